@@ -1,0 +1,164 @@
+"""The ways a name can be bound: one kind for actions, and several for axes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import attrs
+
+from floptle_arcade.errors import MapError
+from floptle_arcade.maps import checks
+from floptle_arcade.maps.keys import Key, Spelled
+from floptle_arcade.maps.sources import MouseAxis, Pad, PadAxis, PadButton, Source
+from floptle_arcade.maps.text import SourceLike, parse_chord, source_text, to_source, to_sources
+
+
+class Curve(Spelled):
+    LINEAR = "Linear"
+    EXPO = "Expo"
+
+
+def _curve(value: Curve | str) -> Curve:
+    return checks.member(Curve, value)
+
+
+def _pad_axis(value: PadAxis | str) -> PadAxis:
+    return checks.member(PadAxis, value)
+
+
+@attrs.frozen(init=False)
+class Binding:
+    """One way to hold an action: a source, while all its modifiers are down. `Binding("Control+KeyS")` works too."""
+
+    source: Source
+    modifiers: tuple[Source, ...] = ()
+    threshold: float = attrs.field(default=0.5, validator=checks.number(0))
+    player: int | None = attrs.field(default=None, validator=checks.player)
+
+    def __init__(
+        self,
+        source: SourceLike,
+        modifiers: Iterable[SourceLike] = (),
+        threshold: float = 0.5,
+        player: int | None = None,
+    ) -> None:
+        *chord, last = parse_chord(source) if isinstance(source, str) else [to_source(source)]
+        self.__attrs_init__(last, (*chord, *to_sources(modifiers)), threshold, player)
+        if threshold > 1 and isinstance(last, Pad) and not isinstance(last.ctrl, PadButton):
+            raise MapError("A pad axis never passes 1, so its threshold must be 1 or less.", path=("threshold",))
+
+    def __str__(self) -> str:
+        return "+".join(map(source_text, (*self.modifiers, self.source)))
+
+
+@attrs.frozen
+class Accel:
+    """Multiplies an axis's keys by `factor` once they have been held for `after` seconds."""
+
+    after: float = attrs.field(default=0.2, validator=checks.number(0))
+    factor: float = attrs.field(default=2.0, validator=checks.number())
+
+
+_optional_accel = attrs.validators.optional(checks.instance(Accel))
+
+
+@attrs.frozen
+class Keys1:
+    """Two buttons that give -1 and +1."""
+
+    minus: Source = attrs.field(converter=to_source)
+    plus: Source = attrs.field(converter=to_source)
+    player: int | None = attrs.field(default=None, validator=checks.player)
+    accel: Accel | None = attrs.field(default=None, validator=_optional_accel)
+
+
+@attrs.frozen
+class Keys2:
+    """Four buttons that give a direction of length 1."""
+
+    up: Source = attrs.field(converter=to_source)
+    down: Source = attrs.field(converter=to_source)
+    left: Source = attrs.field(converter=to_source)
+    right: Source = attrs.field(converter=to_source)
+    player: int | None = attrs.field(default=None, validator=checks.player)
+    accel: Accel | None = attrs.field(default=None, validator=_optional_accel)
+
+
+@attrs.frozen
+class Analog:
+    """One analog source: a trigger, one axis of a stick, the wheel or the pointer."""
+
+    source: Source = attrs.field(converter=to_source)
+    player: int | None = attrs.field(default=None, validator=checks.player)
+    deadzone: float = attrs.field(default=0.15, validator=checks.number(0, 1))
+    sensitivity: float = attrs.field(default=1.0, validator=checks.number())
+    invert: bool = attrs.field(default=False, validator=checks.flag)
+    curve: Curve = attrs.field(default=Curve.LINEAR, converter=_curve)
+    gate: tuple[Source, ...] = attrs.field(default=(), converter=to_sources)
+
+
+@attrs.frozen
+class Stick:
+    """Two pad axes with a round deadzone. `id` is a pad slot, or None for the player's own pad."""
+
+    id: int | None = attrs.field(validator=checks.pad_slot)
+    x: PadAxis = attrs.field(converter=_pad_axis)
+    y: PadAxis = attrs.field(converter=_pad_axis)
+    player: int | None = attrs.field(default=None, validator=checks.player)
+    deadzone: float = attrs.field(default=0.15, validator=checks.number(0, 1))
+    sensitivity: float = attrs.field(default=1.0, validator=checks.number())
+    invert_y: bool = attrs.field(default=False, validator=checks.flag)
+    curve: Curve = attrs.field(default=Curve.LINEAR, converter=_curve)
+    gate: tuple[Source, ...] = attrs.field(default=(), converter=to_sources)
+
+
+@attrs.frozen
+class MouseMotion:
+    """The mouse's travel: in pixels a second, or with `rate=False` in pixels since the previous pass."""
+
+    sensitivity: float = attrs.field(default=1.0, validator=checks.number())
+    invert_y: bool = attrs.field(default=False, validator=checks.flag)
+    rate: bool = attrs.field(default=True, validator=checks.flag)
+    gate: tuple[Source, ...] = attrs.field(default=(), converter=to_sources)
+    player: int | None = attrs.field(default=None, validator=checks.player)
+
+
+@attrs.frozen
+class VirtualStick:
+    """An on-screen stick, driven by `RawInput.set_virtual`."""
+
+    id: str = attrs.field(validator=checks.text)
+    player: int | None = attrs.field(default=None, validator=checks.player)
+
+
+Axis1Binding = Keys1 | Analog
+Axis2Binding = Keys2 | Stick | MouseMotion | VirtualStick
+AnyBinding = Binding | Axis1Binding | Axis2Binding
+
+PARTS: dict[type, tuple[str, ...]] = {Keys1: ("minus", "plus"), Keys2: ("up", "down", "left", "right")}
+
+
+def changed(binding: Any, **fields: object) -> Any:
+    """`attrs.evolve` for a value whose class is known only when the game runs."""
+    return attrs.evolve(binding, **fields)
+
+
+def serves(binding: AnyBinding, player: int) -> bool:
+    return binding.player is None or binding.player == player
+
+
+def sources_of(binding: AnyBinding) -> list[Source]:
+    """The controls that drive a binding, without its modifiers and gates."""
+    match binding:
+        case Binding() | Analog():
+            sources = [binding.source]
+        case Keys1() | Keys2():
+            sources = [getattr(binding, part) for part in PARTS[type(binding)]]
+        case Stick():
+            sources = [Pad(binding.x, binding.id), Pad(binding.y, binding.id)]
+        case MouseMotion():
+            sources = [MouseAxis.MOTION_X, MouseAxis.MOTION_Y]
+        case VirtualStick():
+            sources = []
+    return [source for source in sources if source is not Key.UNIDENTIFIED]

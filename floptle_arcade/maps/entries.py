@@ -1,0 +1,107 @@
+"""The things that a game names: actions, axes and motions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import attrs
+
+from floptle_arcade.maps import checks
+from floptle_arcade.maps.bindings import (
+    Analog,
+    Axis1Binding,
+    Axis2Binding,
+    Binding,
+    Keys1,
+    Keys2,
+    MouseMotion,
+    Stick,
+    VirtualStick,
+)
+from floptle_arcade.maps.keys import Spelled
+from floptle_arcade.maps.text import SourceLike
+
+
+class Socd(Spelled):
+    """What an axis reads while both of two opposite keys are down."""
+
+    NEUTRAL = "Neutral"
+    LAST_WINS = "LastWins"
+    POSITIVE = "Positive"
+    NEGATIVE = "Negative"
+
+
+def _socd(value: Socd | str) -> Socd:
+    return checks.member(Socd, value)
+
+
+def _action_bindings(values: Iterable[Binding | SourceLike]) -> tuple[Binding, ...]:
+    return tuple(value if isinstance(value, Binding) else Binding(value) for value in checks.listed(values))
+
+
+def _axis1_bindings(values: Iterable[Axis1Binding | str]) -> tuple[Axis1Binding, ...]:
+    return tuple(Analog(value) if isinstance(value, str) else value for value in checks.listed(values))
+
+
+def _axis2_bindings(values: Iterable[Axis2Binding]) -> tuple[Axis2Binding, ...]:
+    return checks.listed(values)
+
+
+def _directions(values: Iterable[int]) -> tuple[int, ...]:
+    return checks.listed(values)
+
+
+@attrs.frozen
+class Action:
+    """A name that is up or down. With `resume`, a key held through a menu presses it again afterwards."""
+
+    name: str = attrs.field(validator=checks.text)
+    bindings: tuple[Binding, ...] = attrs.field(default=(), converter=_action_bindings)
+    resume: bool = attrs.field(default=False, validator=checks.flag)
+    group: str | None = attrs.field(default=None, validator=checks.optional_text)
+
+
+@attrs.frozen
+class Axis1:
+    """A name that reads as a number. `smoothing` is a time constant in seconds."""
+
+    name: str = attrs.field(validator=checks.text)
+    bindings: tuple[Axis1Binding, ...] = attrs.field(
+        default=(), converter=_axis1_bindings, validator=checks.each(checks.instance(Keys1, Analog))
+    )
+    socd: Socd = attrs.field(default=Socd.NEUTRAL, converter=_socd)
+    group: str | None = attrs.field(default=None, validator=checks.optional_text)
+    smoothing: float = attrs.field(default=0.0, validator=checks.number(0))
+
+
+@attrs.frozen
+class Axis2:
+    """A name that reads as a vector, with +Y up."""
+
+    name: str = attrs.field(validator=checks.text)
+    bindings: tuple[Axis2Binding, ...] = attrs.field(
+        default=(),
+        converter=_axis2_bindings,
+        validator=checks.each(checks.instance(Keys2, Stick, MouseMotion, VirtualStick)),
+    )
+    socd: Socd = attrs.field(default=Socd.NEUTRAL, converter=_socd)
+    group: str | None = attrs.field(default=None, validator=checks.optional_text)
+    smoothing: float = attrs.field(default=0.0, validator=checks.number(0))
+
+
+@attrs.frozen
+class Motion:
+    """Numpad directions (6 is forward, 2 is down) to be entered in order within `window` ticks."""
+
+    name: str = attrs.field(validator=checks.text)
+    dirs: tuple[int, ...] = attrs.field(converter=_directions, validator=checks.each(checks.whole(1, 9)))
+    window: int = attrs.field(validator=checks.whole(0, checks.MAX_TICKS))
+    charge: int = attrs.field(default=0, validator=checks.whole(0, checks.MAX_TICKS))
+    strict: bool = attrs.field(default=False, validator=checks.flag)
+    diagonal_charge: bool = attrs.field(default=False, validator=checks.flag)
+
+
+Entry = Action | Axis1 | Axis2
+
+SECTIONS: dict[type, str] = {Action: "actions", Axis1: "axes1", Axis2: "axes2", Motion: "motions"}
+KINDS: dict[type, str] = {Action: "an action", Axis1: "a 1D axis", Axis2: "a 2D axis", Motion: "a motion"}

@@ -1,0 +1,61 @@
+"""Bytes on disk: reading text under a size limit, and replacing a file without ever leaving half of one."""
+
+from __future__ import annotations
+
+import codecs
+import errno
+import itertools
+import os
+import shutil
+import stat
+import uuid
+from pathlib import Path
+
+from floptle_arcade.errors import MapError
+from floptle_arcade.maps.ron import MAX_SIZE, TOO_LARGE
+
+
+def read_text(path: Path) -> str | None:
+    """The file's text, or None if there is no such file."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_SIZE + 1)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise MapError(f"The file cannot be read: {error.strerror}.", 1, 1, str(path)) from error
+    if len(data) > MAX_SIZE:
+        raise MapError(TOO_LARGE, 1, 1, str(path))
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        lines = error.object[: error.start].decode(encoding, "replace").split("\n")
+        cause = "The text is not UTF-8 here. Save the file as UTF-8."
+        raise MapError(cause, len(lines), len(lines[-1]) + 1, str(path)) from None
+
+
+def write_atomically(path: Path, text: str) -> None:
+    path = path.resolve()  # a link stays a link
+    if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
+        raise PermissionError(errno.EACCES, "The file is read-only", str(path))
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        os.replace(draft, path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def spare_name(path: Path) -> Path:
+    """The first free name of `x.bak`, `x.2.bak`, ... beside a file."""
+    names = (f"{path.name}.bak" if count == 1 else f"{path.name}.{count}.bak" for count in itertools.count(1))
+    return next(copy for copy in map(path.with_name, names) if not copy.exists())

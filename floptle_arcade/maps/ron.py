@@ -1,0 +1,197 @@
+"""A parser for RON, Rust's object notation. It knows nothing of maps: it gives a tree that remembers its places."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, NoReturn
+
+import attrs
+
+from floptle_arcade.errors import MapError, brief
+
+MAX_SIZE = 4 * 1024 * 1024
+MAX_DEPTH = 64
+TOO_LARGE = "A map can be at most 4 MB. Is this the right file?"
+
+_SPACE = re.compile(r"[\s\u200e\u200f]*")
+_LINE = re.compile(r"[^\r\n]*")
+_LINE_END = re.compile(r"\r\n?|\n")
+_BLOCK_MARK = re.compile(r"/\*|\*/")
+_ATTRIBUTE = re.compile(r"#\s*!\s*\[[^\]]*\]")
+_NAME = re.compile(r"(?:r#)?([^\W\d]\w*)")
+_RAW_STRING = re.compile(r'r(#*)"')
+_STRING_STOP = re.compile(r'["\\]')
+_ESCAPE = re.compile(r"""\\(?:([nrt0bf"'\\/])|x([0-7][0-9a-fA-F])|u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4}))""")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "0": "\0", "b": "\b", "f": "\f"}
+_NUMBER = re.compile(
+    r"[+-]?(?:(?P<based>0x[0-9a-fA-F_]+|0b[01_]+|0o[0-7_]+)|(?P<special>inf|NaN)"
+    r"|(?:[0-9][0-9_]*(?:\.[0-9_]*)?|\.[0-9][0-9_]*)(?:[eE][+-]?[0-9_]+)?)"
+    r"(?P<suffix>[iu](?:8|16|32|64|128)|f32|f64)?(?![\w.])"
+)
+
+
+@attrs.define(eq=False)
+class Node:
+    """A value. A "name" is a bare word; a "group" is `Name(..)` or `(..)`, with `items`, `fields` or both."""
+
+    kind: Literal["string", "number", "name", "group", "list"]
+    start: int
+    end: int = 0
+    name: str = ""
+    value: str | float = ""
+    items: list[Node] = attrs.Factory(list)
+    fields: dict[str, Node] = attrs.Factory(dict)
+    label_start: int = -1  # where its field's name stands, if it is a field
+
+
+@attrs.frozen
+class Comment:
+    text: str
+    start: int
+    ends_a_line: bool  # something else stands before it on its line
+
+
+def locate(text: str, offset: int) -> tuple[int, int]:
+    lines = _LINE_END.split(text[:offset])
+    return len(lines), len(lines[-1]) + 1
+
+
+class Parser:
+    def __init__(self, text: str, file: str | None = None) -> None:
+        self.text = text
+        self.file = file
+        self.comments: list[Comment] = []
+        self._at = 1 if text.startswith("\ufeff") else 0
+
+    def parse(self) -> Node:
+        if len(self.text) > MAX_SIZE or len(self.text.encode(errors="replace")) > MAX_SIZE:
+            self._fail(TOO_LARGE, 0)
+        while self._peek() == "#" and (attribute := _ATTRIBUTE.match(self.text, self._at)):
+            self._at = attribute.end()
+        if not self._peek():
+            self._fail("There is no map here. The smallest one is InputMap().", 0)
+        node = self._value(1)
+        if self._peek():
+            self._fail(f"The map has ended, but {self._found()} follows. Is there one ')' too many above?")
+        return node
+
+    def _fail(self, cause: str, offset: int | None = None) -> NoReturn:
+        raise MapError(cause, *locate(self.text, self._at if offset is None else offset), self.file)
+
+    def _found(self) -> str:
+        word = _NAME.match(self.text, self._at)
+        return brief(word[0] if word else self.text[self._at])
+
+    def _peek(self) -> str:
+        """Skip space and comments, and give the next character, or "" at the end."""
+        while True:
+            before = self._at
+            start = self._at = _SPACE.match(self.text, before).end()  # type: ignore[union-attr]
+            char = self.text[start : start + 1]
+            if char != "/" or not self.text.startswith(("//", "/*"), start):
+                return char
+            self._at = self._comment_end(start)
+            ends_a_line = before > 1 and not _LINE_END.search(self.text, before, start)
+            self.comments.append(Comment(self.text[start : self._at].rstrip(), start, ends_a_line))
+
+    def _comment_end(self, start: int) -> int:
+        if self.text.startswith("//", start):
+            return _LINE.match(self.text, start).end()  # type: ignore[union-attr]
+        depth = 0
+        for mark in _BLOCK_MARK.finditer(self.text, start):
+            depth += 1 if mark[0] == "/*" else -1
+            if depth == 0:
+                return mark.end()
+        self._fail("This comment is never closed. End it with */.", start)
+
+    def _value(self, depth: int) -> Node:
+        char, start = self._peek(), self._at
+        if char == '"':
+            node = Node("string", start, value=self._string())
+        elif char == "r" and (raw := _RAW_STRING.match(self.text, start)):
+            node = Node("string", start, value=self._raw_string(raw))
+        elif char == "[":
+            node = self._contents(Node("list", start), "]", depth)
+        elif char == "(":
+            node = self._contents(Node("group", start), ")", depth)
+        elif number := _NUMBER.match(self.text, start):
+            node = Node("number", start, value=self._number(number))
+        elif name := _NAME.match(self.text, start):
+            self._at = name.end()
+            if self._peek() != "(":
+                return Node("name", start, name.end(), name[1])
+            node = self._contents(Node("group", start, name=name[1]), ")", depth)
+        elif not char:
+            self._fail("The text ends where a value should be. Is part of the file missing?")
+        else:
+            advice = " Text goes in straight double quotes." if char in "'\u2018\u201c\u201e" else ""
+            self._fail(f"Expected a value, but found {self._found()}.{advice}")
+        node.end = self._at
+        return node
+
+    def _contents(self, node: Node, closer: str, depth: int) -> Node:
+        if depth > MAX_DEPTH:
+            self._fail(f"Brackets can nest at most {MAX_DEPTH} deep.")
+        opener = self._at
+        self._at += 1
+        while (char := self._peek()) != closer:
+            if not char:
+                self._fail(f"This {self.text[opener]!r} is never closed. Add a {closer!r}.", opener)
+            self._member(node, depth)
+            char = self._peek()
+            if char == ",":
+                self._at += 1
+            elif char and char != closer:
+                self._fail(f"Expected ',' or {closer!r}, but found {self._found()}.")
+        self._at += 1
+        return node
+
+    def _member(self, parent: Node, depth: int) -> None:
+        first = self._value(depth + 1)
+        if parent.kind == "list" or first.kind != "name" or self._peek() != ":":
+            parent.items.append(first)
+            return
+        if first.name in parent.fields:
+            self._fail(f"The field {brief(first.name)} is given twice. Keep one.", first.start)
+        self._at += 1
+        value = parent.fields[first.name] = self._value(depth + 1)
+        value.label_start = first.start
+
+    def _number(self, match: re.Match[str]) -> float:
+        digits = match[0].removesuffix(match["suffix"] or "").replace("_", "")
+        try:
+            if len(digits) > 400:
+                raise ValueError
+            value = (
+                int(digits, 0) if match["based"] else int(digits) if digits.lstrip("+-").isdigit() else float(digits)
+            )
+        except ValueError:
+            self._fail(f"{brief(match[0])} is not a usable number.")
+        self._at = match.end()
+        return value
+
+    def _raw_string(self, opening: re.Match[str]) -> str:
+        closer = '"' + opening[1]
+        end = self.text.find(closer, opening.end())
+        if end < 0:
+            self._fail(f"This text is never closed. End it with {brief(closer)}.")
+        self._at = end + len(closer)
+        return self.text[opening.end() : end]
+
+    def _string(self) -> str:
+        pieces, at = [], self._at + 1
+        while stop := _STRING_STOP.search(self.text, at):
+            pieces.append(self.text[at : stop.start()])
+            if stop[0] == '"':
+                # RON lets text span lines, but when a word follows, that quote opens the next text.
+                if _NAME.match(self.text, stop.end()) and _LINE_END.search(self.text, self._at, stop.end()):
+                    break
+                self._at = stop.end()
+                return "".join(pieces)
+            escape = _ESCAPE.match(self.text, stop.start())
+            code = int(escape[2] or escape[3] or escape[4] or "0", 16) if escape else 0
+            if not escape or code > 0x10FFFF or 0xD800 <= code <= 0xDFFF:
+                self._fail("This is not an escape. For a backslash, write two.", stop.start())
+            pieces.append(_ESCAPED.get(escape[1], escape[1]) if escape[1] else chr(code))
+            at = escape.end()
+        self._fail("This text is never closed. End it with a double quote.")
