@@ -1,0 +1,38 @@
+"""The names of the current map by kind, and what happens when a game asks for another."""
+
+from __future__ import annotations
+
+from floptle_arcade.errors import UnknownNameError, log
+from floptle_arcade.maps.entries import Motion
+from floptle_arcade.maps.input_map import InputMap, name_problem
+
+
+class Names:
+    __slots__ = ("_logged", "actions", "axes1", "axes2", "map", "motions", "strict")
+
+    def __init__(self, input_map: InputMap, strict: bool) -> None:
+        self.strict = strict
+        self._logged: set[object] = set()
+        self.use(input_map)
+
+    def use(self, input_map: InputMap) -> None:
+        self.map = input_map
+        self.actions = {action.name for action in input_map.actions}
+        self.axes1 = {axis.name for axis in input_map.axes1}
+        self.axes2 = {axis.name for axis in input_map.axes2}
+        self.motions: dict[str, Motion] = {motion.name: motion for motion in input_map.motions}
+
+    def has(self, name: str) -> bool:
+        return name in self.actions or name in self.axes1 or name in self.axes2
+
+    def unknown(self, name: object, *kinds: type, prefix: str = "") -> None:
+        if self.strict or name not in self._logged:
+            self.complain(name, f"{prefix}{name_problem(self.map, name, *kinds)}")
+
+    def complain(self, name: object, problem: str) -> None:
+        """Raise, or when not strict, log once."""
+        if self.strict:
+            raise UnknownNameError(problem)
+        if name not in self._logged:
+            self._logged.add(name)
+            log.warning("%s", problem)

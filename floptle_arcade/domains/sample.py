@@ -1,0 +1,154 @@
+"""A Sample is one player's input for one pass. A Sampler makes them by emptying a bank."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+
+import attrs
+from pyglet.math import Vec2
+
+from floptle_arcade.routing.axes import AxisState
+from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, Bank, Edge, without_presses
+from floptle_arcade.routing.feeds import ZERO, Vector
+from floptle_arcade.routing.hub import TICK
+
+AxisValue = float | Vec2
+Axes = Mapping[str, AxisValue]  # an axis at rest is left out
+Splits = Mapping[str, tuple[AxisValue, AxisValue]]  # (offset, velocity), left out when that is (0, the value)
+
+NOTHING: frozenset[str] = frozenset()
+
+_FLOATS = struct.Struct("<2f")
+_LARGEST = 3e38
+
+
+@attrs.define(eq=False)
+class Sample:
+    """Never changed once made, so passes and snapshots share them. (A frozen class is too slow to make.)"""
+
+    held: AbstractSet[str] = NOTHING
+    axes: Axes = attrs.Factory(dict)
+    splits: Splits = attrs.Factory(dict)
+    held_before: AbstractSet[str] | None = None  # what `edges` start from; None if they are not known
+    edges: Sequence[Edge] = ()
+    presses: Sequence[str] = ()
+    released: Collection[str] = ()
+    interrupted: Collection[str] = ()
+    spent: Collection[str] = ()  # names whose earlier presses a switch has spent
+
+    def following(self, held_before: AbstractSet[str]) -> Sample:
+        """The same sample, with edges that lead to it from `held_before`."""
+        edges: list[Edge] = []
+        down, uncut = set(held_before), set(self.interrupted)
+
+        def release(name: str) -> None:
+            first_to_end = name in uncut and (name in held_before or name not in self.held)
+            edges.append((name, CUT if first_to_end or name not in self.released else RELEASE))
+            uncut.discard(name)
+
+        for name in self.presses:
+            if name in down:
+                release(name)
+            down.add(name)
+            edges.append((name, PRESS))
+        for name in sorted(down - self.held):
+            release(name)
+        return attrs.evolve(self, held_before=held_before, edges=edges)
+
+
+def sample_of(before: AbstractSet[str], edges: Sequence[Edge], axes: Axes, splits: Splits) -> Sample:
+    if not edges:
+        return Sample(before, axes, splits, before)
+    held = set(before)
+    presses, released, interrupted = [], set(), []
+    for name, kind in edges:
+        if kind == PRESS:
+            held.add(name)
+            presses.append(name)
+        elif name in held:  # not so if its press was forgotten
+            held.remove(name)
+            released.add(name)
+            if kind == CUT:
+                interrupted.append(name)
+    return Sample(held, axes, splits, before, edges, presses, released, interrupted)
+
+
+class Sampler:
+    def __init__(self, bank: Bank, domain: int) -> None:
+        self.bank = bank
+        self.last = Sample()
+        self._domain = domain
+        self._pressed_ever: set[str] = set()  # only these have a press that a switch could spend
+        self._last_read: list[AxisState] = []
+
+    def take(self, dt: float) -> Sample:
+        bank, last = self.bank, self.last
+        axes, splits = self._read_axes(dt) if bank.axes else (last.axes, last.splits)
+        edges, bank.edges = bank.edges, []
+        sample = self.last = sample_of(last.held, edges, axes, splits)
+        if bank.switched:
+            sample.spent = bank.switched & self._pressed_ever
+            self._pressed_ever -= bank.switched
+            bank.switched = set()
+        if edges:
+            self._pressed_ever.update(sample.presses)
+        return sample
+
+    def put_back(self) -> None:
+        """Undo the last `take`, so that its presses, taps and travel come again."""
+        bank, last = self.bank, self.last
+        bank.edges = [*last.edges, *bank.edges]
+        bank.drop(set(bank.switched))
+        bank.switched.update(last.spent)
+        self._pressed_ever.update(last.spent)
+        self.last = Sample(last.held if last.held_before is None else last.held_before, last.axes, last.splits)
+        for axis in self._last_read:
+            if bank.axes.get(axis.name) is axis:
+                for feed in axis.feeds.values():
+                    feed.unread(self._domain)
+        self._last_read = []
+
+    def forget(self, edges: bool) -> None:
+        """Drop the banked taps and travel, and with `edges`, the presses too."""
+        bank = self.bank
+        for axis in bank.axes.values():
+            for feed in axis.feeds.values() if axis else ():
+                feed.read(self._domain, 1e-12)
+        if edges and bank.edges:
+            bank.edges = without_presses(bank.edges, bank.presses())
+
+    def _read_axes(self, dt: float) -> tuple[Axes, Splits]:
+        changed, self.bank.axes = self.bank.axes, {}
+        axes, splits = dict(self.last.axes), dict(self.last.splits)
+        self._last_read = []
+        for name, axis in changed.items():
+            axes.pop(name, None)
+            splits.pop(name, None)
+            if axis is None:
+                continue
+            value, offset, velocity = axis.read(self._domain, dt)
+            if axis.passing:
+                self.bank.axes[name] = axis
+                self._last_read.append(axis)
+            if self._domain == TICK:
+                value, offset, velocity = _as_sent(value), _as_sent(offset), _as_sent(velocity)
+            if value != ZERO:
+                axes[name] = _published(value, axis.two_d)
+            if offset != ZERO or velocity != value:
+                splits[name] = (_published(offset, axis.two_d), _published(velocity, axis.two_d))
+        return axes, splits
+
+
+def _as_sent(vector: Vector) -> Vector:
+    """Rounded as the wire rounds it, so that this machine and its peers see the same numbers."""
+    if vector == ZERO:
+        return ZERO
+    x, y = _FLOATS.unpack(_FLOATS.pack(*(max(-_LARGEST, min(_LARGEST, value)) for value in vector)))
+    return x, y
+
+
+def _published(vector: Vector, two_d: bool) -> AxisValue:
+    x, y = vector[0] + 0.0, vector[1] + 0.0  # adding 0 turns -0.0 into 0.0
+    return Vec2(x, y) if two_d else x

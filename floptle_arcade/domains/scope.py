@@ -1,0 +1,74 @@
+"""A scope: one player's input as seen from inside one context. Every reader of that context shares it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from floptle_arcade.domains.domain import Domain
+from floptle_arcade.domains.sample import NOTHING, Sample, sample_of
+from floptle_arcade.domains.state import State
+from floptle_arcade.routing.edges import CUT, PRESS, Bank, Edge
+
+
+class Scope:
+    __slots__ = ("__weakref__", "_lost", "_missed", "now", "sight", "states")
+
+    def __init__(self, domains: Sequence[Domain], sight: frozenset[str] | None = NOTHING) -> None:
+        self.states = [State(domain, sight=sight) for domain in domains]
+        self.now = self.states[0]  # the state of the domain that resolved last
+        self.sight = sight or NOTHING
+        self._lost: list[set[str]] = [set(), set()]
+        self._missed: list[Counter[str]] = [Counter(), Counter()]  # banked presses that came while it could not see
+
+    def look(self, sight: frozenset[str], switched: Collection[str], banks: Sequence[Bank]) -> frozenset[str]:
+        """Change what the scope sees, from each domain's next pass. Returns the names that come into sight."""
+        gained = sight - self.sight
+        for bank, lost, missed in zip(banks, self._lost, self._missed, strict=True):
+            lost |= self.sight - sight
+            for name in switched:
+                del missed[name]
+            for name, count in bank.presses().items():
+                if name in gained:
+                    missed[name] = count
+        self.sight = sight
+        return gained
+
+    def publish(self, domain: int, sample: Sample) -> None:
+        state, sight = self.states[domain], self.sight
+        lost, missed = self._lost[domain], self._missed[domain]
+        before = state.sample.held
+        edges: list[Edge] = [(name, CUT) for name in sorted(before & lost)] if lost else []
+        held = set(before) - lost
+        for edge in sample.edges:
+            name, kind = edge
+            if kind != PRESS:
+                if name in held:
+                    held.remove(name)
+                    edges.append(edge)
+            elif missed[name] > 0:
+                missed[name] -= 1
+            elif name in sight:
+                held.add(name)
+                edges.append(edge)
+        axes = {name: value for name, value in sample.axes.items() if name in sight}
+        splits = {name: split for name, split in sample.splits.items() if name in sight}
+        seen = sample_of(before, edges, axes, splits)
+        seen.spent = [*sample.spent, *lost]
+        state.sight = sight
+        state.publish(seen)
+        lost.clear()
+        missed.clear()
+
+    def will_hold(self, name: str, banks: Sequence[Bank]) -> bool:
+        """Has the scope seen, or is it about to see, the press of an action that is down?"""
+        return any(
+            (name in state.sample.held and name not in lost) or bank.presses()[name] > missed[name]
+            for state, bank, lost, missed in zip(self.states, banks, self._lost, self._missed, strict=True)
+        )
+
+    def lose_what_is_out_of_sight(self, domain: int) -> None:
+        self._lost[domain] |= self.states[domain].sample.held - self.sight
+
+    def is_idle(self) -> bool:
+        return not self.sight and not any(state.sight or state.sample.edges for state in self.states)

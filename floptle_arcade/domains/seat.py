@@ -1,0 +1,115 @@
+"""A seat: everything that belongs to one player, from their router to what their readers see."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from weakref import WeakValueDictionary
+
+from pyglet.math import Vec2
+
+from floptle_arcade.domains.domain import Domain
+from floptle_arcade.domains.history import History
+from floptle_arcade.domains.sample import NOTHING, Sample, Sampler
+from floptle_arcade.domains.scope import Scope
+from floptle_arcade.domains.state import State
+from floptle_arcade.maps.entries import Entry
+from floptle_arcade.routing.contexts import Ownership
+from floptle_arcade.routing.hub import FRAME, TICK, Hub
+from floptle_arcade.routing.router import Router
+
+STILL = Vec2(0.0, 0.0)
+
+SavedSeat = tuple[History, State, dict[str, State]]
+
+
+class Seat:
+    def __init__(self, hub: Hub, domains: Sequence[Domain], player: int) -> None:
+        self.player = player
+        self.router = Router(hub, player)
+        self.samplers = [Sampler(bank, index) for index, bank in enumerate(self.router.banks)]
+        self.ownership = Ownership()
+        self.history = History(runs=((5, domains[TICK].passes + 1),), motions_from=domains[TICK].passes + 1)
+        self.motion_axis = ""
+        self.unscoped = Scope(domains, sight=None)
+        self.ticks_only = Scope(domains)  # shows the unscoped tick state in every pass
+        self._pin_ticks_only()
+        self.scopes: dict[str, Scope] = {}  # those with something to publish
+        self._known_scopes: WeakValueDictionary[str, Scope] = WeakValueDictionary()
+        self._domains = domains
+
+    def scope(self, context: str | None) -> Scope:
+        if context is None:
+            return self.unscoped
+        return self._known_scopes.get(context) or self._known_scopes.setdefault(context, Scope(self._domains))
+
+    def switch(self, entries: Collection[Entry], slots: Sequence[int], new: Ownership, forced: Collection[str]) -> None:
+        old, self.ownership = self.ownership, new
+        switched = {name for name, owner in old.live.items() if new.live.get(name) != owner or name in forced}
+        self.router.end(switched)
+        self.scopes = {name: scope for name, scope in self.scopes.items() if not scope.is_idle()}
+        self.scopes |= {name: self.scope(name) for name in new.sights}
+        gains = [
+            (scope, scope.look(new.sights.get(name, NOTHING), switched, self.router.banks))
+            for name, scope in self.scopes.items()
+        ]
+        self.router.rewire(entries, slots, new.live, switched)
+        for name, axis in self.router.wiring.axes.items():
+            watching = [
+                scope for scope, gained in gains if name in gained or (name in switched and name in scope.sight)
+            ]
+            if name in switched or name not in old.live:
+                watching.append(self.unscoped)
+            for scope in watching:
+                for state in scope.states:
+                    state.ignore_push(name, axis.level())
+
+    def publish(self, domain: Domain, sample: Sample) -> bool:
+        """Show a sample to every reader. True if the next pass has something to clear or to read again."""
+        index = domain.index
+        state = self.unscoped.states[index]
+        if sample.held_before is not state.sample.held:  # it came from a peer, or follows a rollback
+            sample = sample.following(state.sample.held)
+            for name in sample.held - state.sample.held - set(sample.presses):
+                state.starts[name] = (domain.now - domain.step,)
+        state.publish(sample)
+        bank = self.router.banks[index]
+        busy = bool(sample.edges or sample.released or bank.axes)
+        if index == TICK:
+            stick = sample.axes.get(self.motion_axis)
+            self.history.record(domain.passes, stick if isinstance(stick, Vec2) else STILL)
+            if self.unscoped.states[FRAME].hidden:
+                self._domains[FRAME].inbox.busy = True
+        else:
+            state.hidden = frozenset(self.router.banks[TICK].switched)
+        for scope in self.scopes.values():
+            scope.publish(index, sample)
+            scope.states[index].hidden = state.hidden
+            busy = busy or bool(scope.states[index].sample.edges)
+        return busy
+
+    def save(self) -> SavedSeat:
+        scoped = {name: scope.states[TICK].copy() for name, scope in self.scopes.items()}
+        return self.history.copy(), self.unscoped.states[TICK].copy(), scoped
+
+    def load(self, saved: SavedSeat | None) -> None:
+        """Put the tick domain back as it was saved, or with None, as it was before the first tick."""
+        tick = self._domains[TICK]
+        history, unscoped, scoped = saved or (History(), State(tick), {})
+        self.history = history.copy()
+        _replace_tick_state(self.unscoped, unscoped, tick)
+        self._pin_ticks_only()
+        for name, scope in self.scopes.items():
+            _replace_tick_state(scope, scoped.get(name) or State(tick, sight=NOTHING), tick)
+            scope.lose_what_is_out_of_sight(TICK)
+
+    def _pin_ticks_only(self) -> None:
+        self.ticks_only.now = self.unscoped.states[TICK]
+        self.ticks_only.states = [self.ticks_only.now] * 2
+
+
+def _replace_tick_state(scope: Scope, saved: State, tick: Domain) -> None:
+    showing = scope.now is scope.states[TICK]
+    state = scope.states[TICK] = saved.copy()
+    state.domain = tick
+    if showing:
+        scope.now = state

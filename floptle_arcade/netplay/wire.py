@@ -1,0 +1,132 @@
+"""NetInput: one player's input for one tick, and its bytes. docs/netplay.md has the layout."""
+
+from __future__ import annotations
+
+import math
+import struct
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from pyglet.math import Vec2
+
+from floptle_arcade.domains.sample import AxisValue, Sample
+from floptle_arcade.domains.state import components
+from floptle_arcade.maps.input_map import InputMap
+
+VERSION = 1
+
+
+class Layout(NamedTuple):
+    """The order of a map's names, which is all that the wire depends on."""
+
+    actions: tuple[str, ...]
+    axes: tuple[tuple[str, int], ...]  # with the number of components of each
+
+    @classmethod
+    def of(cls, input_map: InputMap) -> Layout:
+        axes = [(axis.name, 1) for axis in input_map.axes1] + [(axis.name, 2) for axis in input_map.axes2]
+        return cls(tuple(action.name for action in input_map.actions), tuple(axes))
+
+
+class NetInput:
+    """All that an unscoped reader can see in one tick, and no keys. Equal input is equal on any device."""
+
+    __slots__ = ("_bytes", "_layout", "_sample")
+
+    def __init__(self, sample: Sample, layout: Layout) -> None:
+        self._sample = sample
+        self._layout = layout
+        self._bytes: bytes | None = None
+
+    def to_bytes(self) -> bytes:
+        if self._bytes is None:
+            self._bytes = b"".join(_encode(self._sample, self._layout))
+        return self._bytes
+
+    @classmethod
+    def from_bytes(cls, data: bytes, input_map: InputMap) -> NetInput:
+        """Raises ValueError for anything that `to_bytes` could not have written with this map."""
+        layout, data = Layout.of(input_map), bytes(memoryview(data))
+        try:
+            net = cls(_decode(data, layout), layout)
+        except (struct.error, IndexError):
+            raise ValueError("The input is cut short, or was made with another map.") from None
+        if net.to_bytes() != data:
+            raise ValueError("The input has stray bytes or bits, or was made with another map.")
+        return net
+
+    def predicted(self) -> NetInput:
+        """A guess at the next tick: the same holds and axes, with no edges and no mouse travel."""
+        sample = self._sample
+        axes = {**sample.axes, **{name: velocity for name, (_, velocity) in sample.splits.items()}}
+        return NetInput(Sample(sample.held, {n: v for n, v in axes.items() if any(components(v))}), self._layout)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, NetInput) and self._layout == other._layout and self.to_bytes() == other.to_bytes()
+
+    def __hash__(self) -> int:
+        return hash(self.to_bytes())
+
+    def __repr__(self) -> str:
+        sample = self._sample
+        return f"NetInput(held={sorted(sample.held)}, presses={list(sample.presses)}, axes={dict(sample.axes)})"
+
+
+def _floats(value: AxisValue | None, size: int) -> bytes:
+    return struct.pack(f"<{size}f", *(part + 0.0 for part in components(value))) if value else bytes(4 * size)
+
+
+def _encode(sample: Sample, layout: Layout) -> Iterator[bytes]:
+    places = {name: index for index, name in enumerate(layout.actions)}
+    yield bytes([VERSION])
+    for names in (sample.held, sample.released, sample.interrupted, sample.spent):
+        mask = sum(1 << places[name] for name in set(names) if name in places)
+        yield mask.to_bytes((len(places) + 7) // 8, "little")
+    presses = [places[name] for name in sample.presses if name in places]
+    yield struct.pack(f"<H{len(presses)}H", len(presses), *presses)
+    yield from (_floats(sample.axes.get(name), size) for name, size in layout.axes)
+    split = [(index, name, size) for index, (name, size) in enumerate(layout.axes) if name in sample.splits]
+    yield struct.pack("<H", len(split))
+    for index, name, size in split:
+        yield struct.pack("<H", index) + b"".join(_floats(part, size) for part in sample.splits[name])
+
+
+class _Cursor:
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._at = 0
+
+    def take(self, form: str) -> tuple[int, ...]:
+        values = struct.unpack_from(form, self._data, self._at)
+        self._at += struct.calcsize(form)
+        return values
+
+    def names(self, names: Sequence[str]) -> frozenset[str]:
+        mask = int.from_bytes(bytes(self.take(f"{(len(names) + 7) // 8}B")), "little")
+        return frozenset(name for index, name in enumerate(names) if mask >> index & 1)
+
+    def axis(self, size: int) -> AxisValue:
+        values = self.take(f"<{size}f")
+        if not all(map(math.isfinite, values)):
+            raise ValueError("The input has an axis that is NaN or infinite.")
+        return Vec2(*values) if size == 2 else values[0]
+
+
+def _decode(data: bytes, layout: Layout) -> Sample:
+    cursor = _Cursor(data)
+    if (version := cursor.take("B")[0]) != VERSION:
+        raise ValueError(f"The input has wire version {version}, and this library reads version {VERSION}.")
+    held, released, interrupted, spent = (cursor.names(layout.actions) for _ in range(4))
+    presses = [layout.actions[index] for index in cursor.take(f"<{cursor.take('<H')[0]}H")]
+    _check_edges(held, presses, released, interrupted)
+    axes = {name: value for name, size in layout.axes if any(components(value := cursor.axis(size)))}
+    splits = {}
+    for _ in range(cursor.take("<H")[0]):
+        name, size = layout.axes[cursor.take("<H")[0]]
+        splits[name] = (cursor.axis(size), cursor.axis(size))
+    return Sample(held, axes, splits, None, (), presses, released, interrupted, spent)
+
+
+def _check_edges(held: frozenset[str], presses: Collection[str], released: frozenset[str], cut: frozenset[str]) -> None:
+    if not (cut <= released and set(presses) <= held | released and held & released <= set(presses)):
+        raise ValueError("The input's presses, holds and releases contradict each other.")

@@ -1,0 +1,1 @@
+"""Changing bindings while the game runs, and keeping the changes."""

@@ -1,0 +1,115 @@
+"""Listens to raw events until the player has chosen a control."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from enum import Enum
+
+from floptle_arcade.maps.bindings import Binding
+from floptle_arcade.maps.keys import MODIFIER_OF, Key
+from floptle_arcade.maps.sources import (
+    TRIGGER_AXES,
+    AxisMinus,
+    AxisPlus,
+    MouseAxis,
+    MouseButton,
+    Pad,
+    PadAxis,
+    PadButton,
+    Source,
+)
+from floptle_arcade.routing.lines import Line, pad_slot, sides_of, source_of
+
+_MOVE = 0.5
+
+
+class BindFilter(Enum):
+    ANY_BUTTON = "AnyButton"
+    KEYBOARD_ONLY = "KeyboardOnly"
+    KEYBOARD_OR_MOUSE = "KeyboardOrMouse"
+    PAD_ONLY = "PadOnly"
+    AXIS_ONLY = "AxisOnly"
+
+
+_ACCEPTS: dict[BindFilter, tuple[type, ...]] = {
+    BindFilter.ANY_BUTTON: (Key, MouseButton, MouseAxis, PadButton, PadAxis),
+    BindFilter.KEYBOARD_ONLY: (Key,),
+    BindFilter.KEYBOARD_OR_MOUSE: (Key, MouseButton, MouseAxis),
+    BindFilter.PAD_ONLY: (PadButton, PadAxis),
+    BindFilter.AXIS_ONLY: (PadAxis, MouseAxis),
+}
+
+
+class Capture:
+    """`wants` narrows the filter to what the binding can hold; `slot` is the one pad that may answer, if only one."""
+
+    def __init__(
+        self,
+        values: Mapping[Line, float],
+        filter: BindFilter,
+        wants: Collection[object] | None,
+        chords: bool,
+        slot: int | None,
+        cancel_on: Collection[Source],
+    ) -> None:
+        self.result: Binding | None = None
+        self.cancelled = False
+        self._values = values
+        self._rest = dict(values)
+        self._accepts, self._wants, self._chords, self._slot = _ACCEPTS[filter], wants, chords, slot
+        self._cancel_on = cancel_on
+        self._modifiers: list[Key] = []
+        self._wheel = 0.0
+
+    def hear(self, line: Line, value: float) -> None:
+        slot = pad_slot(line)
+        if slot is not None and self._slot not in (None, slot):
+            return
+        source = source_of(line)
+        control = source.ctrl if isinstance(source, Pad) else source
+        if abs(value) >= _MOVE and self._cancels(line, value, slot):
+            self.cancelled = True
+        elif not isinstance(control, self._accepts) or (self._wants is not None and control not in self._wants):
+            return
+        elif isinstance(control, PadAxis):
+            self._hear_axis(line, control, value)
+        elif isinstance(control, MouseAxis):
+            self._hear_wheel(control, value)
+        elif isinstance(control, Key) and control in MODIFIER_OF and self._chords:
+            self._hear_modifier(control, value)
+        elif value and not (isinstance(control, PadButton) and (slot, TRIGGER_AXES.get(control)) in self._values):
+            self._choose(source)  # but a trigger that has an axis is judged by the axis
+
+    def forget_modifiers(self) -> None:
+        self._modifiers.clear()
+
+    def _cancels(self, line: Line, value: float, slot: int | None) -> bool:
+        side = (line, 1 if value > 0 else -1)
+        return any(side in sides_of(source, (slot or 0,)) for source in self._cancel_on)
+
+    def _hear_axis(self, line: Line, axis: PadAxis, value: float) -> None:
+        rest = self._rest.get(line, 0.0)
+        if abs(value) >= _MOVE and abs(value - rest) >= _MOVE and (abs(value) > abs(rest) or value * rest < 0):
+            self._choose(
+                Pad(axis if axis in TRIGGER_AXES.values() else AxisPlus(axis) if value > 0 else AxisMinus(axis))
+            )
+        elif abs(value) < abs(rest):
+            self._rest[line] = value  # letting go is not a choice, but the next push is
+
+    def _hear_wheel(self, axis: MouseAxis, amount: float) -> None:
+        if axis is MouseAxis.SCROLL_Y:
+            self._wheel += amount
+            if abs(self._wheel) >= 1 - 1e-9:
+                self._choose(MouseButton.WHEEL_UP if self._wheel > 0 else MouseButton.WHEEL_DOWN)
+
+    def _hear_modifier(self, key: Key, value: float) -> None:
+        if value:
+            self._modifiers.append(key)
+        elif key in self._modifiers:
+            self._modifiers.remove(key)
+            self._choose(key)
+
+    def _choose(self, source: Source) -> None:
+        held = {MODIFIER_OF[key] for key in self._modifiers if not isinstance(source, Pad)}
+        held.discard(MODIFIER_OF.get(source) if isinstance(source, Key) else None)
+        self.result = Binding(source, [key for key in (Key.CONTROL, Key.ALT, Key.SHIFT, Key.SUPER) if key in held])

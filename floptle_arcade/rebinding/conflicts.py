@@ -1,0 +1,118 @@
+"""Which other names a binding would clash with, and the three ways to settle that."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from enum import Enum
+
+import attrs
+
+from floptle_arcade.maps.bindings import PARTS, AnyBinding, Binding, MouseMotion, VirtualStick, sources_of
+from floptle_arcade.maps.entries import Action
+from floptle_arcade.maps.input_map import InputMap, entries_of, entry_named
+from floptle_arcade.maps.keys import MODIFIER_OF, Key
+from floptle_arcade.maps.sources import Source
+from floptle_arcade.rebinding.edits import Place, binding_at, rebound, served
+from floptle_arcade.routing.contexts import ConsumeMode, Context
+from floptle_arcade.routing.lines import Side, physical, sides_of
+
+
+class OnConflict(Enum):
+    KEEP_BOTH = "KeepBoth"  # one control does both
+    SWAP = "Swap"  # the other name gets the control that this one had
+    REPLACE = "Replace"  # the other name loses the control
+
+
+@attrs.frozen
+class Conflict:
+    """Another binding on the same control. `slot` and `part` are as for `start_rebind`."""
+
+    name: str
+    slot: int
+    part: str | None = None
+
+
+def live_together(first: str, second: str, contexts: Collection[Context]) -> bool:
+    return bool(_scenes(first, contexts) & _scenes(second, contexts))
+
+
+def _scenes(name: str, contexts: Collection[Context]) -> set[Context | None]:
+    """Where a name is used: under which Consume contexts, and with None, in the open world."""
+    listing = [context for context in contexts if name in context.enabled]
+    walls = [context for context in contexts if context.mode is ConsumeMode.CONSUME]
+    scenes: set[Context | None] = set() if listing else {None}
+    for context in listing:
+        if context.mode is ConsumeMode.CONSUME:
+            scenes.add(context)
+        else:
+            scenes |= {None, *(wall for wall in walls if wall.priority <= context.priority)}
+    return scenes
+
+
+def find(input_map: InputMap, place: Place, chosen: Binding, contexts: Collection[Context]) -> list[Conflict]:
+    after = binding_at(rebound(input_map, place, chosen), place)
+    assert after is not None
+    wanted = dict(_uses(after, place.player))[place.part]
+    found = []
+    for entry in entries_of(input_map):
+        if not live_together(place.name, entry.name, contexts):
+            continue
+        for slot, binding in enumerate(served(entry, place.player)):
+            for part, (sides, held) in _uses(binding, place.player):
+                itself = entry.name == place.name and (isinstance(entry, Action) or (slot, part) == place[1:3])
+                if not itself and sides & wanted[0] and held == wanted[1]:
+                    found.append(Conflict(entry.name, slot, part))
+    return found
+
+
+def settled(
+    input_map: InputMap, place: Place, chosen: Binding, conflicts: list[Conflict], choice: OnConflict
+) -> InputMap:
+    old = binding_at(input_map, place)
+    result = rebound(input_map, place, chosen)
+    if choice is OnConflict.KEEP_BOTH:
+        return result
+    for conflict in reversed(conflicts):  # last first, so that a removal moves no slot still to come
+        other = Place(conflict.name, conflict.slot, conflict.part, place.player)
+        result = rebound(
+            result, other, _in_exchange(input_map, place, old, other) if choice is OnConflict.SWAP else None
+        )
+    return result
+
+
+def _in_exchange(input_map: InputMap, place: Place, old: AnyBinding | None, other: Place) -> Binding | None:
+    """The control that the rebound place had, if the other place can hold it."""
+
+    def is_button(where: Place) -> bool:
+        return where.part is not None or isinstance(entry_named(input_map, where.name), Action)
+
+    if old is None or isinstance(old, MouseMotion | VirtualStick):
+        return None
+    if isinstance(old, Binding):
+        return old if is_button(other) and (other.part is None or not old.modifiers) else None
+    if place.part is not None:
+        source = getattr(old, place.part)
+        return Binding(source) if is_button(other) and source is not Key.UNIDENTIFIED else None
+    same_kind = type(binding_at(input_map, other)) is type(old) and type(old) not in PARTS
+    return Binding(sources_of(old)[0]) if same_kind else None
+
+
+def _uses(binding: AnyBinding, player: int) -> Iterator[tuple[str | None, tuple[set[Side], set[Source]]]]:
+    """For each part of a binding: the controls that it takes, and what must be held with them."""
+
+    def sides(sources: list[Source]) -> set[Side]:
+        real = [source for source in sources if source is not Key.UNIDENTIFIED]
+        return {physical(side) for source in real for side in sides_of(source, (player,))}
+
+    if type(binding) in PARTS:
+        for part in PARTS[type(binding)]:
+            yield part, (sides([getattr(binding, part)]), set())
+    else:
+        held = binding.modifiers if isinstance(binding, Binding) else getattr(binding, "gate", ())
+        yield (
+            None,
+            (
+                sides(sources_of(binding)),
+                {MODIFIER_OF.get(each, each) if isinstance(each, Key) else each for each in held},
+            ),
+        )

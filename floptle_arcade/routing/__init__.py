@@ -1,0 +1,1 @@
+"""From device events to edges and axis values, under the contexts in force."""

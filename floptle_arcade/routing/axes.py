@@ -1,0 +1,82 @@
+"""An axis's value for one pass: the strongest of its feeds, smoothed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+from floptle_arcade.routing.edges import Bank
+from floptle_arcade.routing.feeds import ZERO, Feed, PointerFeed, TravelFeed, Vector
+
+_TIE = 1e-6
+_SETTLED = 1e-5
+
+
+def _strongest(vectors: Iterable[Vector]) -> Vector:
+    best, best_length = ZERO, 0.0
+    for vector in vectors:
+        length = math.hypot(*vector)
+        if length > best_length + _TIE or not best_length:
+            best, best_length = vector, length
+    return best
+
+
+def _towards(start: Vector, target: Vector, share: float) -> Vector:
+    x, y = start[0] + (target[0] - start[0]) * share, start[1] + (target[1] - start[1]) * share
+    return target if abs(target[0] - x) + abs(target[1] - y) < _SETTLED else (x, y)
+
+
+class AxisState:
+    def __init__(self, name: str, two_d: bool, banks: tuple[Bank, Bank]) -> None:
+        self.name = name
+        self.two_d = two_d
+        self.smoothing = 0.0
+        self.feeds: dict[object, Feed] = {}  # by binding, in the map's order
+        self.passing = False  # the last read will not hold, so the next pass must read again
+        self._banks = banks
+        self._smoothed = [(ZERO, ZERO, ZERO), (ZERO, ZERO, ZERO)]
+
+    def changed(self) -> None:
+        tick, frame = self._banks
+        tick.axes[self.name] = frame.axes[self.name] = self
+
+    def level(self) -> Vector:
+        return _strongest(feed.level() for feed in self.feeds.values())
+
+    def read(self, domain: int, dt: float) -> tuple[Vector, Vector, Vector]:
+        """The value; and the same input split into mouse travel, and the strongest of the rest."""
+        values, offsets, velocities = [], [], []
+        place = None
+        self.passing = False
+        for feed in self.feeds.values():
+            values.append(value := feed.read(domain, dt))
+            self.passing |= feed.passing
+            if isinstance(feed, TravelFeed):
+                offsets.append(feed.offset)
+            else:
+                velocities.append(value)
+                if place is None and isinstance(feed, PointerFeed) and feed.has_a_place():
+                    place = value if abs(value[0]) > 1e-300 else ZERO
+        if place is not None:
+            result = (place, ZERO, place)
+        elif offsets:
+            result = (_strongest(values), _strongest(offsets), _strongest(velocities))
+        else:
+            result = (value := _strongest(values), ZERO, value)
+        return self._smooth(domain, dt, *result) if self.smoothing else result
+
+    def _smooth(
+        self, domain: int, dt: float, value: Vector, offset: Vector, velocity: Vector
+    ) -> tuple[Vector, Vector, Vector]:
+        share = -math.expm1(-dt / self.smoothing)
+        old_value, owed, old_velocity = self._smoothed[domain]
+        owed = (owed[0] + offset[0], owed[1] + offset[1])  # travel is paid out late, but in full
+        paid = _towards(ZERO, owed, share)
+        state = (
+            _towards(old_value, value, share),
+            (owed[0] - paid[0], owed[1] - paid[1]),
+            _towards(old_velocity, velocity, share),
+        )
+        self._smoothed[domain] = state
+        self.passing |= state != (value, ZERO, velocity) or paid != ZERO
+        return state[0], paid, state[2]

@@ -1,0 +1,150 @@
+"""Compiles one axis: a feed for each binding, wired to the lines that it reads."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from floptle_arcade.maps.bindings import (
+    Analog,
+    AnyBinding,
+    Binding,
+    Curve,
+    Keys1,
+    Keys2,
+    MouseMotion,
+    Stick,
+    VirtualStick,
+    sources_of,
+)
+from floptle_arcade.maps.entries import Axis1, Axis2
+from floptle_arcade.maps.sources import (
+    WHEEL_SIGNS,
+    AxisMinus,
+    MouseAxis,
+    MouseButton,
+    Pad,
+    Pointer,
+    Source,
+    Virtual,
+)
+from floptle_arcade.routing.axes import AxisState
+from floptle_arcade.routing.contexts import Owner
+from floptle_arcade.routing.feeds import AnalogFeed, Feed, KeysFeed, PointerFeed, Share, TravelFeed
+from floptle_arcade.routing.lines import Side, is_analog, sides_of
+from floptle_arcade.routing.parts import Gate
+
+if TYPE_CHECKING:
+    from floptle_arcade.routing.wiring import Wiring
+
+F = TypeVar("F", bound=Feed)
+
+
+def wire_axis(
+    wiring: Wiring, entry: Axis1 | Axis2, bindings: Sequence[AnyBinding], owner: Owner, old: AxisState | None
+) -> AxisState:
+    two_d = isinstance(entry, Axis2)
+    axis = old if old and old.two_d == two_d else AxisState(entry.name, two_d, wiring.banks)
+    axis.smoothing = entry.smoothing
+    builder = _AxisBuilder(wiring, axis, entry, owner)
+    for binding in dict.fromkeys(bindings):
+        builder.add(binding)
+    return axis
+
+
+class _AxisBuilder:
+    def __init__(self, wiring: Wiring, axis: AxisState, entry: Axis1 | Axis2, owner: Owner) -> None:
+        self._wiring, self._axis, self._socd, self._owner = wiring, axis, entry.socd, owner
+        self._old_feeds, axis.feeds = axis.feeds, {}
+
+    def add(self, binding: AnyBinding) -> None:
+        wiring, changed = self._wiring, self._axis.changed
+        match binding:
+            case Keys1():
+                self._keys(binding, KeysFeed(self._socd, binding.accel, 1.0, changed), [binding.minus, binding.plus])
+            case Keys2():
+                sources = [binding.left, binding.right, binding.down, binding.up]
+                self._keys(binding, KeysFeed(self._socd, binding.accel, 1.0, changed), sources)
+            case Analog():
+                self._analog(binding)
+            case Stick():
+                for slot in wiring.slots if binding.id is None else (binding.id,):
+                    feed = AnalogFeed(wiring.values, _scale(binding), binding.deadzone, binding.curve)
+                    self._read(binding, feed, [sides_of(Pad(axis), (slot,)) for axis in (binding.x, binding.y)], slot)
+            case VirtualStick():
+                self._read(binding, AnalogFeed(wiring.values, (1.0, 1.0), 0.0, Curve.LINEAR), virtual_sides(binding))
+            case MouseMotion():
+                self._meter(binding, TravelFeed(_scale(binding), True, binding.rate, changed), sources_of(binding))
+
+    def _analog(self, binding: Analog) -> None:
+        wiring, source, changed = self._wiring, binding.source, self._axis.changed
+        scale = -binding.sensitivity if binding.invert else binding.sensitivity
+        sides = sides_of(source, wiring.slots)
+        if isinstance(sides[0][0], MouseAxis):
+            scale *= WHEEL_SIGNS[source] if isinstance(source, MouseButton) else 1
+            self._meter(binding, TravelFeed((scale, 0.0), False, False, changed), [source])
+        elif isinstance(source, Pointer):
+            self._read(binding, PointerFeed(wiring.values, (scale, 0.0)), [sides])
+        elif is_analog(sides[0][0]):
+            weight = -1 if isinstance(source, Pad) and isinstance(source.ctrl, AxisMinus) else 1
+            for line in dict.fromkeys(line for line, _ in sides):
+                feed = AnalogFeed(wiring.values, (scale, 0.0), binding.deadzone, binding.curve)
+                self._read(binding, feed, [[side for side in sides if side[0] == line]], line, weight)
+        else:
+            self._keys(binding, KeysFeed(self._socd, None, scale, changed), [None, source])
+
+    def _adopt(self, binding: AnyBinding, new: F, variant: object = None) -> F:
+        """The binding's feed from before the switch, with its taps and travel, or else the new one."""
+        key = (binding, self._socd, variant)
+        old = self._old_feeds.get(key)
+        feed = self._axis.feeds[key] = old if isinstance(old, type(new)) else new
+        feed.gate = self._wiring.gate(getattr(binding, "gate", ()))
+        self._follow(feed.gate)
+        return feed
+
+    def _follow(self, gate: Gate) -> None:
+        for group in gate:
+            for level in group:
+                self._wiring.wire(level.line).axes[self._axis] = None
+
+    def _keys(self, binding: AnyBinding, feed: KeysFeed, sources: Sequence[Source | None]) -> None:
+        wiring = self._wiring
+        for key, source in zip(self._adopt(binding, feed).keys, sources, strict=False):
+            if source is not None:
+                for route in wiring.add_routes(self._axis.name, self._owner, Binding(source), key, resumes=True):
+                    route.silencers = wiring.chords_over((route.level.line, route.level.sign), self._owner)
+
+    def _read(
+        self,
+        binding: AnyBinding,
+        feed: AnalogFeed,
+        components: list[list[Side]],
+        variant: object = None,
+        weight: int = 1,
+    ) -> None:
+        wiring, feed = self._wiring, self._adopt(binding, feed, variant)
+        feed.shares = ([], [])
+        for shares, sides in zip(feed.shares, components, strict=False):
+            for side in sides:
+                if wiring.may_read(side, self._owner):
+                    chords = wiring.chords_over(side, self._owner)
+                    shares.append(Share(*side, weight, chords))
+                    wiring.wire(side[0]).axes[self._axis] = None
+                    for chord in chords:
+                        self._follow(chord.modifiers)
+
+    def _meter(self, binding: AnyBinding, feed: TravelFeed, sources: Sequence[Source]) -> None:
+        feed = self._adopt(binding, feed)
+        feed.rank = self._owner.rank
+        for source in sources:
+            for side in sides_of(source, ()):
+                if self._wiring.may_read(side, self._owner):
+                    self._wiring.control(side).meters.append(feed)
+
+
+def _scale(binding: Stick | MouseMotion) -> tuple[float, float]:
+    return binding.sensitivity, -binding.sensitivity if binding.invert_y else binding.sensitivity
+
+
+def virtual_sides(binding: VirtualStick) -> list[list[Side]]:
+    return [[((Virtual(binding.id), component), sign) for sign in (1, -1)] for component in (0, 1)]

@@ -1,0 +1,113 @@
+"""The context stack, and who owns each name under it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from enum import Enum
+
+import attrs
+
+from floptle_arcade.maps import checks
+
+
+class ConsumeMode(Enum):
+    CONSUME = "Consume"  # everything below reads neutral
+    PASSTHROUGH = "Passthrough"  # takes only the controls that its own names bind
+
+
+def _names(values: Iterable[str]) -> tuple[str, ...]:
+    return checks.listed(values)
+
+
+@attrs.frozen
+class Context:
+    """A layer of input. It owns the names in `enabled`, unless a higher context lists them too."""
+
+    name: str = attrs.field(validator=checks.text)
+    priority: int = attrs.field(default=0, validator=checks.number())
+    enabled: tuple[str, ...] = attrs.field(default=(), converter=_names, validator=checks.each(checks.text))
+    mode: ConsumeMode = attrs.field(default=ConsumeMode.CONSUME, validator=checks.instance(ConsumeMode))
+    player: int | None = attrs.field(default=None, validator=checks.player)
+
+
+class ContextStack:
+    """The contexts in force. Iterating gives the highest first."""
+
+    def __init__(self, check: Callable[[Context], None], changed: Callable[[], None]) -> None:
+        self._check = check
+        self._changed = changed
+        self._lowest_first: list[Context] = []
+
+    def push(self, context: Context) -> None:
+        """Add a context, or replace the one with the same name and player."""
+        if not isinstance(context, Context):
+            raise TypeError(f'push() takes a Context, such as Context("menu", enabled=["Confirm"]), not {context!r}.')
+        self._check(context)
+        stack = [*self._without(context.name, context.player), context]
+        self._lowest_first = sorted(stack, key=lambda each: each.priority)
+        self._changed()
+
+    def pop(self, name: str, player: int | None = None) -> bool:
+        """Remove a context. False if it was not there."""
+        if not isinstance(name, str):
+            raise TypeError(f'pop() takes a context\'s name, such as "menu", not {name!r}.')
+        rest = self._without(name, player)
+        if len(rest) == len(self._lowest_first):
+            return False
+        self._lowest_first = rest
+        self._changed()
+        return True
+
+    def __iter__(self) -> Iterator[Context]:
+        return reversed(self._lowest_first)
+
+    def __len__(self) -> int:
+        return len(self._lowest_first)
+
+    def __contains__(self, name: object) -> bool:
+        return any(name in (context, context.name) for context in self._lowest_first)
+
+    def _without(self, name: str, player: int | None) -> list[Context]:
+        return [each for each in self._lowest_first if (each.name, each.player) != (name, player)]
+
+
+@attrs.frozen
+class Owner:
+    """A context's identity, and its height in one player's stack. The height may change while the owner does not."""
+
+    name: str | None
+    player: int | None
+    rank: int = attrs.field(eq=False)
+
+
+UNLISTED = Owner(None, None, 0)
+
+
+@attrs.frozen
+class Ownership:
+    """One player's view of the stack."""
+
+    live: dict[str, Owner] = attrs.Factory(dict)
+    sights: dict[str, frozenset[str]] = attrs.Factory(dict)  # for each unblocked context, the names its readers see
+    blocker: str | None = None  # the highest Consume context
+
+
+def ownership(stack: Iterable[Context], player: int, names: Collection[str]) -> Ownership:
+    """Who owns each of the enabled `names`, given the stack from its top down."""
+    contexts = [context for context in stack if context.player in (None, player)]
+    live: dict[str, Owner] = {}
+    layers: list[Owner] = []
+    blocker = None
+    for depth, context in enumerate(contexts):
+        layers.append(owner := Owner(context.name, context.player, len(contexts) - depth))
+        live = {name: owner for name in context.enabled if name in names} | live
+        if context.mode is ConsumeMode.CONSUME:
+            blocker = context.name
+            break
+    else:
+        live = dict.fromkeys(names, UNLISTED) | live
+    sights = {
+        str(layer.name): frozenset(name for name, owner in live.items() if owner.rank <= layer.rank)
+        for layer in reversed(layers)
+    }
+    return Ownership(live, sights, blocker)

@@ -1,0 +1,188 @@
+"""Feeds: each turns one binding of an axis into a vector, for one domain's pass. A 1D axis uses x alone."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+
+import attrs
+
+from floptle_arcade.maps.bindings import Accel, Curve
+from floptle_arcade.maps.entries import Socd
+from floptle_arcade.maps.sources import MouseAxis
+from floptle_arcade.routing.lines import Line
+from floptle_arcade.routing.parts import Gate, Level, Route, Target, is_open
+
+Vector = tuple[float, float]
+ZERO: Vector = (0.0, 0.0)
+
+_DIAGONAL = math.sqrt(0.5)
+_SOCD_WINNERS = {Socd.NEUTRAL: 0, Socd.POSITIVE: 1, Socd.NEGATIVE: -1}
+
+
+class Feed:
+    """`scale` is the sensitivity of each component, negative when inverted."""
+
+    def __init__(self, scale: Vector) -> None:
+        self.scale = scale
+        self.gate: Gate = ()
+        self.passing = False  # the last read will not hold, so the next pass must read again
+
+    def level(self) -> Vector:
+        """The value that holds now, without taps or travel."""
+        return ZERO
+
+    def read(self, domain: int, dt: float) -> Vector:
+        return self.level()
+
+    def unread(self, domain: int) -> None:
+        """Put back the taps and travel that the last read took."""
+
+
+class AxisKey(Target):
+    __slots__ = ("_component", "_feed", "_sign", "stamp")
+
+    def __init__(self, feed: KeysFeed, component: int, sign: int) -> None:
+        super().__init__()
+        self._feed, self._component, self._sign = feed, component, sign
+        self.stamp = 0
+
+    def go_down(self, level: Level, by_press: bool) -> None:
+        feed = self._feed
+        if not any(key.down for key in feed.keys):
+            feed.held_secs = [0.0, 0.0]
+        self.down = True
+        self.stamp = level.stamp
+        if by_press:
+            for taps in feed.taps:
+                taps[self._component] = self._sign
+        feed.changed()
+
+    def go_up(self, interrupted: bool) -> None:
+        self.down = False
+        if interrupted:
+            for taps in self._feed.taps:
+                taps[self._component] = 0
+        self._feed.changed()
+
+
+class KeysFeed(Feed):
+    def __init__(self, socd: Socd, accel: Accel | None, scale: float, changed: Callable[[], None]) -> None:
+        super().__init__((scale, scale))
+        self.changed = changed
+        self.keys = [AxisKey(self, component, sign) for component in (0, 1) for sign in (-1, 1)]
+        self.taps = [[0, 0], [0, 0]]  # per domain and component: the sign last pressed
+        self.held_secs = [0.0, 0.0]
+        self._socd, self._accel = socd, accel
+        self._taken = [0, 0]
+        self._previous = [ZERO, ZERO]
+
+    def level(self) -> Vector:
+        return self._vector([0, 0])
+
+    def read(self, domain: int, dt: float) -> Vector:
+        taps = self._taken = self.taps[domain]
+        self.taps[domain] = [0, 0]
+        self.passing = any(taps)
+        x, y = self._vector(taps)
+        if self._accel is None:
+            return x, y
+        before_x, before_y = self._previous[domain]
+        self._previous[domain] = (x, y)
+        reversed_ = x * before_x + y * before_y < 0
+        held = self.held_secs[domain] = (0.0 if reversed_ else self.held_secs[domain]) + dt if x or y else 0.0
+        if held >= self._accel.after - 1e-9:
+            return x * self._accel.factor, y * self._accel.factor
+        self.passing = self.passing or bool(x or y)
+        return x, y
+
+    def unread(self, domain: int) -> None:
+        self.taps[domain] = [new or old for new, old in zip(self.taps[domain], self._taken, strict=True)]
+
+    def _vector(self, taps: list[int]) -> Vector:
+        if self.gate and not is_open(self.gate):
+            return ZERO
+        left, right, down, up = self.keys
+        x, y = self._sign(left, right, taps[0]), self._sign(down, up, taps[1])
+        length = self.scale[0] * _DIAGONAL if x and y else self.scale[0]
+        return x * length, y * length
+
+    def _sign(self, minus: AxisKey, plus: AxisKey, tapped: int) -> int:
+        if minus.down and plus.down:
+            return _SOCD_WINNERS.get(self._socd, 1 if plus.stamp > minus.stamp else -1)
+        return 1 if plus.down else -1 if minus.down else tapped
+
+
+@attrs.frozen
+class Share:
+    """One side of a line, which a component may read unless one of these chords holds it."""
+
+    line: Line
+    sign: int
+    weight: int  # -1 reads the lower half of an axis as a positive amount
+    chords: tuple[Route, ...]
+
+
+class AnalogFeed(Feed):
+    def __init__(self, values: Mapping[Line, float], scale: Vector, deadzone: float, curve: Curve) -> None:
+        super().__init__(scale)
+        self.shares: tuple[list[Share], list[Share]] = ([], [])
+        self._values, self._deadzone, self._curve = values, deadzone, curve
+
+    def level(self) -> Vector:
+        if self.gate and not is_open(self.gate):
+            return ZERO
+        x, y = self._component(self.shares[0]), self._component(self.shares[1])
+        length = math.hypot(x, y)
+        if length <= self._deadzone or self._deadzone == 1:
+            return ZERO
+        strength = min(1.0, (length - self._deadzone) / (1 - self._deadzone))
+        if self._curve is Curve.EXPO:
+            strength *= strength
+        return x / length * strength * self.scale[0], y / length * strength * self.scale[1]
+
+    def _component(self, shares: list[Share]) -> float:
+        for share in shares:
+            value = self._values.get(share.line, 0.0)
+            if value * share.sign > 0 and not (share.chords and any(chord.armed() for chord in share.chords)):
+                return value * share.weight
+        return 0.0
+
+
+class PointerFeed(AnalogFeed):
+    def __init__(self, values: Mapping[Line, float], scale: Vector) -> None:
+        super().__init__(values, scale, 0.0, Curve.LINEAR)
+
+    def has_a_place(self) -> bool:
+        return is_open(self.gate) and self._component(self.shares[0]) != 0
+
+
+class TravelFeed(Feed):
+    """Mouse motion or the wheel. `rate` divides the travel by the pass's time."""
+
+    def __init__(self, scale: Vector, two_d: bool, rate: bool, changed: Callable[[], None]) -> None:
+        super().__init__(scale)
+        self.rank = 0
+        self.offset = ZERO  # the travel that the last read took, scaled
+        self._two_d, self._rate, self._changed = two_d, rate, changed
+        self._banked = [[0.0, 0.0], [0.0, 0.0]]
+        self._taken = [0.0, 0.0]
+
+    def add(self, axis: MouseAxis, amount: float) -> None:
+        component = int(self._two_d and axis is MouseAxis.MOTION_Y)
+        for banked in self._banked:
+            banked[component] += amount
+        self._changed()
+
+    def read(self, domain: int, dt: float) -> Vector:
+        x, y = self._banked[domain]
+        self.passing = bool(x or y)
+        if self._rate and not dt:
+            self.offset, self._taken = ZERO, [0.0, 0.0]
+            return ZERO
+        self._taken, self._banked[domain] = self._banked[domain], [0.0, 0.0]
+        x, y = self.offset = (x * self.scale[0], y * self.scale[1])
+        return (x / dt, y / dt) if self._rate else (x, y)
+
+    def unread(self, domain: int) -> None:
+        self._banked[domain] = [new + old for new, old in zip(self._banked[domain], self._taken, strict=True)]

@@ -1,0 +1,102 @@
+"""The hub holds every line's value and hands each change, once and in order, to each player's router."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from enum import Enum
+from typing import TYPE_CHECKING
+
+from floptle_arcade.maps.keys import EITHER_SIDE, Key
+from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis, MouseButton
+from floptle_arcade.routing.lines import Line
+from floptle_arcade.routing.pads import PadEvent, PadSlots
+
+if TYPE_CHECKING:
+    from floptle_arcade.routing.router import Router
+
+TICK, FRAME = 0, 1
+
+# The keys and mouse buttons that can be down, each with its bit in the raw polls.
+POLL_BITS: dict[Line, int] = {
+    control: 1 << index
+    for index, control in enumerate([*Key, *MouseButton])
+    if control not in (*EITHER_SIDE, *WHEEL_SIGNS, Key.UNIDENTIFIED)
+}
+
+
+class Device(Enum):
+    KEYBOARD = "Keyboard"  # and mouse
+    PAD = "Pad"
+
+
+class Inbox:
+    """What one domain has yet to publish, apart from actions and axes."""
+
+    __slots__ = ("busy", "pointer_moved", "pressed", "released")
+
+    def __init__(self) -> None:
+        self.busy = True  # False while the domain's next pass has nothing at all to do
+        self.pressed = 0
+        self.released = 0
+        self.pointer_moved = False
+
+
+class Hub:
+    def __init__(self) -> None:
+        self.values: dict[Line, float] = {}  # a line at rest is left out
+        self.routers: list[Router] = []
+        self.watchers: tuple[Callable[[Line, float], None], ...] = ()
+        self.prompt: Callable[[Line, float, bool], None] | None = None  # hears last, so what ends it reaches no name
+        self.tick, self.frame = self.inboxes = (Inbox(), Inbox())
+        self.polls_held = 0
+        self.pads = PadSlots()
+        self.pad_events: deque[PadEvent] = deque(maxlen=256)
+        self.players = 1
+        self.last_pads: dict[int, int] = {}  # the slot of each player whose last device is a pad; never mutated
+        self.capturing = False
+        self.swallowed: set[Line] = set()  # held lines that went down during a rebind prompt
+
+    def wake(self) -> None:
+        self.tick.busy = self.frame.busy = True
+
+    def set(self, line: Line, value: float, interrupted: bool = False) -> None:
+        self.tick.busy = self.frame.busy = True
+        if value:
+            self.values[line] = value
+            if self.capturing:
+                self.swallowed.add(line)
+        else:
+            del self.values[line]
+        if self.swallowed and (not value or (abs(value) < 0.1 and not self.capturing)):
+            self.swallowed.discard(line)
+        for router in self.routers:
+            router.changed(line, value, interrupted)
+        for watcher in self.watchers:
+            watcher(line, value)
+        if self.prompt:
+            self.prompt(line, value, interrupted)
+
+    def travel(self, axis: MouseAxis, amount: float) -> None:
+        for router in self.routers:
+            router.travelled(axis, amount)
+        for watcher in self.watchers:
+            watcher(axis, amount)
+        if self.prompt:
+            self.prompt(axis, amount, False)
+
+    def player_of(self, slot: int) -> int | None:
+        return 1 if self.players == 1 else slot if slot <= self.players else None
+
+    def used_pad(self, player: int | None, slot: int) -> None:
+        if player is not None and self.last_pads.get(player) != slot:
+            self.last_pads = {**self.last_pads, player: slot}
+
+    def used_keyboard(self, line: Line) -> None:
+        """With several players, a key counts only for those who have it bound."""
+        if self.players > 1:
+            users = [router.player for router in self.routers if router.binds(line)]
+            self.last_pads = {player: slot for player, slot in self.last_pads.items() if player not in users}
+        else:
+            self.last_pads = {}
+        self.wake()

@@ -1,0 +1,70 @@
+"""Which pad sits in which slot. Unplugging renumbers nobody."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+
+import attrs
+
+_REMEMBERED_PADS = 64
+
+Rumble = Callable[[float, float], None]
+
+
+@attrs.frozen
+class PadInfo:
+    """A connected pad. `id` tells twins apart; `model` is the same for both."""
+
+    id: str
+    model: str
+    name: str
+    slot: int
+    _rumble: Rumble | None = attrs.field(default=None, eq=False, repr=False)
+
+
+@attrs.frozen
+class PadEvent:
+    """A pad took or left a slot. `player` is None when the slot is nobody's."""
+
+    pad: PadInfo
+    player: int | None
+    connected: bool
+
+
+class PadSlots:
+    def __init__(self) -> None:
+        self.connected: dict[str, PadInfo] = {}
+        self.joining = False
+        self._last_models: dict[int, str] = {}  # has every slot that was ever taken
+        self._last_slots: dict[str, int] = {}
+
+    @property
+    def count(self) -> int:
+        return max(self._last_models, default=0)
+
+    def in_slot(self, slot: int) -> PadInfo | None:
+        return next((pad for pad in self.connected.values() if pad.slot == slot), None)
+
+    def lowest_vacant(self, start: int = 1) -> int:
+        return next(slot for slot in itertools.count(start) if not self.in_slot(slot))
+
+    def choose(self, pad_id: str, model: str, players: int) -> int:
+        vacant = [slot for slot in sorted(self._last_models) if not self.in_slot(slot)]
+        had = [slot for slot in vacant if slot == self._last_slots.get(pad_id)]
+        if self.joining:
+            return had[0] if had else self.lowest_vacant(players + 1)
+        same_model = [slot for slot in vacant if self._last_models[slot] == model]
+        never_taken = [slot for slot in range(1, players + 1) if slot not in self._last_models]
+        return (*had, *same_model, *never_taken, *vacant, self.lowest_vacant())[0]
+
+    def seat(self, pad: PadInfo) -> None:
+        self.connected[pad.id] = pad
+        self._last_models[pad.slot] = pad.model
+        self._last_slots.pop(pad.id, None)
+        self._last_slots[pad.id] = pad.slot
+        if len(self._last_slots) > _REMEMBERED_PADS:
+            del self._last_slots[next(iter(self._last_slots))]
+
+    def forget_slots(self) -> None:
+        self._last_slots.clear()

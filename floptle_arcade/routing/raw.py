@@ -1,0 +1,213 @@
+"""RawInput: where devices and tests write. It checks each event and passes it on at once, so order is kept."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+import attrs
+
+from floptle_arcade.errors import brief
+from floptle_arcade.maps.keys import EITHER_SIDE, Key
+from floptle_arcade.maps.sources import (
+    TRIGGER_AXES,
+    WHEEL_SIGNS,
+    MouseAxis,
+    MouseButton,
+    PadAxis,
+    PadButton,
+    Pointer,
+    Virtual,
+)
+from floptle_arcade.maps.text import wrong_control
+from floptle_arcade.routing.hub import POLL_BITS, Hub
+from floptle_arcade.routing.lines import Line, pad_slot
+from floptle_arcade.routing.pads import PadEvent, PadInfo, Rumble
+
+_MAX_TRAVEL = 1e9
+_NUDGE_PIXELS = 8  # less than this is a bumped desk, not a change of device
+_DELIBERATE_TILT = 0.5
+
+
+def _within(value: float, low: float, high: float) -> float:
+    """A device's number made safe: clamped, and 0 for NaN."""
+    try:
+        return value if low <= value <= high else low if value < low else high if value > high else 0.0
+    except TypeError:
+        raise TypeError(f"Expected a number, not {brief(value)}.") from None
+
+
+def _travel(value: float) -> float:
+    return 0.0 if value in (math.inf, -math.inf) else _within(value, -_MAX_TRAVEL, _MAX_TRAVEL)
+
+
+class RawInput:
+    def __init__(self, hub: Hub, slots_changed: Callable[[], None]) -> None:
+        self._hub = hub
+        self._slots_changed = slots_changed
+        self._nudge = 0j
+
+    def press(self, control: Key | MouseButton | PadButton, pad: str | None = None) -> None:
+        """A control went down. A repeat is ignored, and so is a pad that is not connected."""
+        hub = self._hub
+        bit = POLL_BITS.get(control)
+        if bit is None:
+            self._press_other(control, pad)
+        elif control not in hub.values:
+            hub.polls_held |= bit
+            hub.tick.pressed |= bit
+            hub.frame.pressed |= bit
+            if hub.last_pads:
+                hub.used_keyboard(control)
+            hub.set(control, 1.0)
+
+    def release(self, control: Key | MouseButton | PadButton, pad: str | None = None) -> None:
+        line = control if control in POLL_BITS else self._other_line(control, pad)
+        if line in self._hub.values:
+            self._lift(line, False)
+
+    def release_all(self, *, pads: bool = True) -> None:
+        """Let go of everything, as an interruption: the window lost focus."""
+        for line in list(self._hub.values):
+            if not isinstance(line, Pointer) and (pads or pad_slot(line) is None):
+                self._lift(line, True)
+
+    def move_mouse(self, dx: float, dy: float) -> None:
+        """The mouse travelled this many pixels, with +Y up."""
+        hub, dx, dy = self._hub, _travel(dx), _travel(dy)
+        if hub.last_pads:
+            self._nudge += complex(dx, dy)
+            if abs(self._nudge) >= _NUDGE_PIXELS:
+                hub.used_keyboard(MouseAxis.MOTION_X)
+        if dx:
+            hub.travel(MouseAxis.MOTION_X, dx)
+        if dy:
+            hub.travel(MouseAxis.MOTION_Y, dy)
+
+    def scroll(self, dx: float, dy: float) -> None:
+        """The wheel turned this many notches. Fractions add up."""
+        for axis, amount in ((MouseAxis.SCROLL_X, _travel(dx)), (MouseAxis.SCROLL_Y, _travel(dy))):
+            if amount:
+                self._hub.used_keyboard(axis)
+                self._hub.travel(axis, amount)
+
+    def move_pointer(self, x: float, y: float) -> None:
+        """The cursor is here, from -1 to 1 across the window."""
+        hub = self._hub
+        for line, value in ((Pointer.X, _within(x, -1.0, 1.0)), (Pointer.Y, _within(y, -1.0, 1.0))):
+            value = value or math.ulp(0.0)  # the centre is a place too, and a line at 0 would be forgotten
+            if hub.values.get(line) != value:
+                hub.tick.pointer_moved = hub.frame.pointer_moved = True
+                hub.set(line, value)
+
+    def set_virtual(self, id: str, value: bool | float | tuple[float, float]) -> None:
+        """Drive an on-screen button with a bool, or an on-screen stick with (x, y)."""
+        control = Virtual(id)
+        if isinstance(value, tuple | list):
+            x, y = value
+            lines: dict[Line, float] = {(control, 0): _within(x, -1e9, 1e9), (control, 1): _within(y, -1e9, 1e9)}
+        else:
+            lines = {control: float(_within(value, -1.0, 1.0))}
+        for line, level in lines.items():
+            if abs(level) >= _DELIBERATE_TILT:
+                for router in self._hub.routers:
+                    if router.binds(line):
+                        self._hub.used_pad(router.player, router.player)
+            self._move(line, level)
+
+    def move_axis(self, axis: PadAxis, value: float, pad: str) -> None:
+        if not isinstance(axis, PadAxis):
+            raise TypeError(f"{brief(axis)} is not a PadAxis. Use one such as PadAxis.LEFT_STICK_X.")
+        value = _within(value, 0.0 if axis in TRIGGER_AXES.values() else -1.0, 1.0)
+        if info := self._hub.pads.connected.get(pad):
+            line = (info.slot, axis)
+            # Only a push counts, so a stick that rests off centre does not take the prompts from the keyboard.
+            if abs(value) >= _DELIBERATE_TILT > abs(self._hub.values.get(line, 0.0)):
+                self._used_pad(info)
+            self._move(line, value)
+
+    def connect_pad(self, pad: str, model: str = "", *, name: str = "", rumble: Rumble | None = None) -> None:
+        """A pad arrived. `rumble(strength, seconds)` is how to shake it."""
+        hub = self._hub
+        if pad not in hub.pads.connected:
+            self._seat(PadInfo(pad, model, name, hub.pads.choose(pad, model, hub.players), rumble))
+
+    def disconnect_pad(self, pad: str) -> None:
+        hub = self._hub
+        if info := hub.pads.connected.pop(pad, None):
+            for line in list(hub.values):
+                if pad_slot(line) == info.slot:
+                    self._lift(line, True)
+            self._announce(info, connected=False)
+
+    def _release_virtual(self, id: str, interrupted: bool) -> None:
+        control = Virtual(id)
+        for line in (control, (control, 0), (control, 1)):
+            if line in self._hub.values:
+                self._lift(line, interrupted)
+
+    def _start_joining(self) -> None:
+        pads = self._hub.pads
+        pads.joining = True
+        pads.forget_slots()
+        for info in list(pads.connected.values()):
+            if info.slot <= self._hub.players:
+                self._reseat(info, pads.lowest_vacant(self._hub.players + 1))
+
+    def _reseat(self, info: PadInfo, slot: int) -> None:
+        self.disconnect_pad(info.id)
+        self._seat(attrs.evolve(info, slot=slot))
+
+    def _seat(self, info: PadInfo) -> None:
+        known_slots = self._hub.pads.count
+        self._hub.pads.seat(info)
+        if info.slot > max(known_slots, 1):
+            self._slots_changed()
+        self._announce(info, connected=True)
+
+    def _announce(self, info: PadInfo, connected: bool) -> None:
+        hub = self._hub
+        waiting = hub.pads.joining and info.slot > hub.players
+        hub.pad_events.append(PadEvent(info, None if waiting else hub.player_of(info.slot), connected))
+        hub.wake()
+
+    def _used_pad(self, info: PadInfo) -> None:
+        self._nudge = 0j
+        self._hub.used_pad(self._hub.player_of(info.slot), info.slot)
+
+    def _move(self, line: Line, value: float) -> None:
+        if value != self._hub.values.get(line, 0.0):
+            self._hub.set(line, value)
+
+    def _lift(self, line: Line, interrupted: bool) -> None:
+        hub = self._hub
+        if bit := POLL_BITS.get(line):
+            hub.polls_held ^= bit
+            hub.tick.released |= bit
+            hub.frame.released |= bit
+        hub.set(line, 0.0, interrupted)
+
+    def _press_other(self, control: Key | MouseButton | PadButton, pad: str | None) -> None:
+        hub, line = self._hub, self._other_line(control, pad)
+        if isinstance(control, MouseButton):
+            self.scroll(0, WHEEL_SIGNS[control])
+        elif isinstance(line, Key):
+            self.press(line)
+        elif line is not None and line not in hub.values:
+            info = hub.pads.connected[str(pad)]
+            if hub.pads.joining and info.slot > hub.players >= (seat := hub.pads.lowest_vacant()):
+                self._reseat(info, seat)  # the press that joins does nothing else
+                self._used_pad(hub.pads.connected[info.id])
+            else:
+                self._used_pad(info)
+                hub.set(line, 1.0)
+
+    def _other_line(self, control: object, pad: str | None) -> Line | None:
+        if isinstance(control, PadButton):
+            if pad is None:
+                raise TypeError(f"Say which pad {control} is on: pad=, with the id given to connect_pad().")
+            info = self._hub.pads.connected.get(pad)
+            return (info.slot, control) if info else None
+        if not isinstance(control, Key | MouseButton):
+            raise wrong_control(control)
+        return EITHER_SIDE[control][0] if isinstance(control, Key) and control in EITHER_SIDE else None
