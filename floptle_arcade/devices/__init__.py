@@ -1,0 +1,1 @@
+"""The only code that knows pyglet's windows, keys and pads."""

@@ -1,0 +1,228 @@
+"""Stands in a window's event dispatch: it feeds RawInput after arcade.gui's turn, and begins each pass."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from arcade.clock import GLOBAL_CLOCK
+from pyglet.event import EventDispatcher
+
+from floptle_arcade.devices.cocoa import CocoaKeyboard
+from floptle_arcade.devices.gui import is_typing
+from floptle_arcade.devices.keyboard import Keyboard
+from floptle_arcade.devices.mouse import BUTTONS, Mouse
+from floptle_arcade.devices.pads import Pads
+from floptle_arcade.devices.win32 import Win32Keyboard
+from floptle_arcade.errors import log
+from floptle_arcade.maps.sources import MouseButton
+from floptle_arcade.system import InputSystem
+
+_QUEUED = "on_queued_input"
+
+_offer: Callable[..., object] = EventDispatcher.dispatch_event
+
+
+class PointerListener(Protocol):
+    """Each returns True to keep the event from the actions."""
+
+    def moved(self, x: float, y: float) -> bool: ...
+    def pressed(self, button: MouseButton) -> bool: ...
+    def released(self, button: MouseButton) -> None: ...
+    def scrolled(self, dx: float, dy: float) -> bool: ...
+    def left(self) -> None: ...
+    def interrupt(self) -> None: ...
+
+
+class Driver(Protocol):
+    """What a View has as `_driver` to run the passes itself."""
+
+    @property
+    def pointer(self) -> PointerListener: ...
+    def tick(self, dt: float) -> None: ...
+    def frame(self, dt: float, real_dt: float) -> None: ...
+
+
+class WindowHook:
+    def __init__(self, window: Any, system: InputSystem) -> None:
+        self.window = window
+        self.system = system
+        self.background_pads = False
+        self.keyboard = _keyboard_for(window, system)
+        self.mouse = Mouse(window, system.raw)
+        self.pads = Pads(window, system.raw)
+        self._focused = True
+        self._last_frame = time.perf_counter()
+        self._listeners: dict[str, Callable[..., object]] = {
+            name: getattr(self, f"_{name}")
+            for name in (
+                "on_key_press", "on_key_release", "on_mouse_press", "on_mouse_release", "on_mouse_scroll",
+                "on_mouse_enter", "on_mouse_leave", "on_activate", "on_deactivate", "on_button_press",
+                "on_fixed_update", "on_update",
+            )
+        }  # fmt: skip
+        self._queues = all(
+            hasattr(window, name) for name in ("_enable_event_queue", "_allow_dispatch_event", "_event_queue")
+        )
+        self._close_window = window.close
+        system._key_label = self.keyboard.label
+        if _QUEUED not in window.event_types:
+            window.register_event_type(_QUEUED)
+        setattr(window, _QUEUED, self._handle)
+        window.dispatch_event = self._dispatch
+        window.close = self._close
+
+    def offer(self, event_type: str, *args: object) -> bool:
+        """Dispatch to the window's handlers, as pyglet would."""
+        return bool(_offer(self.window, event_type, *args))
+
+    def _dispatch(self, event_type: str, *args: Any) -> None:
+        window = self.window
+        if self._queues and window._enable_event_queue and not window._allow_dispatch_event:
+            # pyglet empties its queue behind our back, so what we need goes in under a name that comes back here.
+            ours = event_type in self._listeners or event_type in ("on_mouse_motion", "on_mouse_drag")
+            window._event_queue.append((_QUEUED, event_type, *args) if ours else (event_type, *args))
+        elif event_type == "on_mouse_motion":  # the busiest event by far
+            self.mouse.move(*args)
+            _offer(window, event_type, *args)
+        else:
+            self._handle(event_type, *args)
+
+    def _handle(self, event_type: str, *args: Any) -> None:
+        if listener := self._listeners.get(event_type):
+            self.flush_mouse()
+            listener(*args)
+            return
+        if event_type in ("on_mouse_motion", "on_mouse_drag"):
+            self.mouse.move(*args[:4])
+        self.offer(event_type, *args)
+
+    def flush_mouse(self) -> None:
+        mouse = self.mouse
+        if mouse.moved:
+            pointer = self._pointer()
+            captured = pointer is not None and mouse.x is not None and pointer.moved(mouse.x, mouse.y)
+            mouse.flush(travel=self._focused and not captured)
+
+    def _close(self) -> None:
+        self.pads.close()
+        self._close_window()
+
+    def _driver(self) -> Driver | None:
+        return getattr(getattr(self.window, "current_view", None), "_driver", None)
+
+    def _pointer(self) -> PointerListener | None:
+        driver = self._driver()
+        return None if driver is None or self.mouse.is_exclusive() else driver.pointer
+
+    def _takes(self, event_type: str, *args: object) -> bool:
+        """Offer a press. It is used up if it is handled, or if a handler changes the View, the stack or the clock."""
+
+        def scene() -> object:
+            return getattr(self.window, "current_view", None), self.system._switches, GLOBAL_CLOCK.speed
+
+        before = scene()
+        return self.offer(event_type, *args) or scene() != before
+
+    def _on_key_press(self, symbol: int, modifiers: int) -> None:
+        typing = is_typing(self.window)
+        self.keyboard.on_symbol(symbol, True, self._takes("on_key_press", symbol, modifiers) or typing)
+
+    def _on_key_release(self, symbol: int, modifiers: int) -> None:
+        self.keyboard.on_symbol(symbol, False, False)
+        self.offer("on_key_release", symbol, modifiers)
+
+    def _on_button_press(self, controller: object, name: str) -> None:
+        if not self._takes("on_button_press", controller, name):
+            self.pads.press(controller, name)
+
+    def _point_at(self, x: float, y: float) -> None:
+        if (x, y) != (self.mouse.x, self.mouse.y):
+            self.mouse.x = None
+            self.mouse.move(x, y, 0, 0)
+            self.flush_mouse()
+
+    def _on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self._point_at(x, y)
+        if not self._takes("on_mouse_press", x, y, button, modifiers) and button in BUTTONS:
+            pointer = self._pointer()
+            if not (pointer and pointer.pressed(BUTTONS[button])):
+                self.system.raw.press(BUTTONS[button])
+
+    def _on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
+        if button in BUTTONS:
+            self.system.raw.release(BUTTONS[button])
+            if driver := self._driver():
+                driver.pointer.released(BUTTONS[button])
+        self.offer("on_mouse_release", x, y, button, modifiers)
+
+    def _on_mouse_scroll(self, x: float, y: float, dx: float, dy: float) -> None:
+        self._point_at(x, y)
+        if not self._takes("on_mouse_scroll", x, y, dx, dy):
+            pointer = self._pointer()
+            if not (pointer and pointer.scrolled(dx, dy)):
+                self.system.raw.scroll(dx, dy)
+
+    def _on_mouse_enter(self, x: float, y: float) -> None:
+        self._point_at(x, y)
+        self.offer("on_mouse_enter", x, y)
+
+    def _on_mouse_leave(self, x: float, y: float) -> None:
+        if driver := self._driver():
+            driver.pointer.left()
+        self.offer("on_mouse_leave", x, y)
+
+    def _on_activate(self) -> None:
+        self._focused = True
+        self.pads.mute(False)
+        self.pads.window_activated()
+        self.offer("on_activate")
+
+    def _on_deactivate(self) -> None:
+        self._focused = False
+        self.keyboard.focus_lost()
+        self.pads.mute(not self.background_pads)
+        self.system.raw.release_all(pads=not self.background_pads)
+        if driver := self._driver():
+            driver.pointer.interrupt()
+        self.offer("on_deactivate")
+
+    def _on_fixed_update(self, dt: float) -> None:
+        if driver := self._driver():
+            driver.tick(dt)
+        else:
+            self.system.resolve_tick(dt)
+            self.offer("on_fixed_update", dt)
+
+    def _on_update(self, dt: float) -> None:
+        system, speed, now = self.system, GLOBAL_CLOCK.speed, time.perf_counter()
+        dt = max(dt, 0.0)
+        real_dt = dt / speed if speed > 0 else now - self._last_frame
+        self._last_frame = now
+        self.pads.poll(real_dt)
+        if speed <= 0:
+            system._forget_unpublished(system._tick)
+        if driver := self._driver():
+            driver.frame(dt, real_dt)
+        else:
+            system.resolve_frame(dt, real_dt)
+            self.offer("on_update", dt)
+        if speed <= 0:
+            system._forget_unpublished(system._frame)
+
+
+def _keyboard_for(window: Any, system: InputSystem) -> Keyboard:
+    kinds = {kind.__name__ for kind in type(window).__mro__}
+    try:
+        if "XlibWindow" in kinds:
+            from floptle_arcade.devices.x11 import X11Keyboard  # loads libX11
+
+            return X11Keyboard(window, system.raw)
+        if "Win32Window" in kinds:
+            return Win32Keyboard(window, system.raw)
+        if "CocoaWindow" in kinds:
+            return CocoaKeyboard(window, system.raw)
+    except (AttributeError, ImportError, KeyError, OSError) as error:
+        log.warning("This pyglet hides the physical keys (%r), so keys will follow the layout.", error)
+    return Keyboard(window, system.raw)

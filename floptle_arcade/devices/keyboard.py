@@ -1,0 +1,78 @@
+"""The keyboard through pyglet's public events. They follow the layout, so each system's subclass does better."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from pyglet.window import key as symbols
+
+from floptle_arcade.devices.gui import is_typing
+from floptle_arcade.maps.keys import SYMBOLS, Key
+from floptle_arcade.routing.raw import RawInput
+
+T = TypeVar("T")
+
+_NAMES = {
+    "LSHIFT": Key.SHIFT_LEFT, "RSHIFT": Key.SHIFT_RIGHT, "LCTRL": Key.CONTROL_LEFT, "RCTRL": Key.CONTROL_RIGHT,
+    "LALT": Key.ALT_LEFT, "RALT": Key.ALT_RIGHT, "LOPTION": Key.ALT_LEFT, "ROPTION": Key.ALT_RIGHT,
+    "LWINDOWS": Key.SUPER_LEFT, "RWINDOWS": Key.SUPER_RIGHT, "LCOMMAND": Key.SUPER_LEFT, "RCOMMAND": Key.SUPER_RIGHT,
+    "PRINT": Key.PRINT_SCREEN, "MENU": Key.CONTEXT_MENU,
+    **{key.value.upper().replace("ARROW", "").replace("NUMPAD", "NUM_"): key for key in Key},
+}  # fmt: skip
+_BY_SYMBOL = {getattr(symbols, name): key for name, key in _NAMES.items() if hasattr(symbols, name)}
+_BY_SYMBOL |= {ord(char.lower()): key for key, char in SYMBOLS.items()}
+# With Shift, a key's release can carry another symbol than its press.
+_BY_SYMBOL |= {
+    ord(shifted): _BY_SYMBOL[ord(plain)]
+    for shifted, plain in zip('~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./", strict=True)
+}
+
+
+class Keyboard:
+    def __init__(self, window: Any, raw: RawInput) -> None:
+        self.window = window
+        self.raw = raw
+        self.down: set[Key] = set()  # including presses that reached no action, so that their repeats do not either
+        self._in_native_event = False
+        self._taken = False
+
+    def on_symbol(self, symbol: int, down: bool, taken: bool) -> None:
+        """pyglet has dispatched a press or release. `taken`: a widget or handler used it."""
+        if self._in_native_event:
+            self._taken |= taken
+        elif key := _BY_SYMBOL.get(symbol):
+            self.feed(key, down, taken)
+
+    def feed(self, key: Key, down: bool, taken: bool = False) -> None:
+        if not down:
+            self.down.discard(key)
+            self.raw.release(key)
+        elif key not in self.down:
+            self.down.add(key)
+            if not taken:
+                self.raw.press(key)
+
+    def around_native(self, key: Key | None, down: bool, handler: Callable[[], T]) -> T:
+        """Let pyglet handle a native event first, then feed its physical key, if it has one."""
+        self._in_native_event, self._taken = True, down and is_typing(self.window)
+        try:
+            return handler()
+        finally:
+            self._in_native_event = False
+            if key:
+                self.feed(key, down, self._taken)
+
+    def focus_lost(self) -> None:
+        self.down.clear()
+        getattr(self.window, "pressed_keys", set()).clear()  # or pyglet drops those keys' next press
+
+    def label(self, key: Key) -> str | None:
+        """What the key types in the current layout."""
+        return None
+
+
+def as_label(char: str) -> str | None:
+    if not char.strip() or not char.isprintable():
+        return None
+    return char.upper() if len(char.upper()) == len(char) else char
