@@ -1,0 +1,20 @@
+"""Gameplay, menu and dialogue: the contexts, their Views and mixins, and the finished widgets."""
+
+from floptle_arcade.contexts.controls import ControlsView
+from floptle_arcade.contexts.dialogue import DialogueBox, DialogueChoice, DialogueLine
+from floptle_arcade.contexts.menu import Menu, MenuItem
+from floptle_arcade.contexts.stock import (
+    DIALOGUE,
+    GAMEPLAY,
+    MENU,
+    DialogueNode,
+    GameplayNode,
+    GameplayView,
+    MenuNode,
+    MenuView,
+)
+
+__all__ = [
+    "DIALOGUE", "GAMEPLAY", "MENU", "ControlsView", "DialogueBox", "DialogueChoice", "DialogueLine", "DialogueNode",
+    "GameplayNode", "GameplayView", "Menu", "MenuItem", "MenuNode", "MenuView",
+]  # fmt: skip

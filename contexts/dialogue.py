@@ -1,0 +1,202 @@
+"""DialogueBox: lines that type themselves out, and choices."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+
+import attrs
+from arcade.types import LBWH, Rect
+from floptle_arcade.contexts.modal import Modal, pressed
+from floptle_arcade.contexts.stock import DialogueNode
+from floptle_arcade.nodes.pointer import PointerEvent
+from floptle_arcade.nodes.style import Style
+
+from floptle_arcade.domains.input import Input
+from floptle_arcade.maps.checks import listed
+from floptle_arcade.maps.sources import MouseButton
+
+_TEXT_ROWS = 3
+
+
+def _lines(lines: Iterable[DialogueLine | tuple[str, str] | str]) -> tuple[DialogueLine, ...]:
+    return tuple(
+        line
+        if isinstance(line, DialogueLine)
+        else DialogueLine("", line)
+        if isinstance(line, str)
+        else DialogueLine(*line)
+        for line in listed(lines)
+    )
+
+
+def _choices(choices: Iterable[DialogueChoice | str]) -> tuple[DialogueChoice, ...]:
+    return tuple(DialogueChoice(choice) if isinstance(choice, str) else choice for choice in listed(choices))
+
+
+@attrs.frozen
+class DialogueChoice:
+    """When chosen, `action` is called, and the lines of `then` come before the rest."""
+
+    label: str
+    then: tuple[DialogueLine, ...] = attrs.field(default=(), converter=_lines)
+    action: Callable[[], object] | None = None
+
+
+@attrs.frozen
+class DialogueLine:
+    speaker: str
+    text: str
+    choices: tuple[DialogueChoice, ...] = attrs.field(default=(), converter=_choices)
+
+
+class DialogueBox(DialogueNode, Modal):
+    """Add it to a View to begin; it removes itself at the end. A line is a DialogueLine, (speaker, text) or text.
+
+    Advance finishes the typing, then goes on. Skip jumps to the next choice, or to the end.
+    """
+
+    def __init__(
+        self,
+        lines: Iterable[DialogueLine | tuple[str, str] | str],
+        *,
+        on_finish: Callable[[], object] | None = None,
+        letters_per_second: float = 45,
+        style: Style | None = None,
+    ) -> None:
+        super().__init__(style)
+        self._script = _lines(lines)
+        if not self._script:
+            raise ValueError("A DialogueBox needs at least one line.")
+        self.selected = 0
+        self._on_finish, self._speed = on_finish, letters_per_second
+        self._waiting = deque(self._script)
+        self._typed = 0.0
+        self._wrapped: tuple[object, list[str]] = (None, [])
+
+    @property
+    def line(self) -> DialogueLine:
+        return self._waiting[0]
+
+    @property
+    def shown_text(self) -> str:
+        return self.line.text[: int(self._typed)] if self._speed > 0 else self.line.text
+
+    def on_pointer_move(self, event: PointerEvent) -> None:
+        if (index := self._index_at(event)) is not None:
+            self.selected = index
+
+    def on_pointer_press(self, event: PointerEvent) -> bool:
+        if not self._choice_rows():
+            return False  # Advance decides whether a click goes on
+        if event.button is MouseButton.LEFT and (index := self._index_at(event)) is not None:
+            self.selected = index
+            self._advance()
+        return True
+
+    def on_draw(self) -> None:
+        style, panel, unit = self.style, self._panel(), self.style.font_size
+        room = panel.width - 3.2 * unit
+        with self._painter as paint:
+            paint.box(panel, style.panel, radius=style.corner_radius * 1.75)
+            if speaker := self.line.speaker:
+                tag = LBWH(
+                    panel.left + 1.2 * unit,
+                    panel.top - unit,
+                    min(paint.width(speaker, 1, True), room / 2) + 2 * unit,
+                    2.1 * unit,
+                )
+                paint.box(tag, style.accent)
+                paint.text(speaker, tag.x, tag.y, style.on_accent, bold=True, align="center", room=room / 2)
+            for count, text in enumerate(self._rows_typed(room)[-_TEXT_ROWS:]):
+                paint.text(text, panel.left + 1.6 * unit, panel.top - (2.4 + 1.65 * count) * unit)
+            for index, row in self._choice_rows().items():
+                chosen = index == self.selected
+                paint.box(row, style.accent if chosen else style.panel)
+                color = style.on_accent if chosen else style.text
+                paint.text(
+                    self.line.choices[index].label,
+                    row.left + unit,
+                    row.y,
+                    color,
+                    bold=chosen,
+                    room=row.width - 2 * unit,
+                )
+            hints = f"{self.input.hint('Advance')}: next      {self.input.hint('Skip')}: skip"
+            paint.text(
+                hints,
+                panel.right - 1.4 * unit,
+                panel.bottom + 1.1 * unit,
+                style.muted,
+                scale=0.7,
+                align="right",
+                room=room,
+            )
+
+    def _take_turn(self, readers: Sequence[Input]) -> None:
+        self._typed += self._speed * self.input_system._frame.real_dt
+        if self._choice_rows():
+            self.selected = (self.selected + self._step(readers)[1]) % len(self.line.choices)
+        if pressed(readers, "Skip"):
+            while len(self._waiting) > 1 and not self.line.choices:
+                self._waiting.popleft()
+            self._typed = len(self.line.text)
+            if not self.line.choices:
+                self._advance()
+            return
+        for _ in range(max(reader.presses().count("Advance") for reader in readers)):
+            had_choices = bool(self._choice_rows())
+            self._advance()
+            if not self.is_open or (self._choice_rows() and not had_choices):
+                break  # no choice is made unseen
+
+    def _advance(self) -> None:
+        if self.shown_text != self.line.text:
+            self._typed = len(self.line.text)
+            return
+        line = self._waiting.popleft()
+        choice = line.choices[self.selected] if line.choices else None
+        self._waiting.extendleft(reversed(choice.then) if choice else ())
+        self._typed, self.selected = 0.0, 0
+        finished = not self._waiting
+        if finished:
+            self._waiting.extend(self._script)  # ready to be added again
+            self._leave()
+        if choice and choice.action:
+            choice.action()
+        if finished and self._on_finish:
+            self._on_finish()
+
+    def _rows_typed(self, room: float) -> list[str]:
+        """The whole line is wrapped first, so that no word jumps to the next row as it is typed."""
+        key = (self.line.text, room, self.style)
+        if self._wrapped[0] != key:
+            self._wrapped = (key, self._painter.wrap(self.line.text, room))
+        left, rows = len("".join(self.shown_text.splitlines())), []
+        for row in self._wrapped[1]:
+            if left > 0:
+                rows.append(row[:left])
+            left -= len(row)
+        return rows
+
+    def _panel(self) -> Rect:
+        screen, unit = self._screen(), self.style.font_size
+        width = min(54 * unit, screen.width - 2 * unit)
+        return LBWH(screen.x - width / 2, 1.2 * unit, width, (3.2 + 1.65 * _TEXT_ROWS) * unit)
+
+    def _choice_rows(self) -> dict[int, Rect]:
+        if self.shown_text != self.line.text:
+            return {}
+        panel, unit, total = self._panel(), self.style.font_size, len(self.line.choices)
+        width, pitch = min(24 * unit, panel.width), 2.7 * unit
+        count = min(total, max(1, int((self._screen().top - panel.top - unit) // pitch)))
+        first = max(0, self.selected - count + 1)
+        return {
+            first + row: LBWH(
+                panel.right - width, panel.top + 0.5 * unit + pitch * (count - 1 - row), width, 2.35 * unit
+            )
+            for row in range(count)
+        }
+
+    def _index_at(self, event: PointerEvent) -> int | None:
+        return next((index for index, row in self._choice_rows().items() if row.point_in_rect(event.position)), None)

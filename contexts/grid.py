@@ -1,0 +1,203 @@
+"""A full-screen page of cells, which the keyboard, a pad or the mouse can each use alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import attrs
+from arcade.types import LBWH, Rect
+from floptle_arcade.contexts.modal import Modal, pressed
+from floptle_arcade.contexts.stock import MenuNode
+from floptle_arcade.nodes.painter import Painter
+from floptle_arcade.nodes.pointer import PointerEvent
+from floptle_arcade.nodes.style import Style
+
+from floptle_arcade.domains.input import Input
+from floptle_arcade.maps.sources import MouseButton
+
+
+@attrs.frozen
+class Cell:
+    """`left` and `width` are shares of the page. With no action, a cell is a caption."""
+
+    label: str
+    left: float
+    width: float
+    action: Callable[[], object] | None = None
+    strong: bool = False
+    faint: bool = False
+    centred: bool = False
+    repeats: bool = False
+
+
+Row = list[Cell]
+
+
+@attrs.frozen
+class Page:
+    """The head and the foot stay in place while the body scrolls."""
+
+    head: Row
+    body: list[Row]
+    foot: Row
+
+    @property
+    def rows(self) -> list[Row]:
+        return [self.head, *self.body, self.foot]
+
+
+class Grid(MenuNode, Modal):
+    def __init__(self, title: str, style: Style | None) -> None:
+        super().__init__(style)
+        self.title = title
+        self.message = ""
+        self._focus = (1, 0.0)  # a row, and a place across it
+        self._first_row = 0
+        self._page_cache: tuple[object, Page] | None = None
+
+    @property
+    def focused(self) -> Cell:
+        return self._nearest(*self._focus)[1]
+
+    def on_pointer_move(self, event: PointerEvent) -> None:
+        self._point(event)
+
+    def on_pointer_press(self, event: PointerEvent) -> bool:
+        if event.button is MouseButton.RIGHT:
+            self._back()
+        elif event.button is MouseButton.LEFT and self._point(event):
+            self._activate()
+        return True
+
+    def on_pointer_scroll(self, event: PointerEvent) -> bool:
+        self._scroll_to(self._first_row - (2 if event.delta.y > 0 else -2 if event.delta.y else 0))
+        return True
+
+    def on_draw(self) -> None:
+        if any(isinstance(child, Grid) for child in self.children):
+            return
+        style, area, unit, focused = self.style, self._area(), self.style.font_size, self.focused
+        with self._painter as paint:
+            paint.box(self._screen(), (*style.panel[:3], 255), radius=0)
+            paint.text(self.title, area.left, area.top - 2.6 * unit, scale=1.7, bold=True, room=area.width * 0.6)
+            me = self.input
+            hints = f"{me.hint('Confirm')}: choose      {me.hint('Cancel')}: back"
+            paint.text(
+                hints, area.right, area.top - 2.6 * unit, style.muted, scale=0.75, align="right", room=area.width * 0.38
+            )
+            for _, cell, rect in self._cells():
+                self._draw_cell(paint, cell, rect, cell is focused)
+            body, shown = len(self._page().body), self._rows_that_fit()
+            if shown < body:
+                track = shown * self._pitch()
+                top = area.top - self._head_height() - track * self._first_row / body
+                paint.box(
+                    LBWH(area.right + 6, top - track * shown / body, 5, track * shown / body), style.muted, radius=2
+                )
+            paint.text(self.message, area.x, 5.1 * unit, style.warning, scale=0.8, align="center", room=area.width)
+            self._draw_more(paint)
+
+    def _build(self) -> Page:
+        raise NotImplementedError
+
+    def _depends_on(self) -> object:
+        return id(self.input_system.map), self.input_system._switches
+
+    def _back(self) -> None:
+        self._leave()
+
+    def _draw_more(self, paint: Painter) -> None:
+        pass
+
+    def _page(self) -> Page:
+        if self._page_cache is None or self._page_cache[0] != self._depends_on():
+            self._page_cache = (self._depends_on(), self._build())
+        return self._page_cache[1]
+
+    def _take_turn(self, readers: Sequence[Input]) -> None:
+        right, down = self._step(readers)
+        row, cell = self._nearest(*self._focus)
+        if down:
+            self._focus = (self._nearest(row + down, self._focus[1], down)[0], self._focus[1])
+            self._reveal(self._focus[0])
+        elif right:
+            cells = [each for each in self._page().rows[row] if each.action]
+            cell = cells[(cells.index(cell) + right) % len(cells)]
+            self._focus = (row, cell.left + cell.width / 2)
+        if pressed(readers, "Confirm") or (cell.repeats and any(reader.repeated("Confirm") for reader in readers)):
+            self._activate()
+        elif pressed(readers, "Cancel"):
+            self._back()
+
+    def _activate(self) -> None:
+        self.message = ""
+        if action := self.focused.action:
+            action()
+
+    def _nearest(self, row: int, across: float, step: int = 1) -> tuple[int, Cell]:
+        """The cell to focus, in the first row from here that has one."""
+        rows = self._page().rows
+        order = ((min(row, len(rows)) + step * count) % len(rows) for count in range(len(rows)))
+        row = next(index for index in order if any(cell.action for cell in rows[index]))
+        return row, min(
+            (cell for cell in rows[row] if cell.action), key=lambda cell: abs(cell.left + cell.width / 2 - across)
+        )
+
+    def _point(self, event: PointerEvent) -> bool:
+        for row, cell, rect in self._cells():
+            if cell.action and rect.point_in_rect(event.position):
+                self._focus = (row, cell.left + cell.width / 2)
+                return True
+        return False
+
+    def _reveal(self, row: int) -> None:
+        if 1 <= row <= len(self._page().body):
+            self._scroll_to(max(min(self._first_row, row - 2), row - self._rows_that_fit()))
+
+    def _scroll_to(self, first: int) -> None:
+        self._first_row = max(0, min(first, len(self._page().body) - self._rows_that_fit()))
+
+    def _area(self) -> Rect:
+        screen = self._screen()
+        width = min(screen.width - 40, 60 * self.style.font_size)
+        return LBWH(screen.x - width / 2, 0, width, screen.height)
+
+    def _pitch(self) -> float:
+        return 2.3 * self.style.font_size
+
+    def _head_height(self) -> float:
+        return (7.6 if self._page().head else 5) * self.style.font_size
+
+    def _rows_that_fit(self) -> int:
+        return max(1, int((self._screen().height - self._head_height() - 5.8 * self.style.font_size) // self._pitch()))
+
+    def _cells(self) -> list[tuple[int, Cell, Rect]]:
+        """The cells on screen, each with its row's number."""
+        page, area, unit, pitch = self._page(), self._area(), self.style.font_size, self._pitch()
+        self._scroll_to(self._first_row)
+        tops = {0: area.top - 4.8 * unit, len(page.body) + 1: 3.9 * unit}
+        for count in range(min(self._rows_that_fit(), len(page.body))):
+            tops[self._first_row + count + 1] = area.top - self._head_height() - count * pitch
+        rows = page.rows
+        return [
+            (
+                row,
+                cell,
+                LBWH(area.left + cell.left * area.width, top - pitch + 5, cell.width * area.width - 6, pitch - 5),
+            )
+            for row, top in tops.items()
+            for cell in rows[row]
+        ]
+
+    def _draw_cell(self, paint: Painter, cell: Cell, rect: Rect, focused: bool) -> None:
+        style = self.style
+        color = (
+            style.on_accent if focused else style.accent if cell.strong else style.muted if cell.faint else style.text
+        )
+        if cell.action:
+            paint.box(rect, style.accent if focused else (*style.cell[:3], 110) if cell.faint else style.cell)
+        centred = bool(cell.action or cell.centred)
+        paint.text(
+            cell.label, rect.x if centred else rect.left, rect.y, color, scale=0.85, bold=cell.strong,
+            align="center" if centred else "left", room=rect.width - 6,
+        )  # fmt: skip

@@ -1,0 +1,49 @@
+"""Keeps a player from unbinding their way out of the menus."""
+
+from __future__ import annotations
+
+from floptle_arcade.maps.bindings import Binding, Keys2, Stick, sources_of
+from floptle_arcade.maps.input_map import InputMap, by_name
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.sources import Pad
+from floptle_arcade.rebinding.edits import served
+from floptle_arcade.routing.lines import Side, physical, sides_of
+
+_DIRECTIONS = {"up": (1, 1), "down": (1, -1), "left": (0, -1), "right": (0, 1)}
+
+
+def lockout(before: InputMap, after: InputMap, player: int) -> str | None:
+    """Why this change cannot be allowed, if it takes away something that a menu needs on some device."""
+    lost = sorted(_ways(before, player) - _ways(after, player))
+    return f"The menus need a {lost[0][1]} of its own for {lost[0][0]}, so nothing was changed." if lost else None
+
+
+def _ways(input_map: InputMap, player: int) -> set[tuple[str, str]]:
+    """Each (need, device) that has a control which no other need shares. Pause may share, as it does with Cancel."""
+    needs = _controls(input_map, player)
+    ways = set()
+    for need, sides in needs.items():
+        others = {side for other, taken in needs.items() if other not in (need, "Pause") for side in taken}
+        shared = {side for side in others if need != "Pause" or side not in needs.get("Cancel", ())}
+        for line, _ in sides - shared:
+            if isinstance(line, Key | tuple):
+                ways.add((need, "key" if isinstance(line, Key) else "pad control"))
+    return ways
+
+
+def _controls(input_map: InputMap, player: int) -> dict[str, set[Side]]:
+    entries, needs = by_name(input_map), dict[str, set[Side]]()
+
+    def add(need: str, sides: list[Side]) -> None:
+        needs.setdefault(need, set()).update(physical(side) for side in sides if side[0] is not Key.UNIDENTIFIED)
+
+    for name in ("Confirm", "Cancel", "Pause", "Navigate"):
+        for binding in served(entries[name], player) if name in entries else ():
+            if isinstance(binding, Binding):
+                add(name, sides_of(binding.source, (player,)))
+            for way, (component, sign) in _DIRECTIONS.items():
+                if isinstance(binding, Keys2):
+                    add(f"{name} {way}", sides_of(getattr(binding, way), (player,)))
+                elif isinstance(binding, Stick) and isinstance(axis := sources_of(binding)[component], Pad):
+                    add(f"{name} {way}", [side for side in sides_of(axis, (player,)) if side[1] == sign])
+    return needs

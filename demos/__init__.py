@@ -1,0 +1,1 @@
+"""Games that use public names only. `floptle-arcade demo --list` names them."""

@@ -1,0 +1,102 @@
+"""Named actions and axes for arcade games. Importing this loads neither arcade nor a window library."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from floptle_arcade.domains.input import Input
+from floptle_arcade.errors import MapError, UnknownNameError
+from floptle_arcade.maps.bindings import Accel, Analog, Binding, Curve, Keys1, Keys2, MouseMotion, Stick, VirtualStick
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Motion, Socd
+from floptle_arcade.maps.input_map import InputMap
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.sources import (
+    AxisMinus,
+    AxisPlus,
+    MouseAxis,
+    MouseButton,
+    Pad,
+    PadAxis,
+    PadButton,
+    Pointer,
+    Virtual,
+)
+from floptle_arcade.netplay.handshake import HandshakeError, check_handshake, handshake
+from floptle_arcade.netplay.rollback import RollbackSession, SessionStatus
+from floptle_arcade.netplay.wire import NetInput
+from floptle_arcade.rebinding.capture import BindFilter
+from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
+from floptle_arcade.rebinding.profiles import Profiles
+from floptle_arcade.routing.contexts import ConsumeMode, Context
+from floptle_arcade.routing.hub import Device
+from floptle_arcade.routing.pads import PadEvent, PadInfo
+from floptle_arcade.routing.raw import RawInput
+from floptle_arcade.system import InputSystem
+
+if TYPE_CHECKING:
+    from floptle_arcade.contexts import (
+        DIALOGUE,
+        GAMEPLAY,
+        MENU,
+        ControlsView,
+        DialogueBox,
+        DialogueChoice,
+        DialogueLine,
+        DialogueNode,
+        GameplayNode,
+        GameplayView,
+        Menu,
+        MenuItem,
+        MenuNode,
+        MenuView,
+    )
+    from floptle_arcade.devices.attach import attach
+    from floptle_arcade.nodes import (
+        DebugOverlay,
+        FollowCamera,
+        FreeCamera,
+        InputEvent,
+        InputNode,
+        InputView,
+        MapReloader,
+        OnScreenButton,
+        OnScreenStick,
+        PlatformerCharacter,
+        PointerEvent,
+        PointerNode,
+        PredictedNode,
+        ProcessMode,
+        Prompt,
+        SteeringWalker,
+        Style,
+        Sword,
+        TopDownWalker,
+    )
+
+__all__ = [
+    "DIALOGUE", "GAMEPLAY", "MENU", "Accel", "Action", "Analog", "Axis1", "Axis2", "AxisMinus", "AxisPlus",
+    "BindFilter", "Binding", "Conflict", "ConsumeMode", "Context", "ControlsView", "Curve", "DebugOverlay", "Device",
+    "DialogueBox", "DialogueChoice", "DialogueLine", "DialogueNode", "FollowCamera", "FreeCamera", "GameplayNode",
+    "GameplayView", "HandshakeError", "Input", "InputEvent", "InputMap", "InputNode", "InputSystem", "InputView",
+    "Key", "Keys1", "Keys2", "MapError", "MapReloader", "Menu", "MenuItem", "MenuNode", "MenuView", "Motion",
+    "MouseAxis", "MouseButton", "MouseMotion", "NetInput", "OnConflict", "OnScreenButton", "OnScreenStick", "Pad",
+    "PadAxis", "PadButton", "PadEvent", "PadInfo", "PlatformerCharacter", "Pointer", "PointerEvent", "PointerNode",
+    "PredictedNode", "ProcessMode", "Profiles", "Prompt", "RawInput", "RollbackSession", "SessionStatus", "Socd",
+    "SteeringWalker", "Stick", "Style", "Sword", "TopDownWalker", "UnknownNameError", "Virtual", "VirtualStick",
+    "attach", "check_handshake", "handshake",
+]  # fmt: skip
+
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name):
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        # The names that need arcade. Plain imports, so that PyInstaller can follow them.
+        from floptle_arcade import contexts, nodes
+        from floptle_arcade.devices import attach
+
+        home = next(module for module in (nodes, contexts, attach) if hasattr(module, name))
+        return globals().setdefault(name, getattr(home, name))
+
+    def __dir__():
+        return __all__

@@ -1,0 +1,164 @@
+"""Test a game's nodes with no window, in a player's words."""
+
+from __future__ import annotations
+
+import math
+import os
+from typing import TypeVar
+
+from floptle_arcade.maps import checks
+from floptle_arcade.maps.input_map import InputMap
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.sources import AxisMinus, AxisPlus, MouseButton, Pad, PadAxis, PadButton, Source, Virtual
+from floptle_arcade.maps.text import SourceLike, parse_chord, source_text, to_source
+from floptle_arcade.nodes.node import InputNode
+from floptle_arcade.nodes.root import Root
+from floptle_arcade.system import InputSystem
+
+__all__ = ["Playtest"]
+
+N = TypeVar("N", bound=InputNode)
+
+
+class Playtest:
+    """A game loop on a made-up clock. Controls are written as in a map: "Space", "Control+KeyS", "Pad2:South".
+
+    A pad is plugged in when it is first used. Every call but `add` returns the Playtest, so calls chain.
+    """
+
+    def __init__(
+        self,
+        input_map: InputMap | str | os.PathLike[str] | None = None,
+        *,
+        fps: float = 60,
+        tick_rate: float = 60,
+        size: tuple[int, int] = (1280, 720),
+    ) -> None:
+        if not (0 < fps < math.inf and 0 < tick_rate < math.inf):
+            raise ValueError(f"fps and tick_rate must be above 0, not {fps!r} and {tick_rate!r}.")
+        if input_map is not None and not isinstance(input_map, InputMap):
+            os.stat(input_map)  # in a test, a wrong path should not pass for an empty map
+            input_map = InputMap.load(input_map)
+        self.system = InputSystem(input_map or InputMap.starter())
+        self.input = self.system.player(1)
+        self.view = Root()
+        """Stands in for the InputView: it has `paused`, `children` and `tick_inputs`."""
+        self.ticks = self.frames = 0
+        self._fps, self._tick_rate, self._size = fps, tick_rate, size
+        self._pads_used = 0
+        self.view._plant(self.system, lambda: size)
+        self.view._show()
+
+    def add(self, node: N, player_number: int | None = None) -> N:
+        return self.view.add_child(node, player_number)
+
+    def press(self, *controls: SourceLike) -> Playtest:
+        for source in _sources(controls):
+            self._set(source, True)
+        return self
+
+    def release(self, *controls: SourceLike) -> Playtest:
+        for source in reversed(_sources(controls)):
+            self._set(source, False)
+        return self
+
+    def tap(self, *controls: SourceLike) -> Playtest:
+        """Press and release each control in turn, with no time in between."""
+        for control in controls:
+            self.press(control).release(control)
+        return self
+
+    def tilt(self, axis: SourceLike, value: float) -> Playtest:
+        """Move a stick or trigger: `tilt("Pad:LeftStickX", 0.8)`."""
+        source = to_source(axis)
+        if not isinstance(source, Pad) or not isinstance(source.ctrl, PadAxis):
+            raise ValueError(f'{source_text(source)} is not a pad axis, such as "Pad:LeftStickX".')
+        self.system.raw.move_axis(source.ctrl, value, self._pad(source))
+        return self
+
+    def move_mouse(self, dx: float, dy: float) -> Playtest:
+        self.system.raw.move_mouse(dx, dy)
+        return self
+
+    def point_at(self, x: float, y: float) -> Playtest:
+        """Put the cursor on this pixel of the window."""
+        self.view._pointer.moved(x, y)
+        self.system.raw.move_pointer(2 * x / self._size[0] - 1, 2 * y / self._size[1] - 1)
+        return self
+
+    def scroll(self, notches: float) -> Playtest:
+        if not self.view._pointer.scrolled(0, notches):
+            self.system.raw.scroll(0, notches)
+        return self
+
+    def plug(self, pad: int = 1, model: str = "") -> Playtest:
+        """Plug a pad in, after any with lower numbers that were never used."""
+        for number in (*range(self._pads_used + 1, pad), pad):
+            self.system.raw.connect_pad(f"pad {number}", model)
+        self._pads_used = max(self._pads_used, pad)
+        return self
+
+    def unplug(self, pad: int = 1) -> Playtest:
+        self.system.raw.disconnect_pad(f"pad {pad}")
+        return self
+
+    def lose_focus(self) -> Playtest:
+        self.system.raw.release_all()
+        self.view._pointer.interrupt()
+        return self
+
+    def run(self, seconds: float | None = None, *, ticks: int | None = None, frames: int | None = None) -> Playtest:
+        """Run for this long. As in arcade, a frame is the ticks that have fallen due, then one update.
+
+        With `ticks`, it stops after exactly that many, and finishes the frame if no more are due in it.
+        """
+        if [seconds, ticks, frames].count(None) != 2:
+            raise ValueError("Say how long to run, in one way: run(0.5), run(ticks=30) or run(frames=30).")
+        if seconds is not None:
+            frames = math.ceil(checks.seconds(seconds, "seconds") * self._fps - 1e-9)
+        last_tick = math.inf if ticks is None else self.ticks + ticks
+        last_frame = math.inf if frames is None else self.frames + frames
+        while self.frames < last_frame and self.ticks < last_tick:
+            while self.ticks + 1 <= (self.frames + 1) * self._tick_rate / self._fps + 1e-9:
+                if self.ticks == last_tick:
+                    return self
+                self.ticks += 1
+                self.view._tick(1 / self._tick_rate)
+            self.frames += 1
+            self.view._frame(1 / self._fps, 1 / self._fps)
+        return self
+
+    def _pad(self, source: Pad) -> str:
+        if (number := source.id or 1) > self._pads_used:
+            self.plug(number)
+        return f"pad {number}"
+
+    def _set(self, source: Source, down: bool) -> None:
+        raw, pointer = self.system.raw, self.view._pointer
+        send = raw.press if down else raw.release
+        match source:
+            case MouseButton.WHEEL_UP | MouseButton.WHEEL_DOWN:
+                self.scroll(down * (1 if source is MouseButton.WHEEL_UP else -1))
+            case MouseButton():
+                if not down:
+                    pointer.released(source)
+                if not (down and pointer.pressed(source)):
+                    send(source)
+            case Key():
+                send(source)
+            case Virtual():
+                raw.set_virtual(source.id, down)
+            case Pad(PadButton() as button):
+                send(button, self._pad(source))
+            case Pad(PadAxis() as axis) | Pad(AxisPlus(axis)):
+                raw.move_axis(axis, float(down), self._pad(source))
+            case Pad(AxisMinus(axis)):
+                raw.move_axis(axis, -float(down), self._pad(source))
+            case _:
+                raise ValueError(f"{source_text(source)} cannot be pressed. Use move_mouse(), scroll() or point_at().")
+
+
+def _sources(controls: tuple[SourceLike, ...]) -> list[Source]:
+    return [
+        source for each in controls for source in (parse_chord(each) if isinstance(each, str) else [to_source(each)])
+    ]

@@ -1,0 +1,1 @@
+"""What the command line does to a project: scan, check, init, names."""

@@ -1,0 +1,108 @@
+"""Starter cameras. Each makes a Camera2D, `self.camera`, and sets it as its View's `world_camera`."""
+
+from __future__ import annotations
+
+import functools
+import math
+
+import arcade
+from arcade.types import Rect
+from floptle_arcade.nodes.node import InputNode
+from pyglet.math import Vec2
+
+_PIXELS_A_LOOK = 1 / 0.006  # the starter map's mouse sensitivity, undone, so that a drag follows the hand
+
+
+class _Camera(InputNode):
+    zoom_range = (0.5, 2.5)
+
+    @functools.cached_property
+    def camera(self) -> arcade.Camera2D:
+        return arcade.Camera2D()
+
+    def _on_entered(self) -> None:
+        self.get_view().world_camera = self.camera
+
+    def _fit_and_zoom(self, delta_time: float) -> None:
+        camera = self.camera
+        if (camera.viewport_width, camera.viewport_height) != self._tree().size():
+            camera.match_window()
+        notches, speed = self.input.offset_and_velocity("Zoom")
+        zoom = camera.zoom * math.exp(max(-5, min(5, notches * 0.12 + speed * delta_time)))
+        camera.zoom = max(self.zoom_range[0], min(self.zoom_range[1], zoom))
+
+
+class FreeCamera(_Camera):
+    """Pans on Move (faster with Sprint) or by dragging with Look, zooms on Zoom and rotates on Turn."""
+
+    speed = 600.0
+    turn_speed = 90.0
+
+    def on_late_update(self, delta_time: float) -> None:
+        camera = self.camera
+        self._fit_and_zoom(delta_time)
+        camera.angle += self.input.axis1("Turn") * self.turn_speed * delta_time
+        dragged, stick = self.input.offset_and_velocity("Look")
+        pan = (
+            self.input.axis2("Move") * self.speed * (2 if self.input.pressed("Sprint") else 1) + stick * _PIXELS_A_LOOK
+        )
+        step = (pan * delta_time - dragged * _PIXELS_A_LOOK) / camera.zoom
+        up = Vec2(*camera.up)
+        camera.position = camera.position + Vec2(up.y, -up.x) * step.x + up * step.y
+
+
+class FollowCamera(_Camera):
+    """Follows a sprite. Look peeks around while dragging; ShiftLock takes the cursor, and LookFree then peeks."""
+
+    lag = 0.12
+    """Seconds to close about two thirds of the gap."""
+    reach = 260.0
+
+    def __init__(self, target: arcade.BasicSprite, bounds: Rect | None = None, *, can_lock: bool = True) -> None:
+        self.target = target
+        self.bounds = bounds
+        self.can_lock = can_lock
+        self.peek = Vec2()
+        self._locked = False
+        self._owns_cursor = False
+        self._placed = False
+
+    @property
+    def owns_cursor(self) -> bool:
+        return self._owns_cursor
+
+    def _on_left(self) -> None:
+        self._own_cursor(False)
+
+    def on_late_update(self, delta_time: float) -> None:
+        if self.can_lock and self.input.just_pressed("ShiftLock"):
+            self._locked = not self._locked
+        blocked = self.input._seat.ownership.blocker not in (None, self.input._context)
+        self._own_cursor(self._locked and not blocked)
+        self._fit_and_zoom(delta_time)
+        offset, velocity = self.input.offset_and_velocity("LookFree" if self._owns_cursor else "Look")
+        self.peek += (offset + velocity * delta_time * 2) * _PIXELS_A_LOOK
+        if not (self._owns_cursor or self.input.pressed("LookEnable") or velocity.length()):
+            self.peek *= math.exp(-6 * delta_time)
+        self.peek *= self.reach / max(self.reach, self.peek.length())
+        share = -math.expm1(-delta_time / self.lag) if self._placed and self.lag else 1.0
+        self._placed = True
+        self.camera.position = self._inside(self.camera.position.lerp(Vec2(*self.target.position) + self.peek, share))
+
+    def _on_stopped(self) -> None:
+        self._own_cursor(False)  # a pause menu needs the cursor
+
+    def _own_cursor(self, own: bool) -> None:
+        if own != self._owns_cursor:
+            self._owns_cursor = own
+            self.get_view().window.set_exclusive_mouse(own)
+
+    def _inside(self, point: Vec2) -> Vec2:
+        if self.bounds is None:
+            return point
+        slack_x, slack_y = (
+            max(0.0, spare / 2)
+            for spare in (self.bounds.width - self.camera.width, self.bounds.height - self.camera.height)
+        )
+        x, y = self.bounds.center
+        return Vec2(max(x - slack_x, min(x + slack_x, point.x)), max(y - slack_y, min(y + slack_y, point.y)))

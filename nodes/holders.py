@@ -1,0 +1,39 @@
+"""Counts who holds each context, so that it is popped only when its last holder leaves."""
+
+from __future__ import annotations
+
+from weakref import WeakKeyDictionary
+
+from floptle_arcade.routing.contexts import Context, ContextStack
+from floptle_arcade.system import InputSystem
+
+_Held = dict[tuple[str, "int | None"], dict[object, Context]]
+
+_held_by_system: WeakKeyDictionary[InputSystem, _Held] = WeakKeyDictionary()
+
+
+class Holders:
+    def __init__(self, system: InputSystem) -> None:
+        self._stack: ContextStack = system.contexts
+        self._held = _held_by_system.setdefault(system, {})
+
+    def hold(self, holder: object, context: Context) -> None:
+        key = (context.name, context.player)
+        holders = self._held.get(key, {})
+        if context not in self._stack:
+            self._stack.push(context)
+        elif not holders:
+            holders = {None: context}  # the game pushed it by hand, and will pop it by hand
+        self._held[key] = holders
+        holders[holder] = context
+
+    def let_go(self, holder: object, context: Context) -> None:
+        key = (context.name, context.player)
+        holders = self._held[key]
+        del holders[holder]
+        if not holders:
+            self._stack.pop(*key)
+        elif (latest := next(reversed(holders.values()))) != context and context in self._stack:
+            self._stack.push(latest)
+        if holders.keys() <= {None}:
+            del self._held[key]

@@ -1,0 +1,282 @@
+"""InputNode: what a game subclasses."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import attrs
+from floptle_arcade.nodes.settings import ProcessMode, watch_settings
+
+from floptle_arcade.domains.input import Input
+from floptle_arcade.routing.contexts import Context
+from floptle_arcade.routing.pads import PadEvent
+from floptle_arcade.system import DEAF, PREDICTED, InputSystem
+
+if TYPE_CHECKING:
+    from floptle_arcade.nodes.tree import Stay, Tree
+    from floptle_arcade.nodes.view import InputView
+
+N = TypeVar("N", bound="InputNode")
+
+
+@attrs.frozen
+class InputEvent:
+    """An action went down (`pressed`) or up."""
+
+    action: str
+    player: int
+    pressed: bool
+    interrupted: bool = False
+
+
+@attrs.define(eq=False)
+class NodeState:
+    parent: InputNode | None = None
+    children: dict[int, InputNode] = attrs.Factory(dict)  # by id, in order: a game's class may not be hashable
+    tree: Tree | None = None  # the last one that it belonged to
+    stay: Stay | None = None  # while it is in a shown tree
+    ready: bool = False
+    freeing: bool = False
+    settings: dict[str, object] = attrs.Factory(dict)
+    pushed: list[Context] = attrs.Factory(list)
+
+
+class InputNode:
+    """Something that reads input and is called each tick and frame. It mixes into a Sprite, or stands alone.
+
+    It has no `__init__`, and no callback needs `super()`.
+    """
+
+    if TYPE_CHECKING:
+        player_number: int
+        """Whose input this node reads. Inherited from its parent, else 1."""
+        input_context: Context | None
+        """Pushed while the node is in a shown tree. The node and its descendants read within it."""
+        process_mode: ProcessMode
+        process_priority: int
+        """Lower runs first. Equals run in tree order."""
+        screen_space: bool
+        """Drawn over the world, and not through the View's `world_camera`. Inherited."""
+        drawn_by_tree: bool
+        """False for a sprite that the game draws in a list of its own."""
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if any(base.__module__.startswith("arcade.gui.widgets") for base in cls.__mro__):
+            raise TypeError(
+                f"{cls.__name__} cannot be both an InputNode and an arcade.gui widget: each has its own parent, "
+                "children and on_update. Make it a node that owns the widget."
+            )
+        watch_settings(cls)
+        remove = getattr(cls, "remove_from_sprite_lists", None)
+        if remove is not None and not hasattr(remove, "frees_node"):
+            cls.remove_from_sprite_lists = _freeing(remove)  # type: ignore[attr-defined]
+
+    @functools.cached_property
+    def _node(self) -> NodeState:
+        return NodeState()
+
+    @functools.cached_property
+    def input(self) -> Input:
+        """This node's player's input, within its context. It reads neutral while the node is not in a shown tree."""
+        return self.input_system._reader(self.player_number, self._scope() if self._node.stay else DEAF)
+
+    @property
+    def input_system(self) -> InputSystem:
+        return self._tree().system
+
+    @property
+    def parent(self) -> InputNode | None:
+        return self._node.parent
+
+    @property
+    def children(self) -> tuple[InputNode, ...]:
+        return tuple(self._node.children.values())
+
+    def get_view(self) -> InputView:
+        """The View at the root of this node's tree."""
+        return cast("InputView", self._tree().root)
+
+    def add_child(self, node: N, player_number: int | None = None) -> N:
+        """Add a node as the last child, and return it."""
+        self._check_child(node)
+        if player_number is not None:
+            node.player_number = player_number
+        self._node.children[id(node)] = node
+        node._node.parent = self
+        if tree := self._node.tree:
+            try:
+                tree.adopt(node)
+            except BaseException:
+                self._unlink(node)
+                raise
+        return node
+
+    def remove_child(self, node: InputNode) -> None:
+        """Take a child out of the tree at once. It can be added again."""
+        if getattr(node, "parent", None) is not self:
+            raise ValueError(f"This {type(node).__name__} is not a child of this {type(self).__name__}.")
+        try:
+            if tree := self._node.tree:
+                tree.exit(node)
+        finally:
+            self._unlink(node)
+
+    def queue_free(self) -> None:
+        """Remove this node and its descendants, also from their sprite lists, when the running pass ends."""
+        tree = self._node.tree
+        if tree and tree.passes_running:
+            tree.doomed.append(self)
+        else:
+            self._free()
+
+    def push_context(self, context: Context) -> None:
+        """Hold a context for a while. The node and its descendants read within it until it is popped."""
+        if not isinstance(context, Context):
+            raise TypeError(f"push_context() takes a Context, not {context!r}.")
+        state, before = self._node, self._node.pushed
+        state.pushed = [*(each for each in before if each.name != context.name), context]
+        try:
+            self._settings_changed()
+        except Exception:
+            state.pushed = before
+            self._settings_changed()
+            raise
+
+    def pop_context(self, context: Context | str | None = None) -> bool:
+        """Let go of a context that this node pushed, by default the latest. False if it holds no such context."""
+        name = context.name if isinstance(context, Context) else context
+        matches = [each for each in self._node.pushed if name in (None, each.name)]
+        if matches:
+            self._node.pushed.remove(matches[-1])
+            self._settings_changed()
+        return bool(matches)
+
+    def on_enter_tree(self) -> None:
+        """The node is now in a shown tree. Parents come first."""
+
+    def on_ready(self) -> None:
+        """The node is shown for the first time, and its children are ready."""
+
+    def on_exit_tree(self) -> None:
+        """The node is being removed, or its View hidden. Children come first."""
+
+    def on_fixed_update(self, delta_time: float) -> None:
+        """Each fixed tick. Move things here."""
+
+    def on_input(self, event: InputEvent) -> bool | None:
+        """Each press and release of the frame, last node first. Return True to keep it from the remaining nodes."""
+
+    def on_update(self, delta_time: float) -> bool | None:
+        """Each frame."""
+
+    def on_late_update(self, delta_time: float) -> None:
+        """Each frame, after every `on_update`. Move cameras here."""
+
+    def on_draw(self) -> bool | None:
+        """Draw, in tree order, when the View calls `draw_tree`."""
+
+    def on_pad_event(self, event: PadEvent) -> None:
+        """A pad was connected or disconnected. Paused nodes hear this too."""
+
+    # The stock nodes use these three, so that a game's overrides of the public callbacks need no super().
+    def _on_entered(self) -> None: ...
+    def _on_stopped(self) -> None: ...
+    def _on_left(self) -> None: ...
+
+    def _walk(self) -> Iterator[InputNode]:
+        """This node and its descendants, in tree order."""
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting.extend(reversed(node._node.children.values()))
+
+    def _tree(self) -> Tree:
+        if self._node.tree is None:
+            raise RuntimeError(
+                f"This {type(self).__name__} is not in a View yet. Add it with view.add_child(node), and read input "
+                "in on_ready or an update callback, not in __init__. A View must call super().__init__() first."
+            )
+        return self._node.tree
+
+    def _contexts(self) -> list[Context]:
+        own = self.input_context
+        if not isinstance(own, Context | None):
+            raise TypeError(f"{type(self).__name__}.input_context must be a Context, such as MENU, not {own!r}.")
+        return [own, *self._node.pushed] if own else list(self._node.pushed)
+
+    def _scope(self) -> object:
+        node: InputNode | None = self
+        while node is not None:
+            if contexts := node._contexts():
+                return contexts[-1].name
+            node = node.parent
+        return None
+
+    def _settings_changed(self) -> None:
+        if tree := self._node.tree:
+            tree.refresh(self)
+
+    def _check_child(self, node: InputNode) -> None:
+        kind = node.__name__ if isinstance(node, type) else type(node).__name__
+        if isinstance(node, type):
+            raise TypeError(f"add_child() takes a node, not a class. Write add_child({kind}()).")
+        if not isinstance(node, InputNode):
+            raise TypeError(f"A {kind} is not an InputNode. Mix one in: class Thing(InputNode, {kind}).")
+        if node.parent is not None:
+            raise ValueError(f"This {kind} already has a parent. Call node.parent.remove_child(node) first.")
+        if node._node.tree is not None and node._node.tree.root is node:
+            raise ValueError(f"A {kind} is the root of its own tree. Show it with window.show_view().")
+        ancestor: InputNode | None = self
+        while ancestor is not None:
+            if ancestor is node:
+                raise ValueError(f"A {kind} cannot be a child of itself or of its own descendant.")
+            ancestor = ancestor.parent
+
+    def _unlink(self, node: InputNode) -> None:
+        if self._node.children.pop(id(node), None) is not None:
+            node._node.parent = None
+            for each in node._walk():
+                each._node.pushed = []
+
+    def _free(self, sprite_done: bool = False) -> None:
+        family = list(self._walk())
+        for node in family:
+            node._node.freeing = True
+        try:
+            if self.parent is not None:
+                self.parent.remove_child(self)
+        finally:
+            for node in family:
+                if hasattr(node, "remove_from_sprite_lists") and not (sprite_done and node is self):
+                    node.remove_from_sprite_lists()
+                node._node.freeing = False
+
+
+watch_settings(InputNode)
+
+
+def _freeing(remove: Callable[[Any], None]) -> Callable[[Any], None]:
+    """`Sprite.kill` is this method too. Wrapping it on the class works in either base order."""
+
+    @functools.wraps(remove)
+    def remove_from_sprite_lists(self: InputNode) -> None:
+        remove(self)
+        if not self._node.freeing:
+            self._free(sprite_done=True)
+
+    remove_from_sprite_lists.frees_node = True  # type: ignore[attr-defined]
+    return remove_from_sprite_lists
+
+
+class PredictedNode(InputNode):
+    """A node that rollback can simulate again.
+
+    `on_input` and `on_update` run on the tick clock. It reads the tick domain, whatever the contexts above it, and
+    its raw polls are neutral, because keys do not cross the wire.
+    """
+
+    def _scope(self) -> object:
+        return PREDICTED

@@ -1,0 +1,99 @@
+"""The passes over a tree. Each walks a cached list of the nodes that define its callback."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from floptle_arcade.nodes.node import InputEvent, InputNode, PredictedNode
+from floptle_arcade.nodes.tree import Stay, Tree
+
+from floptle_arcade.routing.edges import CUT, PRESS, Edge
+
+Calls = list[tuple[Stay, Callable[..., Any]]]
+
+_CALLED_BY_ARCADE = ("on_fixed_update", "on_update", "on_draw")  # on the View, that is
+
+
+def defines(node: InputNode, callback: str) -> bool:
+    return getattr(getattr(node, callback), "__func__", None) is not getattr(InputNode, callback)
+
+
+def _calls(tree: Tree, callback: str, predicted: bool | None = None) -> Calls:
+    calls: Calls | None = tree.caches.get((callback, predicted))
+    if calls is None:
+        stays = [
+            stay
+            for stay in tree.stays()
+            if defines(stay.node, callback)
+            and predicted in (None, isinstance(stay.node, PredictedNode))
+            and not (stay.node is tree.root and callback in _CALLED_BY_ARCADE)
+        ]
+        ordered = (
+            reversed(stays) if callback == "on_input" else sorted(stays, key=lambda stay: stay.node.process_priority)
+        )
+        calls = tree.caches[callback, predicted] = [(stay, getattr(stay.node, callback)) for stay in ordered]
+    return calls
+
+
+def _run(calls: Calls, dt: float) -> None:
+    for stay, callback in calls:
+        if stay.running:
+            callback(dt)
+
+
+def run_tick(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
+    fixed, inputs, updates = (
+        _calls(tree, "on_fixed_update"),
+        _calls(tree, "on_input", True),
+        _calls(tree, "on_update", True),
+    )
+    with tree.running_a_pass():
+        view_first()
+        _run(fixed, dt)
+        _deliver(inputs)
+        _run(updates, dt)
+
+
+def run_frame(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
+    inputs, updates, late = (
+        _calls(tree, "on_input", False),
+        _calls(tree, "on_update", False),
+        _calls(tree, "on_late_update"),
+    )
+    with tree.running_a_pass():
+        for event in tree.system._pad_events:
+            for stay, callback in _calls(tree, "on_pad_event"):
+                if stay.present:
+                    callback(event)
+        _deliver(inputs)
+        view_first()
+        _run(updates, dt)
+        _run(late, dt)
+
+
+def _numbered(player: int, edges: Sequence[Edge]) -> Iterator[tuple[int, Edge, int]]:
+    """Each edge with its number from the end. A scope only ever misses early edges, so readers agree on these."""
+    left = Counter(edges)
+    for edge in edges:
+        left[edge] -= 1
+        yield player, edge, left[edge]
+
+
+def _deliver(calls: Calls) -> None:
+    listeners: dict[tuple[int, Edge, int], Calls] = {}
+    order: dict[tuple[int, Edge, int], None] = {}
+    for stay, callback in calls:
+        if stay.running and (edges := (reader := stay.node.input)._scope.now.sample.edges):
+            seat = reader._seat
+            order |= dict.fromkeys(_numbered(seat.player, seat.unscoped.now.sample.edges))
+            for key in _numbered(seat.player, edges):
+                listeners.setdefault(key, []).append((stay, callback))
+    # First come the releases that only a scope sees, on losing sight of a hold.
+    for key in (*(key for key in listeners if key not in order), *order):
+        player, (action, kind), _ = key
+        event = InputEvent(action, player, kind == PRESS, kind == CUT)
+        for stay, callback in listeners.get(key, ()):
+            if stay.running and callback(event):
+                break

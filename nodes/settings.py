@@ -1,0 +1,70 @@
+"""A node's settings are plain class attributes to its author, but the tree must hear when one is assigned."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import Any
+
+
+class ProcessMode(Enum):
+    """When a node's callbacks run, as in Godot."""
+
+    INHERIT = "Inherit"
+    PAUSABLE = "Pausable"
+    WHEN_PAUSED = "WhenPaused"
+    ALWAYS = "Always"
+    DISABLED = "Disabled"
+
+
+DEFAULTS: dict[str, object] = {
+    "player_number": None,
+    "input_context": None,
+    "process_mode": ProcessMode.INHERIT,
+    "process_priority": 0,
+    "screen_space": None,
+    "drawn_by_tree": True,
+}
+_INHERITED = {"player_number": 1, "screen_space": False}  # with what the root falls back on
+
+
+class Setting:
+    def __init__(self, name: str, default: object) -> None:
+        self._name = name
+        self._default = default
+
+    def __get__(self, node: Any, owner: type | None = None) -> Any:
+        if node is None:
+            return self._default
+        value = self.own(node)
+        if value is None and self._name in _INHERITED:
+            return _INHERITED[self._name] if node.parent is None else getattr(node.parent, self._name)
+        return value
+
+    def __set__(self, node: Any, value: object) -> None:
+        old, settings = self.own(node), node._node.settings
+        if value == old:
+            return
+        settings[self._name] = value
+        try:
+            node._settings_changed()
+        except Exception:
+            settings[self._name] = old
+            node._settings_changed()
+            raise
+
+    def own(self, node: Any) -> object:
+        return node._node.settings.get(self._name, self._default)
+
+
+def watch_settings(kind: type) -> None:
+    """Put a Setting in front of each plain value that the class, or a mixin of it, gives."""
+    for name, default in DEFAULTS.items():
+        value = next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), default)
+        if not hasattr(value, "__get__"):
+            setattr(kind, name, Setting(name, value))
+
+
+def is_chosen(node: Any, name: str) -> bool:
+    """Does the node, or an ancestor, give this inherited setting a value?"""
+    own = node._node.settings.get(name, getattr(type(node), name))
+    return own is not None or (node.parent is not None and is_chosen(node.parent, name))

@@ -1,0 +1,68 @@
+"""A starter weapon."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+
+import arcade
+from floptle_arcade.nodes.node import InputNode
+from pyglet.math import Vec2
+
+_BUFFER_TICKS = 10
+
+
+class Sword(InputNode):
+    """Add it to a sprite node. It swings on Fire towards the parent's `facing`, and buffers a press for the next.
+
+    `on_hit(target)` is called once a swing for each of `targets` that the blade passes.
+    """
+
+    reach = 70.0
+    arc = 150.0
+    swing_time = 0.22
+
+    def __init__(
+        self, targets: Iterable[arcade.BasicSprite] = (), on_hit: Callable[[arcade.BasicSprite], object] | None = None
+    ) -> None:
+        self.targets = targets
+        self.on_hit = on_hit
+        self._progress: float | None = None
+        self._struck: list[arcade.BasicSprite] = []
+
+    @property
+    def swinging(self) -> bool:
+        return self._progress is not None
+
+    def on_fixed_update(self, delta_time: float) -> None:
+        if self._progress is not None and self._progress >= 1:
+            self._progress = None
+        if self._progress is None:
+            if not self.input.consume("Fire", _BUFFER_TICKS):
+                return
+            self._progress, self._struck = 0.0, []
+        self._progress = min(1.0, self._progress + delta_time / self.swing_time)
+        for target in list(self.targets):
+            if target not in self._struck and any(
+                target.collides_with_point(self._blade(part / 5)) for part in range(1, 6)
+            ):
+                self._struck.append(target)
+                if self.on_hit:
+                    self.on_hit(target)
+
+    def on_draw(self) -> None:
+        if self._progress is None:
+            return
+        for lag in (0.3, 0.2, 0.1):
+            trail = (self._blade(0.3), self._blade(1, lag), self._blade(1))
+            arcade.draw_triangle_filled(*trail[0], *trail[1], *trail[2], (255, 255, 255, 60))
+        arcade.draw_line(*self._blade(0.2), *self._blade(0.38), (122, 78, 44), 7)
+        arcade.draw_line(*self._blade(0.38), *self._blade(1), (238, 243, 250), 6)
+
+    def _blade(self, along: float, lag: float = 0.0) -> Vec2:
+        holder = self.parent
+        if not isinstance(holder, arcade.BasicSprite):
+            raise TypeError("A Sword needs a sprite to hold it: hero.add_child(Sword()).")
+        facing = Vec2(*getattr(holder, "facing", (1, 0)))
+        sweep = math.radians(self.arc) * (0.5 - max(0.0, (self._progress or 0.0) - lag))
+        return Vec2(*holder.position) + facing.rotate(sweep if facing.x >= 0 else -sweep) * self.reach * along

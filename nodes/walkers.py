@@ -1,0 +1,84 @@
+"""Starter characters. Each is a Sprite, tuned by its class attributes, with speeds in pixels a second."""
+
+from __future__ import annotations
+
+import math
+
+from floptle_arcade.nodes.bodies import Body
+from pyglet.math import Vec2
+
+
+class _Walker(Body):
+    speed = 240.0
+    sprint_factor = 1.6
+    facing = Vec2(1.0, 0.0)
+    """The way it last moved or points, of length 1."""
+    motion = Vec2()
+    """Its velocity in pixels a second."""
+
+    def _pace(self) -> float:
+        return self.speed * (self.sprint_factor if self.input.pressed("Sprint") else 1)
+
+
+class TopDownWalker(_Walker):
+    """Walks on Move, faster with Sprint."""
+
+    def on_fixed_update(self, delta_time: float) -> None:
+        move = self.input.axis2("Move")
+        self.motion = move * self._pace()
+        if move.length():
+            self.facing = move.normalize()
+        self._slide(*(self.motion * delta_time))
+
+
+class SteeringWalker(_Walker):
+    """Steers on Turn or Move's x, and advances on Move's y, faster with Sprint. Its texture should point up."""
+
+    turn_speed = 180.0
+    """In degrees a second."""
+
+    def on_fixed_update(self, delta_time: float) -> None:
+        move, before = self.input.axis2("Move"), self.angle
+        self.angle += max(-1.0, min(1.0, move.x + self.input.axis1("Turn"))) * self.turn_speed * delta_time
+        if self.angle != before and self._touching():
+            self.angle = before
+        self.facing = Vec2(math.sin(self.radians), math.cos(self.radians))
+        self.motion = self.facing * move.y * self._pace()
+        self._slide(*(self.motion * delta_time))
+
+
+class PlatformerCharacter(_Walker):
+    """Runs on Move and jumps on Jump, higher while it is held. It stands on `walls`, or with none, on y = 0."""
+
+    speed = 320.0
+    sprint_factor = 1.35
+    acceleration = 3200.0
+    gravity = 2400.0
+    jump_speed = 920.0
+    max_fall_speed = 1400.0
+    short_hop_gravity = 2.8
+    """How much harder gravity pulls on the way up once Jump is let go."""
+    jump_buffer = 0.1
+    """A Jump this many seconds before landing still counts."""
+    coyote_time = 0.1
+    """A Jump this many seconds after leaving a ledge still counts."""
+    on_ground = False
+    _airborne_secs = math.inf
+
+    def on_fixed_update(self, delta_time: float) -> None:
+        (run, rise), push = self.motion, self.input.axis2("Move").x
+        grip = self.acceleration * delta_time
+        run += max(-grip, min(grip, push * self._pace() - run))
+        if push:
+            self.facing = Vec2(math.copysign(1.0, push), 0.0)
+        self._airborne_secs = 0.0 if self.on_ground else self._airborne_secs + delta_time
+        within = 1 + round(self.jump_buffer / delta_time) if delta_time else 1
+        if self._airborne_secs <= self.coyote_time + 1e-9 and self.input.consume("Jump", within):
+            rise, self._airborne_secs = self.jump_speed, math.inf
+        pull = self.gravity * (self.short_hop_gravity if rise > 0 and not self.input.pressed("Jump") else 1)
+        rise = max(rise - pull * delta_time, -self.max_fall_speed)
+        hit_wall, hit_floor_or_roof = self._slide(run * delta_time, rise * delta_time)
+        if self.walls is None and self.bottom <= 0 and rise < 0:
+            self.bottom, hit_floor_or_roof = 0, True
+        self.on_ground = hit_floor_or_roof and rise < 0
+        self.motion = Vec2(0.0 if hit_wall else run, 0.0 if hit_floor_or_roof else rise)
