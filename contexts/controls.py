@@ -17,7 +17,7 @@ from floptle_arcade.contexts.tuning import TuningPage
 from floptle_arcade.nodes.style import Style
 
 from floptle_arcade.maps import checks
-from floptle_arcade.maps.entries import Action, Entry
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry
 from floptle_arcade.maps.input_map import InputMap, entries_of
 from floptle_arcade.maps.labels import words
 from floptle_arcade.rebinding import edits
@@ -78,12 +78,12 @@ class ControlsTable(Grid):
             if system.pending_rebind():
                 self._review()
 
-    def _on_entered(self) -> None:
-        super()._on_entered()
+    def _node_entered(self) -> None:
+        super()._node_entered()
         self._show_problem()
 
-    def _on_left(self) -> None:
-        super()._on_left()
+    def _node_left(self) -> None:
+        super()._node_left()
         self.input_system.cancel_rebind()
 
     def _back(self) -> None:
@@ -95,7 +95,7 @@ class ControlsTable(Grid):
     def _build(self) -> Page:
         system, body = self.input_system, list[Row]()
         entries = [entry for entry in entries_of(system.map) if entry.name not in self._hidden]
-        entries.sort(key=lambda entry: isinstance(entry, Action))  # movement first
+        entries.sort(key=lambda entry: (Axis2, Action, Axis1).index(type(entry)))  # movement first
         for group in sorted(
             dict.fromkeys(entry.group for entry in entries_of(system.map)), key=lambda group: group is not None
         ):

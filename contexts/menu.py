@@ -97,6 +97,7 @@ class Menu(MenuNode, Modal):
             panel, rows = self._layout()
             room, y = panel.width - 3 * style.font_size, panel.top - 2.4 * style.font_size
             paint.box(self._screen(), style.backdrop, radius=0)
+            paint.box(XYWH(panel.x, panel.y, panel.width + 4, panel.height + 4), style.cell, style.corner_radius * 2)
             paint.box(panel, style.panel, radius=style.corner_radius * 1.75)
             paint.text(self.title, panel.x, y, scale=1.4, bold=True, align="center", room=room)
             for count, text in enumerate(self._text_rows):
@@ -118,13 +119,13 @@ class Menu(MenuNode, Modal):
                     count_text, panel.x, panel.bottom + 0.9 * style.font_size, style.muted, scale=0.65, align="center"
                 )
 
-    def _on_entered(self) -> None:
+    def _node_entered(self) -> None:
         if isinstance(self.parent, Menu) and not self._own_style:
             self.style = self.parent.style
         if self._pauses and not isinstance(self.parent, Menu):
-            self._tree().pause(self._node.stay, True)
+            self._node.home().pause(self._node.stay, True)
         self._move(0)
-        super()._on_entered()
+        super()._node_entered()
 
     def _take_turn(self, readers: Sequence[Input]) -> None:
         self._move(self._step(readers)[1])

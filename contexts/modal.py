@@ -38,7 +38,7 @@ class Modal(PointerNode):
         return self._is_on_top()
 
     def on_update(self, delta_time: float) -> None:
-        tree, frame = self._tree(), self.input_system._frame.passes
+        tree, frame = self._node.home(), self.input_system._frame.passes
         players = [each for each in self._players() if self._is_on_top(each) and tree.modal_turns.get(each) != frame]
         tree.modal_turns |= dict.fromkeys(players, frame)
         if players:
@@ -47,11 +47,11 @@ class Modal(PointerNode):
     def _take_turn(self, readers: Sequence[Input]) -> None:
         raise NotImplementedError
 
-    def _on_entered(self) -> None:
-        self._tree().modals.append(self)
+    def _node_entered(self) -> None:
+        self._node.home().modals.append(self)
         self._take_over()
 
-    def _on_left(self) -> None:
+    def _node_left(self) -> None:
         self._take_over()
 
     def _take_over(self) -> None:
@@ -71,7 +71,7 @@ class Modal(PointerNode):
     def _is_on_top(self, player: int | None = None) -> bool:
         if player is None:
             return any(map(self._is_on_top, self._players()))
-        rivals = [each for each in self._tree().modals if isinstance(each, Modal) and player in each._players()]
+        rivals = [each for each in self._node.home().modals if isinstance(each, Modal) and player in each._players()]
         return self is max(
             reversed(rivals), key=lambda each: each.input_context.priority if each.input_context else 0, default=None
         )
@@ -85,7 +85,7 @@ class Modal(PointerNode):
         return 0, 0
 
     def _screen(self) -> Rect:
-        return LBWH(0, 0, *self._tree().size())
+        return LBWH(0, 0, *self._node.home().size())
 
     def _leave(self) -> None:
         if self.parent is not None:

@@ -18,7 +18,11 @@ class RebindPrompt(InputNode):
         self._painter = Painter(style)
 
     def on_draw(self) -> None:
-        style, (width, height), left = self._painter.style, self._tree().size(), self.input_system.rebind_seconds_left
+        style, (width, height), left = (
+            self._painter.style,
+            self._node.home().size(),
+            self.input_system.rebind_seconds_left,
+        )
         unit = style.font_size
         card = XYWH(width / 2, height / 2, min(28 * unit, width - 16), 12 * unit)
         bar = LBWH(card.left + 2 * unit, card.bottom + 3.6 * unit, card.width - 4 * unit, 0.5 * unit)

@@ -12,7 +12,7 @@ from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import AxisMinus, AxisPlus, MouseButton, Pad, PadAxis, PadButton, Source, Virtual
 from floptle_arcade.maps.text import SourceLike, parse_chord, source_text, to_source
 from floptle_arcade.nodes.node import InputNode
-from floptle_arcade.nodes.root import Root
+from floptle_arcade.nodes.root import Loop, Root
 from floptle_arcade.system import InputSystem
 
 __all__ = ["Playtest"]
@@ -46,8 +46,8 @@ class Playtest:
         self.ticks = self.frames = 0
         self._fps, self._tick_rate, self._size = fps, tick_rate, size
         self._pads_used = 0
-        self.view._plant(self.system, lambda: size)
-        self.view._show()
+        self._loop = Loop(self.view, self.system, lambda: size)
+        self._loop.show()
 
     def add(self, node: N, player_number: int | None = None) -> N:
         return self.view.add_child(node, player_number)
@@ -82,12 +82,12 @@ class Playtest:
 
     def point_at(self, x: float, y: float) -> Playtest:
         """Put the cursor on this pixel of the window."""
-        self.view._pointer.moved(x, y)
+        self._loop.pointer.moved(x, y)
         self.system.raw.move_pointer(2 * x / self._size[0] - 1, 2 * y / self._size[1] - 1)
         return self
 
     def scroll(self, notches: float) -> Playtest:
-        if not self.view._pointer.scrolled(0, notches):
+        if not self._loop.pointer.scrolled(0, notches):
             self.system.raw.scroll(0, notches)
         return self
 
@@ -104,7 +104,7 @@ class Playtest:
 
     def lose_focus(self) -> Playtest:
         self.system.raw.release_all()
-        self.view._pointer.interrupt()
+        self._loop.pointer.interrupt()
         return self
 
     def run(self, seconds: float | None = None, *, ticks: int | None = None, frames: int | None = None) -> Playtest:
@@ -123,9 +123,9 @@ class Playtest:
                 if self.ticks == last_tick:
                     return self
                 self.ticks += 1
-                self.view._tick(1 / self._tick_rate)
+                self._loop.tick(1 / self._tick_rate)
             self.frames += 1
-            self.view._frame(1 / self._fps, 1 / self._fps)
+            self._loop.frame(1 / self._fps, 1 / self._fps)
         return self
 
     def _pad(self, source: Pad) -> str:
@@ -134,7 +134,7 @@ class Playtest:
         return f"pad {number}"
 
     def _set(self, source: Source, down: bool) -> None:
-        raw, pointer = self.system.raw, self.view._pointer
+        raw, pointer = self.system.raw, self._loop.pointer
         send = raw.press if down else raw.release
         match source:
             case MouseButton.WHEEL_UP | MouseButton.WHEEL_DOWN:

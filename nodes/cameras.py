@@ -20,12 +20,12 @@ class _Camera(InputNode):
     def camera(self) -> arcade.Camera2D:
         return arcade.Camera2D()
 
-    def _on_entered(self) -> None:
+    def _node_entered(self) -> None:
         self.get_view().world_camera = self.camera
 
     def _fit_and_zoom(self, delta_time: float) -> None:
         camera = self.camera
-        if (camera.viewport_width, camera.viewport_height) != self._tree().size():
+        if (camera.viewport_width, camera.viewport_height) != self._node.home().size():
             camera.match_window()
         notches, speed = self.input.offset_and_velocity("Zoom")
         zoom = camera.zoom * math.exp(max(-5, min(5, notches * 0.12 + speed * delta_time)))
@@ -71,7 +71,7 @@ class FollowCamera(_Camera):
     def owns_cursor(self) -> bool:
         return self._owns_cursor
 
-    def _on_left(self) -> None:
+    def _node_left(self) -> None:
         self._own_cursor(False)
 
     def on_late_update(self, delta_time: float) -> None:
@@ -89,7 +89,7 @@ class FollowCamera(_Camera):
         self._placed = True
         self.camera.position = self._inside(self.camera.position.lerp(Vec2(*self.target.position) + self.peek, share))
 
-    def _on_stopped(self) -> None:
+    def _node_stopped(self) -> None:
         self._own_cursor(False)  # a pause menu needs the cursor
 
     def _own_cursor(self, own: bool) -> None:

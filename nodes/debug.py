@@ -33,10 +33,10 @@ class DebugOverlay(InputNode):
         self._held: set[Side] = set()
         self._fates: list[str] = []
 
-    def _on_entered(self) -> None:
+    def _node_entered(self) -> None:
         self.input_system._hub.watchers += (self._watch,)
 
-    def _on_left(self) -> None:
+    def _node_left(self) -> None:
         hub = self.input_system._hub
         hub.watchers = tuple(watcher for watcher in hub.watchers if watcher != self._watch)
 
@@ -51,7 +51,7 @@ class DebugOverlay(InputNode):
     def on_draw(self) -> None:
         if not self.visible:
             return
-        rows, (width, height) = self._rows(), self._tree().size()
+        rows, (width, height) = self._rows(), self._node.home().size()
         with self._painter as paint:
             size = paint.style.font_size
             step, panel_width = size * 1.8, size * 27

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import attrs
+from floptle_arcade.nodes.links import NodeState
 from floptle_arcade.nodes.settings import ProcessMode, watch_settings
 
 from floptle_arcade.domains.input import Input
 from floptle_arcade.routing.contexts import Context
 from floptle_arcade.routing.pads import PadEvent
-from floptle_arcade.system import DEAF, PREDICTED, InputSystem
+from floptle_arcade.system import InputSystem
 
 if TYPE_CHECKING:
-    from floptle_arcade.nodes.tree import Stay, Tree
     from floptle_arcade.nodes.view import InputView
 
 N = TypeVar("N", bound="InputNode")
@@ -29,18 +29,6 @@ class InputEvent:
     player: int
     pressed: bool
     interrupted: bool = False
-
-
-@attrs.define(eq=False)
-class NodeState:
-    parent: InputNode | None = None
-    children: dict[int, InputNode] = attrs.Factory(dict)  # by id, in order: a game's class may not be hashable
-    tree: Tree | None = None  # the last one that it belonged to
-    stay: Stay | None = None  # while it is in a shown tree
-    ready: bool = False
-    freeing: bool = False
-    settings: dict[str, object] = attrs.Factory(dict)
-    pushed: list[Context] = attrs.Factory(list)
 
 
 class InputNode:
@@ -62,6 +50,9 @@ class InputNode:
         drawn_by_tree: bool
         """False for a sprite that the game draws in a list of its own."""
 
+    # Private names here all begin with _node, to stay out of the way of a game's own.
+    _node_predicted = False
+
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
         if any(base.__module__.startswith("arcade.gui.widgets") for base in cls.__mro__):
@@ -76,16 +67,16 @@ class InputNode:
 
     @functools.cached_property
     def _node(self) -> NodeState:
-        return NodeState()
+        return NodeState(self)
 
     @functools.cached_property
     def input(self) -> Input:
         """This node's player's input, within its context. It reads neutral while the node is not in a shown tree."""
-        return self.input_system._reader(self.player_number, self._scope() if self._node.stay else DEAF)
+        return self.input_system._reader(self.player_number, self._node.scope())
 
     @property
     def input_system(self) -> InputSystem:
-        return self._tree().system
+        return self._node.home().system
 
     @property
     def parent(self) -> InputNode | None:
@@ -97,11 +88,11 @@ class InputNode:
 
     def get_view(self) -> InputView:
         """The View at the root of this node's tree."""
-        return cast("InputView", self._tree().root)
+        return cast("InputView", self._node.home().root)
 
     def add_child(self, node: N, player_number: int | None = None) -> N:
         """Add a node as the last child, and return it."""
-        self._check_child(node)
+        _check_child(self, node)
         if player_number is not None:
             node.player_number = player_number
         self._node.children[id(node)] = node
@@ -110,7 +101,7 @@ class InputNode:
             try:
                 tree.adopt(node)
             except BaseException:
-                self._unlink(node)
+                self._node.unlink(node)
                 raise
         return node
 
@@ -122,7 +113,7 @@ class InputNode:
             if tree := self._node.tree:
                 tree.exit(node)
         finally:
-            self._unlink(node)
+            self._node.unlink(node)
 
     def queue_free(self) -> None:
         """Remove this node and its descendants, also from their sprite lists, when the running pass ends."""
@@ -130,7 +121,7 @@ class InputNode:
         if tree and tree.passes_running:
             tree.doomed.append(self)
         else:
-            self._free()
+            self._node.free()
 
     def push_context(self, context: Context) -> None:
         """Hold a context for a while. The node and its descendants read within it until it is popped."""
@@ -139,10 +130,10 @@ class InputNode:
         state, before = self._node, self._node.pushed
         state.pushed = [*(each for each in before if each.name != context.name), context]
         try:
-            self._settings_changed()
+            self._node.settings_changed()
         except Exception:
             state.pushed = before
-            self._settings_changed()
+            self._node.settings_changed()
             raise
 
     def pop_context(self, context: Context | str | None = None) -> bool:
@@ -151,7 +142,7 @@ class InputNode:
         matches = [each for each in self._node.pushed if name in (None, each.name)]
         if matches:
             self._node.pushed.remove(matches[-1])
-            self._settings_changed()
+            self._node.settings_changed()
         return bool(matches)
 
     def on_enter_tree(self) -> None:
@@ -182,80 +173,26 @@ class InputNode:
         """A pad was connected or disconnected. Paused nodes hear this too."""
 
     # The stock nodes use these three, so that a game's overrides of the public callbacks need no super().
-    def _on_entered(self) -> None: ...
-    def _on_stopped(self) -> None: ...
-    def _on_left(self) -> None: ...
-
-    def _walk(self) -> Iterator[InputNode]:
-        """This node and its descendants, in tree order."""
-        waiting = [self]
-        while waiting:
-            yield (node := waiting.pop())
-            waiting.extend(reversed(node._node.children.values()))
-
-    def _tree(self) -> Tree:
-        if self._node.tree is None:
-            raise RuntimeError(
-                f"This {type(self).__name__} is not in a View yet. Add it with view.add_child(node), and read input "
-                "in on_ready or an update callback, not in __init__. A View must call super().__init__() first."
-            )
-        return self._node.tree
-
-    def _contexts(self) -> list[Context]:
-        own = self.input_context
-        if not isinstance(own, Context | None):
-            raise TypeError(f"{type(self).__name__}.input_context must be a Context, such as MENU, not {own!r}.")
-        return [own, *self._node.pushed] if own else list(self._node.pushed)
-
-    def _scope(self) -> object:
-        node: InputNode | None = self
-        while node is not None:
-            if contexts := node._contexts():
-                return contexts[-1].name
-            node = node.parent
-        return None
-
-    def _settings_changed(self) -> None:
-        if tree := self._node.tree:
-            tree.refresh(self)
-
-    def _check_child(self, node: InputNode) -> None:
-        kind = node.__name__ if isinstance(node, type) else type(node).__name__
-        if isinstance(node, type):
-            raise TypeError(f"add_child() takes a node, not a class. Write add_child({kind}()).")
-        if not isinstance(node, InputNode):
-            raise TypeError(f"A {kind} is not an InputNode. Mix one in: class Thing(InputNode, {kind}).")
-        if node.parent is not None:
-            raise ValueError(f"This {kind} already has a parent. Call node.parent.remove_child(node) first.")
-        if node._node.tree is not None and node._node.tree.root is node:
-            raise ValueError(f"A {kind} is the root of its own tree. Show it with window.show_view().")
-        ancestor: InputNode | None = self
-        while ancestor is not None:
-            if ancestor is node:
-                raise ValueError(f"A {kind} cannot be a child of itself or of its own descendant.")
-            ancestor = ancestor.parent
-
-    def _unlink(self, node: InputNode) -> None:
-        if self._node.children.pop(id(node), None) is not None:
-            node._node.parent = None
-            for each in node._walk():
-                each._node.pushed = []
-
-    def _free(self, sprite_done: bool = False) -> None:
-        family = list(self._walk())
-        for node in family:
-            node._node.freeing = True
-        try:
-            if self.parent is not None:
-                self.parent.remove_child(self)
-        finally:
-            for node in family:
-                if hasattr(node, "remove_from_sprite_lists") and not (sprite_done and node is self):
-                    node.remove_from_sprite_lists()
-                node._node.freeing = False
+    def _node_entered(self) -> None: ...
+    def _node_stopped(self) -> None: ...
+    def _node_left(self) -> None: ...
 
 
 watch_settings(InputNode)
+
+
+def _check_child(parent: InputNode, node: InputNode) -> None:
+    kind = node.__name__ if isinstance(node, type) else type(node).__name__
+    if isinstance(node, type):
+        raise TypeError(f"add_child() takes a node, not a class. Write add_child({kind}()).")
+    if not isinstance(node, InputNode):
+        raise TypeError(f"A {kind} is not an InputNode. Mix one in: class Thing(InputNode, {kind}).")
+    if node.parent is not None:
+        raise ValueError(f"This {kind} already has a parent. Call node.parent.remove_child(node) first.")
+    if node._node.tree is not None and node._node.tree.root is node:
+        raise ValueError(f"A {kind} is the root of its own tree. Show it with window.show_view().")
+    if any(ancestor is node for ancestor in parent._node.lineage()):
+        raise ValueError(f"A {kind} cannot be a child of itself or of its own descendant.")
 
 
 def _freeing(remove: Callable[[Any], None]) -> Callable[[Any], None]:
@@ -265,7 +202,7 @@ def _freeing(remove: Callable[[Any], None]) -> Callable[[Any], None]:
     def remove_from_sprite_lists(self: InputNode) -> None:
         remove(self)
         if not self._node.freeing:
-            self._free(sprite_done=True)
+            self._node.free(sprite_done=True)
 
     remove_from_sprite_lists.frees_node = True  # type: ignore[attr-defined]
     return remove_from_sprite_lists
@@ -278,5 +215,4 @@ class PredictedNode(InputNode):
     its raw polls are neutral, because keys do not cross the wire.
     """
 
-    def _scope(self) -> object:
-        return PREDICTED
+    _node_predicted = True

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from floptle_arcade.nodes.node import InputEvent, InputNode, PredictedNode
+from floptle_arcade.nodes.node import InputEvent, InputNode
 from floptle_arcade.nodes.tree import Stay, Tree
 
 from floptle_arcade.routing.edges import CUT, PRESS, Edge
@@ -27,7 +27,7 @@ def _calls(tree: Tree, callback: str, predicted: bool | None = None) -> Calls:
             stay
             for stay in tree.stays()
             if defines(stay.node, callback)
-            and predicted in (None, isinstance(stay.node, PredictedNode))
+            and predicted in (None, stay.node._node_predicted)
             and not (stay.node is tree.root and callback in _CALLED_BY_ARCADE)
         ]
         ordered = (

@@ -12,7 +12,7 @@ from pyglet.math import Vec2
 from floptle_arcade.maps.sources import MouseButton
 
 if TYPE_CHECKING:
-    from floptle_arcade.nodes.root import Root
+    from floptle_arcade.nodes.root import Loop
 
 
 @attrs.frozen
@@ -34,10 +34,10 @@ class PointerNode(InputNode):
 
     def capture_pointer(self) -> None:
         """Get every pointer event, wherever it happens. Handling a press does this until its release."""
-        self.get_view()._pointer.captor = self._node.stay
+        self.get_view()._node_loop.pointer.captor = self._node.stay
 
     def release_pointer(self) -> None:
-        pointer = self.get_view()._pointer
+        pointer = self.get_view()._node_loop.pointer
         if pointer.captor is self._node.stay:
             pointer.captor = None
 
@@ -68,10 +68,10 @@ def _node(stay: Stay) -> PointerNode:
 
 
 class PointerRouter:
-    def __init__(self, root: Root) -> None:
+    def __init__(self, loop: Loop) -> None:
         self.position: Vec2 | None = None  # in window pixels
         self.captor: Stay | None = None
-        self._root = root
+        self._loop = loop
         self._inside = True
         self._hovered: Stay | None = None
         self._presses: list[tuple[MouseButton, Stay, bool]] = []  # who saw each held button, and if they handled it
@@ -80,7 +80,7 @@ class PointerRouter:
         before, self.position = self.position, Vec2(x, y)
         self._inside = True
         self.refresh()
-        if self._hovered and before != self.position:
+        if self._hovered and before not in (None, self.position):
             _node(self._hovered).on_pointer_move(self._event(self._hovered))
         for button, stay, _ in list(self._presses):
             if stay.present and before is not None:
@@ -89,7 +89,7 @@ class PointerRouter:
         return self._holder() is not None
 
     def pressed(self, button: MouseButton) -> bool:
-        system = self._root.input_system
+        system = self._loop.system
         switches = system._switches
         for stay in self._under():
             if not stay.present:
@@ -140,7 +140,7 @@ class PointerRouter:
         return self.captor or next((stay for _, stay, handled in self._presses if handled), None)
 
     def _under(self) -> list[Stay]:
-        tree, position = self._root._tree(), self.position
+        tree, position = self._loop.tree, self.position
         if "pointer" not in tree.caches:
             stays = [stay for stay in reversed(tree.stays()) if isinstance(stay.node, PointerNode)]
             tree.caches["pointer"] = sorted(stays, key=lambda stay: not stay.node.screen_space)
@@ -148,7 +148,7 @@ class PointerRouter:
             return []
         if (holder := self._holder()) and self._reachable(holder):
             return [holder]
-        places = {False: self._root._in_world(position), True: position}
+        places = {False: self._loop.in_world(position), True: position}
         return [
             stay
             for stay in tree.caches["pointer"]
@@ -157,14 +157,14 @@ class PointerRouter:
 
     def _reachable(self, stay: Stay) -> bool:
         """Running, and not below a Consume context."""
-        if not stay.running or self._root.input_system._hub.capturing:
+        if not stay.running or self._loop.system._hub.capturing:
             return False
         reader = stay.node.input
         ownership = reader._seat.ownership
         return reader._context in ownership.sights if isinstance(reader._context, str) else ownership.blocker is None
 
     def _place(self, stay: Stay, position: Vec2) -> Vec2:
-        return position if stay.node.screen_space else self._root._in_world(position)
+        return position if stay.node.screen_space else self._loop.in_world(position)
 
     def _event(self, stay: Stay, button: MouseButton | None = None, delta: Vec2 | None = None) -> PointerEvent:
         return PointerEvent(self._place(stay, self.position or Vec2()), button, delta or Vec2())

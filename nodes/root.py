@@ -17,26 +17,28 @@ from floptle_arcade.system import InputSystem
 if TYPE_CHECKING:
     from arcade.camera import Projector
 
+_NETPLAY_HOOKS = ("tick_inputs", "step_tick")
+
 
 class Root(InputNode):
     world_camera: Projector | None = None
     """What nodes are drawn and pointed at through, unless they are in `screen_space`."""
 
-    _pointer: PointerRouter
+    _node_loop: Loop
 
     @property
     def paused(self) -> bool:
         """Stops the nodes that are pausable, which is the default. The View's own callbacks go on."""
-        return bool(self._tree().paused_by)
+        return bool(self._node.home().paused_by)
 
     @paused.setter
     def paused(self, paused: bool) -> None:
-        self._tree().pause("game", paused)
+        self._node.home().pause("game", paused)
 
     def pointer_position(self, camera: Projector | None = None) -> Vec2 | None:
         """The cursor in the world, through this camera or else `world_camera`. None until it has a place."""
-        position = self._pointer.position
-        return None if position is None else self._in_world(position, camera)
+        position = self._node_loop.pointer.position
+        return None if position is None else self._node_loop.in_world(position, camera)
 
     def tick_inputs(self, local: list[NetInput]) -> Sequence[NetInput] | None:
         """Override for netplay or replays: return the inputs that this tick runs on.
@@ -48,49 +50,54 @@ class Root(InputNode):
     def step_tick(self, delta_time: float, inputs: Sequence[NetInput]) -> None:
         """Simulate one tick on these inputs: the View's `on_fixed_update`, then the nodes'."""
         self.input_system.apply_tick(delta_time, inputs)
-        self._run_tick(delta_time)
+        self._node_loop.run_tick(delta_time)
 
-    def _plant(self, system: InputSystem, size: Callable[[], tuple[int, int]]) -> None:
-        self._pointer = PointerRouter(self)
-        Tree(self, system, size)
 
-    def _show(self) -> None:
-        if self._node.stay is None:
-            self._tree().enter(self)
-            self.input_system._hand_over()
+class Loop:
+    """Shows, hides and runs the tree under a root."""
 
-    def _hide(self) -> None:
+    def __init__(self, root: Root, system: InputSystem, size: Callable[[], tuple[int, int]]) -> None:
+        self.root = root
+        self.system = system
+        self.tree = Tree(root, system, size)
+        self.pointer = PointerRouter(self)
+        root._node_loop = self
+
+    def show(self) -> None:
+        if self.root._node.stay is None:
+            self.tree.enter(self.root)
+            self.system._hand_over()
+
+    def hide(self) -> None:
         try:
-            self._pointer.interrupt()
+            self.pointer.interrupt()
         finally:
-            self._tree().exit(self)
-            self._pointer.refresh()
+            self.tree.exit(self.root)
+            self.pointer.refresh()
 
-    def _own_callback(self, name: str, delta_time: float) -> None:
-        getattr(self, name)(delta_time)
-
-    def _tick(self, delta_time: float) -> None:
-        system = self.input_system
-        overrides = (getattr(getattr(self, name), "__func__", None) is not vars(Root)[name] for name in _NETPLAY_HOOKS)
-        if not any(overrides):  # the same, without making NetInputs
-            system.resolve_tick(delta_time)
-            self._run_tick(delta_time)
-        elif (inputs := self.tick_inputs(system.sample_tick(delta_time))) is None:
+    def tick(self, dt: float) -> None:
+        root, system = self.root, self.system
+        self.show()  # a View can be current and yet not shown, after an exception
+        if all(getattr(getattr(root, hook), "__func__", None) is vars(Root)[hook] for hook in _NETPLAY_HOOKS):
+            system.resolve_tick(dt)  # the same, without making NetInputs
+            self.run_tick(dt)
+        elif (inputs := root.tick_inputs(system.sample_tick(dt))) is None:
             system.defer_tick()
         else:
-            self.step_tick(delta_time, inputs)
+            root.step_tick(dt, inputs)
 
-    def _run_tick(self, delta_time: float) -> None:
-        passes.run_tick(self._tree(), delta_time, lambda: self._own_callback("on_fixed_update", delta_time))
+    def run_tick(self, dt: float) -> None:
+        passes.run_tick(self.tree, dt, lambda: self.call_root("on_fixed_update", dt))
 
-    def _frame(self, delta_time: float, real_dt: float) -> None:
-        self._pointer.refresh()
-        self.input_system.resolve_frame(delta_time, real_dt)
-        passes.run_frame(self._tree(), delta_time, lambda: self._own_callback("on_update", delta_time))
+    def frame(self, dt: float, real_dt: float) -> None:
+        self.show()
+        self.pointer.refresh()
+        self.system.resolve_frame(dt, real_dt)
+        passes.run_frame(self.tree, dt, lambda: self.call_root("on_update", dt))
 
-    def _in_world(self, position: Vec2, camera: Projector | None = None) -> Vec2:
-        camera = camera or self.world_camera
+    def call_root(self, callback: str, dt: float) -> None:
+        getattr(self.root, callback)(dt)
+
+    def in_world(self, position: Vec2, camera: Projector | None = None) -> Vec2:
+        camera = camera or self.root.world_camera
         return position if camera is None else Vec2(*camera.unproject(position)[:2])
-
-
-_NETPLAY_HOOKS = ("tick_inputs", "step_tick")

@@ -46,10 +46,10 @@ class Setting:
             return
         settings[self._name] = value
         try:
-            node._settings_changed()
+            node._node.settings_changed()
         except Exception:
             settings[self._name] = old
-            node._settings_changed()
+            node._node.settings_changed()
             raise
 
     def own(self, node: Any) -> object:

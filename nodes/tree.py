@@ -42,7 +42,7 @@ class Tree:
         self.adopt(root)
 
     def stays(self) -> list[Stay]:
-        return [stay for node in self.root._walk() if (stay := node._node.stay)]
+        return [stay for node in self.root._node.walk() if (stay := node._node.stay)]
 
     def pause(self, reason: object, paused: bool) -> None:
         was_paused = bool(self.paused_by)
@@ -52,7 +52,7 @@ class Tree:
                 self._decide_running(stay)
 
     def adopt(self, top: InputNode) -> None:
-        for node in top._walk():
+        for node in top._node.walk():
             node._node.tree = self
             vars(node).pop("input", None)
         stay = top.parent._node.stay if top.parent is not None else None
@@ -83,7 +83,7 @@ class Tree:
     def refresh(self, top: InputNode) -> None:
         """A setting of this node has changed."""
         self.caches = {}
-        for node in top._walk():
+        for node in top._node.walk():
             vars(node).pop("input", None)
             if stay := node._node.stay:
                 self._apply_settings(stay)
@@ -96,14 +96,14 @@ class Tree:
         finally:
             self.passes_running -= 1
             while self.doomed and not self.passes_running:
-                self.doomed.pop(0)._free()
+                self.doomed.pop(0)._node.free()
 
     def _enter(self, node: InputNode) -> None:
         stay = node._node.stay = Stay(node)
         self.caches = {}
         vars(node).pop("input", None)
         self._apply_settings(stay)
-        node._on_entered()
+        node._node_entered()
         node.on_enter_tree()
         for child in node.children:
             if stay.present and child.parent is node and child._node.stay is None:
@@ -124,7 +124,7 @@ class Tree:
         vars(node).pop("input", None)
         self.modals = [modal for modal in self.modals if modal is not node]
         self.pause(stay, False)
-        node._on_left()
+        node._node_left()
         self._hold(stay, [])
 
     def _apply_settings(self, stay: Stay) -> None:
@@ -138,14 +138,14 @@ class Tree:
         inherited = above.mode if above else ProcessMode.PAUSABLE
         stay.mode = inherited if node.process_mode is ProcessMode.INHERIT else node.process_mode
         self._decide_running(stay)
-        self._hold(stay, node._contexts())
+        self._hold(stay, node._node.contexts())
 
     def _decide_running(self, stay: Stay) -> None:
         wanted = ProcessMode.WHEN_PAUSED if self.paused_by else ProcessMode.PAUSABLE
         was_running = stay.running
         stay.running = stay.node is self.root or stay.mode in (wanted, ProcessMode.ALWAYS)
         if was_running and not stay.running:
-            stay.node._on_stopped()
+            stay.node._node_stopped()
 
     def _hold(self, stay: Stay, contexts: list[Context]) -> None:
         """The new ones first, so that nothing below hears input in between."""

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+
 import arcade
 from arcade.types import RGBOrA255
 from floptle_arcade.nodes.drawing import Drawing
-from floptle_arcade.nodes.pointer import PointerRouter
-from floptle_arcade.nodes.root import Root
+from floptle_arcade.nodes.root import Loop, Root
 from pyglet.math import Vec2
 
 from floptle_arcade.devices.attach import MapOrPath, attach, hook_of
+from floptle_arcade.system import InputSystem
 
 
 class InputView(Root, arcade.View):
@@ -17,6 +19,8 @@ class InputView(Root, arcade.View):
 
     Apart from `__init__`, no override needs `super()`.
     """
+
+    _node_loop: _WindowLoop
 
     def __init__(
         self,
@@ -32,9 +36,7 @@ class InputView(Root, arcade.View):
             raise TypeError("An InputView's first argument is its map. Pass a window as window=.")
         super().__init__(window, background_color)
         system = attach(self.window, input_map, game=game, strict=strict, background_pads=background_pads)
-        self._plant(system, self.window.get_size)
-        self._drawing = Drawing(self._tree())
-        self._driver = _Driver(self)
+        _WindowLoop(self, system)
 
     def on_draw(self) -> bool | None:
         self.clear()
@@ -43,56 +45,43 @@ class InputView(Root, arcade.View):
 
     def draw_tree(self) -> None:
         """Draw the nodes in tree order: the world through `world_camera`, then those in `screen_space`."""
-        with self._tree().running_a_pass():
-            if self.world_camera is None:
-                self._drawing.draw(screen_space=False)
-            else:
-                with self.world_camera.activate():
-                    self._drawing.draw(screen_space=False)
+        loop = self._node_loop
+        with loop.tree.running_a_pass():
+            with self.world_camera.activate() if self.world_camera else contextlib.nullcontext():
+                loop.drawing.draw(screen_space=False)
             with self.window.default_camera.activate():
-                self._drawing.draw(screen_space=True)
-
-    def _own_callback(self, name: str, delta_time: float) -> None:
-        if self.window.current_view is self:
-            hook_of(self.window).offer(name, delta_time)
-        else:
-            super()._own_callback(name, delta_time)
+                loop.drawing.draw(screen_space=True)
 
 
-class _Driver:
-    """Connects a View to its window. arcade calls the show and hide hooks directly, so they are wrapped here."""
+class _WindowLoop(Loop):
+    """arcade calls a View's show and hide hooks directly, so they are wrapped here."""
 
-    def __init__(self, view: InputView) -> None:
-        self._view = view
+    def __init__(self, view: InputView, system: InputSystem) -> None:
+        super().__init__(view, system, view.window.get_size)
+        self.drawing = Drawing(self.tree)
+        self._hook = hook_of(view.window)
         self._on_show, self._on_hide = view.on_show_view, view.on_hide_view
-        vars(view).update(on_show_view=self._show, on_hide_view=self._hide)
+        vars(view).update(on_show_view=self._show_view, on_hide_view=self._hide_view)
 
-    @property
-    def pointer(self) -> PointerRouter:
-        return self._view._pointer
+    def call_root(self, callback: str, dt: float) -> None:
+        if self._hook.window.current_view is self.root:
+            self._hook.offer(callback, dt)
+        else:
+            super().call_root(callback, dt)
 
-    def tick(self, dt: float) -> None:
-        self._view._show()  # it can be current and yet not shown, after an exception
-        self._view._tick(dt)
-
-    def frame(self, dt: float, real_dt: float) -> None:
-        self._view._show()
-        self._view._frame(dt, real_dt)
-
-    def _show(self) -> None:
-        view = self._view
-        mouse = hook_of(view.window).mouse
-        view._pointer.position = None if mouse.x is None else Vec2(mouse.x, mouse.y)
-        view._show()
+    def _show_view(self) -> None:
+        mouse = self._hook.mouse
+        self.pointer.position = None if mouse.x is None else Vec2(mouse.x, mouse.y)
+        self.show()
         try:
             self._on_show()
         except BaseException:
-            view._hide()
+            self.hide()
             raise
 
-    def _hide(self) -> None:
+    def _hide_view(self) -> None:
         try:
             self._on_hide()
         finally:
-            self._view._drawing.let_go()
-            self._view._hide()
+            self.drawing.let_go()
+            self.hide()

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import math
 
-from floptle_arcade.nodes.bodies import Body
+import arcade
+from floptle_arcade.nodes.bodies import Walls, slide, touching
+from floptle_arcade.nodes.node import InputNode
 from pyglet.math import Vec2
 
 
-class _Walker(Body):
+class _Walker(InputNode, arcade.Sprite):
+    walls: Walls = None
+    """What it cannot walk through."""
     speed = 240.0
     sprint_factor = 1.6
     facing = Vec2(1.0, 0.0)
@@ -16,8 +20,9 @@ class _Walker(Body):
     motion = Vec2()
     """Its velocity in pixels a second."""
 
-    def _pace(self) -> float:
-        return self.speed * (self.sprint_factor if self.input.pressed("Sprint") else 1)
+
+def _pace(walker: _Walker) -> float:
+    return walker.speed * (walker.sprint_factor if walker.input.pressed("Sprint") else 1)
 
 
 class TopDownWalker(_Walker):
@@ -25,10 +30,10 @@ class TopDownWalker(_Walker):
 
     def on_fixed_update(self, delta_time: float) -> None:
         move = self.input.axis2("Move")
-        self.motion = move * self._pace()
+        self.motion = move * _pace(self)
         if move.length():
             self.facing = move.normalize()
-        self._slide(*(self.motion * delta_time))
+        slide(self, self.walls, *(self.motion * delta_time))
 
 
 class SteeringWalker(_Walker):
@@ -40,11 +45,11 @@ class SteeringWalker(_Walker):
     def on_fixed_update(self, delta_time: float) -> None:
         move, before = self.input.axis2("Move"), self.angle
         self.angle += max(-1.0, min(1.0, move.x + self.input.axis1("Turn"))) * self.turn_speed * delta_time
-        if self.angle != before and self._touching():
+        if self.angle != before and touching(self, self.walls):
             self.angle = before
         self.facing = Vec2(math.sin(self.radians), math.cos(self.radians))
-        self.motion = self.facing * move.y * self._pace()
-        self._slide(*(self.motion * delta_time))
+        self.motion = self.facing * move.y * _pace(self)
+        slide(self, self.walls, *(self.motion * delta_time))
 
 
 class PlatformerCharacter(_Walker):
@@ -68,7 +73,7 @@ class PlatformerCharacter(_Walker):
     def on_fixed_update(self, delta_time: float) -> None:
         (run, rise), push = self.motion, self.input.axis2("Move").x
         grip = self.acceleration * delta_time
-        run += max(-grip, min(grip, push * self._pace() - run))
+        run += max(-grip, min(grip, push * _pace(self) - run))
         if push:
             self.facing = Vec2(math.copysign(1.0, push), 0.0)
         self._airborne_secs = 0.0 if self.on_ground else self._airborne_secs + delta_time
@@ -77,7 +82,7 @@ class PlatformerCharacter(_Walker):
             rise, self._airborne_secs = self.jump_speed, math.inf
         pull = self.gravity * (self.short_hop_gravity if rise > 0 and not self.input.pressed("Jump") else 1)
         rise = max(rise - pull * delta_time, -self.max_fall_speed)
-        hit_wall, hit_floor_or_roof = self._slide(run * delta_time, rise * delta_time)
+        hit_wall, hit_floor_or_roof = slide(self, self.walls, run * delta_time, rise * delta_time)
         if self.walls is None and self.bottom <= 0 and rise < 0:
             self.bottom, hit_floor_or_roof = 0, True
         self.on_ground = hit_floor_or_roof and rise < 0

@@ -36,7 +36,7 @@ class PointerListener(Protocol):
 
 
 class Driver(Protocol):
-    """What a View has as `_driver` to run the passes itself."""
+    """What a View has as `_node_loop` to run the passes itself."""
 
     @property
     def pointer(self) -> PointerListener: ...
@@ -110,7 +110,7 @@ class WindowHook:
         self._close_window()
 
     def _driver(self) -> Driver | None:
-        return getattr(getattr(self.window, "current_view", None), "_driver", None)
+        return getattr(getattr(self.window, "current_view", None), "_node_loop", None)
 
     def _pointer(self) -> PointerListener | None:
         driver = self._driver()

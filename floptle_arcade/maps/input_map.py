@@ -77,7 +77,7 @@ class InputMap:
         def differs(entry: Entry) -> bool:
             return entry.name not in before or _tuning(before[entry.name]) != _tuning(entry)
 
-        return with_entries(InputMap(players=self.players), filter(differs, entries_of(self)))
+        return with_entries(InputMap(players=self.players), [each for each in entries_of(self) if differs(each)])
 
     def merged(self, overlay: InputMap) -> InputMap:
         """This map with the overlay's bindings and smoothing. Names that this map lacks are ignored."""

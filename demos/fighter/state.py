@@ -1,0 +1,93 @@
+"""The move list and the state of a match. All of it is whole numbers, so that every machine computes the same."""
+
+from __future__ import annotations
+
+import copy
+import zlib
+
+import attrs
+
+STAGE_WIDTH = 1280
+FULL_HEALTH = 100
+ROUND_TICKS = 60 * 60
+ROUNDS_TO_WIN = 2
+
+
+@attrs.frozen
+class Move:
+    """Times are in ticks. The hit reaches `reach` ahead, from `low` to `high` above the feet."""
+
+    startup: int
+    active: int
+    recovery: int
+    damage: int = 0
+    reach: int = 0
+    low: int = 90
+    high: int = 170
+    speed: int = 0
+    leap: int = 0
+    guard: str = "any"  # "low" must be blocked crouching, "high" standing
+
+    @property
+    def length(self) -> int:
+        return self.startup + self.active + self.recovery
+
+
+MOVES = {
+    "light": Move(4, 3, 8, damage=6, reach=112),
+    "heavy": Move(9, 4, 16, damage=14, reach=138),
+    "low light": Move(4, 3, 9, damage=5, reach=108, low=50, high=110),
+    "sweep": Move(9, 4, 20, damage=12, reach=148, low=0, high=45, guard="low"),
+    "air kick": Move(4, 14, 4, damage=10, reach=84, low=-10, high=80, guard="high"),
+    "fireball": Move(11, 1, 22),
+    "uppercut": Move(3, 12, 30, damage=18, reach=88, low=70, high=250, speed=3, leap=21),
+    "rush": Move(8, 14, 16, damage=16, reach=100, speed=16),
+    "dash": Move(0, 11, 3, speed=13),
+    "backdash": Move(0, 11, 5, speed=-11),
+}
+FIREBALL = Move(0, 0, 0, damage=10, low=95, high=140, speed=9)
+
+
+@attrs.define
+class Body:
+    x: int
+    facing: int
+    y: int = 0
+    vx: int = 0
+    vy: int = 0
+    health: int = FULL_HEALTH
+    doing: str = "stand"  # stand, walk, crouch, jump, block, hurt, down, or a move's name
+    ticks: int = 0  # spent on a move, or left of a stun
+    has_hit: bool = False
+    held: int = 5  # the numpad direction
+    fireball: tuple[int, int] | None = None  # its x and its direction
+    trail: tuple[str, ...] = ()  # for the training display: directions, buttons and motions, newest first
+
+    @property
+    def crouching(self) -> bool:
+        return self.doing in ("crouch", "low light", "sweep") or (self.doing == "block" and self.held <= 3)
+
+
+def _corners() -> list[Body]:
+    return [Body(440, 1), Body(840, -1)]
+
+
+@attrs.define
+class Match:
+    bodies: list[Body] = attrs.Factory(_corners)
+    phase: str = "ready"  # ready, fight, round over, match over
+    clock: int = 70  # ticks left of the phase
+    round: int = 1
+    wins: tuple[int, int] = (0, 0)
+    hit_stop: int = 0
+    spark: tuple[int, int, bool] = (0, 0, False)  # where the last hit landed, and whether it was blocked
+
+    def copy(self) -> Match:
+        return attrs.evolve(self, bodies=[copy.copy(body) for body in self.bodies])
+
+    def checksum(self) -> int:
+        return zlib.crc32(repr(self).encode())
+
+    def winner(self) -> int | None:
+        first, second = (body.health for body in self.bodies)
+        return None if first == second else 1 if first > second else 2

@@ -1,0 +1,3 @@
+from floptle_arcade.cli import main
+
+raise SystemExit(main())

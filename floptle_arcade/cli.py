@@ -1,0 +1,122 @@
+"""The `floptle-arcade` command. Each subcommand imports what it needs, so `check` never loads a window library."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import importlib.metadata
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from floptle_arcade.errors import suggest
+from floptle_arcade.tools import check, init, names
+
+DEMOS = {
+    "platformer": "run and jump, on keyboard or pad",
+    "dialogue": "talk, choose and pause, with the context stack on show",
+    "fighter": "two players, motions and rollback netplay",
+    "starter": "the starter nodes, on-screen controls and the debug overlay",
+}
+
+
+def _folder(text: str) -> Path:
+    path = Path(text)
+    if path.name == "input.ron" and path.is_file():
+        return path.parent
+    if not path.is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is not a folder")
+    return path
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="floptle-arcade", description="Tools for games that use floptle-arcade.")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, help: str, folder: bool = True) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=help, description=help)
+        if folder:
+            kind = Path if name == "init" else _folder
+            sub.add_argument(
+                "folder", nargs="?", default=".", type=kind, metavar="DIR", help="the project (default: here)"
+            )
+        return sub
+
+    demo = command("demo", "play a demo", folder=False)
+    demo.add_argument("name", nargs="?", default="platformer", help="which one (default: platformer)")
+    demo.add_argument("--list", action="store_true", help="name the demos")
+    link = demo.add_mutually_exclusive_group()
+    link.add_argument(
+        "--host", nargs="?", const="", metavar="ADDRESS", help="fighter: wait for a player (default: 127.0.0.1:47474)"
+    )
+    link.add_argument("--join", metavar="ADDRESS", help="fighter: play against the host at HOST[:PORT]")
+    command("init", "write input.ron and a small game, overwriting nothing")
+    command("check", "find names that the code and the map disagree on").add_argument(
+        "--json", action="store_true", help="print JSON"
+    )
+    command("edit", "edit input.ron in a window")
+    typed = command("names", "write a typed module of the map's names")
+    typed.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: DIR/input_names.py")
+    bench = command("bench", "compare speed with arcade's own InputManager", folder=False)
+    bench.add_argument("--quick", action="store_true", help="fewer runs, rougher figures")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    args = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names can be in any script, and consoles cannot
+    if args.version:
+        print(importlib.metadata.version("floptle-arcade"))
+        return 0
+    if args.command is None:
+        parser.print_help()
+        return 0
+    try:
+        return _run(args)
+    except (OSError, ValueError) as error:
+        print(f"floptle-arcade: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _run(args: argparse.Namespace) -> int:
+    if args.command == "check":
+        return check.main(args.folder, args.json)
+    if args.command == "init":
+        print("\n".join(init.init(args.folder)))
+    elif args.command == "names":
+        print(f"Wrote {names.write(args.folder, args.output)}.")
+    elif args.command == "demo":
+        _demo(args)
+    elif args.command == "edit":
+        _need_display()
+        importlib.import_module("floptle_arcade.editor.window").main(args.folder)
+    else:
+        _need_display()
+        importlib.import_module("floptle_arcade.bench.report").main(args.quick)
+    return 0
+
+
+def _demo(args: argparse.Namespace) -> None:
+    if args.list:
+        print("\n".join(f"{name:<12}{about}" for name, about in DEMOS.items()))
+        return
+    if args.name not in DEMOS:
+        raise ValueError(f"There is no demo called {args.name!r}.{suggest(args.name, DEMOS)}")
+    link = {option: getattr(args, option) for option in ("host", "join") if getattr(args, option) is not None}
+    if link and args.name != "fighter":
+        raise ValueError("--host and --join are for the fighter: floptle-arcade demo fighter --host")
+    _need_display()
+    importlib.import_module(f"floptle_arcade.demos.{args.name}.game").main(**link)
+
+
+def _need_display() -> None:
+    from floptle_arcade.devices.display import problem
+
+    if reason := problem():
+        raise OSError(reason)

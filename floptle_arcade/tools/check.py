@@ -1,0 +1,79 @@
+"""`floptle-arcade check`."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+
+import attrs
+
+from floptle_arcade.errors import MapError
+from floptle_arcade.maps import files
+from floptle_arcade.maps.entries import SECTIONS
+from floptle_arcade.maps.input_map import InputMap
+from floptle_arcade.maps.ron import Parser
+from floptle_arcade.tools import findings, project, scanner
+from floptle_arcade.tools.findings import Finding
+from floptle_arcade.tools.scanner import Spot
+
+
+def check(folder: Path) -> list[Finding]:
+    """Every finding, each with its spot."""
+    found = [each for path, sources in project.sources_by_map(folder).items() for each in _check_one(path, sources)]
+    return sorted(dict.fromkeys(found), key=lambda finding: finding.code in findings.ERRORS)  # errors last, in sight
+
+
+def _check_one(path: Path, sources: list[Path]) -> list[Finding]:
+    scan = scanner.scan(sources)
+    try:
+        text = files.read_text(path)
+        input_map = InputMap.starter() if text is None else InputMap.parse(text)
+    except MapError as error:
+        return [Finding("bad-map", error.cause, spot=Spot(path, error.line or 1))]
+    if text is None:
+        if scan.uses_starter_map:
+            return [finding for finding in findings.find(input_map, scan) if finding.spot]
+        return [Finding("bad-map", "There is no map. `floptle-arcade init` writes one.", spot=Spot(path, 1))]
+    lines = _entry_lines(text, input_map)
+    return [
+        finding if finding.spot else attrs.evolve(finding, spot=Spot(path, lines[finding.kind, finding.name]))
+        for finding in findings.find(input_map, scan)
+    ]
+
+
+def _entry_lines(text: str, input_map: InputMap) -> dict[tuple[object, object], int]:
+    fields = Parser(text).parse().fields
+    return {
+        (kind, entry.name): text.count("\n", 0, node.fields["name"].start) + 1
+        for kind, section in SECTIONS.items()
+        if section in fields
+        for entry, node in zip(getattr(input_map, section), fields[section].items, strict=True)
+    }
+
+
+def main(folder: Path, as_json: bool) -> int:
+    rows = [
+        {
+            "file": os.path.normpath(finding.spot.file),
+            "line": finding.spot.line,
+            "severity": "error" if finding.code in findings.ERRORS else "warning",
+            "code": finding.code,
+            "name": finding.name,
+            "message": finding.message,
+        }
+        for finding in check(folder)
+        if finding.spot
+    ]
+    errors = sum(row["severity"] == "error" for row in rows)
+    if as_json:
+        print(json.dumps(rows, indent=2))
+    else:
+        for row in rows:
+            print("{file}:{line}: {severity}: {message}".format(**row))
+        print(f"{_count(errors, 'error')}, {_count(len(rows) - errors, 'warning')}.")
+    return 1 if errors else 0
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,158 @@
+"""Works out which strings an expression can stand for, without running anything."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_MAX_DEPTH = 8
+
+
+class Module:
+    def __init__(self, path: Path, tree: ast.Module) -> None:
+        self.path = path
+        self.tree = tree
+        self.parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
+        self.imports: dict[str, str] = {}  # a local name, and the dotted name that it stands for
+        self.star_imports: list[str] = []
+        # For each scope, what is assigned to each name or `self.attribute`. None is a value that cannot be known.
+        self._values: dict[ast.AST, dict[str, list[ast.AST | None]]] = {}
+        for node in ast.walk(tree):
+            self._learn(node)
+
+    def assigned(self, node: ast.expr) -> list[ast.AST | None]:
+        """What a name or `self.attribute` was given, in the nearest scope that gives it anything."""
+        key = _key(node)
+        for scope in self._scopes(node):
+            values = self._values.get(scope, {})
+            if isinstance(scope, ast.ClassDef) and key.startswith("self."):
+                if found := values.get(key, []) + values.get(key[5:], []):
+                    return found
+            elif key in values and (not isinstance(scope, ast.ClassDef) or scope is next(self._scopes(node))):
+                return values[key]
+        return []
+
+    def member(self, scope: ast.AST, name: str) -> list[ast.AST | None]:
+        return self._values.get(scope, {}).get(name, [])
+
+    def dotted(self, node: ast.expr) -> str:
+        """`fa.Menu` as "floptle_arcade.Menu", if it goes back to an import."""
+        if isinstance(node, ast.Attribute):
+            return f"{base}.{node.attr}" if (base := self.dotted(node.value)) else ""
+        if isinstance(node, ast.Name) and not self.assigned(node):
+            return self.imports.get(node.id) or next((f"{star}.{node.id}" for star in self.star_imports), "")
+        return ""
+
+    def _scopes(self, node: ast.AST) -> Iterator[ast.AST]:
+        while node in self.parents:
+            node = self.parents[node]
+            if isinstance(node, (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef, ast.Module)):
+                yield node
+
+    def _learn(self, node: ast.AST) -> None:
+        match node:
+            case ast.Import(names):
+                for alias in names:
+                    first = alias.name.partition(".")[0]
+                    self.imports[alias.asname or first] = alias.name if alias.asname else first
+            case ast.ImportFrom(module, names):
+                for alias in names:
+                    if alias.name == "*":
+                        self.star_imports.append(module or "")
+                    else:
+                        self.imports[alias.asname or alias.name] = f"{module}.{alias.name}" if module else alias.name
+            case ast.Assign(targets, value):
+                for target in targets:
+                    self._assign(target, value)
+            case ast.AnnAssign(target, _, value) | ast.NamedExpr(target, value) if value:
+                self._assign(target, value)
+            case ast.For(target, iterable) | ast.comprehension(target, iterable):
+                self._assign(target, ast.Starred(iterable, ast.Load()))  # stands for "one of its items"
+            case ast.ClassDef(name):
+                self._values.setdefault(next(self._scopes(node)), {}).setdefault(name, []).append(node)
+            case ast.arg(name):
+                self._values.setdefault(next(self._scopes(node)), {})[name] = [node]
+
+    def _assign(self, target: ast.expr, value: ast.expr | None) -> None:
+        if isinstance(target, ast.Tuple | ast.List):
+            parts: list[ast.expr | None] = [None] * len(target.elts)
+            match value:
+                case ast.Tuple(items) if len(items) == len(parts):
+                    parts = list(items)
+                case ast.Starred(ast.Call(ast.Attribute(mapping, "items"))) if parts:
+                    parts[0] = ast.Starred(mapping, ast.Load())
+            for each, part in zip(target.elts, parts, strict=True):
+                self._assign(each, part)
+        elif key := _key(target):
+            wanted = ast.ClassDef if key.startswith("self.") else ast.AST
+            if scope := next((scope for scope in self._scopes(target) if isinstance(scope, wanted)), None):
+                self._values.setdefault(scope, {}).setdefault(key, []).append(value)
+
+
+def _key(node: ast.expr) -> str:
+    match node:
+        case ast.Name(name):
+            return name
+        case ast.Attribute(ast.Name("self" | "cls"), name):
+            return f"self.{name}"
+    return ""
+
+
+class Constants:
+    def __init__(self, modules: Mapping[Path, Module]) -> None:
+        self._by_name: dict[str, list[Module]] = {}
+        for path, module in modules.items():
+            self._by_name.setdefault(path.parent.name if path.stem == "__init__" else path.stem, []).append(module)
+
+    def strings(self, module: Module, node: ast.AST) -> list[str]:
+        found = (each.value for _, each in self._resolve(module, node, 0) if isinstance(each, ast.Constant))
+        return list(dict.fromkeys(value for value in found if isinstance(value, str)))
+
+    def strings_in(self, module: Module, node: ast.expr) -> list[str]:
+        """The strings of a list, tuple, set or dict, or the one string."""
+        return self.strings(module, ast.Starred(node, ast.Load())) or self.strings(module, node)
+
+    def _resolve(self, module: Module, node: ast.AST | None, depth: int) -> Iterator[tuple[Module, ast.AST]]:
+        if node is None or depth > _MAX_DEPTH:
+            return
+        seen = set()
+        for home, step in self._one_step(module, node, depth + 1):
+            for result in [(home, step)] if step is node else self._resolve(home, step, depth + 1):
+                if result[1] is not None and result not in seen:
+                    seen.add(result)
+                    yield result[0], result[1]
+
+    def _one_step(self, module: Module, node: ast.AST, depth: int) -> Iterator[tuple[Module, ast.AST | None]]:
+        match node:
+            case ast.IfExp(_, first, second):
+                yield from ((module, first), (module, second))
+            case ast.Starred(container):
+                for home, each in self._resolve(module, container, depth):
+                    items = each.keys if isinstance(each, ast.Dict) else getattr(each, "elts", ())
+                    yield from ((home, item) for item in items)
+            case ast.Name() | ast.Attribute() if values := module.assigned(node):
+                yield from ((module, value) for value in values[:16])
+            case ast.Name(name):
+                for dotted in (
+                    [module.imports[name]]
+                    if name in module.imports
+                    else [f"{star}.{name}" for star in module.star_imports]
+                ):
+                    yield from self._imported(module, dotted)
+            case ast.Attribute(owner, name):
+                for home, each in self._resolve(module, owner, depth):
+                    if name == "value" and isinstance(each, ast.Constant):  # an Enum's member
+                        yield home, each
+                    yield from ((home, value) for value in home.member(each, name))
+                yield from self._imported(module, module.dotted(node))
+            case _:
+                yield module, node
+
+    def _imported(self, importer: Module, dotted: str) -> Iterator[tuple[Module, ast.AST | None]]:
+        *path, name = dotted.split(".")
+        candidates = self._by_name.get(path[-1], []) if path else []
+        for home in sorted(candidates, key=lambda each: each.path.parent != importer.path.parent)[:1]:
+            yield from ((home, value) for value in home.member(home.tree, name))

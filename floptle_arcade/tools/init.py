@@ -1,0 +1,101 @@
+"""`floptle-arcade init`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from floptle_arcade.maps import files
+from floptle_arcade.maps.input_map import InputMap, by_name
+from floptle_arcade.tools import project
+
+_HEADER = "// The game's controls. Change them here, or with `floptle-arcade edit`.\n"
+
+_GAME = '''"""Walk, sprint and collect the stars. The controls are in input.ron."""
+
+import random
+from pathlib import Path
+
+import arcade
+
+from floptle_arcade import ControlsView, GameplayView, InputNode, Menu, Prompt
+
+HERE = Path(__file__).resolve().parent
+HERO_IMAGE = ":resources:images/animated_characters/robot/robot_idle.png"
+
+
+class Hero(InputNode, arcade.Sprite):
+    def on_fixed_update(self, delta_time: float) -> None:
+        speed = 480 if self.input.pressed("Sprint") else 280
+        self.position += self.input.axis2("Move") * speed * delta_time
+
+
+class Star(InputNode, arcade.Sprite):
+    def __init__(self, hero: Hero) -> None:
+        super().__init__(":resources:images/items/star.png")
+        self.hero = hero
+
+    def on_ready(self) -> None:
+        view = self.get_view()
+        self.position = random.uniform(60, view.width - 60), random.uniform(100, view.height - 60)
+
+    def on_fixed_update(self, delta_time: float) -> None:
+        if self.collides_with_sprite(self.hero):
+            self.get_view().add_child(Star(self.hero))
+            self.queue_free()
+
+
+class Game(GameplayView):
+    def __init__(self) -> None:
+        # Rebinds are saved under the name given as game=.
+        super().__init__(HERE / MAP_PATH, game=GAME_NAME, background_color=(38, 50, 72))
+        hero = self.add_child(Hero(HERO_IMAGE, center_x=self.width / 2, center_y=self.height / 2))
+        for _ in range(5):
+            self.add_child(Star(hero))
+        self.add_child(Prompt("Move", "Walk", 24, 32))
+        self.add_child(Prompt("Sprint", "Sprint", 240, 32))
+        self.add_child(Prompt("Pause", "Menu", 460, 32))
+
+    def on_update(self, delta_time: float) -> None:
+        if self.input.just_pressed("Pause"):
+            self.add_child(Menu("Paused", ["Resume", ("Controls", self.show_controls), ("Quit", arcade.exit)]))
+
+    def show_controls(self) -> None:
+        self.window.show_view(ControlsView())
+
+
+if __name__ == "__main__":
+    window = arcade.Window(title=GAME_NAME)
+    window.run(Game())
+'''
+
+
+def init(folder: Path) -> list[str]:
+    """Fill a project's gaps, and say what was done."""
+    folder.mkdir(parents=True, exist_ok=True)
+    path = project.map_path(folder)
+    report = [_fill_map(path)]
+    game = folder / "main.py"
+    if game.exists() or any(each.suffix == ".py" for each in project.walk(folder)):
+        return [*report, "The project has Python files already, so no game was written."]
+    name = folder.resolve().name.encode(errors="replace")[:64].decode(errors="ignore").strip() or "My Game"
+    text = _GAME.replace("MAP_PATH", _literal(path.relative_to(folder).as_posix())).replace("GAME_NAME", _literal(name))
+    with game.open("x", encoding="utf-8") as file:
+        file.write(text)
+    return [*report, f"Wrote {game}. Play it with: python {game}"]
+
+
+def _literal(text: str) -> str:
+    return repr(text) if '"' in text or "'" in text else f'"{repr(text)[1:-1]}"'
+
+
+def _fill_map(path: Path) -> str:
+    if not path.exists():
+        files.write_atomically(path, _HEADER + InputMap.starter().dumps())
+        return f"Wrote {path}."
+    old = InputMap.load(path)
+    new = old.with_defaults(InputMap.starter())
+    if new == old:
+        return f"{path} has every starter name already."
+    new.save(path)
+    added = [*by_name(new.diff(old)), *(motion.name for motion in new.motions[len(old.motions) :])]
+    return f"Added starter entries to {path}, and changed nothing else: {', '.join(added)}."

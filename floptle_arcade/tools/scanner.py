@@ -1,0 +1,188 @@
+"""Finds the names that a project's Python uses, with `ast`. It never runs any of it."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+import attrs
+
+from floptle_arcade.maps.entries import Action
+from floptle_arcade.tools import vocabulary
+from floptle_arcade.tools.constants import Constants, Module
+from floptle_arcade.tools.vocabulary import ACTION, ANY, Kinds
+
+_LIBRARY = "floptle_arcade"
+_EVENT_CALLBACK = "on_input"
+
+
+@attrs.frozen
+class Spot:
+    file: Path
+    line: int
+    text: str = ""
+
+
+@attrs.frozen
+class Use:
+    name: str
+    kinds: Kinds
+    spot: Spot
+
+
+@attrs.define
+class Scan:
+    uses: list[Use] = attrs.Factory(list)
+    polls: list[Spot] = attrs.Factory(list)
+    unreadable: list[Spot] = attrs.Factory(list)
+    reads_directions: bool = False
+    uses_starter_map: bool = False
+    adds_starter_defaults: bool = False
+
+
+def scan(paths: Iterable[Path]) -> Scan:
+    result, modules = Scan(), {}
+    for path in paths:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                modules[path] = Module(path, ast.parse(path.read_bytes()))
+        except (SyntaxError, ValueError, OSError, RecursionError, MemoryError) as error:
+            reason = getattr(error, "msg", None) or getattr(error, "strerror", None) or str(error)
+            result.unreadable.append(Spot(path, getattr(error, "lineno", None) or 1, reason))
+    constants = Constants(modules)
+    for module in modules.values():
+        try:
+            _Finder(module, constants, result).find()
+        except RecursionError:
+            result.unreadable.append(Spot(module.path, 1, "it is nested too deeply"))
+    result.uses = sorted(dict.fromkeys(result.uses), key=lambda use: (use.spot.file, use.spot.line))
+    result.polls.sort(key=lambda spot: (spot.file, spot.line))
+    return result
+
+
+class _Finder:
+    def __init__(self, module: Module, constants: Constants, result: Scan) -> None:
+        self._module, self._constants, self._result = module, constants, result
+
+    def find(self) -> None:
+        for node in ast.walk(self._module.tree):
+            match node:
+                case ast.Call():
+                    self._call(node)
+                case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn()], [right]):
+                    for one, other in ((left, right), (right, left)):
+                        if self._is_action(one) or self._is_presses(one):
+                            self._use(other, ACTION, many=True)
+                case ast.Match(subject, cases):
+                    for case in cases:
+                        self._case(subject, case.pattern)
+                case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()):
+                    for name, kind in vocabulary.STOCK.get(ours := self._ours(node), {}).items():
+                        self._result.uses.append(Use(name, (kind,), Spot(self._module.path, node.lineno, ours)))
+
+    def _ours(self, node: ast.expr) -> str:
+        """The library's own name for this expression, if it is one of the library's."""
+        dotted = self._module.dotted(node)
+        return dotted.rpartition(".")[2] if dotted.partition(".")[0] == _LIBRARY else ""
+
+    def _use(self, node: ast.expr | None, kinds: Kinds, many: bool = False) -> None:
+        if node is None:
+            return
+        if many and isinstance(node, ast.List | ast.Tuple | ast.Set):
+            for item in node.elts:  # each on its own line
+                self._use(item, kinds)
+            return
+        for name in (self._constants.strings_in if many else self._constants.strings)(self._module, node):
+            self._result.uses.append(Use(name, kinds, Spot(self._module.path, node.lineno)))
+
+    def _call(self, call: ast.Call) -> None:
+        ours, first = self._ours(call.func), _argument(call, 0, *vocabulary.NAME_KEYWORDS)
+        if ours == "Context":
+            self._use(_argument(call, 2, "enabled"), ANY, many=True)
+        elif ours == "Prompt":
+            self._use(first, ANY)
+        elif ours == "starter":
+            self._result.uses_starter_map = True
+            outer = getattr(self._module.parents[call], "func", None)
+            self._result.adds_starter_defaults |= getattr(outer, "attr", "") == "with_defaults"
+        for method in [call.func] if isinstance(call.func, ast.Attribute) else self._module.assigned(call.func):
+            if isinstance(method, ast.Attribute):
+                self._method(call, method.value, method.attr, first)
+
+    def _method(self, call: ast.Call, receiver: ast.expr, name: str, first: ast.expr | None) -> None:
+        sure = name in vocabulary.UNMISTAKABLE
+        if name in vocabulary.SYSTEM_CALLS and (sure or self._is_system(receiver)):
+            self._use(first, vocabulary.SYSTEM_CALLS[name])
+        elif name in ("count", "index") and self._is_presses(receiver):
+            self._use(first, ACTION)
+        elif sure or self._is_reader(receiver):
+            self._result.reads_directions |= name in vocabulary.DIRECTION_READS
+            if name in vocabulary.READS:
+                self._use(first, vocabulary.READS[name])
+            elif name in vocabulary.POLLS:
+                self._result.polls.append(
+                    Spot(self._module.path, call.lineno, f"{name}({ast.unparse(first) if first else ''})")
+                )
+
+    def _case(self, subject: ast.expr, pattern: ast.pattern) -> None:
+        for each in ast.walk(pattern):
+            if isinstance(each, ast.MatchValue) and self._is_action(subject):
+                self._use(each.value, (Action,))
+            elif isinstance(each, ast.MatchClass) and self._ours(each.cls) == "InputEvent":
+                named = dict(zip(each.kwd_attrs, each.kwd_patterns, strict=True))
+                for action in each.patterns[:1] or filter(None, [named.get("action")]):
+                    for value in ast.walk(action):
+                        if isinstance(value, ast.MatchValue):
+                            self._use(value.value, ACTION)
+
+    def _origins(self, node: ast.AST) -> list[ast.AST]:
+        """The expression, and whatever it may be an alias of."""
+        origins = [node]
+        for each in origins:
+            if isinstance(each, ast.expr) and len(origins) < 32:
+                origins += [value for value in self._module.assigned(each) if value and value not in origins]
+        return origins
+
+    def _is_a(self, node: ast.AST, kind: str, attributes: tuple[str, ...], makers: tuple[str, ...]) -> bool:
+        for origin in self._origins(node):
+            match origin:
+                case ast.Attribute(attr=name) if name in attributes:
+                    return True
+                case ast.Call(ast.Attribute(attr=name) | ast.Name(id=name)) if name in makers:
+                    return True
+                case ast.arg(annotation=annotation) if annotation and ast.unparse(annotation).strip("'").endswith(kind):
+                    return True
+        return False
+
+    def _is_reader(self, node: ast.expr) -> bool:
+        return self._is_a(node, "Input", ("input",), ("player",))
+
+    def _is_system(self, node: ast.expr) -> bool:
+        return self._is_a(node, "InputSystem", ("input_system", "system"), ("attach", "InputSystem"))
+
+    def _is_presses(self, node: ast.expr) -> bool:
+        calls = [each.func for each in self._origins(node) if isinstance(each, ast.Call)]
+        return any(
+            isinstance(call, ast.Attribute) and call.attr == "presses" and self._is_reader(call.value) for call in calls
+        )
+
+    def _is_action(self, node: ast.expr) -> bool:
+        """`event.action` in `on_input`, or the variable of a loop over `presses()`."""
+        for origin in self._origins(node):
+            if isinstance(origin, ast.Starred) and self._is_presses(origin.value):
+                return True
+            if isinstance(origin, ast.Attribute) and origin.attr == "action":
+                parameters = [each for each in self._origins(origin.value) if isinstance(each, ast.arg)]
+                functions = [self._module.parents[self._module.parents[each]] for each in parameters]
+                in_callback = any(getattr(function, "name", "") == _EVENT_CALLBACK for function in functions)
+                if in_callback or self._is_a(origin.value, "InputEvent", (), ()):
+                    return True
+        return False
+
+
+def _argument(call: ast.Call, position: int, *keywords: str) -> ast.expr | None:
+    named = [keyword.value for keyword in call.keywords if keyword.arg in keywords]
+    return next(iter([*call.args[position : position + 1], *named]), None)

@@ -1,0 +1,54 @@
+"""What the scanner knows of this library: which calls take a name, and which names the stock nodes use."""
+
+from __future__ import annotations
+
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Motion
+
+Kinds = tuple[type, ...]
+
+ACTION: Kinds = (Action,)
+AXIS: Kinds = (Axis1, Axis2)
+ANY: Kinds = (Action, Axis1, Axis2)
+
+_ACTION_READS = """pressed just_pressed just_released interrupted held_secs buffered consume tapped double_tapped
+    long_pressed long_press_progress repeated toggled released_after"""
+
+READS: dict[str, Kinds] = {
+    **dict.fromkeys(_ACTION_READS.split(), ACTION),
+    "axis1": (Axis1,),
+    "axis2": (Axis2,),
+    "offset_and_velocity": AXIS,
+    "repeated_direction": AXIS,
+    "motion": (Motion,),
+    "hint": ANY,
+    "cancel_gestures": ANY,
+}
+DIRECTION_READS = ("dir", "dir_held_ticks", "motion")  # these use the motion axis without naming it
+SYSTEM_CALLS: dict[str, Kinds] = {
+    "trigger": ACTION,
+    **dict.fromkeys(("set_enabled", "start_rebind", "clear_binding", "reset_bindings"), ANY),
+}
+POLLS = ("key", "key_just_pressed", "key_just_released")
+NAME_KEYWORDS = ("action", "name", "axis", "key")
+# Methods that only this library is likely to have, so a call counts whatever it is called on.
+UNMISTAKABLE = {
+    "just_pressed", "just_released", "held_secs", "axis1", "axis2", "offset_and_velocity", "repeated_direction",
+    "double_tapped", "long_pressed", "long_press_progress", "released_after", "key_just_pressed", "key_just_released",
+    "start_rebind",
+}  # fmt: skip
+
+_MENU = {"Navigate": Axis2, "Confirm": Action, "Cancel": Action, "Pause": Action}
+_DIALOGUE = {"Advance": Action, "Skip": Action, "Navigate": Axis2}
+_WALKER = {"Move": Axis2, "Sprint": Action}
+_CAMERA = {"Look": Axis2, "Zoom": Axis1}
+
+STOCK: dict[str, dict[str, type]] = {
+    **dict.fromkeys(("MENU", "Menu", "MenuNode", "MenuView", "ControlsView"), _MENU),
+    **dict.fromkeys(("DIALOGUE", "DialogueBox", "DialogueNode"), _DIALOGUE),
+    "TopDownWalker": _WALKER,
+    "SteeringWalker": {**_WALKER, "Turn": Axis1},
+    "PlatformerCharacter": {**_WALKER, "Jump": Action},
+    "Sword": {"Fire": Action},
+    "FreeCamera": {**_CAMERA, **_WALKER, "Turn": Axis1},
+    "FollowCamera": {**_CAMERA, "LookFree": Axis2, "LookEnable": Action, "ShiftLock": Action},
+}
