@@ -1,0 +1,1 @@
+"""`floptle-arcade bench`: our speed beside that of arcade's own InputManager."""

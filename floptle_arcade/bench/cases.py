@@ -1,0 +1,112 @@
+"""The benchmark's cases. Each has our side first, the side that it is judged against second, and a goal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import arcade
+
+from floptle_arcade import InputMap, InputNode, InputSystem, Key, attach
+from floptle_arcade.bench import sides
+from floptle_arcade.bench.sides import DT, Frame, Plan
+from floptle_arcade.testing import Playtest
+
+
+class Case(NamedTuple):
+    name: str
+    goal: float
+    sides: dict[str, Frame]
+
+
+def _window() -> Any:
+    window: Any = arcade.Window(320, 200, visible=False)
+    window._enable_event_queue = False  # as while a game runs
+    return window
+
+
+def cases() -> Iterator[Case]:
+    small, large, window = Plan.of(1), Plan.of(10), _window()
+    for name, goal, plan, keys in (
+        ("idle frame", 0.6, small, False),
+        ("a key down and up each frame", 1.0, small, True),
+        ("ten times the map, idle", 0.5, large, False),
+        ("ten times the map, with keys", 0.5, large, True),
+    ):
+        others = {"floor": sides.floor(plan, keys), "naive scan": sides.naive(plan, keys)}
+        yield Case(name, goal, {"ours": sides.ours(plan, keys), "peer": sides.peer(window, plan, keys), **others})
+    yield _mouse(small, window)
+    yield Case("idle resolves alone, ten times the map", 1.2, {"ours": _resolves(large), "small map": _resolves(small)})
+    yield _nodes()
+    yield _rollback(small)
+    texts = [plan.input_map().dumps() for plan in (large, small)]
+    yield Case(
+        "loading a map ten times the size",
+        12,
+        {"ours": lambda: InputMap.parse(texts[0]), "small map": lambda: InputMap.parse(texts[1])},
+    )
+
+
+def _mouse(plan: Plan, peer_window: Any) -> Case:
+    def through(window: Any, reads: Frame) -> Frame:
+        def frame() -> None:
+            for x in range(17):
+                window.dispatch_event("on_mouse_motion", x, 50, 1, 0)
+            window.dispatch_event("on_fixed_update", DT)
+            window.dispatch_event("on_update", DT)
+            reads()
+
+        return frame
+
+    our_window = _window()
+    our_reads = sides.our_reads(sides.hold(attach(our_window, plan.input_map())), plan)
+    manager, peer_reads = sides.peer_manager(peer_window, plan)
+    peer_window.push_handlers(on_update=lambda dt: manager.update())
+    return Case(
+        "17 mouse motions through a window",
+        1.25,
+        {"ours": through(our_window, our_reads), "peer": through(peer_window, peer_reads)},
+    )
+
+
+def _resolves(plan: Plan) -> Frame:
+    system = sides.hold(InputSystem(plan.input_map()))
+
+    def frame() -> None:
+        system.resolve_tick(DT)
+        system.resolve_frame(DT)
+
+    return frame
+
+
+class _Drifter(InputNode):
+    x = 0.0
+
+    def on_fixed_update(self, delta_time: float) -> None:
+        self.x += delta_time
+
+
+def _nodes() -> Case:
+    game = Playtest()
+    nodes = [game.add(_Drifter()) for _ in range(1000)]
+
+    def plain_loop() -> None:
+        for node in nodes:
+            node.on_fixed_update(DT)
+
+    return Case("a pass over 1,000 nodes", 1.5, {"ours": lambda: game._loop.tick(DT), "plain loop": plain_loop})
+
+
+def _rollback(plan: Plan) -> Case:
+    system = sides.hold(InputSystem(plan.input_map(players=2)))
+
+    def tick() -> None:
+        system.raw.press(Key.E)
+        system.raw.release(Key.E)
+        system.resolve_tick(DT)
+
+    return Case(
+        "snapshot and restore, two players",
+        3,
+        {"ours": lambda: system.restore(system.snapshot()), "tick with events": tick},
+    )

@@ -1,0 +1,96 @@
+"""Makes one new binding, from presses or from the picker. No widgets."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from floptle_arcade.editor.forms import chip_label
+from floptle_arcade.maps.bindings import PARTS, Analog, AnyBinding, Binding, Keys1, Keys2, MouseMotion, Stick
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry
+from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, MouseAxis, MouseButton, Pad, PadAxis, Pointer, Source
+from floptle_arcade.maps.starter import AXES2
+from floptle_arcade.maps.text import PAD_CONTROLS, source_text
+from floptle_arcade.system import InputSystem
+
+
+class Choice(NamedTuple):
+    label: str
+    detail: str
+    value: AnyBinding  # a Binding, for an axis, stands for one of its keys
+
+
+def _choices(kind: type, whole: bool) -> list[Choice]:
+    bindings: list[AnyBinding] = []
+    if whole and kind is Axis1:
+        bindings = [
+            *(Analog(Pad(axis)) for axis in PadAxis),
+            *(Analog(source, deadzone=0.0) for source in (*MouseAxis, *Pointer)),
+        ]
+    elif whole and kind is Axis2:
+        key_sets = [binding for binding in AXES2[-1].bindings if isinstance(binding, Keys2)]
+        bindings = [*key_sets, Stick(None, *LEFT_STICK), Stick(None, *RIGHT_STICK), MouseMotion()]
+    choices = [Choice(chip_label(binding), "whole axis", binding) for binding in bindings]
+    pads = [Pad(control) for spelling, control in PAD_CONTROLS.items() if not spelling.endswith(("Z+", "Z-"))]
+    keys = [key for key in Key if key is not Key.UNIDENTIFIED]
+    sources: list[Source] = [*MouseButton, *pads, *keys, *MouseAxis]
+    return choices + [Choice(chip_label(Binding(source)), source_text(source), Binding(source)) for source in sources]
+
+
+class Binder:
+    """Pressing goes through the game's own `start_rebind`, on a map that holds only a blank copy of the entry."""
+
+    def __init__(self, system: InputSystem, entry: Entry) -> None:
+        self.name = entry.name
+        self.result: AnyBinding | None = None
+        self.listening = False
+        self._system, self._kind = system, type(entry)
+        self._keys_kind = {Axis1: Keys1, Axis2: Keys2}.get(self._kind)
+        self._keys: list[Source] = []
+        self._whole = False
+
+    @property
+    def part(self) -> str | None:
+        """The key of an axis that is asked for next."""
+        return PARTS[self._keys_kind][len(self._keys)] if self._keys_kind and not self._whole else None
+
+    def search(self, query: str) -> list[Choice]:
+        words = query.lower().split()
+        found = [
+            each
+            for each in _choices(self._kind, not self._keys)
+            if all(word in f"{each.label} {each.detail}".lower() for word in words)
+        ]
+        wanted = " ".join(words)
+        return sorted(
+            found, key=lambda each: (wanted != each.detail.lower().removeprefix("key"), wanted != each.label.lower())
+        )
+
+    def pick(self, binding: AnyBinding) -> None:
+        if self._keys_kind is None or not isinstance(binding, Binding):
+            self.result = binding
+            return
+        self._keys.append(binding.source)
+        if len(self._keys) == len(PARTS[self._keys_kind]):
+            self.result, self._keys = self._keys_kind(*self._keys), []
+
+    def listen(self, whole_axis: bool = False) -> None:
+        self._whole, self.listening = whole_axis and self._kind is not Action, True
+        self._system.map = with_entries(InputMap(), [self._kind(self.name)])
+        self._system.start_rebind(self.name, part=self.part, timeout=None)
+
+    def poll(self) -> bool:
+        """Once a frame. True if something happened: a press, or Escape."""
+        system = self._system
+        if not self.listening or (system.rebinding and system.pending_rebind() is None):
+            return False
+        pressed, self.listening = system.pending_rebind(), False
+        system.confirm_rebind()
+        if pressed:
+            self.pick(by_name(system.map)[self.name].bindings[0] if self._whole else pressed)
+            if self.result is None:
+                self.listen()
+        else:
+            self._whole, self._keys = False, []
+        return True

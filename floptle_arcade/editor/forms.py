@@ -1,0 +1,124 @@
+"""An entry's settings as fields of text, and the way back from them. No widgets."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import attrs
+
+from floptle_arcade.errors import MapError
+from floptle_arcade.maps.bindings import Binding, changed
+from floptle_arcade.maps.entries import Action, Entry, Motion
+from floptle_arcade.maps.keys import Spelled
+from floptle_arcade.maps.labels import Family, binding_label
+from floptle_arcade.maps.sources import Pad, PadButton
+
+_ENTRY_LINES = (
+    ("name", "group"),
+    ("resume", "socd", "smoothing", "dirs", "window", "charge"),
+    ("strict", "diagonal_charge"),
+)
+_BINDING_FIELDS = ("deadzone", "sensitivity", "curve", "invert", "invert_y", "rate")
+_CAPTIONS = {
+    "socd": "SOCD",
+    "dirs": "Directions",
+    "window": "Window (ticks)",
+    "charge": "Charge (ticks)",
+    "smoothing": "Smoothing (s)",
+}
+
+
+@attrs.define
+class Field:
+    """With `choices`, the text is one of them. `binding` is the index of the binding that it belongs to, if any."""
+
+    name: str
+    text: str
+    choices: tuple[str, ...] = ()
+    binding: int | None = None
+
+    @property
+    def caption(self) -> str:
+        return _CAPTIONS.get(self.name, self.name.replace("_", " ").capitalize())
+
+    def cycle(self) -> None:
+        self.text = self.choices[(self.choices.index(self.text) + 1) % len(self.choices)]
+
+
+def chip_label(binding: Any) -> str:
+    label = binding_label(binding, Family.XBOX, lambda key: None)
+    return f"{label} P{binding.player}" if binding.player else label
+
+
+class Form:
+    def __init__(self, entry: Entry | Motion) -> None:
+        self.entry = entry
+        self.lines = [("", [_field(entry, name) for name in names if hasattr(entry, name)]) for names in _ENTRY_LINES]
+        for index, binding in enumerate(getattr(entry, "bindings", ())):
+            names = [name for name in _BINDING_FIELDS if hasattr(binding, name)]
+            if (
+                isinstance(binding, Binding)
+                and isinstance(binding.source, Pad)
+                and not isinstance(binding.source.ctrl, PadButton)
+            ):
+                names = ["threshold"]
+            self.lines.append((chip_label(binding), [_field(binding, name, index) for name in names]))
+        self.lines = [line for line in self.lines if line[1]]
+
+    def field(self, name: str, binding: int | None = None) -> Field:
+        return next(each for _, fields in self.lines for each in fields if (each.name, each.binding) == (name, binding))
+
+    def result(self) -> Entry | Motion:
+        """The entry as the fields now describe it. Raises MapError."""
+        bindings = list(getattr(self.entry, "bindings", ()))
+        own: dict[str, object] = {} if isinstance(self.entry, Motion) else {"bindings": bindings}
+        for field in (field for _, fields in self.lines for field in fields):
+            holder = self.entry if field.binding is None else bindings[field.binding]
+            if field.text == _field(holder, field.name).text:
+                continue  # what was not touched stays exactly as it is
+            value = _parse(field, getattr(holder, field.name))
+            if field.binding is None:
+                own[field.name] = value
+            else:
+                bindings[field.binding] = changed(holder, **{field.name: value})
+        entry: Entry | Motion = changed(self.entry, **own)
+        return entry
+
+
+def new_entry(kind: type, name: str) -> Entry | Motion:
+    entry: Action = kind(name, [2, 3, 6], 12) if kind is Motion else kind(name)
+    return entry
+
+
+def _field(holder: object, name: str, binding: int | None = None) -> Field:
+    value = getattr(holder, name)
+    if isinstance(value, bool):
+        return Field(name, "Yes" if value else "No", ("No", "Yes"), binding)
+    if isinstance(value, Spelled):
+        return Field(name, value.value, tuple(each.value for each in type(value)), binding)
+    text = (
+        " ".join(map(str, value))
+        if isinstance(value, tuple)
+        else f"{value:g}"
+        if isinstance(value, float)
+        else str("" if value is None else value)
+    )
+    return Field(name, text, (), binding)
+
+
+def _parse(field: Field, old: object) -> object:
+    text = field.text.strip()
+    if field.choices:
+        return text == "Yes" if isinstance(old, bool) else text
+    if field.name in ("name", "group"):
+        return text or (None if field.name == "group" else "")
+    if field.name == "dirs":
+        if not re.fullmatch(r"[1-9\s,]+", text):
+            raise MapError("Directions are numpad digits from 1 to 9, such as 2 3 6.")
+        return [int(digit) for digit in text if digit.isdigit()]
+    whole = field.name in ("window", "charge")
+    try:
+        return int(text) if whole else float(text)
+    except ValueError:
+        raise MapError(f"{field.caption} must be a number such as {12 if whole else 0.25}, not {text!r}.") from None
