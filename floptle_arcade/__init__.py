@@ -26,7 +26,6 @@ from floptle_arcade.netplay.rollback import RollbackSession, SessionStatus
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.rebinding.capture import BindFilter
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
-from floptle_arcade.rebinding.profiles import Profiles
 from floptle_arcade.routing.contexts import ConsumeMode, Context
 from floptle_arcade.routing.hub import Device
 from floptle_arcade.routing.pads import PadEvent, PadInfo
@@ -72,6 +71,7 @@ if TYPE_CHECKING:
         Sword,
         TopDownWalker,
     )
+    from floptle_arcade.rebinding.profiles import Profiles
 
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "Accel", "Action", "Analog", "Axis1", "Axis2", "AxisMinus", "AxisPlus",
@@ -91,7 +91,11 @@ if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
     def __getattr__(name):
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        # The names that need arcade. Plain imports, so that PyInstaller can follow them.
+        # The names that are slow to import. Plain imports, so that PyInstaller can follow them.
+        if name == "Profiles":
+            from floptle_arcade.rebinding.profiles import Profiles
+
+            return Profiles
         from floptle_arcade import contexts, nodes
         from floptle_arcade.devices import attach
 

@@ -162,8 +162,7 @@ class InputSystem(Rebinding):
     def _publish(self, domain: Domain) -> None:
         domain.publish_polls(self._hub)
         for seat in self._seats:
-            if seat.publish(domain, seat.samplers[domain.index].take(domain.dt)):
-                domain.inbox.busy = True
+            seat.publish(domain, seat.samplers[domain.index].take(domain.dt))
 
     def _restart_ticks(self) -> None:
         """Forget every tick so far, so that peers begin a session in the same state."""

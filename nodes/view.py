@@ -70,8 +70,8 @@ class _WindowLoop(Loop):
             super().call_root(callback, dt)
 
     def _show_view(self) -> None:
-        mouse = self._hook.mouse
-        self.pointer.position = None if mouse.x is None else Vec2(mouse.x, mouse.y)
+        place = self._hook.mouse.place
+        self.pointer.position = Vec2(*place) if place else None
         self.show()
         try:
             self._on_show()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -49,8 +50,10 @@ def cases() -> Iterator[Case]:
 
 def _mouse(plan: Plan, peer_window: Any) -> Case:
     def through(window: Any, reads: Frame) -> Frame:
+        sweeps = itertools.cycle([range(start, start + 17) for start in range(0, 300, 17)])
+
         def frame() -> None:
-            for x in range(17):
+            for x in next(sweeps):
                 window.dispatch_event("on_mouse_motion", x, 50, 1, 0)
             window.dispatch_event("on_fixed_update", DT)
             window.dispatch_event("on_update", DT)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
+
+import arcade
 
 from floptle_arcade import Action, Axis2, InputMap, InputSystem, Key, Keys2
 
@@ -82,28 +85,27 @@ def ours(plan: Plan, keys: bool) -> Frame:
 
 def peer_manager(window: Any, plan: Plan) -> tuple[Any, Frame]:
     """arcade's InputManager with the held set that its user must add, and a read of every name."""
-    import arcade
-    from arcade.future.input import ActionState, InputManager, Keys
 
-    held: set[str] = set()
+    future = importlib.import_module("arcade.future.input")  # it has no types
+    symbols, pressed, held = future.Keys, future.ActionState.PRESSED, set[str]()
     arcade.set_window(window)
-    manager = InputManager(
-        action_handlers=lambda name, state: (held.add if state is ActionState.PRESSED else held.discard)(name)
+    manager = future.InputManager(
+        action_handlers=lambda name, state: (held.add if state is pressed else held.discard)(name)
     )
     for name, keys in plan.actions.items():
         manager.new_action(name)
         for key in keys:
-            manager.add_action_input(name, Keys[key])
-    halves = {}
+            manager.add_action_input(name, symbols[key])
+    halves: dict[str, tuple[str, str]] = {}
     for name, (up, down, left, right) in plan.axes.items():  # it has only 1D axes
         halves |= {f"{name}X": (right, left), f"{name}Y": (up, down)}
     for name, (plus, minus) in halves.items():
         manager.new_axis(name)
-        manager.add_axis_input(name, Keys[plus], 1.0)
-        manager.add_axis_input(name, Keys[minus], -1.0)
+        manager.add_axis_input(name, symbols[plus], 1.0)
+        manager.add_axis_input(name, symbols[minus], -1.0)
     for key in HELD:
-        window.keyboard.on_key_press(Keys[key].value, 0)
-        manager.on_key_press(Keys[key].value, 0)
+        window.keyboard.on_key_press(symbols[key].value, 0)
+        manager.on_key_press(symbols[key].value, 0)
     actions, axes = list(plan.actions), list(halves)
 
     def reads() -> None:
@@ -116,13 +118,11 @@ def peer_manager(window: Any, plan: Plan) -> tuple[Any, Frame]:
 
 
 def peer(window: Any, plan: Plan, keys: bool) -> Frame:
-    from arcade import key
-
     manager, reads = peer_manager(window, plan)
     window.remove_handlers(
         manager.on_key_press, manager.on_key_release, manager.on_mouse_press, manager.on_mouse_release
     )
-    symbol, keyboard = getattr(key, TAPPED), window.keyboard
+    symbol, keyboard = getattr(arcade.key, TAPPED), window.keyboard
 
     def frame() -> None:
         if keys:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from types import MethodType
 from typing import Any, Protocol
 
 from arcade.clock import GLOBAL_CLOCK
@@ -20,8 +21,6 @@ from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.system import InputSystem
 
 _QUEUED = "on_queued_input"
-
-_offer: Callable[..., object] = EventDispatcher.dispatch_event
 
 
 class PointerListener(Protocol):
@@ -48,9 +47,11 @@ class WindowHook:
     def __init__(self, window: Any, system: InputSystem) -> None:
         self.window = window
         self.system = system
+        # Dispatches to the window's handlers, as pyglet would, and says whether one handled the event.
+        self.offer: Callable[..., object] = MethodType(EventDispatcher.dispatch_event, window)
         self.background_pads = False
         self.keyboard = _keyboard_for(window, system)
-        self.mouse = Mouse(window, system.raw)
+        self.mouse = Mouse(window)
         self.pads = Pads(window, system.raw)
         self._focused = True
         self._last_frame = time.perf_counter()
@@ -73,37 +74,37 @@ class WindowHook:
         window.dispatch_event = self._dispatch
         window.close = self._close
 
-    def offer(self, event_type: str, *args: object) -> bool:
-        """Dispatch to the window's handlers, as pyglet would."""
-        return bool(_offer(self.window, event_type, *args))
-
-    def _dispatch(self, event_type: str, *args: Any) -> None:
-        window = self.window
+    def _dispatch(self, *event: Any) -> None:
+        window, event_type = self.window, event[0]
         if self._queues and window._enable_event_queue and not window._allow_dispatch_event:
             # pyglet empties its queue behind our back, so what we need goes in under a name that comes back here.
             ours = event_type in self._listeners or event_type in ("on_mouse_motion", "on_mouse_drag")
-            window._event_queue.append((_QUEUED, event_type, *args) if ours else (event_type, *args))
+            window._event_queue.append((_QUEUED, *event) if ours else event)
         elif event_type == "on_mouse_motion":  # the busiest event by far
-            self.mouse.move(*args)
-            _offer(window, event_type, *args)
+            self.mouse.motions.append(event)
+            self.offer(*event)
         else:
-            self._handle(event_type, *args)
+            self._handle(*event)
 
     def _handle(self, event_type: str, *args: Any) -> None:
         if listener := self._listeners.get(event_type):
-            self.flush_mouse()
+            if self.mouse.motions:
+                self._flush_mouse()
             listener(*args)
             return
         if event_type in ("on_mouse_motion", "on_mouse_drag"):
-            self.mouse.move(*args[:4])
+            self.mouse.motions.append((event_type, *args[:4]))
         self.offer(event_type, *args)
 
-    def flush_mouse(self) -> None:
-        mouse = self.mouse
-        if mouse.moved:
-            pointer = self._pointer()
-            captured = pointer is not None and mouse.x is not None and pointer.moved(mouse.x, mouse.y)
-            mouse.flush(travel=self._focused and not captured)
+    def _flush_mouse(self) -> None:
+        mouse, raw, driver = self.mouse, self.system.raw, self._driver()
+        dx, dy = mouse.take_travel(mouse.is_exclusive())
+        captured = driver and mouse.place and driver.pointer.moved(*mouse.place)
+        if self._focused and not captured:
+            raw.move_mouse(dx, dy)
+        if mouse.place:
+            (x, y), (width, height) = mouse.place, self.window.get_size()
+            raw.move_pointer(2 * x / (width or 1) - 1, 2 * y / (height or 1) - 1)
 
     def _close(self) -> None:
         self.pads.close()
@@ -123,7 +124,7 @@ class WindowHook:
             return getattr(self.window, "current_view", None), self.system._switches, GLOBAL_CLOCK.speed
 
         before = scene()
-        return self.offer(event_type, *args) or scene() != before
+        return bool(self.offer(event_type, *args)) or scene() != before
 
     def _on_key_press(self, symbol: int, modifiers: int) -> None:
         typing = is_typing(self.window)
@@ -138,10 +139,10 @@ class WindowHook:
             self.pads.press(controller, name)
 
     def _point_at(self, x: float, y: float) -> None:
-        if (x, y) != (self.mouse.x, self.mouse.y):
-            self.mouse.x = None
-            self.mouse.move(x, y, 0, 0)
-            self.flush_mouse()
+        if (x, y) != self.mouse.place:  # a jump, not travel
+            self.mouse.place = None
+            self.mouse.motions.append(("jump", x, y, 0, 0))
+            self._flush_mouse()
 
     def _on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self._point_at(x, y)

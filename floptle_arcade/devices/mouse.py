@@ -1,12 +1,12 @@
-"""The mouse: buttons, wheel, travel and the pointer's place."""
+"""The mouse's travel, and the pointer's place."""
 
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from floptle_arcade.maps.sources import MouseButton
-from floptle_arcade.routing.raw import RawInput
 
 BUTTONS = {
     1: MouseButton.LEFT,
@@ -18,37 +18,26 @@ BUTTONS = {
 
 
 class Mouse:
-    """A fast mouse moves many times a frame, so motion is summed until something else happens."""
+    """A fast mouse moves many times a frame, so its motions wait here until something else happens."""
 
-    __slots__ = ("_raw", "_window", "dx", "dy", "moved", "trusts_deltas", "x", "y")
-
-    def __init__(self, window: Any, raw: RawInput) -> None:
-        self._window = window
-        self._raw = raw
+    def __init__(self, window: Any) -> None:
+        self.motions: list[Sequence[Any]] = []  # each is an event: its name, x, y, dx, dy
+        self.place: tuple[float, float] | None = None
         self.trusts_deltas = sys.platform == "linux"  # elsewhere, HiDPI scales them inconsistently
-        self.x: float | None = None
-        self.y = self.dx = self.dy = 0.0
-        self.moved = False
-
-    def move(self, x: float, y: float, dx: float, dy: float) -> None:
-        if not self.trusts_deltas and self.x is not None and not self.is_exclusive():
-            dx, dy = x - self.x, y - self.y
-        self.x, self.y = x, y
-        self.dx += dx
-        self.dy += dy
-        self.moved = True
+        self._window = window
+        self._exclusive_flag = "_exclusive_mouse" if hasattr(window, "_exclusive_mouse") else "_mouse_exclusive"
 
     def is_exclusive(self) -> bool:
-        return bool(
-            getattr(self._window, "_mouse_exclusive", False) or getattr(self._window, "_exclusive_mouse", False)
-        )
+        return bool(getattr(self._window, self._exclusive_flag, False))
 
-    def flush(self, travel: bool) -> None:
-        dx, dy = self.dx, self.dy
-        self.dx = self.dy = 0.0
-        self.moved = False
-        if travel:
-            self._raw.move_mouse(dx, dy)
-        if self.x is not None and not self.is_exclusive():
-            width, height = self._window.get_size()
-            self._raw.move_pointer(2 * self.x / max(width, 1) - 1, 2 * self.y / max(height, 1) - 1)
+    def take_travel(self, exclusive: bool) -> tuple[float, float]:
+        """Sum the waiting motions. An exclusive mouse has travel but no place."""
+        before, travel_x, travel_y = self.place, 0.0, 0.0
+        for _, x, y, dx, dy in self.motions:  # noqa: B007
+            travel_x += dx
+            travel_y += dy
+        self.motions.clear()
+        self.place = None if exclusive else (x, y)
+        if before and self.place and not self.trusts_deltas:
+            return x - before[0], y - before[1]
+        return travel_x, travel_y

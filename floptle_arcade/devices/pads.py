@@ -52,8 +52,8 @@ class Pads:
 
     def poll(self, real_dt: float) -> None:
         """Once a frame. A fast replug fires no event and only leaves the pad closed."""
-        for source in [source for source in self._links if not source.device.is_open]:
-            self._disconnect(source)
+        if self._links:
+            self._drop_closed()
         self._until_next_look -= real_dt
         if self._until_next_look <= 0 and self._manager is not None:
             self._until_next_look = _SECONDS_BETWEEN_LOOKS
@@ -121,8 +121,7 @@ class Pads:
             self._opened.add(source)
         if type(getattr(device, "_event_queue", None)) is list:
             device._event_queue = _CopyingQueue()
-        for stale in [each for each in self._links if not each.device.is_open]:
-            self._disconnect(stale)
+        self._drop_closed()
         pad_id = f"{_model(source)}/{_serial(device)}"
         while any(link.id == pad_id for link in self._links.values()):
             pad_id += "'"
@@ -132,6 +131,10 @@ class Pads:
         link.mute(self._muted)
         name = getattr(source, "name", None) or device.name
         self._raw.connect_pad(pad_id, _model(source), name=str(name), rumble=link.rumble)
+
+    def _drop_closed(self) -> None:
+        for source in [source for source in self._links if not source.device.is_open]:
+            self._disconnect(source)
 
     def _disconnect(self, source: Any) -> None:
         if link := self._links.pop(source, None):

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from pyglet.math import Vec2
-
 from floptle_arcade.maps import checks
-from floptle_arcade.maps.sources import Pointer
 from floptle_arcade.routing.hub import Hub
 
 # Time is counted in whole units, so a hold's length has no rounding that depends on when it began.
@@ -26,7 +23,7 @@ class Domain:
         self.passes = self.now = self.step = 0
         self.dt = self.real_dt = self.real_now = 0.0  # real time goes on while the game's clock is stopped
         self.held = self.pressed = self.released = 0
-        self.pointer: Vec2 | None = None
+        self.pointer: tuple[float, float] | None = None
         self.pointer_moved = False
         self.last_pads: Mapping[int, int] = {}
 
@@ -39,8 +36,8 @@ class Domain:
         self.held, self.pressed, self.released = hub.polls_held, inbox.pressed, inbox.released
         self.last_pads = hub.last_pads
         self.pointer_moved = inbox.pointer_moved
-        inbox.busy = bool(inbox.pressed or inbox.released or inbox.pointer_moved)  # to clear them next time
+        inbox.busy = inbox.pressed != 0 or inbox.released != 0 or inbox.pointer_moved  # to clear them next time
         inbox.pressed = inbox.released = 0
         if inbox.pointer_moved:
             inbox.pointer_moved = False
-            self.pointer = Vec2(round(hub.values[Pointer.X], 12), round(hub.values[Pointer.Y], 12))
+            self.pointer = hub.pointer

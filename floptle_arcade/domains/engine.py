@@ -72,7 +72,7 @@ class Engine:
             self._seats.append(Seat(self._hub, (self._tick, self._frame), player))
         self._hub.routers = [seat.router for seat in self._seats]
         for seat in self._seats:
-            seat.motion_axis = input_map.motion_axis or "Move"
+            seat.motion_axis, seat.turned = input_map.motion_axis or "Move", True
         self._switch({name for name, entry in self._entries.items() if type(old.get(name)) is not type(entry)})
 
     def _check_context(self, context: Context) -> None:

@@ -22,7 +22,7 @@ class FighterReads(Reads):
         """Was it pressed in the last `within` ticks, this one included, and not yet consumed?"""
         within = _ticks(within, "within")
         ticks = self._scope.states[TICK]
-        pressed_at = ticks.press_passes.get(action)
+        pressed_at = ticks.presses[action].last_pass if action in ticks.presses else None
         if pressed_at is None or not self._sees(action) or action in self._scope.now.hidden:
             return self._no(action)
         return ticks.domain.passes - pressed_at < within and self._seat.history.consumed.get(action) != pressed_at
@@ -31,7 +31,7 @@ class FighterReads(Reads):
         """Spend a buffered press, for every reader of this player. True if there was one."""
         if not self.buffered(action, within):
             return False
-        self._seat.history.consumed[action] = self._scope.states[TICK].press_passes[action]
+        self._seat.history.consumed[action] = self._scope.states[TICK].presses[action].last_pass
         return True
 
     def motion(self, name: str, window: int | None = None) -> bool:
@@ -62,7 +62,7 @@ class FighterReads(Reads):
         """Face right (1) or left (-1), from the next tick on. 0 changes nothing."""
         if facing > 0 or facing < 0:
             self._seat.history.facing = 1 if facing > 0 else -1
-            self._scope.states[TICK].domain.inbox.busy = True
+            self._seat.turned = self._scope.states[TICK].domain.inbox.busy = True
 
     def _sees(self, name: str) -> bool:
         sight = self._scope.now.sight

@@ -30,16 +30,17 @@ class Gestures(Reads):
 
     def tapped(self, action: str, within: float = 0.25) -> bool:
         """Was it just let go, after a hold of at most `within` seconds?"""
-        length, counts = self._scope.now.ended.get(action, (0, False))
-        return length / SECOND <= seconds(within, "within") + _SLACK and (counts or self._no(action))
+        limit, length = seconds(within, "within") + _SLACK, self.released_after(action)
+        return length is not None and length <= limit
 
     def double_tapped(self, action: str, within: float = 0.3) -> bool:
         """Was it just pressed a second time, at most `within` seconds after the first? A third press starts anew."""
         state, limit = self._scope.now, seconds(within, "within") + _SLACK
-        if not self.just_pressed(action) or action in state.cancelled:
+        if not self.just_pressed(action):
             return False
-        places = [1]
-        for earlier, later in itertools.pairwise(state.starts[action]):
+        presses, places = state.presses[action], [1]
+        usable = presses.starts[::-1][: max(0, presses.count - presses.cancelled)][::-1]
+        for earlier, later in itertools.pairwise(usable):
             places.append(places[-1] + 1 if (later - earlier) / SECOND <= limit else 1)
         return any(place % 2 == 0 for place in places[-state.sample.presses.count(action) :])
 
@@ -91,12 +92,18 @@ class Gestures(Reads):
 
     def toggled(self, action: str) -> bool:
         """Flips with each press that this reader sees, starting from False."""
-        return action in self._scope.now.toggled or self._no(action)
+        presses = self._scope.now.presses.get(action)
+        return presses.count % 2 == 1 if presses else self._no(action)
 
     def released_after(self, action: str) -> float | None:
         """The length in seconds of the hold that the player just ended, else None."""
-        length, counts = self._scope.now.ended.get(action, (0, False))
-        return length / SECOND if counts or self._no(action) else None
+        if not self.just_released(action):
+            return None
+        state = self._scope.now
+        presses, held_again = state.presses.get(action), action in state.sample.held
+        if presses is None or presses.count - held_again <= presses.cancelled:
+            return None
+        return (state.domain.now - state.domain.step - presses.starts[-1 - held_again]) / SECOND
 
     def cancel_gestures(self, name: str | None = None) -> None:
         """End this player's gestures in flight, on one action or axis or on all. The hold itself goes on."""
@@ -105,10 +112,12 @@ class Gestures(Reads):
         names = [entry.name for entry in entries_of(self._names.map) if name in (None, entry.name)]
         seat = self._seat
         for scope in (seat.unscoped, *seat.scopes.values()):
-            for state, bank in zip(scope.states, seat.router.banks, strict=True):
-                state.cancel(names)
-                if state.domain is not self._scope.now.domain:  # it has yet to show what this domain has shown
-                    state.cancel_next = {*state.cancel_next, *(each for each in bank.presses() if each in names)}
+            banked = [bank.presses() for bank in seat.router.banks]
+            reading = self._scope.now.domain.index
+            for state, waiting in zip(scope.states, banked, strict=True):
+                for each in names:  # the other domain may have yet to show a press that this one has shown
+                    behind = max(0, waiting[each] - banked[reading][each])
+                    state.cancel(each, behind if scope is seat.unscoped or each in scope.sight else 0)
 
     def _in_flight(self, action: str) -> bool:
-        return self.pressed(action) and action not in self._scope.now.cancelled
+        return self.pressed(action) and (presses := self._scope.now.presses[action]).count > presses.cancelled

@@ -20,7 +20,7 @@ class History:
     runs: tuple[tuple[int, int], ...] = ((NEUTRAL, 1),)  # (direction, first tick), oldest first
     facing: int = 1
     motions_from: int = 1  # directions before this tick are spent
-    consumed: dict[str, int] = attrs.Factory(dict)  # the tick of each action's spent press
+    consumed: dict[str, int | None] = attrs.Factory(dict)  # the tick of each action's spent press
 
     def copy(self) -> History:
         return History(self.runs, self.facing, self.motions_from, self.consumed.copy())

@@ -55,7 +55,7 @@ class Reads:
     def held_secs(self, action: str) -> float:
         """How long it has been down, counting this pass. 0 when it is up."""
         state = self._scope.now
-        return (state.domain.now - state.starts[action][-1]) / SECOND if self.pressed(action) else 0.0
+        return (state.domain.now - state.presses[action].starts[-1]) / SECOND if self.pressed(action) else 0.0
 
     def presses(self) -> list[str]:
         """The actions pressed since the previous pass, in order, repeats included."""
@@ -96,7 +96,8 @@ class Reads:
     @property
     def pointer(self) -> Vec2 | None:
         """The cursor's place, from -1 to 1 across the window. None until it has one. A raw poll."""
-        return self._polled().pointer if self._polls else None
+        place = self._polled().pointer
+        return Vec2(*place) if place and self._polls else None
 
     @property
     def pointer_moved(self) -> bool:

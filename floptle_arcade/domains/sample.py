@@ -62,20 +62,22 @@ def sample_of(before: AbstractSet[str], edges: Sequence[Edge], axes: Axes, split
     if not edges:
         return Sample(before, axes, splits, before)
     held = set(before)
-    presses, released, interrupted = [], set(), []
+    presses, released, interrupted = [], [], []
     for name, kind in edges:
         if kind == PRESS:
             held.add(name)
             presses.append(name)
         elif name in held:  # not so if its press was forgotten
             held.remove(name)
-            released.add(name)
+            released.append(name)
             if kind == CUT:
                 interrupted.append(name)
     return Sample(held, axes, splits, before, edges, presses, released, interrupted)
 
 
 class Sampler:
+    __slots__ = ("_domain", "_last_read", "_pressed_ever", "bank", "last")
+
     def __init__(self, bank: Bank, domain: int) -> None:
         self.bank = bank
         self.last = Sample()
@@ -89,10 +91,10 @@ class Sampler:
         edges, bank.edges = bank.edges, []
         sample = self.last = sample_of(last.held, edges, axes, splits)
         if bank.switched:
-            sample.spent = bank.switched & self._pressed_ever
+            sample.spent = bank.switched & self._pressed_ever if self._domain == TICK else bank.switched
             self._pressed_ever -= bank.switched
             bank.switched = set()
-        if edges:
+        if edges and self._domain == TICK:
             self._pressed_ever.update(sample.presses)
         return sample
 

@@ -14,7 +14,7 @@ from floptle_arcade.domains.scope import Scope
 from floptle_arcade.domains.state import State
 from floptle_arcade.maps.entries import Entry
 from floptle_arcade.routing.contexts import Ownership
-from floptle_arcade.routing.hub import FRAME, TICK, Hub
+from floptle_arcade.routing.hub import TICK, Hub
 from floptle_arcade.routing.router import Router
 
 STILL = Vec2(0.0, 0.0)
@@ -30,6 +30,7 @@ class Seat:
         self.ownership = Ownership()
         self.history = History(runs=((5, domains[TICK].passes + 1),), motions_from=domains[TICK].passes + 1)
         self.motion_axis = ""
+        self.turned = False  # the direction may have changed though the axes have not
         self.unscoped = Scope(domains, sight=None)
         self.ticks_only = Scope(domains)  # shows the unscoped tick state in every pass
         self._pin_ticks_only()
@@ -63,29 +64,31 @@ class Seat:
                 for state in scope.states:
                     state.ignore_push(name, axis.level())
 
-    def publish(self, domain: Domain, sample: Sample) -> bool:
-        """Show a sample to every reader. True if the next pass has something to clear or to read again."""
+    def publish(self, domain: Domain, sample: Sample) -> None:
+        """Show a sample to every reader."""
         index = domain.index
         state = self.unscoped.states[index]
-        if sample.held_before is not state.sample.held:  # it came from a peer, or follows a rollback
-            sample = sample.following(state.sample.held)
-            for name in sample.held - state.sample.held - set(sample.presses):
-                state.starts[name] = (domain.now - domain.step,)
+        before = state.sample
+        if sample.held_before is not before.held:  # it came from a peer, or follows a rollback
+            sample = sample.following(before.held)
+            for name in sample.held - before.held - set(sample.presses):
+                state.assume_held(name)
         state.publish(sample)
-        bank = self.router.banks[index]
-        busy = bool(sample.edges or sample.released or bank.axes)
         if index == TICK:
-            stick = sample.axes.get(self.motion_axis)
-            self.history.record(domain.passes, stick if isinstance(stick, Vec2) else STILL)
-            if self.unscoped.states[FRAME].hidden:
-                self._domains[FRAME].inbox.busy = True
-        else:
-            state.hidden = frozenset(self.router.banks[TICK].switched)
-        for scope in self.scopes.values():
-            scope.publish(index, sample)
-            scope.states[index].hidden = state.hidden
-            busy = busy or bool(scope.states[index].sample.edges)
-        return busy
+            if sample.axes is not before.axes or self.turned:
+                stick, self.turned = sample.axes.get(self.motion_axis), False
+                self.history.record(domain.passes, stick if isinstance(stick, Vec2) else STILL)
+        elif (switched := self.router.banks[TICK].switched) or state.hidden:
+            state.hidden = frozenset(switched)
+            domain.inbox.busy = True  # until the tick has spent them
+        if sample.edges or self.router.banks[index].axes:
+            domain.inbox.busy = True  # the next pass has edges to clear, or axes to read again
+        if self.scopes:
+            for scope in self.scopes.values():
+                scope.publish(index, sample)
+                scope.states[index].hidden = state.hidden
+                if scope.states[index].sample.edges:
+                    domain.inbox.busy = True
 
     def save(self) -> SavedSeat:
         scoped = {name: scope.states[TICK].copy() for name, scope in self.scopes.items()}
@@ -95,7 +98,7 @@ class Seat:
         """Put the tick domain back as it was saved, or with None, as it was before the first tick."""
         tick = self._domains[TICK]
         history, unscoped, scoped = saved or (History(), State(tick), {})
-        self.history = history.copy()
+        self.history, self.turned = history.copy(), True
         _replace_tick_state(self.unscoped, unscoped, tick)
         self._pin_ticks_only()
         for name, scope in self.scopes.items():

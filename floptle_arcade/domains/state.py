@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 import attrs
 
 from floptle_arcade.domains.domain import Domain
 from floptle_arcade.domains.sample import Axes, AxisValue, Sample
-from floptle_arcade.routing.edges import PRESS
 
-_REMEMBERED_PRESSES = 16
+_REMEMBERED_PRESSES = 16  # even, so that a run of presses keeps its odd and even places
+
+
+@attrs.define(eq=False)
+class Presses:
+    """One action's presses, numbered from 1."""
+
+    starts: list[int] = attrs.Factory(list)  # when the latest ones began, oldest first
+    count: int = 0
+    cancelled: int = 0  # no press up to this number completes a gesture
+    last_pass: int | None = None  # None once a switch has spent the latest
 
 
 class Push(NamedTuple):
@@ -29,71 +38,58 @@ class State:
     sample: Sample = attrs.Factory(Sample)
     sight: Collection[str] | None = None  # None sees everything
     hidden: Collection[str] = ()  # names whose buffered presses the next tick will spend
-    starts: dict[str, tuple[int, ...]] = attrs.Factory(dict)  # when the latest presses began, oldest first
-    press_passes: dict[str, int] = attrs.Factory(dict)
-    ended: dict[str, tuple[int, bool]] = attrs.Factory(dict)  # this pass's releases: length, and if a gesture counts
-    toggled: set[str] = attrs.Factory(set)
-    cancelled: set[str] = attrs.Factory(set)
-    cancel_next: Collection[str] = ()  # presses that were still in the bank when gestures were cancelled
-    pushes: dict[tuple[str, int], Push] = attrs.Factory(dict)
+    pushes: dict[tuple[str, int], Push] = attrs.Factory(dict)  # replaced, never changed
+    presses: dict[str, Presses] = attrs.Factory(dict)
 
     def copy(self) -> State:
-        return State(
-            self.domain, self.sample, self.sight, self.hidden, self.starts.copy(), self.press_passes.copy(),
-            self.ended, self.toggled.copy(), self.cancelled.copy(), self.cancel_next, self.pushes,
-        )  # fmt: skip
+        presses = {
+            name: Presses(each.starts.copy(), each.count, each.cancelled, each.last_pass)
+            for name, each in self.presses.items()
+        }
+        return State(self.domain, self.sample, self.sight, self.hidden, self.pushes, presses)
 
     def publish(self, sample: Sample) -> None:
         if sample.axes is not self.sample.axes:
             self._follow_pushes(sample.axes)
         self.sample = sample
         if sample.spent:
-            self._forget(sample.spent)
-        if sample.edges or self.ended:
-            self._follow_edges(sample)
+            self._spend(sample.spent)
+        domain = self.domain
+        for name in sample.presses:
+            presses = self.presses.get(name) or self._record(name)
+            presses.count += 1
+            presses.last_pass = domain.passes
+            presses.starts.append(domain.now - domain.step)
+            if len(presses.starts) > 2 * _REMEMBERED_PRESSES:
+                del presses.starts[:_REMEMBERED_PRESSES]
+        if sample.interrupted:
+            for name in sample.interrupted:
+                self.cancel(name, ahead=-(name in sample.held))
 
-    def cancel(self, names: Iterable[str]) -> None:
-        chosen = set(names)
-        self.cancelled |= chosen
-        self.pushes = {key: Push(push.sign, None) if key[0] in chosen else push for key, push in self.pushes.items()}
+    def assume_held(self, name: str) -> None:
+        """A peer's input holds an action whose press this side never saw."""
+        self._record(name).starts.append(self.domain.now - self.domain.step)
+        self.cancel(name)
+
+    def cancel(self, name: str, ahead: int = 0) -> None:
+        """No gesture comes of the presses so far, nor of so many more."""
+        presses = self._record(name)
+        presses.cancelled = max(presses.cancelled, presses.count + ahead)
+        if (name, 0) in self.pushes or (name, 1) in self.pushes:
+            self.pushes = {key: Push(push.sign, None) if key[0] == name else push for key, push in self.pushes.items()}
 
     def ignore_push(self, name: str, value: tuple[float, float]) -> None:
         """This axis is already pushed as it comes into sight, so that push is no step."""
         ignored = {(name, index): Push(_sign(amount), None) for index, amount in enumerate(value) if abs(amount) > 0.4}
         self.pushes = {key: push for key, push in self.pushes.items() if key[0] != name} | ignored
 
-    def _forget(self, names: Iterable[str]) -> None:
+    def _spend(self, names: Collection[str]) -> None:
         for name in names:
-            self.press_passes.pop(name, None)
-            self.cancelled.add(name)
+            if presses := self.presses.get(name):
+                presses.cancelled, presses.last_pass = max(presses.cancelled, presses.count), None
 
-    def _follow_edges(self, sample: Sample) -> None:
-        domain, starts, cancelled = self.domain, self.starts, self.cancelled
-        began = domain.now - domain.step
-        ended = self.ended = {}
-        for name, kind in sample.edges:
-            earlier = starts.get(name, ())
-            if kind == PRESS:
-                if name in cancelled:
-                    cancelled.remove(name)
-                    earlier = ()
-                # Presses go in pairs, so that a run keeps its odd and even places.
-                starts[name] = (*earlier[2:], began) if len(earlier) > _REMEMBERED_PRESSES else (*earlier, began)
-                self.press_passes[name] = domain.passes
-                if name in self.toggled:
-                    self.toggled.remove(name)
-                else:
-                    self.toggled.add(name)
-                if name in self.cancel_next:
-                    cancelled.add(name)
-            elif earlier and name in sample.released:
-                ended[name] = (began - earlier[-1], name not in cancelled and name not in sample.interrupted)
-        self.cancel_next = ()
-        for name in sample.interrupted:
-            if name not in sample.held:
-                cancelled.add(name)
-            elif name in starts:
-                starts[name] = starts[name][-1:]
+    def _record(self, name: str) -> Presses:
+        return self.presses.get(name) or self.presses.setdefault(name, Presses())
 
     def _follow_pushes(self, axes: Axes) -> None:
         domain, pushes = self.domain, {}

@@ -9,9 +9,9 @@ import attrs
 
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps.bindings import Binding, changed
-from floptle_arcade.maps.entries import Action, Entry, Motion
+from floptle_arcade.maps.entries import Entry, Motion
 from floptle_arcade.maps.keys import Spelled
-from floptle_arcade.maps.labels import Family, binding_label
+from floptle_arcade.maps.labels import Family, binding_label, is_on_pad
 from floptle_arcade.maps.sources import Pad, PadButton
 
 _ENTRY_LINES = (
@@ -48,6 +48,8 @@ class Field:
 
 def chip_label(binding: Any) -> str:
     label = binding_label(binding, Family.XBOX, lambda key: None)
+    if is_on_pad(binding) and not label.startswith("Pad") and not re.search("Stick|D-pad", label):
+        label = f"Pad {label}"  # or the A button would look like the A key
     return f"{label} P{binding.player}" if binding.player else label
 
 
@@ -87,7 +89,7 @@ class Form:
 
 
 def new_entry(kind: type, name: str) -> Entry | Motion:
-    entry: Action = kind(name, [2, 3, 6], 12) if kind is Motion else kind(name)
+    entry: Entry | Motion = kind(name, [2, 3, 6], 12) if kind is Motion else kind(name)
     return entry
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import arcade
 import arcade.gui as gui
 from arcade import key
+from pyglet.event import EVENT_HANDLE_STATE
 
 from floptle_arcade.devices.attach import attach
 from floptle_arcade.editor.binder import Binder
@@ -41,7 +42,7 @@ class Editor(arcade.Window):
         self._on_scroll_bar = False
         self._manager = gui.UIManager(self)
         self._manager.enable()
-        self.push_handlers(on_key_press=self._on_shortcut)  # above the text fields
+        self.push_handlers(on_key_press=self._on_shortcut, on_mouse_press=self._catch_up)  # above the widgets
 
     def edit(self, change: Action, done: str = _HELP) -> bool:
         """Make a change, or show why it cannot be made."""
@@ -98,8 +99,7 @@ class Editor(arcade.Window):
         if not self.system.rebinding and self.system.map is not self.document.map:
             self.system.map = self.document.map
         self.tester.update(delta_time)
-        if self._stale:
-            self._rebuild()
+        self._catch_up()
 
     def on_draw(self) -> None:
         self.clear()
@@ -115,25 +115,31 @@ class Editor(arcade.Window):
             self.listing.scroll_to_share(y)
             self.refresh()
 
-    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> bool:
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> EVENT_HANDLE_STATE:
         self._on_scroll_bar = not self.dialog and AREA.right - 16 <= x <= AREA.right and AREA.bottom <= y <= AREA.top
         self.on_mouse_motion(x, y, 0, 0)
-        return self._on_scroll_bar
+        return self._on_scroll_bar or None
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         self._on_scroll_bar = False
 
-    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> bool:
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> EVENT_HANDLE_STATE:
         if self.system.rebinding or not (self.dialog or AREA.point_in_rect((x, y))):
-            return False
+            return None
         self._scroll(-2 if scroll_y > 0 else 2 if scroll_y else 0)
         return True
+
+    def _catch_up(self, *_: object) -> None:
+        """Also before each press, so that a quick second click does not meet the widgets of a moment ago."""
+        if self._stale:
+            self._rebuild()
 
     def _scroll(self, lines: int) -> None:
         (self.dialog or self.listing).first += lines
         self.refresh()
 
     def _on_shortcut(self, symbol: int, modifiers: int) -> bool:
+        self._catch_up()
         shortcuts: dict[int, Action] = {
             key.PAGEUP: partial(self._scroll, -LINES),
             key.PAGEDOWN: partial(self._scroll, LINES),

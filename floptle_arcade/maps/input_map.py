@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from floptle_arcade.errors import MapError, UnknownNameError, brief, suggest
-from floptle_arcade.maps import checks, files, reading, starter, writing
+from floptle_arcade.maps import checks, starter
 from floptle_arcade.maps.bindings import changed, serves
 from floptle_arcade.maps.entries import KINDS, SECTIONS, Action, Axis1, Axis2, Entry, Motion
 
@@ -42,11 +42,15 @@ class InputMap:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> InputMap:
         """Read a file. A missing file is an empty map; anything else wrong raises `MapError`."""
+        from floptle_arcade.maps import files, reading  # late, here and below: cattrs is slow to import
+
         text = files.read_text(Path(path))
         return cls() if text is None else reading.read(text, cls, file=os.fspath(path))
 
     @classmethod
     def parse(cls, text: str) -> InputMap:
+        from floptle_arcade.maps import reading
+
         return reading.read(text, cls)
 
     @classmethod
@@ -55,10 +59,14 @@ class InputMap:
         return cls(starter.ACTIONS, starter.AXES1, starter.AXES2, starter.MOTIONS)
 
     def dumps(self) -> str:
+        from floptle_arcade.maps import writing
+
         return writing.write(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the file atomically, keeping the comments of the one that it replaces."""
+        from floptle_arcade.maps import writing
+
         writing.save(self, Path(path))
 
     def hash(self) -> int:

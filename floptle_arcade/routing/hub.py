@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 TICK, FRAME = 0, 1
 
+_AT_REST = 0.1
+
 # The keys and mouse buttons that can be down, each with its bit in the raw polls.
 POLL_BITS: dict[Line, int] = {
     control: 1 << index
@@ -50,6 +52,7 @@ class Hub:
         self.prompt: Callable[[Line, float, bool], None] | None = None  # hears last, so what ends it reaches no name
         self.tick, self.frame = self.inboxes = (Inbox(), Inbox())
         self.polls_held = 0
+        self.pointer: tuple[float, float] | None = None
         self.pads = PadSlots()
         self.pad_events: deque[PadEvent] = deque(maxlen=256)
         self.players = 1
@@ -64,26 +67,27 @@ class Hub:
         self.tick.busy = self.frame.busy = True
         if value:
             self.values[line] = value
-            if self.capturing:
-                self.swallowed.add(line)
         else:
             del self.values[line]
-        if self.swallowed and (not value or (abs(value) < 0.1 and not self.capturing)):
-            self.swallowed.discard(line)
         for router in self.routers:
             router.changed(line, value, interrupted)
-        for watcher in self.watchers:
-            watcher(line, value)
-        if self.prompt:
-            self.prompt(line, value, interrupted)
+        if self.swallowed and abs(value) < _AT_REST:
+            self.swallowed.discard(line)
+        if self.watchers or self.prompt:
+            if self.prompt and abs(value) >= _AT_REST:
+                self.swallowed.add(line)
+            self._tell(line, value, interrupted)
 
     def travel(self, axis: MouseAxis, amount: float) -> None:
         for router in self.routers:
             router.travelled(axis, amount)
+        self._tell(axis, amount, False)
+
+    def _tell(self, line: Line, value: float, interrupted: bool) -> None:
         for watcher in self.watchers:
-            watcher(axis, amount)
+            watcher(line, value)
         if self.prompt:
-            self.prompt(axis, amount, False)
+            self.prompt(line, value, interrupted)
 
     def player_of(self, slot: int) -> int | None:
         return 1 if self.players == 1 else slot if slot <= self.players else None

@@ -73,10 +73,13 @@ class ActionTarget(Target):
     def go_up(self, interrupted: bool) -> None:
         self.down = False
         edge = self._cut if interrupted else self._release
-        for bank in self._banks:
-            bank.edges.append(edge)
-            if len(bank.edges) > bank.limit:
-                bank.shorten()
+        tick, frame = self._banks
+        tick.edges.append(edge)
+        frame.edges.append(edge)
+        if len(tick.edges) > tick.limit:
+            tick.shorten()
+        if len(frame.edges) > frame.limit:
+            frame.shorten()
 
 
 @attrs.define(eq=False)
@@ -119,3 +122,4 @@ class Wire:
     levels: list[Level] = attrs.Factory(list)
     controls: dict[Control, None] = attrs.Factory(dict)  # dicts as ordered sets
     axes: dict[AxisState, None] = attrs.Factory(dict)
+    plain: Control | None = None  # set for a button that is in no chord, which most are

@@ -24,7 +24,11 @@ from floptle_arcade.routing.hub import POLL_BITS, Hub
 from floptle_arcade.routing.lines import Line, pad_slot
 from floptle_arcade.routing.pads import PadEvent, PadInfo, Rumble
 
+_POINTER_X, _POINTER_Y = Pointer.X, Pointer.Y
+_MOTION_X, _MOTION_Y = MouseAxis.MOTION_X, MouseAxis.MOTION_Y  # reading an enum's member is slow
+_CENTRE = math.ulp(0.0)  # the centre is a place too, but a line at 0 would be forgotten
 _MAX_TRAVEL = 1e9
+_INFINITIES = (math.inf, -math.inf)
 _NUDGE_PIXELS = 8  # less than this is a bumped desk, not a change of device
 _DELIBERATE_TILT = 0.5
 
@@ -38,7 +42,7 @@ def _within(value: float, low: float, high: float) -> float:
 
 
 def _travel(value: float) -> float:
-    return 0.0 if value in (math.inf, -math.inf) else _within(value, -_MAX_TRAVEL, _MAX_TRAVEL)
+    return 0.0 if value in _INFINITIES else _within(value, -_MAX_TRAVEL, _MAX_TRAVEL)
 
 
 class RawInput:
@@ -62,9 +66,16 @@ class RawInput:
             hub.set(control, 1.0)
 
     def release(self, control: Key | MouseButton | PadButton, pad: str | None = None) -> None:
-        line = control if control in POLL_BITS else self._other_line(control, pad)
-        if line in self._hub.values:
-            self._lift(line, False)
+        hub = self._hub
+        bit = POLL_BITS.get(control)
+        if bit is None:
+            if (line := self._other_line(control, pad)) in hub.values:
+                hub.set(line, 0.0)
+        elif control in hub.values:
+            hub.polls_held ^= bit
+            hub.tick.released |= bit
+            hub.frame.released |= bit
+            hub.set(control, 0.0)
 
     def release_all(self, *, pads: bool = True) -> None:
         """Let go of everything, as an interruption: the window lost focus."""
@@ -80,9 +91,9 @@ class RawInput:
             if abs(self._nudge) >= _NUDGE_PIXELS:
                 hub.used_keyboard(MouseAxis.MOTION_X)
         if dx:
-            hub.travel(MouseAxis.MOTION_X, dx)
+            hub.travel(_MOTION_X, dx)
         if dy:
-            hub.travel(MouseAxis.MOTION_Y, dy)
+            hub.travel(_MOTION_Y, dy)
 
     def scroll(self, dx: float, dy: float) -> None:
         """The wheel turned this many notches. Fractions add up."""
@@ -93,12 +104,12 @@ class RawInput:
 
     def move_pointer(self, x: float, y: float) -> None:
         """The cursor is here, from -1 to 1 across the window."""
-        hub = self._hub
-        for line, value in ((Pointer.X, _within(x, -1.0, 1.0)), (Pointer.Y, _within(y, -1.0, 1.0))):
-            value = value or math.ulp(0.0)  # the centre is a place too, and a line at 0 would be forgotten
-            if hub.values.get(line) != value:
-                hub.tick.pointer_moved = hub.frame.pointer_moved = True
-                hub.set(line, value)
+        hub, place = self._hub, (_within(x, -1.0, 1.0), _within(y, -1.0, 1.0))
+        if place != hub.pointer:
+            hub.pointer = place
+            hub.tick.pointer_moved = hub.frame.pointer_moved = True
+            hub.set(_POINTER_X, place[0] or _CENTRE)
+            hub.set(_POINTER_Y, place[1] or _CENTRE)
 
     def set_virtual(self, id: str, value: bool | float | tuple[float, float]) -> None:
         """Drive an on-screen button with a bool, or an on-screen stick with (x, y)."""

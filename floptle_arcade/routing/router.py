@@ -36,6 +36,12 @@ class Router:
         wire = self.wiring.wires.get(line)
         if wire is None:
             return
+        if wire.plain:
+            level = wire.levels[0]
+            level.down = value > 0
+            level.stamp = self._stamp = self._stamp + 1
+            _settle_plain(wire.plain, level.down, interrupted)
+            return
         for axis in wire.axes:
             axis.changed()
         crossed = False
@@ -163,6 +169,28 @@ def _settle(controls: Iterable[Control], interrupted: bool) -> None:
     for route, by_press in rising:
         if not route.target.down:
             route.target.go_down(route.level, by_press)
+
+
+def _settle_plain(control: Control, down: bool, interrupted: bool) -> None:
+    """What `_settle` comes to for a button that is in no chord, in a third of the time."""
+    if not down:
+        control.served = None
+        control.heard.clear()
+    for route in control.routes:
+        target = route.target
+        if down:
+            target.count += 1
+            control.heard.add(route.name)
+            if route.is_action:
+                control.served = route.owner
+            if not target.down:
+                target.go_down(route.level, True)
+        elif route.active:
+            target.count -= 1
+            if not target.count:
+                target.go_up(interrupted)
+        route.wanted = route.active = down
+        route.stale = False
 
 
 def travel_takers(control: Control, is_wheel: bool) -> tuple[list[TravelFeed], list[Route]]:

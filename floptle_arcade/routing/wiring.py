@@ -65,6 +65,11 @@ class Wiring:
             if not isinstance(entry, Action) and entry.name in live:
                 old = None if entry.name in switched else self._old.axes.get(entry.name)
                 self.axes[entry.name] = wire_axis(self, entry, bindings, live[entry.name], old)
+        for line, wire in self.wires.items():
+            if len(wire.controls) == 1 and not is_analog(line) and not wire.axes:
+                (control,) = wire.controls
+                if control.levels == wire.levels and not any(route.modifiers for route in control.routes):
+                    wire.plain = control
         self._old = self
 
     def wire(self, line: Line) -> Wire:
