@@ -1,0 +1,27 @@
+import re
+
+import pytest
+from words import PAGES, examples
+
+from floptle_arcade import InputMap
+
+
+@pytest.mark.parametrize(("code", "ron"), [pytest.param(code, ron, id=where) for where, code, ron in examples(windowed=False)])
+def test_an_example_runs_and_its_own_assertions_hold(code, ron, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "input.ron").write_text(ron, encoding="utf-8")
+    assert "assert " in code
+    exec(code, {"__name__": "__main__"})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_maps_load_and_links_lead_somewhere(page):
+    text = page.read_text(encoding="utf-8")
+    for ron in re.findall(r"```ron\n(.*?)```", text, re.DOTALL):
+        assert InputMap.parse(ron).actions
+    for file, heading in re.findall(r"\]\((?!https)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if heading:
+            titles = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert heading in [title.lower().replace(" ", "-").replace(",", "") for title in titles]

@@ -1,0 +1,99 @@
+import pytest
+
+from floptle_arcade import Action, Axis1, Axis2, Binding, Curve, InputMap, Key, Keys1, MapError, Motion, PadButton, Socd, Stick
+from floptle_arcade.editor.binder import Binder
+from floptle_arcade.editor.document import ChangedOnDisk, Document
+from floptle_arcade.editor.forms import Form, chip_label
+from floptle_arcade.maps.sources import Pad
+from floptle_arcade.testing import Playtest
+
+
+@pytest.fixture
+def document(tmp_path):
+    InputMap.starter().save(tmp_path / "input.ron")
+    return Document(tmp_path)
+
+
+def test_undo_and_redo_walk_through_every_change(document):
+    document.add(Action("Dash"))
+    document.add_binding("Dash", Binding("KeyJ"))
+    document.replace(document.map.actions[0], None)
+    edited = document.map
+    for _ in range(5):
+        document.undo()
+    assert not document.dirty
+    for _ in range(5):
+        document.redo()
+    assert document.map == edited and document.dirty
+
+
+def test_a_binding_goes_round_the_players_and_a_player_in_use_cannot_be_removed(document):
+    document.set_players(2)
+    labels = []
+    for _ in range(5):
+        document.cycle_player("Jump", 0)
+        labels.append(chip_label(document.map.actions[0].bindings[0]))
+    assert labels == ["Space P1", "Space P2", "Space", "Space P1", "Space P2"]
+    with pytest.raises(MapError, match="Jump has a binding for P2"):
+        document.set_players(1)
+
+
+def test_a_name_in_use_is_refused_and_changes_nothing(document):
+    with pytest.raises(MapError, match="used twice"):
+        document.add(Action("Move"))
+    assert not document.can_undo
+
+
+def test_a_file_changed_on_disk_needs_a_yes_and_a_broken_one_is_never_replaced(document):
+    document.path.write_text("// theirs\n()")
+    with pytest.raises(ChangedOnDisk):
+        document.save()
+    document.save(overwrite=True)
+    assert InputMap.load(document.path) == InputMap.starter() and "// theirs" in document.path.read_text()
+    document.path.write_text("(broken")
+    for _ in range(2):
+        with pytest.raises(MapError):
+            document.save(overwrite=True)
+        document.reload()
+    assert document.path.read_text() == "(broken"
+
+
+def test_a_form_changes_what_was_typed_and_no_more():
+    form = Form(Axis2("Move", [Stick(None, "LeftStickX", "LeftStickY", sensitivity=1.23456789)]))
+    form.field("deadzone", 0).text = " .3 "
+    form.field("curve", 0).cycle()
+    form.field("socd").cycle()
+    assert form.result() == Axis2("Move", [Stick(None, "LeftStickX", "LeftStickY", None, 0.3, 1.23456789, curve=Curve.EXPO)], Socd.LAST_WINS)
+    form = Form(Motion("qcf", [2, 3, 6], 12))
+    form.field("dirs").text, form.field("window").text = "62 3", "20"
+    assert form.result() == Motion("qcf", [6, 2, 3], 20)
+
+
+@pytest.mark.parametrize(("field", "text", "says"), [("deadzone", "2", "0 to 1"), ("deadzone", "0,2", "such as 0.25"), ("sensitivity", "nan", "finite")])
+def test_a_form_says_what_is_wrong(field, text, says):
+    form = Form(Axis1("Zoom", ["Pad:LeftZ"]))
+    form.field(field, 0).text = text
+    with pytest.raises(MapError, match=says):
+        form.result()
+
+
+def test_the_picker_has_every_key_and_pad_button_and_puts_an_exact_match_first():
+    binder = Binder(Playtest().system, Action("Jump"))
+    offered = {choice.value.source for choice in binder.search("")}
+    assert offered >= {*Key, *map(Pad, PadButton)} - {Key.UNIDENTIFIED}
+    assert binder.search("a")[0].value == Binding("KeyA")
+
+
+@pytest.mark.parametrize(("entry", "whole", "controls", "result"), [
+    (Action("Save"), False, ["Control+KeyS"], Binding("Control+KeyS")),
+    (Axis1("Turn"), False, ["KeyQ", "Pad:South"], Keys1("KeyQ", "Pad:South")),
+    (Axis1("Turn"), False, ["KeyQ", "Escape"], None),
+    (Axis2("Aim"), True, ["Pad:RightStickY-"], Stick(None, "RightStickX", "RightStickY")),
+])  # fmt: skip
+def test_press_to_bind(entry, whole, controls, result):
+    game = Playtest()
+    binder = Binder(game.system, entry)
+    binder.listen(whole)
+    for control in controls:
+        assert not binder.poll() and game.tap(control) and binder.poll()
+    assert (binder.result, binder.listening) == (result, False)

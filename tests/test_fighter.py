@@ -1,0 +1,98 @@
+import attrs
+import pytest
+
+from floptle_arcade import MENU, InputMap, Motion, Socd
+from floptle_arcade.demos.fighter.arena import Arena
+from floptle_arcade.demos.fighter.game import MAP
+from floptle_arcade.testing import Playtest
+
+KEYS = {"KeyA": "147", "KeyD": "369", "KeyS": "123", "KeyW": "789"}
+
+
+def enter(game, digits, ticks=1):
+    for digit in digits:
+        for key, holds in KEYS.items():
+            (game.press if digit in holds else game.release)(key)
+        game.run(ticks=ticks)
+    return game
+
+
+@pytest.mark.parametrize("motion", InputMap.starter().motions, ids=lambda motion: motion.name)
+def test_each_starter_motion_can_be_entered_facing_either_way(motion):
+    digits = str(motion.dirs[0]) * motion.charge + "".join(map(str, motion.dirs))
+    assert enter(Playtest(), digits).input.motion(motion.name)
+    assert not enter(Playtest(), digits[:-1]).input.motion(motion.name)
+    mirrored = Playtest()
+    mirrored.input.set_facing(-1)
+    assert enter(mirrored, digits.translate(str.maketrans("134679", "316497"))).input.motion(motion.name)
+
+
+def test_history_is_180_ticks():
+    game = Playtest(attrs.evolve(InputMap.starter(), motions=[Motion("slow", [2, 6], 1000)]))
+    enter(game.tap("Space"), "2" + "6" * 179)
+    assert game.input.motion("slow") and game.input.buffered("Jump", 1000)
+    enter(game, "66")
+    assert (game.input.motion("slow"), game.input.buffered("Jump", 1000), game.input.dir_held_ticks(6)) == (False, False, 180)
+
+
+def test_the_motion_axis_can_be_another_and_its_socd_counts():
+    starter = InputMap.starter()
+    axes = [*starter.axes2[:3], attrs.evolve(starter.axes2[3], socd=Socd.LAST_WINS)]
+    game = Playtest(attrs.evolve(starter, axes2=axes, motion_axis="Navigate"))
+    assert game.press("ArrowRight", "ArrowLeft").run(ticks=1).input.dir() == 4
+
+
+def test_a_blocked_reader_has_no_motions():
+    game = enter(Playtest(), "236")
+    hero = game.system.player(1, context="gameplay")
+    game.system.contexts.push(MENU)
+    game.run(ticks=1)
+    assert (hero.motion("qcf"), hero.dir()) == (False, 5)
+
+
+def test_rumble_reaches_only_that_players_pad_and_nothing_without_one():
+    game, shaken = Playtest(MAP), []
+    game.system.raw.connect_pad("one", rumble=lambda *how: shaken.append(how))
+    game.input.player(2).rumble()
+    game.input.rumble(7, 0.3)
+    assert (shaken, game.input.pad.id, game.input.player(2).pad) == ([(1.0, 0.3)], "one", None)
+
+
+@pytest.fixture
+def fight():
+    game = Playtest(MAP)
+    game.arena = game.add(Arena())
+    game.run(ticks=70)
+    game.first, game.second = game.arena.match.bodies
+    return game
+
+
+@pytest.mark.parametrize(("digits", "button", "move"), [
+    ("5", "KeyF", "light"), ("5", "KeyG", "heavy"), ("2", "KeyG", "sweep"), ("236", "KeyF", "fireball"),
+    ("6236", "KeyF", "uppercut"), ("1" * 20 + "6", "KeyG", "rush"), ("656", None, "dash"), ("454", None, "backdash"),
+    ("9", "KeyF", "air kick"),
+])  # fmt: skip
+def test_the_demos_move_list(fight, digits, button, move):
+    enter(fight, digits, ticks=2).tap(*filter(None, [button])).run(ticks=1)
+    assert fight.first.doing == move
+
+
+@pytest.mark.parametrize(("guard", "attack", "lost"), [([], "5", 14), (["ArrowRight"], "5", 1), (["ArrowRight"], "2", 12), (["ArrowRight", "ArrowDown"], "2", 1)])
+def test_holding_back_blocks_and_a_sweep_must_be_blocked_low(fight, guard, attack, lost):
+    fight.first.x, fight.second.x = 1120, 1220
+    enter(fight.press(*guard), attack).tap("KeyG").run(ticks=11)
+    assert fight.second.health == 100 - lost and fight.arena.match.hit_stop
+
+
+def test_a_cross_up_beats_holding_the_old_back(fight):
+    fight.first.x, fight.second.x = 600, 780
+    fight.press("ArrowRight", "ArrowDown")
+    enter(fight, "9", ticks=36).release("ArrowDown").tap("KeyF").run(ticks=8)
+    assert fight.first.x > fight.second.x and fight.second.health == 90
+
+
+def test_two_rounds_win_the_match(fight):
+    for _ in range(2):
+        fight.arena.match.bodies[1].health = 0
+        fight.run(ticks=225)
+    assert (fight.arena.match.phase, fight.arena.match.wins) == ("match over", (2, 0))

@@ -1,0 +1,95 @@
+"""Windows and macOS, on constructed messages."""
+
+from types import SimpleNamespace
+
+import arcade
+import pytest
+
+from floptle_arcade import Key
+from floptle_arcade.devices import hook
+from floptle_arcade.devices.cocoa import CocoaKeyboard
+from floptle_arcade.devices.mouse import Mouse
+from floptle_arcade.devices.scancodes import EVDEV, MACOS, WINDOWS
+from floptle_arcade.devices.win32 import Win32Keyboard
+from floptle_arcade.testing import Playtest
+
+DOWN, UP, EXTENDED, REPEAT = 0x100, 0x101, 1 << 24, 1 << 30
+
+
+def held(game):
+    game.run(ticks=1)
+    return {key for key in EVDEV.values() if game.input.key(key)}
+
+
+@pytest.mark.parametrize(("key", "evdev", "windows", "macos"), [
+    ("KeyW", 17, 0x11, 0x0D), ("Space", 57, 0x39, 0x31), ("F12", 88, 0x58, 0x6F), ("ArrowUp", 103, 0x148, 0x7E),
+    ("Delete", 111, 0x153, 0x75), ("NumpadDivide", 98, 0x135, 0x4B), ("ContextMenu", 127, 0x15D, 0x6E),
+    ("AltRight", 100, 0x138, 0x3D), ("IntlYen", 124, 0x7D, 0x5D), ("F20", 190, 0x6B, 0x5A), ("Numpad9", 73, 0x49, 0x5C),
+    ("AudioVolumeUp", 115, 0x130, 0x48), ("IntlBackslash", 86, 0x56, 0x0A), ("Lang1", 122, 0x72, 0x68),
+])  # fmt: skip
+def test_each_system_has_the_key_at_its_documented_code(key, evdev, windows, macos):
+    assert EVDEV[evdev] is WINDOWS[windows] is MACOS[macos] is Key(key)
+
+
+@pytest.fixture
+def windows():
+    def peek(pointer, *_):
+        if game.next_message:
+            pointer._obj.message, pointer._obj.lParam, pointer._obj.time = *game.next_message, 5
+        return bool(game.next_message)
+
+    game = Playtest()
+    game.next_message = None
+    window = SimpleNamespace(_event_handlers=dict.fromkeys((DOWN, UP), lambda *_: None), _view_event_handlers={})
+    game.keyboard = Win32Keyboard(window, game.system.raw, SimpleNamespace(PeekMessageW=peek, GetMessageTime=lambda: 5))
+    game.send = lambda message, scancode, flags=0, vk=0: window._event_handlers[message](message, vk, scancode << 16 | flags)
+    return game
+
+
+def test_windows_keys_go_by_scancode_and_do_not_repeat(windows):
+    windows.send(DOWN, 0x11, vk=ord("Z"))
+    windows.send(DOWN, 0x48, EXTENDED)
+    windows.send(DOWN, 0x39, REPEAT)
+    assert held(windows) == {Key.W, Key.ARROW_UP}
+    windows.send(UP, 0x11, REPEAT)
+    assert held(windows) == {Key.ARROW_UP}
+
+
+def test_windows_shift_alt_gr_and_print_screen(windows):
+    windows.send(DOWN, 0x2A, vk=0x10)
+    windows.keyboard.on_symbol(arcade.key.RSHIFT, True, False)
+    windows.next_message = (DOWN, 0x38 << 16 | EXTENDED)
+    windows.send(DOWN, 0x1D)
+    windows.send(DOWN, 0x38, EXTENDED)
+    windows.send(UP, 0x37, EXTENDED)
+    assert held(windows) == {Key.SHIFT_RIGHT, Key.ALT_RIGHT} and windows.input.key_just_pressed(Key.PRINT_SCREEN)
+
+
+def test_macos_keys_go_by_key_code_and_neither_cmd_nor_caps_lock_sticks_them():
+    def send(code, down):
+        event.keyCode = lambda: code
+        keyboard.on_symbol(arcade.key.Z, down, False)
+
+    game, event = Playtest(), SimpleNamespace(type=lambda: 10)
+    keyboard = CocoaKeyboard(None, game.system.raw, lambda: event)
+    for code in (0x0D, 0x38, 0x37, 0x39):
+        send(code, True)
+    assert held(game) == {Key.W, Key.SHIFT_LEFT, Key.SUPER_LEFT} and game.input.key_just_pressed(Key.CAPS_LOCK)
+    send(0x37, False)
+    assert held(game) == {Key.SHIFT_LEFT}
+
+
+def test_without_pyglets_private_tables_keys_still_work_by_symbol_after_one_warning(caplog):
+    game = Playtest()
+    keyboard = hook._keyboard_for(type("Win32Window", (), {})(), game.system)
+    for symbol, down in ((arcade.key.W, True), (arcade.key.EXCLAMATION, True), (arcade.key.KEY_1, False)):
+        keyboard.on_symbol(symbol, down, False)
+    assert held(game) == {Key.W} and len(caplog.records) == 1
+
+
+@pytest.mark.parametrize(("exclusive", "travel"), [(False, (5, 0)), (True, (10, 0))])
+def test_where_deltas_are_scaled_wrongly_positions_are_subtracted(exclusive, travel):
+    mouse = Mouse(None)
+    mouse.trusts_deltas, mouse.place = False, (100, 100)
+    mouse.motions += [("motion", 102, 100, 4, 0), ("motion", 105, 100, 6, 0)]
+    assert mouse.take_travel(exclusive) == travel

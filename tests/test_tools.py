@@ -1,0 +1,161 @@
+import json
+import os
+import runpy
+import subprocess
+import sys
+
+import pytest
+from words import ROOT
+
+from floptle_arcade import MENU, Action, DebugOverlay, InputMap, MapReloader, Motion
+from floptle_arcade.cli import DEMOS, main
+from floptle_arcade.tools.scanner import scan
+from floptle_arcade.testing import Playtest
+
+from words import passthrough
+
+SCRIPT = """
+import floptle_arcade as fa
+import words as shared
+from words import Acts, IMPORTED
+raise SystemExit("never run")
+CONSTANT = "Constant"
+HUD = fa.Context("hud", 5, enabled=["Listed", CONSTANT])
+class Hero(fa.InputNode):
+    OWN = "ClassLevel"
+    def on_ready(self):
+        self.me = self.input
+        self.add_child(fa.Prompt("Prompted"))
+        self.input_system.trigger("Triggered")
+    def on_input(self, event):
+        if event.action in ("Event", "Either"): pass
+        match event.action:
+            case "Matched": pass
+    def on_update(self, dt, name="NotAName"):
+        me = self.input
+        me.pressed("Alias"), self.me.buffered(action="Keyword", within=3), self.input.player(2).motion("Motion")
+        read = me.consume
+        read("BoundMethod"), me.pressed(self.OWN), me.pressed(IMPORTED), me.pressed(shared.DOTTED), me.pressed(Acts.MEMBER)
+        for each in ("Loop", "Loop2"): me.tapped(each)
+        "InPresses" in me.presses()
+        me.pressed(name), self.button.pressed("NotOurs"), sorted([], key=len), self.door.trigger("NotOursEither")
+        me.key("w")
+"""
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def write(**files):
+        for name, text in files.items():
+            path = tmp_path / name.replace("__", "/").replace("_", ".")
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(text, encoding="utf-8")
+
+    return write
+
+
+def test_the_scanner_follows_every_way_of_naming_a_thing(project, tmp_path):
+    project(hero_py=SCRIPT, words_py='IMPORTED = "Imported"\nDOTTED: str = "Dotted"\nclass Acts:\n    MEMBER = "Member"', bad_py="\ndef (")
+    found = scan(tmp_path.glob("*.py"))
+    expected = """Listed Constant Prompted Triggered Event Either Matched Alias Keyword Motion BoundMethod ClassLevel Imported
+        Dotted Member Loop Loop2 InPresses"""
+    assert {use.name for use in found.uses} == set(expected.split())
+    assert next((use.kinds, use.spot.line) for use in found.uses if use.name == "Motion") == ((Motion,), 20)
+    assert [(spot.text, spot.line) for spot in found.polls] == [("key('w')", 26)]
+    assert [(spot.file.name, spot.line) for spot in found.unreadable] == [("bad.py", 2)]
+
+
+def test_check_prints_each_finding_at_its_line(project, capsys):
+    project(
+        input_ron='(players: 2, actions: [\n(name: "Jump", bindings: [Space]),\n(name: "Idle")])',
+        game_py='self.input.pressed("Jmup")\nself.input.axis1("Jump")\nself.input.key("w")',
+    )
+    assert main(["check", "--json"]) == 1
+    assert {(row["file"], row["line"], row["code"]) for row in json.loads(capsys.readouterr().out)} == {
+        ("game.py", 1, "missing"), ("game.py", 2, "wrong-kind"), ("game.py", 3, "raw-poll"),
+        ("input.ron", 2, "unscoped-keyboard"), ("input.ron", 3, "unbound"), ("input.ron", 3, "unreferenced"),
+    }  # fmt: skip
+    assert main(["check"]) == 1
+    assert "game.py:1: error: 'Jmup' is not an action in the map. Did you mean 'Jump'?\n" in capsys.readouterr().out
+    project(input_ron="\n(actoins: [])")
+    assert main(["check"]) == 1 and capsys.readouterr().out.startswith("input.ron:2: error: There is no field 'actoins'")
+
+
+@pytest.mark.parametrize("in_git", [False, True])
+def test_check_skips_environments_and_ignored_folders(project, in_git):
+    wrong = 'self.input.pressed("Nope")'
+    project(input_ron="()", _gitignore="old/\n", old__a_py=wrong, tools__pyvenv_cfg="", tools__b_py=wrong)
+    if in_git:
+        subprocess.run(["git", "init", "-q"], check=True)
+    assert main(["check"]) == 0
+    project(src__c_py=wrong)
+    assert main(["check"]) == 1
+
+
+@pytest.mark.parametrize("demo", ["", *DEMOS])
+def test_check_passes_on_every_demo(demo):
+    assert main(["check", str(ROOT / "demos" / demo)]) == 0
+
+
+def test_init_makes_a_project_that_passes_check_whatever_its_name(tmp_path):
+    folder = tmp_path / 'it\'s "new" {x}'
+    assert main(["init", str(folder)]) == main(["check", str(folder)]) == 0
+    assert InputMap.load(folder / "input.ron") == InputMap.starter() and scan([folder / "main.py"]).unreadable == []
+
+
+def test_init_only_fills_gaps(project, tmp_path, capsys):
+    project(input_ron='(actions: [\n// mine\n(name: "Jump", bindings: [KeyJ])])', game_py="pass")
+    assert main(["init"]) == 0
+    assert InputMap.load("input.ron").actions[0] == Action("Jump", ["KeyJ"]) and len(InputMap.load("input.ron").actions) == 12
+    assert "// mine" in (tmp_path / "input.ron").read_text() and not (tmp_path / "main.py").exists()
+    project(input_ron="(broken")
+    assert main(["init"]) == 1 and (tmp_path / "input.ron").read_text() == "(broken"
+
+
+def test_names_makes_a_constant_of_any_name_and_overwrites_only_its_own_file(project, tmp_path):
+    names = ["LookEnable", "look enable", "2 fast", '"; import os #\n', "\u706b", "!"]
+    InputMap([Action(name) for name in names]).save("input.ron")
+    assert main(["names"]) == main(["names"]) == 0
+    actions = runpy.run_path("input_names.py")["Actions"]
+    assert [value for name, value in vars(actions).items() if not name.startswith("__")] == names
+    assert actions.LOOK_ENABLE == "LookEnable"
+    project(mine_py="precious")
+    assert main(["names", "-o", "mine.py"]) == 1 and (tmp_path / "mine.py").read_text() == "precious"
+
+
+def test_the_demos_are_listed_and_with_no_display_there_is_one_line(capsys, tmp_path):
+    assert main(["demo", "--list"]) == 0 and [line.split()[0] for line in capsys.readouterr().out.splitlines()] == list(DEMOS)
+    assert main(["demo", "figter"]) == 1 and "'fighter'" in capsys.readouterr().err
+    if sys.platform == "linux":
+        environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
+        done = subprocess.run([sys.executable, "-m", "floptle_arcade", "demo"], env=environment, cwd=tmp_path, capture_output=True, text=True)
+        assert (done.returncode, len(done.stderr.splitlines())) == (1, 1) and "no display" in done.stderr
+
+
+def test_the_overlay_says_why_a_press_went_where_it_did():
+    game = Playtest()
+    overlay = game.add(DebugOverlay())
+
+    def says():
+        game.run(frames=1)
+        return overlay.lines()
+
+    assert game.press("KeyP") and "unbound" in says()
+    game.system.contexts.push(passthrough("hud", 5, "Advance"))
+    assert game.press("Space") and {"Advance: read", "Jump: owned above, by hud", "Advance down"} <= set(says())
+    game.system.contexts.push(MENU)
+    assert {"Jump: blocked by menu", "Confirm: awaiting a fresh press", "hud  5  Passthrough blocked"} <= set(says())
+
+
+def test_reloading_takes_a_good_file_keeps_rebinds_and_logs_a_bad_one(project, caplog):
+    text = '(actions: [(name: "Jump", bindings: [%s]), (name: "Fire", bindings: [KeyF])])'
+    project(input_ron=text % "Space")
+    game = Playtest("input.ron")
+    game.add(MapReloader("input.ron"))
+    game.system.clear_binding("Fire")
+    for content in (text % "KeyJ", text % "NoSuchKey", "()"):
+        project(input_ron=content)
+        assert (game.run(1).input.hint("Jump"), game.input.hint("Fire")) == ("J", "")
+    assert [record.levelname for record in caplog.records] == ["ERROR", "ERROR"] and "input.ron:1:" in caplog.text

@@ -1,0 +1,108 @@
+import re
+import subprocess
+import sys
+
+import pytest
+from words import examples
+
+STACK = "[each.name for each in win.current_view.input_system.contexts]"
+SHOWING = "type(win.current_view).__name__"
+
+
+@pytest.mark.parametrize(("code", "ron"), [pytest.param(code, ron, id=where) for where, code, ron in examples(windowed=True)])
+def test_an_example_with_a_window_runs_and_takes_input(start, tmp_path, code, ron):
+    (tmp_path / "input.ron").write_text(ron, encoding="utf-8")
+    (tmp_path / "example.py").write_text(code, encoding="utf-8")
+    game = start(tmp_path / "example.py").send("keydown d key space").click(300, 300)
+    game("win.draw(0); from floptle_arcade import attach")
+    assert game("attach(win).player(1).key('d')")
+    assert game.log == ""
+
+
+def test_the_readmes_hero_moves_and_jumps(start, tmp_path):
+    (tmp_path / "readme.py").write_text(next(examples(windowed=True))[1], encoding="utf-8")
+    game = start(tmp_path / "readme.py").send("keydown d key space")
+    assert game("view.children[0].center_x > 640, view.children[0].angle") == (True, 45)
+
+
+def test_the_game_that_init_writes_plays(start, tmp_path):
+    subprocess.run([sys.executable, "-m", "floptle_arcade", "init", "new"], cwd=tmp_path, check=True)
+    game = start(tmp_path / "new" / "main.py").send("keydown d")
+    assert game("win.current_view.children[0].center_x") > 640
+    assert game.keys("Escape", "Down", "Return")(SHOWING) == "ControlsView"
+
+
+def test_the_platformers_hero_runs_and_jumps(start):
+    game = start("command.py", "demo")
+    game.until("win.current_view.hero.on_ground")
+    game("hero = win.current_view.hero; floor = hero.center_y; heights = []; win.push_handlers(on_fixed_update=lambda dt: heights.append(hero.center_y))")
+    game.send("keydown d keydown space").until("max(heights) > floor + 150 and hero.center_x > 260")
+    assert game.send("keyup d keyup space").keys("Escape", "Down", "Return")(SHOWING) == "ControlsView"
+
+
+def test_the_dialogue_demo_talks_chooses_and_pauses(start):
+    game = start("command.py", "demo", "dialogue").keys("e", "Escape")
+    assert game(STACK) == ["menu", "hud", "dialogue", "gameplay"]
+    assert game.keys("Down", "Return")(SHOWING) == "ControlsView"
+    game.keys("Escape", "Escape", "Tab", "Down", "space", "Tab")
+    assert game(f"{STACK}, win.current_view.gift.texture.file_path.name") == (["hud", "gameplay"], "keyYellow.png")
+
+
+def test_each_scene_of_the_starter_demo_plays(start):
+    game = start("command.py", "demo", "starter")
+    for downs, scene in enumerate(["SwordScene", "TankScene", "LedgeScene", "CameraScene"]):
+        game.keys(*["Down"] * downs, "Return")
+        game("camera = win.current_view.world_camera; before = camera.position")
+        game.send("keydown w keydown d key f").until("camera.position.distance(before) > 30")
+        game.send("keyup w keyup d")
+        if scene == "TankScene":
+            assert game.keys("Shift_L")("win._mouse_exclusive")
+        assert game.keys("Escape")(f"{SHOWING}, win._mouse_exclusive") == (scene, False)
+        game.keys("Down", "Down", "Return")
+
+
+def throw_fireball(game, player, down, forward, punch):
+    body = f"win.current_view.arena.match.bodies[{player - 1}]"
+    game.until(f"{body}.doing == 'stand' and not any(each.fireball for each in win.current_view.arena.match.bodies)")
+    game.until(f"win.current_view.input.player({player}).dir_held_ticks(5) > 20")  # or an old 6 makes it an uppercut
+    game(f"{body}.trail = ()")
+    for step in (f"keydown {down}", f"keydown {forward}", f"keyup {down} key {punch}", f"keyup {forward}"):
+        game.send(step)
+    return "qcf" in game(f"{body}.trail")
+
+
+def test_both_fighters_throw_a_fireball_before_and_after_swapping_sides(start):
+    game = start("command.py", "demo", "fighter")
+    # Software rendering is slow, and a motion has a third of a second.
+    game("win.set_draw_rate(1000); match = win.current_view.arena.match")
+    game.until("match.phase == 'fight'")
+    assert throw_fireball(game, 1, "s", "d", "f") and throw_fireball(game, 2, "Down", "Left", "k")
+    game.send("keydown d").until("match.bodies[1].x - match.bodies[0].x < 100")
+    game.send("keydown w").send("keyup w").until("match.bodies[0].facing == -1")
+    game.send("keyup d")
+    assert throw_fireball(game, 1, "s", "a", "f") and throw_fireball(game, 2, "Down", "Right", "k")
+    game("raw = win.current_view.input_system.raw; raw.connect_pad('pad'); raw.disconnect_pad('pad')")
+    assert game("win.current_view.paused, win.current_view.pause.menu.text") == (True, "Player 1's pad is unplugged.")
+
+
+def test_two_processes_finish_a_round_over_loopback_with_equal_checksums(start):
+    host = start("command.py", "demo", "fighter", "--host", "127.0.0.1:0")
+    host("win.set_draw_rate(1000)")
+    guest = start("command.py", "demo", "fighter", "--join", host("win.current_view._link.address"))
+    guest("win.set_draw_rate(1000)")
+    guest.until("win.current_view.arena.match.phase == 'fight'")
+    guest.keys("Escape", "Down", "Return", "Escape", "Escape")  # a look at the controls screen must not desync
+    host.send("keydown d")
+    for _ in range(400):
+        if all("checksum" in game.log for game in (host, guest)):
+            break
+        host.send("key g sleep 0.1")
+        guest.keys("f")
+    results = [re.findall(r"Round 1 over.*checksum \w+", game.log) for game in (host, guest)]
+    assert results[0] == results[1] != []
+    assert [game("win.current_view._link.session.problem") for game in (host, guest)] == [None, None]
+
+
+def test_the_benchmark_prints_every_case(start):
+    report = start("world.py", 30).screen.run(sys.executable, "-m", "floptle_arcade", "bench", "--quick")
+    assert len(re.findall(r"met|MISSED", report)) == 10 and "memory gained" in report

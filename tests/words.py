@@ -1,0 +1,54 @@
+"""What the tests share."""
+
+import re
+from pathlib import Path
+
+from floptle_arcade import ConsumeMode, Context, InputNode
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def state(reader, action):
+    """The true ones of: press, held, release, interrupted."""
+    reads = {
+        "press": reader.just_pressed,
+        "held": reader.pressed,
+        "release": reader.just_released,
+        "interrupted": reader.interrupted,
+    }
+    return " ".join(word for word, read in reads.items() if read(action))
+
+
+def passthrough(name, priority, *enabled, player=None):
+    return Context(name, priority, enabled, ConsumeMode.PASSTHROUGH, player)
+
+
+class Listener(InputNode):
+    """Notes each press that it sees, in each domain."""
+
+    def __init__(self, context=None):
+        self.input_context = context
+        self.ticked, self.framed = [], []
+
+    def on_fixed_update(self, delta_time):
+        self.ticked += self.input.presses()
+
+    def on_update(self, delta_time):
+        self.framed += self.input.presses()
+
+
+def examples(windowed):
+    """Each Python example of the manual, with the input.ron that its page last showed."""
+    from floptle_arcade import InputMap
+
+    for page in PAGES:
+        ron, text = InputMap.starter().dumps(), page.read_text(encoding="utf-8")
+        for block in re.finditer(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+            language, code = block.groups()
+            if language == "ron":
+                ron = code
+            elif code.strip() == "floptle-arcade init":
+                ron = InputMap.parse(ron).with_defaults(InputMap.starter()).dumps()
+            elif language == "python" and ("arcade.Window" in code) == windowed:
+                yield f"{page.name}:{text.count(chr(10), 0, block.start()) + 1}", code, ron
