@@ -24,6 +24,7 @@ from floptle_arcade.rebinding import edits
 from floptle_arcade.rebinding.capture import BindFilter
 from floptle_arcade.rebinding.conflicts import OnConflict
 from floptle_arcade.routing.contexts import ConsumeMode, Context
+from floptle_arcade.routing.hub import Device
 
 _COLUMNS = ((0.25, "Keyboard"), (0.47, "Alternative"), (0.69, "Pad"))
 _COLUMN_WIDTH = 0.22
@@ -81,6 +82,16 @@ class ControlsTable(Grid):
     def _node_entered(self) -> None:
         super()._node_entered()
         self._show_problem()
+        for name in self._hidden:
+            if not self.input_system._names.has(name):
+                self.input_system._names.unknown(name, Action, Axis1, Axis2, prefix="In hide: ")
+        left = _COLUMNS[2 if self.input.last_device is Device.PAD else 0][0]
+        rows = (
+            row
+            for row, cells in enumerate(self._page().body, 1)
+            if any(cell.action and cell.left == left for cell in cells)
+        )
+        self._focus = (next(rows, 1), left + _COLUMN_WIDTH / 2)
 
     def _node_left(self) -> None:
         super()._node_left()
@@ -160,14 +171,21 @@ class ControlsTable(Grid):
             self._commit(outcomes[OnConflict.KEEP_BOTH])
             return
         labels = {OnConflict.SWAP: "Swap", OnConflict.REPLACE: "Replace", OnConflict.KEEP_BOTH: "Keep both"}
-        others = ", ".join(dict.fromkeys(place_label(each.name, each.part) for each in conflicts))
+        own = {(each.name, each.part) for each in conflicts if each.player == self._player}
+        others = ", ".join(
+            dict.fromkeys(
+                ("" if (each.name, each.part) in own else f"player {each.player}'s ")
+                + place_label(each.name, each.part)
+                for each in conflicts
+            )
+        )
         items = [
             MenuItem(label, partial(self._commit, outcomes[choice]), closes=True) for choice, label in labels.items()
         ]
         self._ask(f"{self.input.player(self._player)._label(chosen)} is in use", items, f"It is bound to {others}.")
 
     def _commit(self, input_map: InputMap) -> None:
-        self.message = guard.lockout(self.input_system.map, input_map, self._player) or ""
+        self.message = guard.lockout(self.input_system.map, input_map) or ""
         if not self.message:
             self.input_system._rebound(input_map)
             self._show_problem()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 
@@ -53,7 +54,8 @@ class DialogueLine:
 class DialogueBox(DialogueNode, Modal):
     """Add it to a View to begin; it removes itself at the end. A line is a DialogueLine, (speaker, text) or text.
 
-    Advance finishes the typing, then goes on. Skip jumps to the next choice, or to the end.
+    Advance finishes the typing, then goes on. A long line is shown a page at a time. Skip jumps to the next choice,
+    or to the end.
     """
 
     def __init__(
@@ -72,7 +74,8 @@ class DialogueBox(DialogueNode, Modal):
         self._on_finish, self._speed = on_finish, letters_per_second
         self._waiting = deque(self._script)
         self._typed = 0.0
-        self._wrapped: tuple[object, list[str]] = (None, [])
+        self._page_start = self._page_end = 0
+        self._begin_line()
 
     @property
     def line(self) -> DialogueLine:
@@ -80,7 +83,8 @@ class DialogueBox(DialogueNode, Modal):
 
     @property
     def shown_text(self) -> str:
-        return self.line.text[: int(self._typed)] if self._speed > 0 else self.line.text
+        """The line, as far as it has been typed."""
+        return self.line.text[: int(min(self._typed if self._speed > 0 else math.inf, self._page_end))]
 
     def on_pointer_move(self, event: PointerEvent) -> None:
         if (index := self._index_at(event)) is not None:
@@ -108,7 +112,7 @@ class DialogueBox(DialogueNode, Modal):
                 )
                 paint.box(tag, style.accent)
                 paint.text(speaker, tag.x, tag.y, style.on_accent, bold=True, align="center", room=room / 2)
-            for count, text in enumerate(self._rows_typed(room)[-_TEXT_ROWS:]):
+            for count, text in enumerate(self._rows_typed(room)):
                 paint.text(text, panel.left + 1.6 * unit, panel.top - (2.4 + 1.65 * count) * unit)
             for index, row in self._choice_rows().items():
                 chosen = index == self.selected
@@ -140,7 +144,7 @@ class DialogueBox(DialogueNode, Modal):
         if pressed(readers, "Skip"):
             while len(self._waiting) > 1 and not self.line.choices:
                 self._waiting.popleft()
-            self._typed = len(self.line.text)
+            self._begin_line(skipped=True)
             if not self.line.choices:
                 self._advance()
             return
@@ -151,33 +155,45 @@ class DialogueBox(DialogueNode, Modal):
                 break  # no choice is made unseen
 
     def _advance(self) -> None:
-        if self.shown_text != self.line.text:
-            self._typed = len(self.line.text)
+        if len(self.shown_text) < self._page_end:
+            self._typed = self._page_end
+            return
+        if self._page_end < len(self.line.text):
+            self._typed = self._page_start = self._page_end
+            self._page_end = len(self.line.text)
             return
         line = self._waiting.popleft()
         choice = line.choices[self.selected] if line.choices else None
         self._waiting.extendleft(reversed(choice.then) if choice else ())
-        self._typed, self.selected = 0.0, 0
         finished = not self._waiting
         if finished:
             self._waiting.extend(self._script)  # ready to be added again
             self._leave()
+        self._begin_line()
         if choice and choice.action:
             choice.action()
         if finished and self._on_finish:
             self._on_finish()
 
+    def _begin_line(self, skipped: bool = False) -> None:
+        self._typed = len(self.line.text) if skipped else 0
+        self._page_start, self._page_end = 0, len(self.line.text)  # the end is known once the page is drawn
+        self._skipped, self.selected = skipped, self.selected if skipped else 0
+        self._page: tuple[object, list[tuple[int, str]]] = (None, [])
+
     def _rows_typed(self, room: float) -> list[str]:
-        """The whole line is wrapped first, so that no word jumps to the next row as it is typed."""
-        key = (self.line.text, room, self.style)
-        if self._wrapped[0] != key:
-            self._wrapped = (key, self._painter.wrap(self.line.text, room))
-        left, rows = len("".join(self.shown_text.splitlines())), []
-        for row in self._wrapped[1]:
-            if left > 0:
-                rows.append(row[:left])
-            left -= len(row)
-        return rows
+        """The page is wrapped first, so that no word jumps to the next row as it is typed."""
+        text, key = self.line.text, (self._page_start, room, self.style)
+        if self._page[0] != key:
+            rows, at = [], self._page_start
+            for row in self._painter.wrap(text[at:], room):
+                rows.append((at := text.index(row, at), row))
+                at += len(row)
+            rows = rows[-_TEXT_ROWS:] if self._skipped else rows
+            self._page_end = rows[_TEXT_ROWS][0] if len(rows) > _TEXT_ROWS else len(text)
+            self._page = (key, rows[:_TEXT_ROWS])
+        typed = len(self.shown_text)
+        return [row[: max(0, typed - start)] for start, row in self._page[1]]
 
     def _panel(self) -> Rect:
         screen, unit = self._screen(), self.style.font_size
@@ -188,12 +204,17 @@ class DialogueBox(DialogueNode, Modal):
         if self.shown_text != self.line.text:
             return {}
         panel, unit, total = self._panel(), self.style.font_size, len(self.line.choices)
-        width, pitch = min(24 * unit, panel.width), 2.7 * unit
-        count = min(total, max(1, int((self._screen().top - panel.top - unit) // pitch)))
+        width, pitch = (
+            min(
+                max(24, 0.62 * max((len(each.label) for each in self.line.choices), default=0) + 2) * unit, panel.width
+            ),
+            2.7 * unit,
+        )
+        count = min(total, max(1, int((self._screen().top - panel.top - 1.4 * unit) // pitch)))
         first = max(0, self.selected - count + 1)
         return {
             first + row: LBWH(
-                panel.right - width, panel.top + 0.5 * unit + pitch * (count - 1 - row), width, 2.35 * unit
+                panel.right - width, panel.top + 1.4 * unit + pitch * (count - 1 - row), width, 2.35 * unit
             )
             for row in range(count)
         }

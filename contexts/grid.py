@@ -53,6 +53,7 @@ class Grid(MenuNode, Modal):
         self.message = ""
         self._focus = (1, 0.0)  # a row, and a place across it
         self._first_row = 0
+        self._on_scroll_bar = False
         self._page_cache: tuple[object, Page] | None = None
 
     @property
@@ -67,7 +68,19 @@ class Grid(MenuNode, Modal):
             self._back()
         elif event.button is MouseButton.LEFT and self._point(event):
             self._activate()
+        elif event.button is MouseButton.LEFT and event.position.x > self._area().right:
+            self._on_scroll_bar = True
+            self.on_pointer_drag(event)
         return True
+
+    def on_pointer_drag(self, event: PointerEvent) -> None:
+        if self._on_scroll_bar:
+            shown = self._rows_that_fit()
+            share = (self._area().top - self._head_height() - event.position.y) / (shown * self._pitch())
+            self._scroll_to(round(share * len(self._page().body) - shown / 2))
+
+    def on_pointer_release(self, event: PointerEvent) -> None:
+        self._on_scroll_bar = False
 
     def on_pointer_scroll(self, event: PointerEvent) -> bool:
         self._scroll_to(self._first_row - (2 if event.delta.y > 0 else -2 if event.delta.y else 0))
@@ -118,8 +131,11 @@ class Grid(MenuNode, Modal):
         right, down = self._step(readers)
         row, cell = self._nearest(*self._focus)
         if down:
-            self._focus = (self._nearest(row + down, self._focus[1], down)[0], self._focus[1])
-            self._reveal(self._focus[0])
+            way = 1 if down > 0 else -1
+            for _ in range(abs(down)):
+                row = self._nearest(row + way, self._focus[1], way)[0]
+            self._focus = (row, self._focus[1])
+            self._reveal(row)
         elif right:
             cells = [each for each in self._page().rows[row] if each.action]
             cell = cells[(cells.index(cell) + right) % len(cells)]

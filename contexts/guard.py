@@ -12,9 +12,11 @@ from floptle_arcade.routing.lines import Side, physical, sides_of
 _DIRECTIONS = {"up": (1, 1), "down": (1, -1), "left": (0, -1), "right": (0, 1)}
 
 
-def lockout(before: InputMap, after: InputMap, player: int) -> str | None:
+def lockout(before: InputMap, after: InputMap) -> str | None:
     """Why this change cannot be allowed, if it takes away something that a menu needs on some device."""
-    lost = sorted(_ways(before, player) - _ways(after, player))
+    lost = sorted(
+        way for player in range(1, before.players + 1) for way in _ways(before, player) - _ways(after, player)
+    )
     return f"The menus need a {lost[0][1]} of its own for {lost[0][0]}, so nothing was changed." if lost else None
 
 

@@ -12,6 +12,7 @@ from floptle_arcade.nodes.pointer import PointerEvent
 from floptle_arcade.nodes.style import Style
 
 from floptle_arcade.domains.input import Input
+from floptle_arcade.maps.checks import listed
 from floptle_arcade.maps.sources import MouseButton
 
 
@@ -52,7 +53,7 @@ class Menu(MenuNode, Modal):
         self.text = text
         self.items = [
             each if isinstance(each, MenuItem) else MenuItem(each) if isinstance(each, str) else MenuItem(*each)
-            for each in items
+            for each in listed(items)
         ]
         self.selected = 0
         self._pauses, self._closable, self._on_close = pauses, closable, on_close
@@ -144,8 +145,10 @@ class Menu(MenuNode, Modal):
     def _move(self, step: int) -> None:
         """Wraps round, and passes over disabled items."""
         count = len(self.items)
-        candidates = ((self.selected + step + (step or 1) * skipped) % count for skipped in range(count))
-        self.selected = next((index for index in candidates if self.items[index].enabled), 0)
+        way = (step > 0) - (step < 0)
+        for _ in range(abs(step) or 1):
+            candidates = ((self.selected + way + (way or 1) * skipped) % count for skipped in range(count))
+            self.selected = next((index for index in candidates if self.items[index].enabled), 0)
 
     def _choose(self) -> None:
         item = self.items[self.selected] if self.items else None

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+from typing import TYPE_CHECKING
 
 import arcade
 from arcade.types import RGBOrA255
@@ -37,6 +39,12 @@ class InputView(Root, arcade.View):
         super().__init__(window, background_color)
         system = attach(self.window, input_map, game=game, strict=strict, background_pads=background_pads)
         _WindowLoop(self, system)
+
+    if not TYPE_CHECKING:
+
+        @functools.cached_property
+        def window(self):  # View.__init__ sets the real one
+            raise RuntimeError(f"{type(self).__name__}.__init__ must begin by calling super().__init__().")
 
     def on_draw(self) -> bool | None:
         self.clear()

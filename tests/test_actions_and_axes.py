@@ -6,8 +6,22 @@ import pytest
 from words import Listener, passthrough, state
 
 from floptle_arcade import (
-    MENU, Accel, Action, Analog, Axis1, Axis2, Binding, GameplayNode, InputMap, InputSystem, Key, Keys1, Keys2, MouseMotion,
-    PadAxis, UnknownNameError,
+    MENU,
+    Accel,
+    Action,
+    Analog,
+    Axis1,
+    Axis2,
+    Binding,
+    GameplayNode,
+    InputMap,
+    InputSystem,
+    Key,
+    Keys1,
+    Keys2,
+    MouseMotion,
+    PadAxis,
+    UnknownNameError,
 )  # fmt: skip
 from floptle_arcade.testing import Playtest
 
@@ -73,7 +87,9 @@ def test_offset_and_velocity_add_up_for_mouse_and_keys_together(fps, smoothing):
     game.move_mouse(40, 0).press("KeyD")
     total = 0
     for frame in range(3 * fps):
-        offset, velocity = (game.release("KeyD") if frame == fps else game).run(frames=1).input.offset_and_velocity("Look")
+        offset, velocity = (
+            (game.release("KeyD") if frame == fps else game).run(frames=1).input.offset_and_velocity("Look")
+        )
         total += offset.x + velocity.x / fps
     assert total == pytest.approx(21, abs=1e-3)
 
@@ -83,7 +99,11 @@ def test_the_pointer_beats_keys_once_it_has_a_place_even_in_the_centre():
     assert (game.press("KeyD").run(frames=1).input.axis1("Paddle"), game.input.pointer) == (1, None)
     assert (game.point_at(100, 75).run(frames=1).input.axis1("Paddle"), game.input.pointer_moved) == (0, True)
     game.point_at(110, 75).lose_focus().run(frames=2)
-    assert (game.input.axis1("Paddle"), game.input.pointer.y, game.input.pointer_moved) == (pytest.approx(0.1), 0.5, False)
+    assert (game.input.axis1("Paddle"), game.input.pointer.y, game.input.pointer_moved) == (
+        pytest.approx(0.1),
+        0.5,
+        False,
+    )
 
 
 def test_raw_polls_ignore_contexts_and_take_short_names():
@@ -107,7 +127,11 @@ def test_a_name_of_the_wrong_kind_says_how_to_read_it(caplog):
 def test_a_devices_nonsense_reads_as_something_sane():
     game = Playtest().tilt("Pad:LeftStickX", math.nan).tilt("Pad:LeftStickY", 7).tilt("Pad:RightZ", -3)
     game.move_mouse(math.inf, math.nan).run(ticks=1)
-    assert (game.input.axis2("Move"), game.input.axis2("LookFree"), game.input.pressed("Fire")) == ((0, 1), (0, 0), False)
+    assert (game.input.axis2("Move"), game.input.axis2("LookFree"), game.input.pressed("Fire")) == (
+        (0, 1),
+        (0, 0),
+        False,
+    )
 
 
 @pytest.mark.parametrize(("mistake", "error", "says"), [

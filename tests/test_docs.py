@@ -6,7 +6,9 @@ from words import PAGES, examples
 from floptle_arcade import InputMap
 
 
-@pytest.mark.parametrize(("code", "ron"), [pytest.param(code, ron, id=where) for where, code, ron in examples(windowed=False)])
+@pytest.mark.parametrize(
+    ("code", "ron"), [pytest.param(code, ron, id=where) for where, code, ron in examples(windowed=False)]
+)
 def test_an_example_runs_and_its_own_assertions_hold(code, ron, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "input.ron").write_text(ron, encoding="utf-8")

@@ -1,6 +1,20 @@
 import pytest
 
-from floptle_arcade import Action, Axis1, Axis2, Binding, Curve, InputMap, Key, Keys1, MapError, Motion, PadButton, Socd, Stick
+from floptle_arcade import (
+    Action,
+    Axis1,
+    Axis2,
+    Binding,
+    Curve,
+    InputMap,
+    Key,
+    Keys1,
+    MapError,
+    Motion,
+    PadButton,
+    Socd,
+    Stick,
+)
 from floptle_arcade.editor.binder import Binder
 from floptle_arcade.editor.document import ChangedOnDisk, Document
 from floptle_arcade.editor.forms import Form, chip_label
@@ -38,6 +52,15 @@ def test_a_binding_goes_round_the_players_and_a_player_in_use_cannot_be_removed(
         document.set_players(1)
 
 
+def test_what_no_script_uses_can_be_deleted_and_a_missing_name_has_one_kind(document):
+    (document.folder / "game.py").write_text("""from floptle_arcade import Prompt
+Prompt("Aim"), self.input.axis2("Aim"), self.input.pressed("Jump")""")
+    document.rescan()
+    document.delete_unreferenced()
+    assert document.map == InputMap(InputMap.starter().actions[:1])
+    assert {(each.name, each.kind) for each in document.findings()} == {("Aim", Axis2)}
+
+
 def test_a_name_in_use_is_refused_and_changes_nothing(document):
     with pytest.raises(MapError, match="used twice"):
         document.add(Action("Move"))
@@ -63,13 +86,18 @@ def test_a_form_changes_what_was_typed_and_no_more():
     form.field("deadzone", 0).text = " .3 "
     form.field("curve", 0).cycle()
     form.field("socd").cycle()
-    assert form.result() == Axis2("Move", [Stick(None, "LeftStickX", "LeftStickY", None, 0.3, 1.23456789, curve=Curve.EXPO)], Socd.LAST_WINS)
+    assert form.result() == Axis2(
+        "Move", [Stick(None, "LeftStickX", "LeftStickY", None, 0.3, 1.23456789, curve=Curve.EXPO)], Socd.LAST_WINS
+    )
     form = Form(Motion("qcf", [2, 3, 6], 12))
     form.field("dirs").text, form.field("window").text = "62 3", "20"
     assert form.result() == Motion("qcf", [6, 2, 3], 20)
 
 
-@pytest.mark.parametrize(("field", "text", "says"), [("deadzone", "2", "0 to 1"), ("deadzone", "0,2", "such as 0.25"), ("sensitivity", "nan", "finite")])
+@pytest.mark.parametrize(
+    ("field", "text", "says"),
+    [("deadzone", "2", "0 to 1"), ("deadzone", "0,2", "such as 0.25"), ("sensitivity", "nan", "finite")],
+)
 def test_a_form_says_what_is_wrong(field, text, says):
     form = Form(Axis1("Zoom", ["Pad:LeftZ"]))
     form.field(field, 0).text = text
@@ -81,7 +109,7 @@ def test_the_picker_has_every_key_and_pad_button_and_puts_an_exact_match_first()
     binder = Binder(Playtest().system, Action("Jump"))
     offered = {choice.value.source for choice in binder.search("")}
     assert offered >= {*Key, *map(Pad, PadButton)} - {Key.UNIDENTIFIED}
-    assert binder.search("a")[0].value == Binding("KeyA")
+    assert [binder.search(query)[0].value for query in ("a", "ctrl+s")] == [Binding("KeyA"), Binding("Control+KeyS")]
 
 
 @pytest.mark.parametrize(("entry", "whole", "controls", "result"), [

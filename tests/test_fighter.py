@@ -1,9 +1,9 @@
 import attrs
 import pytest
-
-from floptle_arcade import MENU, InputMap, Motion, Socd
 from floptle_arcade.demos.fighter.arena import Arena
 from floptle_arcade.demos.fighter.game import MAP
+
+from floptle_arcade import MENU, InputMap, Motion, Socd
 from floptle_arcade.testing import Playtest
 
 KEYS = {"KeyA": "147", "KeyD": "369", "KeyS": "123", "KeyW": "789"}
@@ -32,7 +32,11 @@ def test_history_is_180_ticks():
     enter(game.tap("Space"), "2" + "6" * 179)
     assert game.input.motion("slow") and game.input.buffered("Jump", 1000)
     enter(game, "66")
-    assert (game.input.motion("slow"), game.input.buffered("Jump", 1000), game.input.dir_held_ticks(6)) == (False, False, 180)
+    assert (game.input.motion("slow"), game.input.buffered("Jump", 1000), game.input.dir_held_ticks(6)) == (
+        False,
+        False,
+        180,
+    )
 
 
 def test_the_motion_axis_can_be_another_and_its_socd_counts():
@@ -77,7 +81,10 @@ def test_the_demos_move_list(fight, digits, button, move):
     assert fight.first.doing == move
 
 
-@pytest.mark.parametrize(("guard", "attack", "lost"), [([], "5", 14), (["ArrowRight"], "5", 1), (["ArrowRight"], "2", 12), (["ArrowRight", "ArrowDown"], "2", 1)])
+@pytest.mark.parametrize(
+    ("guard", "attack", "lost"),
+    [([], "5", 14), (["ArrowRight"], "5", 1), (["ArrowRight"], "2", 12), (["ArrowRight", "ArrowDown"], "2", 1)],
+)
 def test_holding_back_blocks_and_a_sweep_must_be_blocked_low(fight, guard, attack, lost):
     fight.first.x, fight.second.x = 1120, 1220
     enter(fight.press(*guard), attack).tap("KeyG").run(ticks=11)

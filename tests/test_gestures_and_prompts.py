@@ -64,7 +64,10 @@ def test_toggle_and_the_length_of_a_hold():
     assert not game.input.toggled("Crouch")
 
 
-@pytest.mark.parametrize("end", [Playtest.lose_focus, lambda game: game.system.contexts.push(MENU), lambda game: game.input.cancel_gestures()])
+@pytest.mark.parametrize(
+    "end",
+    [Playtest.lose_focus, lambda game: game.system.contexts.push(MENU), lambda game: game.input.cancel_gestures()],
+)
 def test_an_interrupted_or_cancelled_hold_completes_nothing(end):
     reads = ("tapped", "double_tapped", "long_pressed", "released_after")
     game, times = watch(lambda me: any(getattr(me, read)("Jump") for read in reads))

@@ -118,20 +118,32 @@ def test_an_arcade_key_number_says_what_to_use():
 
 def test_the_hash_is_fnv_1a_of_the_names_alone():
     assert InputMap().hash() == 0xCBF29CE484222325
-    assert InputMap([Action("a")]).hash() == InputMap([Action("a", ["KeyA"])]).hash() != InputMap(axes2=[Axis2("a")]).hash()
+    assert (
+        InputMap([Action("a")]).hash()
+        == InputMap([Action("a", ["KeyA"])]).hash()
+        != InputMap(axes2=[Axis2("a")]).hash()
+    )
 
 
 def test_defaults_fill_gaps_and_change_nothing_else():
     mine = InputMap([Action("Jump", ["KeyJ"]), Action("Fire", group="Guns"), Action("Move")])
     filled = mine.with_defaults(InputMap.starter())
-    assert filled.actions[:3] == (mine.actions[0], Action("Fire", ["Mouse:Left", "Pad:RightZ"], group="Guns"), Action("Move"))
+    assert filled.actions[:3] == (
+        mine.actions[0],
+        Action("Fire", ["Mouse:Left", "Pad:RightZ"], group="Guns"),
+        Action("Move"),
+    )
     assert [axis.name for axis in filled.axes2] == ["Look", "LookFree", "Navigate"] and len(filled.motions) == 11
 
 
 def test_comments_stay_with_their_lines_through_edits(tmp_path):
     path = tmp_path / "input.ron"
     commented = (
-        "// top\n" + TEXT.replace("Key(Space)),", "Key(Space)),  // thumb").replace("        Axis2", "        /* legs */\n        Axis2") + "// end\n"
+        "// top\n"
+        + TEXT.replace("Key(Space)),", "Key(Space)),  // thumb").replace(
+            "        Axis2", "        /* legs */\n        Axis2"
+        )
+        + "// end\n"
     )
     path.write_bytes(commented.replace("\n", "\r\n").encode())
     InputMap.load(path).save(path)

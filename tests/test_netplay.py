@@ -7,14 +7,22 @@ import struct
 
 import attrs
 import pytest
-from words import Listener
-
-from floptle_arcade import (
-    Action, HandshakeError, InputMap, Motion, NetInput, RollbackSession, SessionStatus, check_handshake, handshake,
-)  # fmt: skip
 from floptle_arcade.demos.fighter.arena import Arena
 from floptle_arcade.demos.fighter.game import MAP
 from floptle_arcade.demos.fighter.link import UdpLink
+from words import Listener
+
+from floptle_arcade import (
+    Action,
+    HandshakeError,
+    InputMap,
+    Motion,
+    NetInput,
+    RollbackSession,
+    SessionStatus,
+    check_handshake,
+    handshake,
+)  # fmt: skip
 from floptle_arcade.testing import Playtest
 
 DT = 1 / 60
@@ -59,7 +67,9 @@ def test_ten_thousand_ticks_over_a_bad_link_end_as_they_would_with_no_link():
             assert machines[index].session.receive(packet) or machines[index].session.status is SessionStatus.CONNECTING
         for index, machine in enumerate(machines):
             if chance.random() < 0.25:
-                chance.choice([machine.game.press, machine.game.release, machine.game.tap])(f"Key{chance.choice('WASDSDFG')}")
+                chance.choice([machine.game.press, machine.game.release, machine.game.tap])(
+                    f"Key{chance.choice('WASDSDFG')}"
+                )
             machine.game.run(ticks=1)
             assert machine.session.problem is None and machine.session.tick - machine.session.confirmed_tick <= 8
             packet = machine.session.outgoing()
@@ -117,7 +127,13 @@ def test_the_wire_format_is_as_documented_and_bad_bytes_are_refused():
     data = game.system.sample_tick(DT)[0].to_bytes()
     assert data == struct.pack("<5B3H4fH", 1, 0b10, 0b01, 0, 0, 2, 1, 0, 1, 0, 1, 0, 0)
     nan = data[:11] + struct.pack("<f", math.nan) + data[15:]
-    for bad in (*(data[:size] for size in range(len(data))), data + b"\0", nan, b"\2" + data[1:], data[:1] + b"\x82" + data[2:]):
+    for bad in (
+        *(data[:size] for size in range(len(data))),
+        data + b"\0",
+        nan,
+        b"\2" + data[1:],
+        data[:1] + b"\x82" + data[2:],
+    ):
         with pytest.raises(ValueError, match="The input"):
             NetInput.from_bytes(bad, FIGHTER)
 
@@ -135,7 +151,11 @@ def test_a_waiting_view_loses_no_tap_direction_or_travel():
     del game.view.tick_inputs
     game.system.resolve_tick(DT)
     me = game.input
-    assert (me.presses(), me.axis2("Move").x, me.offset_and_velocity("LookFree")[0].x) == (["Crouch"], 1, pytest.approx(0.6))
+    assert (me.presses(), me.axis2("Move").x, me.offset_and_velocity("LookFree")[0].x) == (
+        ["Crouch"],
+        1,
+        pytest.approx(0.6),
+    )
 
 
 def test_a_host_listens_on_loopback_and_ignores_junk_strangers_and_other_games():
@@ -154,7 +174,10 @@ def test_a_host_listens_on_loopback_and_ignores_junk_strangers_and_other_games()
         for data in (b"", b"FLA1" + bytes(60), guest.session.outgoing()[:-1], other_game.session.outgoing()):
             send(stranger, data)
         other_game.session.receive(stranger.recv(9999))
-        assert (host, link.session.status) == ("127.0.0.1", SessionStatus.CONNECTING) and "motions" in other_game.session.problem
+        assert (host, link.session.status) == (
+            "127.0.0.1",
+            SessionStatus.CONNECTING,
+        ) and "motions" in other_game.session.problem
         send(friend, guest.session.outgoing())
         guest.session.receive(link.session.outgoing())
         before = link.session.outgoing()

@@ -42,7 +42,9 @@ def windows():
     game.next_message = None
     window = SimpleNamespace(_event_handlers=dict.fromkeys((DOWN, UP), lambda *_: None), _view_event_handlers={})
     game.keyboard = Win32Keyboard(window, game.system.raw, SimpleNamespace(PeekMessageW=peek, GetMessageTime=lambda: 5))
-    game.send = lambda message, scancode, flags=0, vk=0: window._event_handlers[message](message, vk, scancode << 16 | flags)
+    game.send = lambda message, scancode, flags=0, vk=0: window._event_handlers[message](
+        message, vk, scancode << 16 | flags
+    )
     return game
 
 

@@ -76,7 +76,11 @@ def game(manager):
 def jumpers(game, device):
     device.buttons[0].value = True
     device.buttons[0].value = False
-    return [number for number in (1, 2) if (game if number == 2 else game.run(ticks=1)).system.player(number).just_pressed("Jump")]
+    return [
+        number
+        for number in (1, 2)
+        if (game if number == 2 else game.run(ticks=1)).system.player(number).just_pressed("Jump")
+    ]
 
 
 def test_buttons_the_d_pad_and_sticks(game, manager):

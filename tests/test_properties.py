@@ -5,9 +5,38 @@ from hypothesis import strategies as st
 from words import Listener, passthrough
 
 from floptle_arcade import (
-    Accel, Action, Analog, Axis1, Axis2, AxisMinus, AxisPlus, Binding, Context, Curve, InputMap, InputSystem, Key, Keys1, Keys2,
-    MapError, Motion, MouseAxis, MouseButton, MouseMotion, NetInput, OnConflict, Pad, PadAxis, PadButton, Pointer, Socd,
-    Stick, Virtual, VirtualStick, check_handshake, handshake,
+    Accel,
+    Action,
+    Analog,
+    Axis1,
+    Axis2,
+    AxisMinus,
+    AxisPlus,
+    Binding,
+    Context,
+    Curve,
+    InputMap,
+    InputSystem,
+    Key,
+    Keys1,
+    Keys2,
+    MapError,
+    Motion,
+    MouseAxis,
+    MouseButton,
+    MouseMotion,
+    NetInput,
+    OnConflict,
+    Pad,
+    PadAxis,
+    PadButton,
+    Pointer,
+    Socd,
+    Stick,
+    Virtual,
+    VirtualStick,
+    check_handshake,
+    handshake,
 )  # fmt: skip
 from floptle_arcade.netplay.packets import Packet
 from floptle_arcade.testing import Playtest
@@ -24,7 +53,9 @@ ACTIONS = [
     Action("Fire", [Binding("Pad:RightZ", threshold=0.8), "Pad:LeftStickX-"]),
 ]
 MOVE = Axis2("Move", [Keys2("KeyW", "KeyS", "KeyA", "KeyD"), Stick(None, "LeftStickX", "LeftStickY"), MouseMotion()])
-BASE = InputMap(ACTIONS, [Axis1("Zoom", ["Mouse:ScrollY", Keys1("KeyS", "Space")])], [MOVE], [Motion("du", [2, 8], 9)], players=2)
+BASE = InputMap(
+    ACTIONS, [Axis1("Zoom", ["Mouse:ScrollY", Keys1("KeyS", "Space")])], [MOVE], [Motion("du", [2, 8], 9)], players=2
+)
 MAPS = [BASE, BASE.merged(InputMap([Action("Jump", ["KeyS"]), Action("Aim")], axes2=[Axis2("Move")]))]
 NAMES = [action.name for action in ACTIONS]
 CONTEXTS = [
@@ -39,14 +70,21 @@ def step(name, *arguments):
     return st.tuples(st.just(name), *(st.sampled_from(choices) for choices in arguments))
 
 
-presses = step("press", BUTTONS) | step("release", BUTTONS) | step("tap", BUTTONS) | step("tilt", PAD_AXES, [-1, 0, 0.35, 0.7, 1])
+presses = (
+    step("press", BUTTONS)
+    | step("release", BUTTONS)
+    | step("tap", BUTTONS)
+    | step("tilt", PAD_AXES, [-1, 0, 0.35, 0.7, 1])
+)
 switches = st.one_of(
     step("push", CONTEXTS), step("pop", CONTEXTS), step("swap", MAPS), step("enable", NAMES, [False, True]),
     step("rebind", [(name, None) for name in NAMES] + [("Move", "up")], [1, 2]), step("confirm", list(OnConflict)),
     step("lose_focus"), step("unplug", [1, 2]), step("plug", [1, 2]), step("move_mouse", [5], [0]),
 )  # fmt: skip
 passes = step("tick") | step("frame")
-scripts = st.lists(st.one_of(presses, presses.map(tuple), switches.map(tuple), passes.map(tuple)), min_size=30, max_size=120)
+scripts = st.lists(
+    st.one_of(presses, presses.map(tuple), switches.map(tuple), passes.map(tuple)), min_size=30, max_size=120
+)
 
 
 def do(game, name, *arguments):
@@ -74,7 +112,16 @@ def readers(game):
 
 
 def everything(me):
-    reads = (me.pressed, me.just_released, me.interrupted, me.held_secs, me.buffered, me.tapped, me.double_tapped, me.toggled)
+    reads = (
+        me.pressed,
+        me.just_released,
+        me.interrupted,
+        me.held_secs,
+        me.buffered,
+        me.tapped,
+        me.double_tapped,
+        me.toggled,
+    )
     axes = me.axis2("Move"), me.axis1("Zoom"), me.offset_and_velocity("Move"), me.dir(), me.motion("du")
     return [read(name) for read in reads for name in NAMES], me.presses(), axes
 
@@ -97,7 +144,12 @@ def test_every_readers_edges_balance_and_nothing_is_held_once_all_is_let_go(scri
     assert BASE.merged(game.system.map.diff(BASE)) == game.system.map
 
 
-@given(st.lists(st.one_of(step("push", CONTEXTS), step("pop", CONTEXTS), passes, step("pull"), step("let go")), max_size=40), st.booleans())
+@given(
+    st.lists(
+        st.one_of(step("push", CONTEXTS), step("pop", CONTEXTS), passes, step("pull"), step("let go")), max_size=40
+    ),
+    st.booleans(),
+)
 def test_one_press_never_serves_two_owners(script, by_trigger):
     game, pull, served = Playtest(BASE), 0, set()
     for name, *arguments in script:
@@ -110,11 +162,23 @@ def test_one_press_never_serves_two_owners(script, by_trigger):
             do(game, name, *arguments)
         if name in ("tick", "frame"):
             stack = [context for context in game.system.contexts if context.player != 2]
-            served |= {next((each.name for each in stack if action in each.enabled), None) for action in game.input.presses()}
+            served |= {
+                next((each.name for each in stack if action in each.enabled), None) for action in game.input.presses()
+            }
         assert len(served) <= 1
 
 
-@given(st.lists(st.one_of(presses.filter(lambda each: each[1].startswith("Pad:")), passes, step("push", CONTEXTS), step("unplug", [1]), step("plug", [1]))))
+@given(
+    st.lists(
+        st.one_of(
+            presses.filter(lambda each: each[1].startswith("Pad:")),
+            passes,
+            step("push", CONTEXTS),
+            step("unplug", [1]),
+            step("plug", [1]),
+        )
+    )
+)
 def test_one_players_pad_never_moves_another(script):
     game = Playtest(BASE).plug(2)
     idle = everything(game.input.player(2))
@@ -161,10 +225,20 @@ texts = st.text(min_size=1, max_size=8)
 shares, numbers = st.floats(0, 1), st.floats(-1e9, 1e9)
 players, slots, pad_axes = st.none() | st.integers(1, 3), st.none() | st.integers(1, 256), st.sampled_from(PadAxis)
 pad_controls = st.sampled_from(PadButton) | pad_axes | st.builds(AxisPlus, pad_axes) | st.builds(AxisMinus, pad_axes)
-sources = st.one_of(*map(st.sampled_from, (Key, MouseButton, MouseAxis, Pointer)), st.builds(Pad, pad_controls, slots), st.builds(Virtual, texts))
-gates, accels, curves = st.lists(sources, max_size=2), st.none() | st.builds(Accel, shares, numbers), st.sampled_from(Curve)
+sources = st.one_of(
+    *map(st.sampled_from, (Key, MouseButton, MouseAxis, Pointer)),
+    st.builds(Pad, pad_controls, slots),
+    st.builds(Virtual, texts),
+)
+gates, accels, curves = (
+    st.lists(sources, max_size=2),
+    st.none() | st.builds(Accel, shares, numbers),
+    st.sampled_from(Curve),
+)
 bindings = st.builds(Binding, sources, gates, shares, players)
-bindings1 = st.builds(Keys1, sources, sources, players, accels) | st.builds(Analog, sources, players, shares, numbers, st.booleans(), curves, gates)
+bindings1 = st.builds(Keys1, sources, sources, players, accels) | st.builds(
+    Analog, sources, players, shares, numbers, st.booleans(), curves, gates
+)
 bindings2 = st.one_of(
     st.builds(Keys2, sources, sources, sources, sources, players, accels),
     st.builds(Stick, slots, pad_axes, pad_axes, players, shares, numbers, st.booleans(), curves, gates),
@@ -183,7 +257,9 @@ maps = st.builds(
     entries(Action, "A", st.lists(bindings, max_size=3), st.booleans(), st.none() | texts),
     entries(Axis1, "1", st.lists(bindings1, max_size=3), *axis_fields),
     entries(Axis2, "2", st.lists(bindings2, max_size=3), *axis_fields),
-    entries(Motion, "", st.lists(st.integers(1, 9)), st.integers(0, 65535), st.integers(0, 99), st.booleans(), st.booleans()),
+    entries(
+        Motion, "", st.lists(st.integers(1, 9)), st.integers(0, 65535), st.integers(0, 99), st.booleans(), st.booleans()
+    ),
     st.just(3),
 )
 
@@ -208,10 +284,14 @@ def damaged(whole, pieces):
             result = result[:place] + piece + result[place + cut :]
         return result
 
-    return st.lists(st.tuples(st.integers(0, len(whole)), st.integers(0, 6), pieces), min_size=1, max_size=3).map(splice)
+    return st.lists(st.tuples(st.integers(0, len(whole)), st.integers(0, 6), pieces), min_size=1, max_size=3).map(
+        splice
+    )
 
 
-RON_PIECES = st.text(max_size=3) | st.sampled_from([*'()[],:"\\', "/*", "//", "None", "Some(", "-1", "1e999", "0x", 'r#"', "Key(", "\ud800", "()"])
+RON_PIECES = st.text(max_size=3) | st.sampled_from(
+    [*'()[],:"\\', "/*", "//", "None", "Some(", "-1", "1e999", "0x", 'r#"', "Key(", "\ud800", "()"]
+)
 
 
 @given(damaged(BASE.dumps(), RON_PIECES) | st.text())

@@ -38,11 +38,23 @@ def test_every_public_name_is_in_the_manual():
 
 def test_the_core_loads_no_window_library(tmp_path):
     code = "import sys, floptle_arcade as fa; fa.InputSystem(fa.InputMap.parse('()')); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True).stdout.split()
-    assert "floptle_arcade.system" in loaded and not {"arcade", "pyglet.window", "pyglet.gl", "pyglet.input"} & set(loaded)
+    loaded = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert "floptle_arcade.system" in loaded and not {"arcade", "pyglet.window", "pyglet.gl", "pyglet.input"} & set(
+        loaded
+    )
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "demos").rglob("*.py")), ids=lambda path: f"{path.parent.name}/{path.name}")
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "demos").rglob("*.py")), ids=lambda path: f"{path.parent.name}/{path.name}"
+)
 def test_a_demo_imports_public_names_only(path):
-    modules = {node.module for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if isinstance(node, ast.ImportFrom)}
-    assert not [name for name in modules if name.startswith("floptle_arcade.") and not name.startswith("floptle_arcade.demos")]
+    modules = {
+        node.module
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.ImportFrom)
+    }
+    assert not [
+        name for name in modules if name.startswith("floptle_arcade.") and not name.startswith("floptle_arcade.demos")
+    ]

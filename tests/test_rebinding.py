@@ -5,11 +5,22 @@ import sys
 
 import attrs
 import pytest
+from floptle_arcade.contexts.controls import ControlsTable
 
 from floptle_arcade import (
-    DIALOGUE, MENU, Action, Axis2, Binding, Conflict, InputMap, InputSystem, Key, OnConflict, PadAxis, Profiles,
+    DIALOGUE,
+    MENU,
+    Action,
+    Axis2,
+    Binding,
+    Conflict,
+    InputMap,
+    InputSystem,
+    Key,
+    OnConflict,
+    PadAxis,
+    Profiles,
 )  # fmt: skip
-from floptle_arcade.contexts.controls import ControlsTable
 from floptle_arcade.maps.input_map import by_name
 from floptle_arcade.testing import Playtest
 
@@ -31,7 +42,9 @@ def test_a_whole_stick_is_rebound_and_keeps_its_tuning():
     game = Playtest()
     game.system.start_rebind("Look", slot=1)
     game.tap("KeyJ", "Pad:South").tilt("Pad:LeftStickY", -1).system.confirm_rebind()
-    assert game.system.map.axes2[1].bindings[1] == attrs.evolve(STARTER.axes2[1].bindings[1], x=PadAxis.LEFT_STICK_X, y=PadAxis.LEFT_STICK_Y)
+    assert game.system.map.axes2[1].bindings[1] == attrs.evolve(
+        STARTER.axes2[1].bindings[1], x=PadAxis.LEFT_STICK_X, y=PadAxis.LEFT_STICK_Y
+    )
 
 
 def test_the_key_just_bound_to_a_direction_does_not_walk_until_pressed_again():
@@ -56,7 +69,10 @@ def test_only_names_that_can_be_live_together_conflict():
     assert game.system.rebind_conflicts([MENU, DIALOGUE]) == [Conflict("Jump", 0), Conflict("Fly", 0, "plus")]
 
 
-@pytest.mark.parametrize(("choice", "crouch"), [("KEEP_BOTH", ["KeyC", "Pad:East"]), ("SWAP", ["Space", "Pad:East"]), ("REPLACE", ["Pad:East"])])
+@pytest.mark.parametrize(
+    ("choice", "crouch"),
+    [("KEEP_BOTH", ["KeyC", "Pad:East"]), ("SWAP", ["Space", "Pad:East"]), ("REPLACE", ["Pad:East"])],
+)
 def test_a_conflict_is_settled_as_the_player_chooses(choice, crouch):
     game = Playtest()
     game.system.start_rebind("Jump")
@@ -131,7 +147,11 @@ def test_any_profile_name_stays_a_name(launch, tmp_path, name):
     system.profiles.use(name)
     rebind(system, "Jump", Key.J)
     again = launch()
-    assert (again.profiles.names, bindings(again, "Jump")[0], len(list(tmp_path.glob("*.ron")))) == (["Default", name], "KeyJ", 1)
+    assert (again.profiles.names, bindings(again, "Jump")[0], len(list(tmp_path.glob("*.ron")))) == (
+        ["Default", name],
+        "KeyJ",
+        1,
+    )
     again.profiles.delete(name)
     assert again.map == STARTER
 
@@ -173,10 +193,11 @@ class Player:
     """Uses the controls screen with one device only."""
 
     def __init__(self, device, input_map=STARTER):
-        self.game, self.device, self.left = Playtest(input_map), device, []
+        self.game, self.device, self.left = Playtest(input_map).plug(), device, []
         self.table = self.game.add(ControlsTable(lambda: self.left.append(True)))
 
     def press(self, keyboard, pad=None):
+        assert self.game.frames < 5000, "This player is lost."
         self.game.tap(pad if self.device == "pad" and pad else keyboard).run(frames=2)
 
     def choose(self, label, row=None):
@@ -192,7 +213,13 @@ class Player:
                 if cell.label == label and cell.action and row in (None, cells[0].label)
             )  # fmt: skip
             while self.device != "mouse" and page.focused is not cell:
-                self.press(*(("ArrowRight", "Pad:DPadRight") if page._nearest(*page._focus)[0] == number else ("ArrowDown", "Pad:DPadDown")))
+                self.press(
+                    *(
+                        ("ArrowRight", "Pad:DPadRight")
+                        if page._nearest(*page._focus)[0] == number
+                        else ("ArrowDown", "Pad:DPadDown")
+                    )
+                )
             while not (places := [rect.center for _, each, rect in page._cells() if each is cell]):
                 self.game.point_at(1, 1).scroll(-1 if number > page._first_row else 1)
             place = places[0]

@@ -3,11 +3,15 @@ import pytest
 from words import ROOT
 
 from floptle_arcade import InputMap, PlatformerCharacter, SteeringWalker, Sword, TopDownWalker
+from floptle_arcade.testing import Playtest
 from floptle_arcade.tools import findings, vocabulary
 from floptle_arcade.tools.scanner import scan
-from floptle_arcade.testing import Playtest
 
-FILES = {"cameras": ["FreeCamera", "FollowCamera"], "walkers": ["TopDownWalker", "SteeringWalker", "PlatformerCharacter"], "sword": ["Sword"]}
+FILES = {
+    "cameras": ["FreeCamera", "FollowCamera"],
+    "walkers": ["TopDownWalker", "SteeringWalker", "PlatformerCharacter"],
+    "sword": ["Sword"],
+}
 SCANS = {name: scan([ROOT / "nodes" / f"{name}.py"]) for name in FILES}
 
 

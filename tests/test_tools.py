@@ -5,14 +5,12 @@ import subprocess
 import sys
 
 import pytest
-from words import ROOT
+from words import ROOT, passthrough
 
 from floptle_arcade import MENU, Action, DebugOverlay, InputMap, MapReloader, Motion
 from floptle_arcade.cli import DEMOS, main
-from floptle_arcade.tools.scanner import scan
 from floptle_arcade.testing import Playtest
-
-from words import passthrough
+from floptle_arcade.tools.scanner import scan
 
 SCRIPT = """
 import floptle_arcade as fa
@@ -57,7 +55,11 @@ def project(tmp_path, monkeypatch):
 
 
 def test_the_scanner_follows_every_way_of_naming_a_thing(project, tmp_path):
-    project(hero_py=SCRIPT, words_py='IMPORTED = "Imported"\nDOTTED: str = "Dotted"\nclass Acts:\n    MEMBER = "Member"', bad_py="\ndef (")
+    project(
+        hero_py=SCRIPT,
+        words_py='IMPORTED = "Imported"\nDOTTED: str = "Dotted"\nclass Acts:\n    MEMBER = "Member"',
+        bad_py="\ndef (",
+    )
     found = scan(tmp_path.glob("*.py"))
     expected = """Listed Constant Prompted Triggered Event Either Matched Alias Keyword Motion BoundMethod ClassLevel Imported
         Dotted Member Loop Loop2 InPresses"""
@@ -80,7 +82,9 @@ def test_check_prints_each_finding_at_its_line(project, capsys):
     assert main(["check"]) == 1
     assert "game.py:1: error: 'Jmup' is not an action in the map. Did you mean 'Jump'?\n" in capsys.readouterr().out
     project(input_ron="\n(actoins: [])")
-    assert main(["check"]) == 1 and capsys.readouterr().out.startswith("input.ron:2: error: There is no field 'actoins'")
+    assert main(["check"]) == 1 and capsys.readouterr().out.startswith(
+        "input.ron:2: error: There is no field 'actoins'"
+    )
 
 
 @pytest.mark.parametrize("in_git", [False, True])
@@ -108,7 +112,10 @@ def test_init_makes_a_project_that_passes_check_whatever_its_name(tmp_path):
 def test_init_only_fills_gaps(project, tmp_path, capsys):
     project(input_ron='(actions: [\n// mine\n(name: "Jump", bindings: [KeyJ])])', game_py="pass")
     assert main(["init"]) == 0
-    assert InputMap.load("input.ron").actions[0] == Action("Jump", ["KeyJ"]) and len(InputMap.load("input.ron").actions) == 12
+    assert (
+        InputMap.load("input.ron").actions[0] == Action("Jump", ["KeyJ"])
+        and len(InputMap.load("input.ron").actions) == 12
+    )
     assert "// mine" in (tmp_path / "input.ron").read_text() and not (tmp_path / "main.py").exists()
     project(input_ron="(broken")
     assert main(["init"]) == 1 and (tmp_path / "input.ron").read_text() == "(broken"
@@ -126,11 +133,19 @@ def test_names_makes_a_constant_of_any_name_and_overwrites_only_its_own_file(pro
 
 
 def test_the_demos_are_listed_and_with_no_display_there_is_one_line(capsys, tmp_path):
-    assert main(["demo", "--list"]) == 0 and [line.split()[0] for line in capsys.readouterr().out.splitlines()] == list(DEMOS)
+    assert main(["demo", "--list"]) == 0 and [line.split()[0] for line in capsys.readouterr().out.splitlines()] == list(
+        DEMOS
+    )
     assert main(["demo", "figter"]) == 1 and "'fighter'" in capsys.readouterr().err
     if sys.platform == "linux":
         environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
-        done = subprocess.run([sys.executable, "-m", "floptle_arcade", "demo"], env=environment, cwd=tmp_path, capture_output=True, text=True)
+        done = subprocess.run(
+            [sys.executable, "-m", "floptle_arcade", "demo"],
+            env=environment,
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+        )
         assert (done.returncode, len(done.stderr.splitlines())) == (1, 1) and "no display" in done.stderr
 
 

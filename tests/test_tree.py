@@ -4,7 +4,17 @@ import pytest
 from words import Listener, passthrough
 
 from floptle_arcade import (
-    GAMEPLAY, MENU, Context, DialogueNode, GameplayNode, InputEvent, InputMap, InputNode, MenuNode, PredictedNode, ProcessMode,
+    GAMEPLAY,
+    MENU,
+    Context,
+    DialogueNode,
+    GameplayNode,
+    InputEvent,
+    InputMap,
+    InputNode,
+    MenuNode,
+    PredictedNode,
+    ProcessMode,
 )  # fmt: skip
 from floptle_arcade.testing import Playtest
 
@@ -46,7 +56,10 @@ def test_the_life_cycle_is_godots(game):
     diary = []
     parent = game.add(Diarist("parent", diary, Diarist("a", diary), Diarist("b", diary)))
     game.view.remove_child(parent)
-    assert ", ".join(diary) == "enter parent, enter a, enter b, ready a, ready b, ready parent, exit b, exit a, exit parent"
+    assert (
+        ", ".join(diary)
+        == "enter parent, enter a, enter b, ready a, ready b, ready parent, exit b, exit a, exit parent"
+    )
     diary.clear()
     game.add(parent)
     assert diary == ["enter parent", "enter a", "enter b"]
@@ -63,7 +76,9 @@ def test_priority_comes_before_tree_order_and_can_change(game):
 
 def test_in_a_pass_an_added_node_waits_a_removed_one_is_skipped_and_a_freed_one_finishes(game):
     ran = []
-    added, removed, moved, freed = (Doer(lambda name=name: ran.append(name)) for name in ("added", "removed", "moved", "freed"))
+    added, removed, moved, freed = (
+        Doer(lambda name=name: ran.append(name)) for name in ("added", "removed", "moved", "freed")
+    )
 
     def meddle():
         game.add(added)
@@ -78,7 +93,10 @@ def test_in_a_pass_an_added_node_waits_a_removed_one_is_skipped_and_a_freed_one_
     assert ran == ["freed", "added", "moved"]
 
 
-@pytest.mark.parametrize(("mode", "runs"), [("INHERIT", [1, 0]), ("PAUSABLE", [1, 0]), ("WHEN_PAUSED", [0, 1]), ("ALWAYS", [1, 1]), ("DISABLED", [0, 0])])
+@pytest.mark.parametrize(
+    ("mode", "runs"),
+    [("INHERIT", [1, 0]), ("PAUSABLE", [1, 0]), ("WHEN_PAUSED", [0, 1]), ("ALWAYS", [1, 1]), ("DISABLED", [0, 0])],
+)
 def test_process_modes_are_inherited(game, mode, runs):
     parent, seen = game.add(InputNode()), []
     parent.add_child(Doer(lambda: seen.append(game.view.paused)))
@@ -184,7 +202,9 @@ def test_a_predicted_node_updates_on_ticks_and_has_no_raw_polls():
 def test_a_games_own_private_names_do_not_clash_with_a_nodes():
     from floptle_arcade import InputView
 
-    private = {name for name in set(dir(InputView)) - set(dir(arcade.View)) if name.startswith("_") and not name.endswith("__")}
+    private = {
+        name for name in set(dir(InputView)) - set(dir(arcade.View)) if name.startswith("_") and not name.endswith("__")
+    }
     assert private and all(name.startswith("_node") for name in private)
 
 

@@ -3,7 +3,17 @@ import pytest
 from words import Listener
 
 from floptle_arcade import (
-    GAMEPLAY, Action, DialogueBox, DialogueChoice, DialogueLine, InputMap, Menu, MenuItem, MenuNode, OnScreenButton, PointerNode,
+    GAMEPLAY,
+    Action,
+    DialogueBox,
+    DialogueChoice,
+    DialogueLine,
+    InputMap,
+    Menu,
+    MenuItem,
+    MenuNode,
+    OnScreenButton,
+    PointerNode,
 )  # fmt: skip
 from floptle_arcade.testing import Playtest
 
@@ -26,6 +36,13 @@ def test_a_menu_wraps_round_skips_disabled_items_and_repeats(game):
     assert menu.selected == 0
 
 
+def test_a_menu_loses_no_quick_tap_at_a_low_frame_rate():
+    game = Playtest(fps=5)
+    menu = game.add(Menu("Title", list("abcdefg")))
+    game.tap("ArrowDown", "ArrowDown").run(frames=1).tap("ArrowDown").run(frames=1).press("ArrowDown").run(frames=1)
+    assert menu.selected == 4
+
+
 def test_a_direction_held_as_a_menu_opens_does_not_move_it(game):
     menu = game.press("KeyS").run(0.1).add(Menu("Title", ["a", "b", "c"]))
     assert game.run(2) and menu.selected == 0
@@ -35,7 +52,12 @@ def test_a_direction_held_as_a_menu_opens_does_not_move_it(game):
 def test_one_press_serves_one_level_of_a_nested_menu_over_a_paused_world(game):
     hero, inner = game.add(Listener(GAMEPLAY)), Menu("Inner", ["Back"])
     outer = game.add(Menu("Outer", [("More", inner)]))
-    assert [keys(game, key) and inner.is_open for key in ("Enter", "Enter", "Enter", "Escape")] == [True, False, True, False]
+    assert [keys(game, key) and inner.is_open for key in ("Enter", "Enter", "Enter", "Escape")] == [
+        True,
+        False,
+        True,
+        False,
+    ]
     assert outer.is_open and game.view.paused
     keys(game, "Enter", "Pad:Start").run(1)
     assert (outer.is_open, game.view.paused, hero.ticked, hero.framed) == (False, False, [], [])
@@ -67,7 +89,13 @@ def test_any_player_can_use_a_menu_and_a_shared_key_moves_it_once():
 def test_dialogue_types_advances_and_branches(game):
     ends = []
     choices = ["Yes", DialogueChoice("No", ["A pity."])]
-    box = game.add(DialogueBox(["Hello there", DialogueLine("Host", "Tea?", choices), "Bye"], letters_per_second=10, on_finish=lambda: ends.append(1)))
+    box = game.add(
+        DialogueBox(
+            ["Hello there", DialogueLine("Host", "Tea?", choices), "Bye"],
+            letters_per_second=10,
+            on_finish=lambda: ends.append(1),
+        )
+    )
     assert game.run(0.55) and box.shown_text == "Hello"
     assert keys(game, "Space") and box.shown_text == "Hello there"
     assert keys(game, "Tab", "Tab", "ArrowDown", "Enter") and box.line.text == "A pity."

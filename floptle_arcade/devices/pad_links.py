@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, TRIGGER_AXES, PadAxis, PadButton
+from floptle_arcade.routing.lines import AT_REST
 from floptle_arcade.routing.raw import RawInput
 
 _BUTTONS = {
@@ -25,7 +26,6 @@ _JOYSTICK_AXES = {
 }  # fmt: skip
 _STICKS = {"leftstick": LEFT_STICK, "rightstick": RIGHT_STICK}
 _TRIGGERS = ("lefttrigger", "righttrigger")
-_AT_REST = 0.1
 
 
 class PadLink:
@@ -48,7 +48,7 @@ class PadLink:
 
     def mute(self, muted: bool) -> None:
         if self._muted and not muted:
-            self._stale_pulls = {trigger for trigger, pull in self._pulls.items() if pull > _AT_REST}
+            self._stale_pulls = {trigger for trigger, pull in self._pulls.items() if pull > AT_REST}
             for axis, value in self._sticks.items():
                 self._raw.move_axis(axis, value, self.id)
         self._muted = muted
@@ -77,7 +77,7 @@ class PadLink:
     def _trigger(self, trigger: PadButton, pull: float) -> None:
         """Whichever kind the pad has, feed both the axis and the button."""
         self._pulls[trigger] = pull
-        if pull <= _AT_REST:
+        if pull <= AT_REST:
             self._stale_pulls.discard(trigger)
         if not self._muted and trigger not in self._stale_pulls:
             self._raw.move_axis(TRIGGER_AXES[trigger], pull, self.id)

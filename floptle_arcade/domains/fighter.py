@@ -23,7 +23,7 @@ class FighterReads(Reads):
         within = _ticks(within, "within")
         ticks = self._scope.states[TICK]
         pressed_at = ticks.presses[action].last_pass if action in ticks.presses else None
-        if pressed_at is None or not self._sees(action) or action in self._scope.now.hidden:
+        if pressed_at is None or not self._sees(action) or pressed_at <= self._scope.now.hidden.get(action, 0):
             return self._no(action)
         return ticks.domain.passes - pressed_at < within and self._seat.history.consumed.get(action) != pressed_at
 

@@ -68,7 +68,9 @@ class Gestures(Reads):
     def repeated_direction(
         self, axis: str, delay: float = 0.5, interval: float = 0.1, *, real_time: bool = False
     ) -> Vec2:
-        """`repeated` for an axis: a step of -1, 0 or 1 in each component (x alone for a 1D axis).
+        """`repeated` for an axis: the steps to take in each component (x alone for a 1D axis).
+
+        Each is -1, 0 or 1, unless a key was tapped more than once in a slow frame.
 
         A direction already held when the axis comes into sight gives no step. With `real_time`, frames repeat even
         while the game's clock is slowed or stopped.
@@ -86,7 +88,9 @@ class Gestures(Reads):
                 held, dt = domain.real_now - push.real_start, domain.real_dt
             else:
                 held, dt = (domain.now - push.start) / SECOND, domain.dt
-            if push.first_pass == domain.passes or _repeats(held, dt, *times):
+            if push.first_pass == domain.passes:
+                steps[index] = push.sign * push.taps
+            elif _repeats(held, dt, *times):
                 steps[index] = push.sign
         return Vec2(*steps)
 

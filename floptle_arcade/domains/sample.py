@@ -26,7 +26,7 @@ _LARGEST = 3e38
 
 @attrs.define(eq=False)
 class Sample:
-    """Never changed once made, so passes and snapshots share them. (A frozen class is too slow to make.)"""
+    """Never changed once published, so passes and snapshots share them. (A frozen class is too slow to make.)"""
 
     held: AbstractSet[str] = NOTHING
     axes: Axes = attrs.Factory(dict)
@@ -37,6 +37,8 @@ class Sample:
     released: Collection[str] = ()
     interrupted: Collection[str] = ()
     spent: Collection[str] = ()  # names whose earlier presses a switch has spent
+    # Frames only: how often each (axis, component) was tapped. Frames can be long enough for taps to run together.
+    taps: Mapping[tuple[str, int], int] | None = None
 
     def following(self, held_before: AbstractSet[str]) -> Sample:
         """The same sample, with edges that lead to it from `held_before`."""
@@ -87,9 +89,10 @@ class Sampler:
 
     def take(self, dt: float) -> Sample:
         bank, last = self.bank, self.last
-        axes, splits = self._read_axes(dt) if bank.axes else (last.axes, last.splits)
         edges, bank.edges = bank.edges, []
-        sample = self.last = sample_of(last.held, edges, axes, splits)
+        sample = self.last = sample_of(last.held, edges, last.axes, last.splits)
+        if bank.axes:
+            self._read_axes(sample, dt)
         if bank.switched:
             sample.spent = bank.switched & self._pressed_ever if self._domain == TICK else bank.switched
             self._pressed_ever -= bank.switched
@@ -121,9 +124,9 @@ class Sampler:
         if edges and bank.edges:
             bank.edges = without_presses(bank.edges, bank.presses())
 
-    def _read_axes(self, dt: float) -> tuple[Axes, Splits]:
+    def _read_axes(self, sample: Sample, dt: float) -> None:
         changed, self.bank.axes = self.bank.axes, {}
-        axes, splits = dict(self.last.axes), dict(self.last.splits)
+        axes, splits = dict(sample.axes), dict(sample.splits)
         self._last_read = []
         for name, axis in changed.items():
             axes.pop(name, None)
@@ -140,7 +143,11 @@ class Sampler:
                 axes[name] = _published(value, axis.two_d)
             if offset != ZERO or velocity != value:
                 splits[name] = (_published(offset, axis.two_d), _published(velocity, axis.two_d))
-        return axes, splits
+        sample.axes, sample.splits = axes, splits
+        if self._domain != TICK:
+            sample.taps = {
+                (axis.name, component): axis.taps(component) for axis in self._last_read for component in (0, 1)
+            }
 
 
 def _as_sent(vector: Vector) -> Vector:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from floptle_arcade.domains.domain import Domain
 from floptle_arcade.domains.sample import NOTHING, Sample, sample_of
 from floptle_arcade.domains.state import State
-from floptle_arcade.routing.edges import CUT, PRESS, Bank, Edge
+from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, Bank, Edge
 
 
 class Scope:
@@ -25,8 +25,9 @@ class Scope:
         """Change what the scope sees, from each domain's next pass. Returns the names that come into sight."""
         gained = sight - self.sight
         for bank, lost, missed in zip(banks, self._lost, self._missed, strict=True):
-            lost |= self.sight - sight
-            for name in switched:
+            first_edges = dict(reversed(bank.edges))  # a hold that the player has already ended is not cut
+            lost |= {name for name in self.sight - sight if first_edges.get(name) != RELEASE}
+            for name in (*switched, *gained):
                 del missed[name]
             for name, count in bank.presses().items():
                 if name in gained:
@@ -54,7 +55,7 @@ class Scope:
         axes = {name: value for name, value in sample.axes.items() if name in sight}
         splits = {name: split for name, split in sample.splits.items() if name in sight}
         seen = sample_of(before, edges, axes, splits)
-        seen.spent = [*sample.spent, *lost]
+        seen.spent, seen.taps = [*sample.spent, *lost], sample.taps
         state.sight = sight
         state.publish(seen)
         lost.clear()

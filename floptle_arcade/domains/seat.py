@@ -37,6 +37,7 @@ class Seat:
         self.scopes: dict[str, Scope] = {}  # those with something to publish
         self._known_scopes: WeakValueDictionary[str, Scope] = WeakValueDictionary()
         self._domains = domains
+        self._hidden: dict[str, int] = {}  # the last tick before each name's latest switch; replaced, never changed
 
     def scope(self, context: str | None) -> Scope:
         if context is None:
@@ -47,6 +48,7 @@ class Seat:
         old, self.ownership = self.ownership, new
         switched = {name for name, owner in old.live.items() if new.live.get(name) != owner or name in forced}
         self.router.end(switched)
+        self._hidden = self._hidden | dict.fromkeys(switched, self._domains[TICK].passes)
         self.scopes = {name: scope for name, scope in self.scopes.items() if not scope.is_idle()}
         self.scopes |= {name: self.scope(name) for name in new.sights}
         gains = [
@@ -62,7 +64,7 @@ class Seat:
                 watching.append(self.unscoped)
             for scope in watching:
                 for state in scope.states:
-                    state.ignore_push(name, axis.level())
+                    state.already_pushed = {**state.already_pushed, name: axis.level()}
 
     def publish(self, domain: Domain, sample: Sample) -> None:
         """Show a sample to every reader."""
@@ -78,9 +80,8 @@ class Seat:
             if sample.axes is not before.axes or self.turned:
                 stick, self.turned = sample.axes.get(self.motion_axis), False
                 self.history.record(domain.passes, stick if isinstance(stick, Vec2) else STILL)
-        elif (switched := self.router.banks[TICK].switched) or state.hidden:
-            state.hidden = frozenset(switched)
-            domain.inbox.busy = True  # until the tick has spent them
+        else:
+            state.hidden = self._hidden
         if sample.edges or self.router.banks[index].axes:
             domain.inbox.busy = True  # the next pass has edges to clear, or axes to read again
         if self.scopes:
@@ -98,6 +99,7 @@ class Seat:
         """Put the tick domain back as it was saved, or with None, as it was before the first tick."""
         tick = self._domains[TICK]
         history, unscoped, scoped = saved or (History(), State(tick), {})
+        self._hidden = {name: min(last, tick.passes) for name, last in self._hidden.items()}
         self.history, self.turned = history.copy(), True
         _replace_tick_state(self.unscoped, unscoped, tick)
         self._pin_ticks_only()

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import attrs
 
 from floptle_arcade.domains.domain import Domain
 from floptle_arcade.domains.sample import Axes, AxisValue, Sample
+from floptle_arcade.routing.feeds import Vector
 
 _REMEMBERED_PRESSES = 16  # even, so that a run of presses keeps its odd and even places
 
@@ -30,6 +31,7 @@ class Push(NamedTuple):
     first_pass: int | None  # None when it began out of the reader's sight, or was cancelled
     start: int = 0
     real_start: float = 0.0
+    taps: int = 1  # in its first pass
 
 
 @attrs.define(eq=False)
@@ -37,20 +39,21 @@ class State:
     domain: Domain
     sample: Sample = attrs.Factory(Sample)
     sight: Collection[str] | None = None  # None sees everything
-    hidden: Collection[str] = ()  # names whose buffered presses the next tick will spend
+    hidden: Mapping[str, int] = attrs.Factory(dict)  # frames hide the presses up to these ticks, which a switch spends
     pushes: dict[tuple[str, int], Push] = attrs.Factory(dict)  # replaced, never changed
     presses: dict[str, Presses] = attrs.Factory(dict)
+    already_pushed: Mapping[str, Vector] = attrs.Factory(dict)  # axes that have come into sight, as they then were
 
     def copy(self) -> State:
         presses = {
             name: Presses(each.starts.copy(), each.count, each.cancelled, each.last_pass)
             for name, each in self.presses.items()
         }
-        return State(self.domain, self.sample, self.sight, self.hidden, self.pushes, presses)
+        return State(self.domain, self.sample, self.sight, self.hidden, self.pushes, presses, self.already_pushed)
 
     def publish(self, sample: Sample) -> None:
-        if sample.axes is not self.sample.axes:
-            self._follow_pushes(sample.axes)
+        if self.already_pushed or sample.axes is not self.sample.axes:
+            self._follow_pushes(sample.axes, sample.taps or {})
         self.sample = sample
         if sample.spent:
             self._spend(sample.spent)
@@ -78,11 +81,6 @@ class State:
         if (name, 0) in self.pushes or (name, 1) in self.pushes:
             self.pushes = {key: Push(push.sign, None) if key[0] == name else push for key, push in self.pushes.items()}
 
-    def ignore_push(self, name: str, value: tuple[float, float]) -> None:
-        """This axis is already pushed as it comes into sight, so that push is no step."""
-        ignored = {(name, index): Push(_sign(amount), None) for index, amount in enumerate(value) if abs(amount) > 0.4}
-        self.pushes = {key: push for key, push in self.pushes.items() if key[0] != name} | ignored
-
     def _spend(self, names: Collection[str]) -> None:
         for name in names:
             if presses := self.presses.get(name):
@@ -91,16 +89,24 @@ class State:
     def _record(self, name: str) -> Presses:
         return self.presses.get(name) or self.presses.setdefault(name, Presses())
 
-    def _follow_pushes(self, axes: Axes) -> None:
+    def _follow_pushes(self, axes: Axes, taps: Mapping[tuple[str, int], int]) -> None:
         domain, pushes = self.domain, {}
+        # A push that began out of sight is no step.
+        known = {key: push for key, push in self.pushes.items() if key[0] not in self.already_pushed}
+        for name, vector in self.already_pushed.items():
+            known |= {
+                (name, index): Push(_sign(amount), None) for index, amount in enumerate(vector) if abs(amount) > 0.4
+            }
+        self.already_pushed = {}
         for name, value in axes.items():
             for index, amount in enumerate(components(value)):
-                old = self.pushes.get((name, index))
-                if old and amount * old.sign > 0.4:
+                old = known.get((name, index))
+                tapped = max(0, taps.get((name, index), 0) * _sign(amount))
+                if old and amount * old.sign > 0.4 and not tapped:
                     pushes[name, index] = old
                 elif abs(amount) > 0.5:
                     starts = (domain.now - domain.step, domain.real_now - domain.real_dt)
-                    pushes[name, index] = Push(_sign(amount), domain.passes, *starts)
+                    pushes[name, index] = Push(_sign(amount), domain.passes, *starts, taps=tapped or 1)
         self.pushes = pushes
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 from typing import NamedTuple
 
 from floptle_arcade.editor.forms import chip_label
 from floptle_arcade.maps.bindings import PARTS, Analog, AnyBinding, Binding, Keys1, Keys2, MouseMotion, Stick
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
-from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING, Key
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, MouseAxis, MouseButton, Pad, PadAxis, Pointer, Source
 from floptle_arcade.maps.starter import AXES2
 from floptle_arcade.maps.text import PAD_CONTROLS, source_text
@@ -63,6 +64,10 @@ class Binder:
             if all(word in f"{each.label} {each.detail}".lower() for word in words)
         ]
         wanted = " ".join(words)
+        if self._kind is Action and "+" in query and not found:
+            with contextlib.suppress(KeyError):
+                *held, last = ((BY_SHORT_NAME | BY_SPELLING)[part.strip()] for part in wanted.split("+"))
+                return [Choice(chip_label(chord := Binding(last, held)), str(chord), chord)]
         return sorted(
             found, key=lambda each: (wanted != each.detail.lower().removeprefix("key"), wanted != each.label.lower())
         )

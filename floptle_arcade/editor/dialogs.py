@@ -59,7 +59,7 @@ class Settings(Dialog):
     def __init__(self, title: str, form: Form, apply: Action, close: Action, refresh: Action) -> None:
         super().__init__(title, close, refresh)
         self._form, self._apply = form, apply
-        self._fresh = True
+        self._last_typed = form.field("name")
 
     def accept(self) -> None:
         self._apply()
@@ -80,16 +80,18 @@ class Settings(Dialog):
         if len(shown) < len(lines):
             layer.text("Scroll for more", inner.left, inner.bottom, STYLE.muted)
         layer.buttons_from_right(inner.right, inner.bottom, {"Cancel": self.close, "Apply": self._apply}, "Apply")
-        self._fresh = False
 
     def _field(self, layer: Layer, field: Field, x: float, y: float, width: float) -> None:
         layer.text(field.caption, x, y, STYLE.muted, scale=0.9)
         if field.choices:
             layer.button(field.text, x, y - 24, partial(self._cycle, field), width=width)
             return
-        widget = layer.text_field(field.text, x, y - 24, width, partial(setattr, field, "text"))
-        if field.name == "name" and (self._fresh or self.problem):
+        widget = layer.text_field(field.text, x, y - 24, width, partial(self._type, field))
+        if field is self._last_typed:
             self.focus = widget
+
+    def _type(self, field: Field, text: str) -> None:
+        field.text, self._last_typed = text, field
 
     def _cycle(self, field: Field) -> None:
         field.cycle()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from floptle_arcade.errors import MapError
-from floptle_arcade.maps.bindings import AnyBinding, changed
+from floptle_arcade.maps.bindings import AnyBinding, changed, sources_of
 from floptle_arcade.maps.entries import SECTIONS, Axis2, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
 from floptle_arcade.tools import findings, project, scanner
@@ -64,7 +64,10 @@ class Document:
         if self.error:
             raise self.error
         if self._read_bytes() != self._on_disk:
-            InputMap.load(self.path)  # a file that does not parse is never replaced
+            try:
+                InputMap.load(self.path)
+            except MapError as error:
+                raise MapError(f"Nothing was saved: the file on disk has changed and does not parse. {error}") from None
             if not overwrite:
                 raise ChangedOnDisk
         self.map.save(self.path)
@@ -95,6 +98,8 @@ class Document:
 
     def add_binding(self, name: str, binding: AnyBinding) -> None:
         bindings = by_name(self.map)[name].bindings
+        if len(set(sources := sources_of(binding))) < len(sources):
+            raise MapError("Each direction needs a control of its own.")
         if binding in bindings:
             raise MapError(f"{name} has that binding already.")
         self._set_bindings(name, [*bindings, binding])
@@ -121,6 +126,15 @@ class Document:
 
     def add_starter_bindings(self) -> None:
         self._change(self.map.with_defaults(InputMap.starter()))
+
+    def delete_unreferenced(self) -> None:
+        unused = {(each.kind, each.name) for each in self.findings() if each.code == "unreferenced"}
+        unused.discard((Axis2, self.map.motion_axis))
+        kept = {
+            section: [entry for entry in getattr(self.map, section) if (kind, entry.name) not in unused]
+            for kind, section in SECTIONS.items()
+        }
+        self._change(changed(self.map, **kept))
 
     def _set_bindings(self, name: str, bindings: list[AnyBinding]) -> None:
         self._change(with_entries(self.map, [changed(by_name(self.map)[name], bindings=bindings)]))

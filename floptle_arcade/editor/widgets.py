@@ -100,6 +100,7 @@ class Layer:
             x=x + 6, y=y - 12, width=width - 12, height=20, text=text, font_name=STYLE.font_name,
             font_size=STYLE.font_size, style=dict.fromkeys(gui.UIInputText.DEFAULT_STYLE, bare),
         )  # fmt: skip
+        field.caret.position = len(text)
         field.push_handlers(on_change=lambda event: changed(field.text) and None)
         self.widgets.append(field)
         return field

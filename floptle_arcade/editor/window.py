@@ -42,7 +42,9 @@ class Editor(arcade.Window):
         self._on_scroll_bar = False
         self._manager = gui.UIManager(self)
         self._manager.enable()
-        self.push_handlers(on_key_press=self._on_shortcut, on_mouse_press=self._catch_up)  # above the widgets
+        self.push_handlers(
+            on_text=self._on_text, on_key_press=self._on_shortcut, on_mouse_press=self._catch_up
+        )  # above the widgets
 
     def edit(self, change: Action, done: str = _HELP) -> bool:
         """Make a change, or show why it cannot be made."""
@@ -146,6 +148,8 @@ class Editor(arcade.Window):
         }
         if self.dialog:
             shortcuts = {key.ESCAPE: self.dialog.close, key.ENTER: self.dialog.accept, key.TAB: self._next_field}
+            if modifiers & key.MOD_ACCEL:
+                shortcuts[key.A] = self._select_all
         elif modifiers & key.MOD_ACCEL:
             undo, redo = (partial(self.edit, step) for step in (self.document.undo, self.document.redo))
             shortcuts = {key.S: self.save, key.Z: redo if modifiers & key.MOD_SHIFT else undo, key.Y: redo}
@@ -153,6 +157,16 @@ class Editor(arcade.Window):
             return False
         shortcuts[symbol]()
         return True
+
+    def _on_text(self, text: str) -> bool:
+        self._catch_up()
+        return not text.isprintable()  # a field would take Enter as a line break
+
+    def _select_all(self) -> None:
+        for field in self._text_fields():
+            if field.active:
+                field.caret.mark, field.caret.position = 0, len(field.text)
+                field.trigger_full_render()
 
     def _text_fields(self) -> list[gui.UIInputText]:
         return [widget for widget in self.overlay.widgets if isinstance(widget, gui.UIInputText)]
@@ -225,6 +239,9 @@ class Editor(arcade.Window):
         for kind, name in KINDS.items():
             x = page.button(f"Add {name}", x, y, partial(self.open_settings, new_entry(kind, "new"), True))
         page.button("Add missing starter bindings", x + 12, y, partial(self.edit, document.add_starter_bindings))
+        page.buttons_from_right(
+            WIDTH - 16, y, {"Delete unreferenced": partial(self.edit, document.delete_unreferenced)}
+        )
         page.text(f"Players: {players}", AREA.right - 72, y, align="right")
         for label, x, count in (("\u2212", AREA.right - 62, players - 1), ("+", AREA.right - 28, players + 1)):
             page.button(

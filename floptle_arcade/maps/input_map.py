@@ -13,6 +13,7 @@ from floptle_arcade.errors import MapError, UnknownNameError, brief, suggest
 from floptle_arcade.maps import checks, starter
 from floptle_arcade.maps.bindings import changed, serves
 from floptle_arcade.maps.entries import KINDS, SECTIONS, Action, Axis1, Axis2, Entry, Motion
+from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING
 
 _FNV_OFFSET, _FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
 _BOUND_SECTIONS = ("actions", "axes1", "axes2")
@@ -136,7 +137,7 @@ def name_problem(input_map: InputMap, name: object, *kinds: type) -> str | None:
     found = [entry for entry in everything if entry.name == name]
     if any(isinstance(entry, kinds) for entry in found):
         return None
-    wanted = " or ".join(KINDS[kind] for kind in kinds)
+    wanted = KINDS[kinds[0]] if len(kinds) == 1 else "an action or axis" if Action in kinds else "an axis"
     if found:
         reads = {Action: "pressed() or just_pressed()", Axis1: "axis1()", Axis2: "axis2()", Motion: "motion()"}
         return f"{name!r} is {KINDS[type(found[0])]}, not {wanted}. Read it with {reads[type(found[0])]}."
@@ -149,6 +150,10 @@ def name_problem(input_map: InputMap, name: object, *kinds: type) -> str | None:
             " It is a starter name: run `floptle-arcade init` to add it to input.ron,"
             " or use your_map.with_defaults(InputMap.starter())."
         )
+    elif name.lower() in BY_SPELLING | BY_SHORT_NAME and name.lower() not in map(str.lower, known):
+        advice = " It is a key. Bind it to an action in the map, and read that action by its name."
+    if not everything:
+        advice = f" The map is empty: is the path of its file right?{advice}"
     return f"{brief(name)} is not {wanted} in the map.{advice}"
 
 

@@ -24,7 +24,6 @@ from floptle_arcade.maps.bindings import (
     Stick,
     VirtualStick,
 )
-from floptle_arcade.maps.entries import SECTIONS
 from floptle_arcade.maps.keys import Spelled
 from floptle_arcade.maps.ron import Node, Parser, locate
 from floptle_arcade.maps.sources import (
@@ -221,8 +220,6 @@ def _tuple_hook(kind: Any, converter: Any) -> Hook:
     def hook(node: Node, _: object) -> tuple[Any, ...]:
         if node.kind != "list":
             raise _expected("a list in square brackets", node)
-        if item_kind in SECTIONS and len(node.items) > checks.MAX_NAMES:
-            raise Misread(f"A map can have at most {checks.MAX_NAMES:,} names.", node.items[checks.MAX_NAMES].start)
         return tuple(item_hook(item, item_kind) for item in node.items)
 
     return hook

@@ -8,6 +8,7 @@ from typing import Literal, NoReturn
 import attrs
 
 from floptle_arcade.errors import MapError, brief
+from floptle_arcade.maps.checks import MAX_NAMES
 
 MAX_SIZE = 4 * 1024 * 1024
 MAX_DEPTH = 64
@@ -137,6 +138,8 @@ class Parser:
         while (char := self._peek()) != closer:
             if not char:
                 self._fail(f"This {self.text[opener]!r} is never closed. Add a {closer!r}.", opener)
+            if depth == 2 and len(node.items) == MAX_NAMES:  # before the rest is parsed
+                self._fail(f"A map can have at most {MAX_NAMES:,} names.")
             self._member(node, depth)
             char = self._peek()
             if char == ",":

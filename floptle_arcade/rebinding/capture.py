@@ -18,7 +18,7 @@ from floptle_arcade.maps.sources import (
     PadButton,
     Source,
 )
-from floptle_arcade.routing.lines import Line, pad_slot, sides_of, source_of
+from floptle_arcade.routing.lines import Line, pad_slot, physical, sides_of, source_of
 
 _MOVE = 0.5
 
@@ -85,7 +85,7 @@ class Capture:
 
     def _cancels(self, line: Line, value: float, slot: int | None) -> bool:
         side = (line, 1 if value > 0 else -1)
-        return any(side in sides_of(source, (slot or 0,)) for source in self._cancel_on)
+        return any(physical(side) in map(physical, sides_of(source, (slot or 0,))) for source in self._cancel_on)
 
     def _hear_axis(self, line: Line, axis: PadAxis, value: float) -> None:
         rest = self._rest.get(line, 0.0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Collection, Iterator
 from enum import Enum
 
@@ -25,11 +26,12 @@ class OnConflict(Enum):
 
 @attrs.frozen
 class Conflict:
-    """Another binding on the same control. `slot` and `part` are as for `start_rebind`."""
+    """Another binding on the same control. `slot`, `part` and `player` are as for `start_rebind`."""
 
     name: str
     slot: int
     part: str | None = None
+    player: int = 1
 
 
 def live_together(first: str, second: str, contexts: Collection[Context]) -> bool:
@@ -54,14 +56,14 @@ def find(input_map: InputMap, place: Place, chosen: Binding, contexts: Collectio
     assert after is not None
     wanted = dict(_uses(after, place.player))[place.part]
     found = []
-    for entry in entries_of(input_map):
-        if not live_together(place.name, entry.name, contexts):
-            continue
-        for slot, binding in enumerate(served(entry, place.player)):
-            for part, (sides, held) in _uses(binding, place.player):
-                itself = entry.name == place.name and (isinstance(entry, Action) or (slot, part) == place[1:3])
+    rivals = [entry for entry in entries_of(input_map) if live_together(place.name, entry.name, contexts)]
+    for entry, player in itertools.product(rivals, range(1, input_map.players + 1)):  # players share the keyboard
+        for slot, binding in enumerate(served(entry, player)):
+            for part, (sides, held) in _uses(binding, player):
+                own_entry = (entry.name, player) == (place.name, place.player)
+                itself = own_entry and (isinstance(entry, Action) or (slot, part) == place[1:3])
                 if not itself and sides & wanted[0] and held == wanted[1]:
-                    found.append(Conflict(entry.name, slot, part))
+                    found.append(Conflict(entry.name, slot, part, player))
     return found
 
 
@@ -73,7 +75,7 @@ def settled(
     if choice is OnConflict.KEEP_BOTH:
         return result
     for conflict in reversed(conflicts):  # last first, so that a removal moves no slot still to come
-        other = Place(conflict.name, conflict.slot, conflict.part, place.player)
+        other = Place(conflict.name, conflict.slot, conflict.part, conflict.player)
         result = rebound(
             result, other, _in_exchange(input_map, place, old, other) if choice is OnConflict.SWAP else None
         )

@@ -102,7 +102,7 @@ def rebound(input_map: InputMap, place: Place, chosen: Binding | None) -> InputM
         new = changed(old, source=source) if isinstance(old, Analog) else Analog(source)
     else:
         x, y = LEFT_STICK if _pad_axis(chosen) in LEFT_STICK else RIGHT_STICK
-        new = changed(old, x=x, y=y) if isinstance(old, Stick) else Stick(None, x, y)
+        new = changed(old, id=None, x=x, y=y) if isinstance(old, Stick) else Stick(None, x, y)
     return replaced(input_map, place, new)
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 
+from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.routing.edges import Bank
-from floptle_arcade.routing.feeds import ZERO, Feed, PointerFeed, TravelFeed, Vector
+from floptle_arcade.routing.feeds import ZERO, Feed, KeysFeed, PointerFeed, TravelFeed, Vector
 
 _TIE = 1e-6
 _SETTLED = 1e-5
@@ -31,7 +32,7 @@ class AxisState:
         self.name = name
         self.two_d = two_d
         self.smoothing = 0.0
-        self.feeds: dict[object, Feed] = {}  # by binding, in the map's order
+        self.feeds: dict[tuple[AnyBinding, object, object], Feed] = {}  # by binding and variant, in the map's order
         self.passing = False  # the last read will not hold, so the next pass must read again
         self._banks = banks
         self._smoothed = [(ZERO, ZERO, ZERO), (ZERO, ZERO, ZERO)]
@@ -40,8 +41,18 @@ class AxisState:
         tick, frame = self._banks
         tick.axes[self.name] = frame.axes[self.name] = self
 
+    def after_switch(self) -> AxisState:
+        """The axis for its new owner: with no taps or travel, but with a smoothed stick where it was."""
+        axis = AxisState(self.name, self.two_d, self._banks)
+        axis._smoothed = [(velocity, ZERO, velocity) for _, _, velocity in self._smoothed]
+        return axis
+
     def level(self) -> Vector:
         return _strongest(feed.level() for feed in self.feeds.values())
+
+    def taps(self, component: int) -> int:
+        """How often a key of this component was pressed before the last read, with its sign."""
+        return sum(feed.taken[component] for feed in self.feeds.values() if isinstance(feed, KeysFeed))
 
     def read(self, domain: int, dt: float) -> tuple[Vector, Vector, Vector]:
         """The value; and the same input split into mouse travel, and the strongest of the rest."""

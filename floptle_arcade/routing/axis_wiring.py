@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from floptle_arcade.maps.bindings import (
+    PARTS,
     Analog,
     AnyBinding,
     Binding,
@@ -56,6 +57,7 @@ class _AxisBuilder:
     def __init__(self, wiring: Wiring, axis: AxisState, entry: Axis1 | Axis2, owner: Owner) -> None:
         self._wiring, self._axis, self._socd, self._owner = wiring, axis, entry.socd, owner
         self._old_feeds, axis.feeds = axis.feeds, {}
+        self._old_order, self._bindings = list(self._old_feeds.items()), entry.bindings
 
     def add(self, binding: AnyBinding) -> None:
         wiring, changed = self._wiring, self._axis.changed
@@ -98,6 +100,10 @@ class _AxisBuilder:
         key = (binding, self._socd, variant)
         old = self._old_feeds.get(key)
         feed = self._axis.feeds[key] = old if isinstance(old, type(new)) else new
+        if feed is new and len(self._old_order) >= len(self._axis.feeds):
+            (before, *_), replaced = self._old_order[len(self._axis.feeds) - 1]
+            if before not in self._bindings and type(before) is type(binding):
+                feed.inherit(replaced, _kept(before, binding))
         feed.gate = self._wiring.gate(getattr(binding, "gate", ()))
         self._follow(feed.gate)
         return feed
@@ -140,6 +146,13 @@ class _AxisBuilder:
             for side in sides_of(source, ()):
                 if self._wiring.may_read(side, self._owner):
                     self._wiring.control(side).meters.append(feed)
+
+
+def _kept(before: AnyBinding, after: AnyBinding) -> list[tuple[int, int]]:
+    ways = {"minus": (0, -1), "plus": (0, 1), "left": (0, -1), "right": (0, 1), "down": (1, -1), "up": (1, 1)}
+    if type(after) in PARTS:
+        return [ways[part] for part in PARTS[type(after)] if getattr(before, part) == getattr(after, part)]
+    return list(ways.values()) if sources_of(before) == sources_of(after) else []
 
 
 def _scale(binding: Stick | MouseMotion) -> tuple[float, float]:

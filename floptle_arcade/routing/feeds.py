@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 import attrs
 
@@ -18,6 +18,10 @@ ZERO: Vector = (0.0, 0.0)
 
 _DIAGONAL = math.sqrt(0.5)
 _SOCD_WINNERS = {Socd.NEUTRAL: 0, Socd.POSITIVE: 1, Socd.NEGATIVE: -1}
+
+
+def _sign_of(count: int) -> int:
+    return (count > 0) - (count < 0)
 
 
 class Feed:
@@ -38,6 +42,9 @@ class Feed:
     def unread(self, domain: int) -> None:
         """Put back the taps and travel that the last read took."""
 
+    def inherit(self, old: Feed, kept: Collection[tuple[int, int]]) -> None:
+        """Take the taps and travel of the feed that an edit replaces, for each (component, sign) that it `kept`."""
+
 
 class AxisKey(Target):
     __slots__ = ("_component", "_feed", "_sign", "stamp")
@@ -53,9 +60,10 @@ class AxisKey(Target):
             feed.held_secs = [0.0, 0.0]
         self.down = True
         self.stamp = level.stamp
-        if by_press:
+        if by_press and (not feed.gate or is_open(feed.gate)):
             for taps in feed.taps:
-                taps[self._component] = self._sign
+                same_way = taps[self._component] * self._sign > 0
+                taps[self._component] = taps[self._component] * same_way + self._sign
         feed.changed()
 
     def go_up(self, interrupted: bool) -> None:
@@ -71,17 +79,17 @@ class KeysFeed(Feed):
         super().__init__((scale, scale))
         self.changed = changed
         self.keys = [AxisKey(self, component, sign) for component in (0, 1) for sign in (-1, 1)]
-        self.taps = [[0, 0], [0, 0]]  # per domain and component: the sign last pressed
+        self.taps = [[0, 0], [0, 0]]  # per domain and component: how often the last key was pressed, with its sign
         self.held_secs = [0.0, 0.0]
         self._socd, self._accel = socd, accel
-        self._taken = [0, 0]
+        self.taken = [0, 0]  # the taps that the last read took
         self._previous = [ZERO, ZERO]
 
     def level(self) -> Vector:
         return self._vector([0, 0])
 
     def read(self, domain: int, dt: float) -> Vector:
-        taps = self._taken = self.taps[domain]
+        taps = self.taken = self.taps[domain]
         self.taps[domain] = [0, 0]
         self.passing = any(taps)
         x, y = self._vector(taps)
@@ -97,20 +105,28 @@ class KeysFeed(Feed):
         return x, y
 
     def unread(self, domain: int) -> None:
-        self.taps[domain] = [new or old for new, old in zip(self.taps[domain], self._taken, strict=True)]
+        self.taps[domain] = [new or old for new, old in zip(self.taps[domain], self.taken, strict=True)]
+
+    def inherit(self, old: Feed, kept: Collection[tuple[int, int]]) -> None:
+        if isinstance(old, KeysFeed):
+            self.taps = [
+                [count * ((component, _sign_of(count)) in kept) for component, count in enumerate(taps)]
+                for taps in old.taps
+            ]
 
     def _vector(self, taps: list[int]) -> Vector:
-        if self.gate and not is_open(self.gate):
-            return ZERO
         left, right, down, up = self.keys
-        x, y = self._sign(left, right, taps[0]), self._sign(down, up, taps[1])
+        if self.gate and not is_open(self.gate):
+            x, y = map(_sign_of, taps)
+        else:
+            x, y = self._sign(left, right, taps[0]), self._sign(down, up, taps[1])
         length = self.scale[0] * _DIAGONAL if x and y else self.scale[0]
         return x * length, y * length
 
     def _sign(self, minus: AxisKey, plus: AxisKey, tapped: int) -> int:
         if minus.down and plus.down:
             return _SOCD_WINNERS.get(self._socd, 1 if plus.stamp > minus.stamp else -1)
-        return 1 if plus.down else -1 if minus.down else tapped
+        return 1 if plus.down else -1 if minus.down else _sign_of(tapped)
 
 
 @attrs.frozen
@@ -173,6 +189,10 @@ class TravelFeed(Feed):
         for banked in self._banked:
             banked[component] += amount
         self._changed()
+
+    def inherit(self, old: Feed, kept: Collection[tuple[int, int]]) -> None:
+        if isinstance(old, TravelFeed) and kept:
+            self._banked = old._banked
 
     def read(self, domain: int, dt: float) -> Vector:
         x, y = self._banked[domain]

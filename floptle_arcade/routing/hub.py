@@ -9,15 +9,13 @@ from typing import TYPE_CHECKING
 
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
 from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis, MouseButton
-from floptle_arcade.routing.lines import Line
+from floptle_arcade.routing.lines import AT_REST, Line
 from floptle_arcade.routing.pads import PadEvent, PadSlots
 
 if TYPE_CHECKING:
     from floptle_arcade.routing.router import Router
 
 TICK, FRAME = 0, 1
-
-_AT_REST = 0.1
 
 # The keys and mouse buttons that can be down, each with its bit in the raw polls.
 POLL_BITS: dict[Line, int] = {
@@ -71,10 +69,10 @@ class Hub:
             del self.values[line]
         for router in self.routers:
             router.changed(line, value, interrupted)
-        if self.swallowed and abs(value) < _AT_REST:
+        if self.swallowed and abs(value) < AT_REST:
             self.swallowed.discard(line)
         if self.watchers or self.prompt:
-            if self.prompt and abs(value) >= _AT_REST:
+            if self.prompt and abs(value) >= AT_REST:
                 self.swallowed.add(line)
             self._tell(line, value, interrupted)
 

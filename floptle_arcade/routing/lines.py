@@ -24,6 +24,8 @@ Line = Hashable
 # One direction of a line. Each has its own owner, so a menu on WheelUp leaves WheelDown to the game.
 Side = tuple[Line, int]
 
+AT_REST = 0.1
+
 
 def own_slots(player: int, players: int, slot_count: int) -> Sequence[int]:
     """The pad slots that `Any` means for this player."""

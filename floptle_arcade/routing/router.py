@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from floptle_arcade.routing.hub import Hub
 
 _MAX_TAPS_AN_EVENT = 1000
-_PROMPT = Owner("rebind prompt", 0, -1)
 
 
 class Router:
@@ -71,10 +70,10 @@ class Router:
             taps, level.travel = divmod(level.travel + abs(amount) + 1e-9, level.on)
             level.travel = max(0.0, level.travel - 1e-9)
             for _ in range(min(int(taps), _MAX_TAPS_AN_EVENT)):
-                for route in routes:
-                    if route.level is level and not route.target.down:
-                        route.target.go_down(level, True)
-                        route.target.go_up(False)
+                for target in dict.fromkeys(route.target for route in routes if route.level is level):
+                    if not target.down:
+                        target.go_down(level, True)
+                        target.go_up(False)
             self._hub.wake()
         if meters:
             self._hub.wake()
@@ -92,7 +91,7 @@ class Router:
     ) -> None:
         """Second half of a switch: compile new tables, and decide what each held control now does."""
         old, new = self.wiring, Wiring(self._hub.values, self.banks, self.wiring)
-        new.compile(entries, self.player, slots, live, switched)
+        new.compile(entries, self.player, slots, live, switched, self._hub.swallowed)
         self.wiring = new
         for bank in self.banks:
             bank.axes = dict.fromkeys([*bank.axes, *old.axes]) | new.axes
@@ -101,22 +100,23 @@ class Router:
             targets += [key for feed in axis.feeds.values() if isinstance(feed, KeysFeed) for key in feed.keys]
         for target in targets:
             target.count = 0
-        for control in new.controls.values():
-            if any(level.down and level.line in self._hub.swallowed for level in control.levels):
-                control.served = control.served or _PROMPT
         for key, route in new.routes.items():
             before = None if route.name in switched else old.routes.get(key)
             _carry_over(route, before, new.controls[physical((route.level.line, route.level.sign))])
-        _settle(new.controls.values(), interrupted=True)
+        _settle(new.controls.values(), interrupted=True, switching=True)
         for target in targets:
             if target.down and not target.count:
                 target.go_up(True)
 
 
 def _carry_over(route: Route, before: Route | None, control: Control) -> None:
+    if before is None:
+        route.level.travel = 0.0
     if before and before.active:
         route.wanted = route.active = True
         route.target.count += 1
+    elif before and route.modifiers and not (before.stale or before.wanted):
+        pass  # a chord that is still waiting for its key or modifiers
     elif route.resumes:
         route.stale = control.served is not None and route.name not in control.heard
         route.stale &= route.level.down or control.served != route.owner
@@ -126,7 +126,7 @@ def _carry_over(route: Route, before: Route | None, control: Control) -> None:
         route.stale = route.level.down or control.served not in (None, route.owner)
 
 
-def _settle(controls: Iterable[Control], interrupted: bool) -> None:
+def _settle(controls: Iterable[Control], interrupted: bool, switching: bool = False) -> None:
     """Bring these controls' routes in line with their levels. `interrupted`: the player did not cause this."""
     rising: list[tuple[Route, bool]] = []
     falling: list[Target] = []
@@ -148,7 +148,13 @@ def _settle(controls: Iterable[Control], interrupted: bool) -> None:
                 active = wanted and (not route.wanted or route.name in control.heard or route.active)
                 if active and route.silencers and any(chord.armed() for chord in route.silencers):
                     active = False
-                if active and interrupted and not route.active and not route.resumes:
+                if (
+                    active
+                    and interrupted
+                    and not route.active
+                    and route.is_action
+                    and not (switching and route.resumes)
+                ):
                     route.stale, active = True, False
             if active != route.active:
                 route.active = active

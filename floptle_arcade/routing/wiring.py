@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 
 from floptle_arcade.maps.bindings import (
+    PARTS,
     Analog,
     AnyBinding,
     Binding,
@@ -22,9 +23,10 @@ from floptle_arcade.routing.axes import AxisState
 from floptle_arcade.routing.axis_wiring import virtual_sides, wire_axis
 from floptle_arcade.routing.contexts import Owner
 from floptle_arcade.routing.edges import Bank
-from floptle_arcade.routing.lines import Line, Side, is_analog, physical, sides_of
+from floptle_arcade.routing.lines import AT_REST, Line, Side, is_analog, physical, sides_of
 from floptle_arcade.routing.parts import ActionTarget, Control, Gate, Level, Route, Target, Wire
 
+_PROMPT = Owner("rebind prompt", 0, -1)
 _RELEASE_SHARE = 0.8
 _SMALLEST_THRESHOLD = 1e-6  # a threshold of 0 must not hold a control that is at rest
 
@@ -50,12 +52,18 @@ class Wiring:
         slots: Sequence[int],
         live: Mapping[str, Owner],
         switched: Collection[str],
+        swallowed: Collection[Line],
     ) -> None:
         self.slots = slots
         served = [(entry, [each for each in entry.bindings if serves(each, player)]) for entry in entries]
         for entry, bindings in served:
             for binding in bindings:
                 self._claim(entry.name, binding, live.get(entry.name))
+        for line in swallowed:  # the rest of a pull that answered a rebind prompt is the prompt's too
+            side = (line, 1 if self.values[line] > 0 else -1)
+            if control := self.controls.get(physical(side)):
+                self._level(side, AT_REST)
+                control.served = control.served or _PROMPT
         for entry, bindings in served:
             if isinstance(entry, Action) and entry.name in live:
                 self._action(entry, bindings, live[entry.name])
@@ -63,7 +71,8 @@ class Wiring:
             self._rank_chords(control)
         for entry, bindings in served:
             if not isinstance(entry, Action) and entry.name in live:
-                old = None if entry.name in switched else self._old.axes.get(entry.name)
+                old = self._old.axes.get(entry.name)
+                old = old.after_switch() if old and entry.name in switched else old
                 self.axes[entry.name] = wire_axis(self, entry, bindings, live[entry.name], old)
         for line, wire in self.wires.items():
             if len(wire.controls) == 1 and not is_analog(line) and not wire.axes:
@@ -112,7 +121,10 @@ class Wiring:
             sides = [side for source in sources_of(binding) for side in sides_of(source, self.slots)]
         gated_wheel = isinstance(binding, Analog) and binding.gate and sides and sides[0][0] in WHEELS
         only_while_held = gated_wheel or (isinstance(binding, Binding) and binding.modifiers)
+        self.gate(getattr(binding, "gate", ()))
         for side in sides:
+            if type(binding) in PARTS:  # followed even while the name is dead, so that the order of presses is kept
+                self._level(side)
             control = self.control(side)
             if control.bound[-1:] != [name]:
                 control.bound.append(name)

@@ -53,7 +53,10 @@ def _in_code(input_map: InputMap, scan: Scan) -> Iterator[Finding]:
         problem = name_problem(input_map, use.name, *use.kinds)
         code = "wrong-kind" if use.name in entries or use.name in motions else "missing"
         message = f"{use.spot.text} needs a name: {problem}" if use.spot.text else str(problem)
-        yield Finding(code, message, use.name, use.kinds[0], use.spot)
+        kinds = min(
+            (each.kinds for each in scan.uses if each.name == use.name and set(each.kinds) <= set(use.kinds)), key=len
+        )
+        yield Finding(code, message, use.name, kinds[0], use.spot)
 
 
 def _in_map(input_map: InputMap, scan: Scan) -> Iterator[Finding]:

@@ -28,7 +28,9 @@ class Screen:
         return {**os.environ, "DISPLAY": self.display}
 
     def run(self, *command):
-        done = subprocess.run(list(map(str, command)), env=self.environment(), check=True, capture_output=True, text=True)
+        done = subprocess.run(
+            list(map(str, command)), env=self.environment(), check=True, capture_output=True, text=True
+        )
         return done.stdout.strip()
 
     def close(self):
@@ -45,7 +47,13 @@ class Game:
         command = [sys.executable, Path(__file__).with_name("remote.py"), script, *map(str, arguments)]
         with self._log.open("w") as log:
             self._process = subprocess.Popen(
-                command, cwd=folder, env=screen.environment(), text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log
+                command,
+                cwd=folder,
+                env=screen.environment(),
+                text=True,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
             )
 
     @property

@@ -25,7 +25,9 @@ def answer(code):
     try:
         *steps, last = ast.parse(code).body
         exec(compile(ast.Module(steps if isinstance(last, ast.Expr) else [*steps, last], []), "<test>", "exec"), game)
-        return True, eval(compile(ast.Expression(last.value), "<test>", "eval"), game) if isinstance(last, ast.Expr) else None
+        return True, eval(compile(ast.Expression(last.value), "<test>", "eval"), game) if isinstance(
+            last, ast.Expr
+        ) else None
     except Exception:
         return False, traceback.format_exc()
 

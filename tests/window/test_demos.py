@@ -9,7 +9,9 @@ STACK = "[each.name for each in win.current_view.input_system.contexts]"
 SHOWING = "type(win.current_view).__name__"
 
 
-@pytest.mark.parametrize(("code", "ron"), [pytest.param(code, ron, id=where) for where, code, ron in examples(windowed=True)])
+@pytest.mark.parametrize(
+    ("code", "ron"), [pytest.param(code, ron, id=where) for where, code, ron in examples(windowed=True)]
+)
 def test_an_example_with_a_window_runs_and_takes_input(start, tmp_path, code, ron):
     (tmp_path / "input.ron").write_text(ron, encoding="utf-8")
     (tmp_path / "example.py").write_text(code, encoding="utf-8")
@@ -35,7 +37,9 @@ def test_the_game_that_init_writes_plays(start, tmp_path):
 def test_the_platformers_hero_runs_and_jumps(start):
     game = start("command.py", "demo")
     game.until("win.current_view.hero.on_ground")
-    game("hero = win.current_view.hero; floor = hero.center_y; heights = []; win.push_handlers(on_fixed_update=lambda dt: heights.append(hero.center_y))")
+    game(
+        "hero = win.current_view.hero; floor = hero.center_y; heights = []; win.push_handlers(on_fixed_update=lambda dt: heights.append(hero.center_y))"
+    )
     game.send("keydown d keydown space").until("max(heights) > floor + 150 and hero.center_x > 260")
     assert game.send("keyup d keyup space").keys("Escape", "Down", "Return")(SHOWING) == "ControlsView"
 

@@ -18,7 +18,9 @@ def test_the_key_in_ws_place_moves_forward_and_the_hint_shows_its_label(start, l
 
 def test_shift_and_1_released_in_either_order_stick_nothing(start):
     game = start("world.py", 60)
-    game("from floptle_arcade import Action; view.input_system.map = InputMap([Action('One', ['Digit1'])]).with_defaults(InputMap.starter())")
+    game(
+        "from floptle_arcade import Action; view.input_system.map = InputMap([Action('One', ['Digit1'])]).with_defaults(InputMap.starter())"
+    )
     for first, second in [(SHIFT, ONE), (ONE, SHIFT)] * 2:
         game.send(f"keydown {SHIFT} keydown {ONE} keyup {first} keyup {second}")
         assert game("hero.input.pressed('One'), hero.input.pressed('Sprint')") == (False, False)
@@ -54,8 +56,12 @@ def test_mouse_buttons_travel_and_wheel(start):
     assert game("hero.ticked['Fire'], hero.ticked['LookEnable']") == (1, 1)
     assert game("tuple(map(round, view.pointer_position()))") == pytest.approx((142, 100), abs=1)
     game("view.world_camera = arcade.Camera2D(position=(1000, 1000), zoom=2)")
-    assert game("tuple(view.pointer_position())") == pytest.approx((1000 + (142 - 240) / 2, 1000 + (100 - 200) / 2), abs=1)
-    game("zoomed = []; view.on_late_update = lambda dt: zoomed.append(view.input.axis1('Zoom')); view.process_priority = 1")
+    assert game("tuple(view.pointer_position())") == pytest.approx(
+        (1000 + (142 - 240) / 2, 1000 + (100 - 200) / 2), abs=1
+    )
+    game(
+        "zoomed = []; view.on_late_update = lambda dt: zoomed.append(view.input.axis1('Zoom')); view.process_priority = 1"
+    )
     assert game.send("click --repeat 3 --delay 0 4")("sum(zoomed)") == 3
 
 

@@ -1,6 +1,8 @@
 import pytest
 
-RATES_AND_DOMAINS = pytest.mark.parametrize(("fps", "domain"), [(30, "tick"), (30, "frame"), (144, "tick"), (144, "frame")])
+RATES_AND_DOMAINS = pytest.mark.parametrize(
+    ("fps", "domain"), [(30, "tick"), (30, "frame"), (144, "tick"), (144, "frame")]
+)
 
 
 @RATES_AND_DOMAINS
@@ -51,7 +53,8 @@ def test_a_hidden_view_hears_nothing_and_a_view_that_raises_holds_no_context(sta
     game("from floptle_arcade import InputView, MenuView; plain = InputView(); win.show_view(plain)")
     game.send("keydown space")
     assert game("hero.ticked['Jump'], hero.input.pressed('Jump'), plain.input.pressed('Jump')") == (0, False, True)
-    assert game("""
+    assert (
+        game("""
 class Broken(MenuView):
     def on_show_view(self):
         raise KeyError
@@ -61,12 +64,16 @@ except KeyError:
     stack = list(view.input_system.contexts)
 win.show_view(view)
 stack
-""") == []
+""")
+        == []
+    )
 
 
 def test_the_key_that_an_old_handler_opens_a_menu_with_does_not_close_it(start):
     game = start("world.py", 60)
-    game("opens_in = None; win.push_handlers(on_key_press=lambda *_: None if menu.is_open else view.add_child(menu) and None)")
+    game(
+        "opens_in = None; win.push_handlers(on_key_press=lambda *_: None if menu.is_open else view.add_child(menu) and None)"
+    )
     assert game.keys("Escape")("menu.is_open")
     assert not game.keys("Escape")("menu.is_open")
 
@@ -102,3 +109,12 @@ def test_jump_is_rebound_with_real_keys_and_still_is_after_a_restart(start):
     game = start("world.py", 60)
     assert game.keys("space")("hero.ticked['Jump']") == 0
     assert game.keys("j")("hero.ticked['Jump']") == 1
+
+
+def test_a_long_line_of_dialogue_is_shown_whole_a_page_at_a_time(start):
+    game, pages = start("world.py", 60), []
+    game("text = ' '.join(map(str, range(100, 160))); box = view.add_child(DialogueBox([text], letters_per_second=0))")
+    while game("box.is_open") and len(pages) < 20:
+        pages.append(game("win.draw(0); ''.join(row for _, row in box._page[1])"))
+        game.keys("space")
+    assert len(pages) > 1 and "".join(pages) == game("text")
