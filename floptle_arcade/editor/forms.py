@@ -114,7 +114,9 @@ def _parse(field: Field, old: object) -> object:
     if field.choices:
         return text == "Yes" if isinstance(old, bool) else text
     if field.name in ("name", "group"):
-        return text or (None if field.name == "group" else "")
+        if not text and field.name == "name":
+            raise MapError("Type a name first.")
+        return text or None
     if field.name == "dirs":
         if not re.fullmatch(r"[1-9\s,]+", text):
             raise MapError("Directions are numpad digits from 1 to 9, such as 2 3 6.")
