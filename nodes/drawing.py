@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import arcade
-from floptle_arcade.nodes.passes import defines
 from floptle_arcade.nodes.tree import Stay, Tree
 
 _Step = tuple["Stay | None", Callable[[], object]]
@@ -32,12 +31,12 @@ class Drawing:
     def _plan(self) -> list[list[_Step]]:
         runs: list[list[arcade.BasicSprite]] = []
         layers: list[list[_Step]] = []
-        stays = [stay for stay in self._tree.stays() if stay.node is not self._tree.root and stay.node.drawn_by_tree]
+        stays = [stay for stay in self._tree.stays() if stay.node is not self._tree.root and stay.drawn]
         for screen_space in (False, True):
             steps: list[_Step] = []
             for stay in stays:
                 node = stay.node
-                if bool(node.screen_space) != screen_space:
+                if stay.screen_space != screen_space:
                     continue
                 if isinstance(node, arcade.BasicSprite):
                     if not steps or steps[-1][0] is not None:
@@ -46,7 +45,7 @@ class Drawing:
                         steps.append((None, self._batches[len(runs)].draw))
                         runs.append([])
                     runs[-1].append(node)
-                if defines(node, "on_draw"):
+                if "on_draw" in stay.callbacks():
                     steps.append((stay, node.on_draw))
             layers.append(steps)
         self._fill(runs)

@@ -32,7 +32,8 @@ class NodeState:
         waiting = [self.node]
         while waiting:
             yield (node := waiting.pop())
-            waiting.extend(reversed(node._node.children.values()))
+            if children := node._node.children:
+                waiting.extend(reversed(children.values()))
 
     def lineage(self) -> Iterator[InputNode]:
         """The node and its ancestors, nearest first."""

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from floptle_arcade.nodes.node import InputEvent, InputNode
+from floptle_arcade.nodes.node import InputEvent
 from floptle_arcade.nodes.tree import Stay, Tree
 
 from floptle_arcade.routing.edges import CUT, PRESS, Edge
@@ -16,25 +16,29 @@ Calls = list[tuple[Stay, Callable[..., Any]]]
 _CALLED_BY_ARCADE = ("on_fixed_update", "on_update", "on_draw")  # on the View, that is
 
 
-def defines(node: InputNode, callback: str) -> bool:
-    return getattr(getattr(node, callback), "__func__", None) is not getattr(InputNode, callback)
-
-
 def _calls(tree: Tree, callback: str, predicted: bool | None = None) -> Calls:
     calls: Calls | None = tree.caches.get((callback, predicted))
     if calls is None:
-        stays = [
-            stay
-            for stay in tree.stays()
-            if defines(stay.node, callback)
-            and predicted in (None, stay.node._node_predicted)
-            and not (stay.node is tree.root and callback in _CALLED_BY_ARCADE)
+        if "callbacks" not in tree.caches:
+            tree.caches["callbacks"] = _by_callback(tree)
+        calls = [
+            call for call in tree.caches["callbacks"][callback] if predicted in (None, call[0].node._node_predicted)
         ]
-        ordered = (
-            reversed(stays) if callback == "on_input" else sorted(stays, key=lambda stay: stay.node.process_priority)
-        )
-        calls = tree.caches[callback, predicted] = [(stay, getattr(stay.node, callback)) for stay in ordered]
+        if callback == "on_input":
+            calls.reverse()
+        else:
+            calls.sort(key=lambda call: call[0].priority)
+        tree.caches[callback, predicted] = calls
     return calls
+
+
+def _by_callback(tree: Tree) -> dict[str, Calls]:
+    found: dict[str, Calls] = defaultdict(list)
+    for stay in tree.stays():
+        for name, callback in stay.callbacks().items():
+            if stay.node is not tree.root or name not in _CALLED_BY_ARCADE:
+                found[name].append((stay, callback))
+    return found
 
 
 def _run(calls: Calls, dt: float) -> None:

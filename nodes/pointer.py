@@ -143,7 +143,7 @@ class PointerRouter:
         tree, position = self._loop.tree, self.position
         if "pointer" not in tree.caches:
             stays = [stay for stay in reversed(tree.stays()) if isinstance(stay.node, PointerNode)]
-            tree.caches["pointer"] = sorted(stays, key=lambda stay: not stay.node.screen_space)
+            tree.caches["pointer"] = sorted(stays, key=lambda stay: not stay.screen_space)
         if position is None or not tree.caches["pointer"]:
             return []
         if (holder := self._holder()) and self._reachable(holder):
@@ -152,7 +152,7 @@ class PointerRouter:
         return [
             stay
             for stay in tree.caches["pointer"]
-            if self._reachable(stay) and _node(stay).contains_point(places[bool(stay.node.screen_space)])
+            if self._reachable(stay) and _node(stay).contains_point(places[stay.screen_space])
         ]
 
     def _reachable(self, stay: Stay) -> bool:
@@ -164,7 +164,7 @@ class PointerRouter:
         return reader._context in ownership.sights if isinstance(reader._context, str) else ownership.blocker is None
 
     def _place(self, stay: Stay, position: Vec2) -> Vec2:
-        return position if stay.node.screen_space else self._loop.in_world(position)
+        return position if stay.screen_space else self._loop.in_world(position)
 
     def _event(self, stay: Stay, button: MouseButton | None = None, delta: Vec2 | None = None) -> PointerEvent:
         return PointerEvent(self._place(stay, self.position or Vec2()), button, delta or Vec2())

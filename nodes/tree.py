@@ -14,6 +14,8 @@ from floptle_arcade.nodes.settings import ProcessMode
 from floptle_arcade.routing.contexts import Context
 from floptle_arcade.system import InputSystem
 
+_CALLBACKS = ("on_fixed_update", "on_input", "on_update", "on_late_update", "on_draw", "on_pad_event")
+
 
 @attrs.define(eq=False)
 class Stay:
@@ -25,6 +27,22 @@ class Stay:
     leaving: bool = False
     mode: ProcessMode = ProcessMode.PAUSABLE
     held: list[Context] = attrs.Factory(list)
+    # Copies of what lists are built from: a game that spawns nodes rebuilds those every frame.
+    priority: int = 0
+    screen_space: bool = False
+    drawn: bool = True
+    _callbacks: dict[str, Callable[..., Any]] | None = None
+
+    def callbacks(self) -> dict[str, Callable[..., Any]]:
+        """Those that the node defines."""
+        if self._callbacks is None:
+            found = {name: getattr(self.node, name) for name in _CALLBACKS}
+            self._callbacks = {
+                name: each
+                for name, each in found.items()
+                if getattr(each, "__func__", None) is not vars(InputNode)[name]
+            }
+        return self._callbacks
 
 
 class Tree:
@@ -42,7 +60,10 @@ class Tree:
         self.adopt(root)
 
     def stays(self) -> list[Stay]:
-        return [stay for node in self.root._node.walk() if (stay := node._node.stay)]
+        stays: list[Stay] | None = self.caches.get("stays")
+        if stays is None:
+            stays = self.caches["stays"] = [stay for node in self.root._node.walk() if (stay := node._node.stay)]
+        return stays
 
     def pause(self, reason: object, paused: bool) -> None:
         was_paused = bool(self.paused_by)
@@ -137,6 +158,12 @@ class Tree:
         above = node.parent._node.stay if node.parent is not None else None
         inherited = above.mode if above else ProcessMode.PAUSABLE
         stay.mode = inherited if node.process_mode is ProcessMode.INHERIT else node.process_mode
+        stay.priority, stay.screen_space, stay.drawn = (
+            node.process_priority,
+            bool(node.screen_space),
+            node.drawn_by_tree,
+        )
+        stay._callbacks = None
         self._decide_running(stay)
         self._hold(stay, node._node.contexts())
 

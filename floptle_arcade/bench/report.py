@@ -49,7 +49,9 @@ def _memory_growth(events: int, ticks: bool) -> int:
 
 def _import_seconds(module: str) -> float:
     code = f"import time; start = time.perf_counter(); import {module}; print(time.perf_counter() - start)"
-    return float(subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, text=True).stdout)
+    return float(
+        subprocess.run([sys.executable, "-c", code], capture_output=True, check=True, text=True).stdout.split()[-1]
+    )
 
 
 def _row(name: str, ratio: float, goal: float, detail: str) -> None:

@@ -86,7 +86,7 @@ def ours(plan: Plan, keys: bool) -> Frame:
 def peer_manager(window: Any, plan: Plan) -> tuple[Any, Frame]:
     """arcade's InputManager with the held set that its user must add, and a read of every name."""
 
-    future = importlib.import_module("arcade.future.input")  # it has no types
+    future = importlib.import_module("arcade.future.input" if arcade.__version__.startswith("3.") else "arcade.input")
     symbols, pressed, held = future.Keys, future.ActionState.PRESSED, set[str]()
     arcade.set_window(window)
     manager = future.InputManager(

@@ -140,10 +140,11 @@ class ControllerLink(PadLink):
         """pyglet divides by the axis's range but does not shift it, and ignores a mapping's signs."""
         mapping = getattr(controller, "_mapping", {})
         relation: Any = mapping.get(name)
-        if getattr(relation, "control_type", None) != "axis" or not hasattr(controller, "_axis_controls"):
+        axes = getattr(controller, "_axis_controls", None) or getattr(controller, "absolute_axis_controls", None)
+        if getattr(relation, "control_type", None) != "axis" or not axes:
             self._trigger(_BUTTONS[name], value)
             return
-        control = controller._axis_controls[relation.index]
+        control = axes[relation.index]
         pull = value - control.min / (control.max - control.min)
         for each in _TRIGGERS:  # the two may be halves of one axis
             other = mapping.get(each)

@@ -8,14 +8,14 @@ from collections.abc import Callable
 from typing import Any
 
 import pyglet.lib
-from pyglet.libs.x11 import xlib as _xlib
+import pyglet.window.xlib
 
 from floptle_arcade.devices.keyboard import Keyboard, as_label
 from floptle_arcade.devices.scancodes import EVDEV, code_of
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.routing.raw import RawInput
 
-xlib: Any = _xlib
+xlib: Any = vars(pyglet.window.xlib)["xlib"]  # pyglet 2 and 3 keep the bindings in different packages
 
 _EVDEV_OFFSET = 8
 _CORE_KEYBOARD = 0x100

@@ -44,7 +44,8 @@ class Game:
     def __init__(self, screen, script, arguments, folder):
         self.screen = screen
         self._log = folder / f"log{id(self)}.txt"
-        command = [sys.executable, Path(__file__).with_name("remote.py"), script, *map(str, arguments)]
+        reading, writing = os.pipe()
+        command = [sys.executable, Path(__file__).with_name("remote.py"), str(writing), script, *map(str, arguments)]
         with self._log.open("w") as log:
             self._process = subprocess.Popen(
                 command,
@@ -52,9 +53,12 @@ class Game:
                 env=screen.environment(),
                 text=True,
                 stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
+                stdout=log,
                 stderr=log,
+                pass_fds=[writing],
             )
+        os.close(writing)
+        self._answers = os.fdopen(reading)
 
     @property
     def log(self):
@@ -62,7 +66,7 @@ class Game:
 
     def __call__(self, code):
         print(ascii(code), file=self._process.stdin, flush=True)
-        line = self._process.stdout.readline() if select.select([self._process.stdout], [], [], PATIENCE)[0] else ""
+        line = self._answers.readline() if select.select([self._answers], [], [], PATIENCE)[0] else ""
         assert line, f"The game has stopped:\n{self.log}"
         worked, value = ast.literal_eval(line)
         assert worked, value
@@ -94,13 +98,10 @@ class Game:
     def blur(self):
         return self.send(f"windowfocus {self.screen.run('xdotool', 'search', '--maxdepth', 0, '--name', '')}")
 
-    def has_ended(self):
-        return self._process.wait(PATIENCE) == 0
-
     def close(self):
         self._process.kill()
         self._process.wait()
-        self._process.stdout.close()
+        self._answers.close()
 
 
 @pytest.fixture

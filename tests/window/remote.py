@@ -1,4 +1,4 @@
-"""Runs a game, and answers the test's questions from inside its loop: `python remote.py GAME.py ARGS...`."""
+"""Runs a game, and answers the test's questions from inside its loop: `python remote.py ANSWER_FD GAME.py ARGS...`."""
 
 import ast
 import os
@@ -12,10 +12,9 @@ import arcade
 import pyglet
 from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 
-answers = os.fdopen(os.dup(1), "w", buffering=1)
-os.dup2(2, 1)
+answers = os.fdopen(int(sys.argv[1]), "w", buffering=1)
 questions = queue.Queue()
-sys.argv = sys.argv[1:]
+sys.argv = sys.argv[2:]
 game = {"__name__": "__main__", "__file__": sys.argv[0]}
 
 
@@ -37,7 +36,7 @@ def serve():
         while questions.empty():
             yield
         # First let every event sent so far arrive, and both domains run on it.
-        pyglet.libs.x11.xlib.XSync(arcade.get_window()._x_display, False)
+        pyglet.lib.load_library("X11")["XSync"](arcade.get_window()._x_display, False)
         yield
         frames, ticks = GLOBAL_CLOCK.ticks + 2, GLOBAL_FIXED_CLOCK.ticks + 2
         while GLOBAL_CLOCK.ticks < frames or (GLOBAL_CLOCK.speed and GLOBAL_FIXED_CLOCK.ticks < ticks):

@@ -67,12 +67,12 @@ def test_each_scene_of_the_starter_demo_plays(start):
 
 def throw_fireball(game, player, down, forward, punch):
     body = f"win.current_view.arena.match.bodies[{player - 1}]"
-    game.until(f"{body}.doing == 'stand' and not any(each.fireball for each in win.current_view.arena.match.bodies)")
+    game.until("all(each.doing == 'stand' and not each.fireball for each in win.current_view.arena.match.bodies)")
     game.until(f"win.current_view.input.player({player}).dir_held_ticks(5) > 20")  # or an old 6 makes it an uppercut
-    game(f"{body}.trail = ()")
+    game(f"{body}.trail = (); arcade.clock.GLOBAL_CLOCK.set_tick_speed(0.2)")  # a busy machine types slowly
     for step in (f"keydown {down}", f"keydown {forward}", f"keyup {down} key {punch}", f"keyup {forward}"):
         game.send(step)
-    return "qcf" in game(f"{body}.trail")
+    return "qcf" in game(f"arcade.clock.GLOBAL_CLOCK.set_tick_speed(1); {body}.trail")
 
 
 def test_both_fighters_throw_a_fireball_before_and_after_swapping_sides(start):

@@ -88,3 +88,12 @@ def test_a_stopped_clock_banks_no_presses(start):
     game("arcade.clock.GLOBAL_CLOCK.set_tick_speed(1)")
     assert game("hero.ticked['Jump'], hero.framed['Jump'], hero.looked") == (0, 2, 0)
     assert game.keys("space")("hero.ticked['Jump']") == 1
+
+
+@pytest.mark.parametrize("background", [False, True])
+def test_losing_focus_releases_pads_unless_the_game_plays_in_the_background(start, background):
+    game = start("world.py", 60)
+    game(
+        f"import floptle_arcade as fa; raw = fa.attach(win, background_pads={background}).raw; raw.connect_pad('a'); raw.press(fa.PadButton.SOUTH, 'a')"
+    )
+    assert game.blur()("hero.input.pressed('Jump')") is background
