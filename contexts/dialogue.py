@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import attrs
 from arcade.types import LBWH, Rect
-from floptle_arcade.contexts.modal import Modal, pressed
+from floptle_arcade.contexts.modal import Command, Modal, Step, first_shown
 from floptle_arcade.contexts.stock import DialogueNode
 from floptle_arcade.nodes.pointer import PointerEvent
 from floptle_arcade.nodes.style import Style
 
-from floptle_arcade.domains.input import Input
 from floptle_arcade.maps.checks import listed
 from floptle_arcade.maps.sources import MouseButton
 
@@ -32,7 +31,10 @@ def _lines(lines: Iterable[DialogueLine | tuple[str, str] | str]) -> tuple[Dialo
 
 
 def _choices(choices: Iterable[DialogueChoice | str]) -> tuple[DialogueChoice, ...]:
-    return tuple(DialogueChoice(choice) if isinstance(choice, str) else choice for choice in listed(choices))
+    made = tuple(DialogueChoice(choice) if isinstance(choice, str) else choice for choice in listed(choices))
+    if not all(isinstance(choice, DialogueChoice) for choice in made):
+        raise TypeError('A choice is text, or a DialogueChoice such as DialogueChoice("Yes", action=agree).')
+    return made
 
 
 @attrs.frozen
@@ -74,7 +76,7 @@ class DialogueBox(DialogueNode, Modal):
         self._on_finish, self._speed = on_finish, letters_per_second
         self._waiting = deque(self._script)
         self._typed = 0.0
-        self._page_start = self._page_end = 0
+        self._page_start = self._page_end = self._first_choice = 0
         self._begin_line()
 
     @property
@@ -137,22 +139,23 @@ class DialogueBox(DialogueNode, Modal):
                 room=room,
             )
 
-    def _take_turn(self, readers: Sequence[Input]) -> None:
+    def _pass_time(self) -> None:
         self._typed += self._speed * self.input_system._frame.real_dt
-        if self._choice_rows():
-            self.selected = (self.selected + self._step(readers)[1]) % len(self.line.choices)
-        if pressed(readers, "Skip"):
+
+    def _obey(self, command: Command) -> bool:
+        """Whatever a press brings up must be drawn before another press can act on it."""
+        showing = (self.line, self._page_start, bool(self._choice_rows()))
+        if isinstance(command, Step) and self._choice_rows():
+            self.selected = (self.selected + command.down) % len(self.line.choices)
+        elif command == "Advance":
+            self._advance()
+        elif command == "Skip":
             while len(self._waiting) > 1 and not self.line.choices:
                 self._waiting.popleft()
             self._begin_line(skipped=True)
             if not self.line.choices:
                 self._advance()
-            return
-        for _ in range(max(reader.presses().count("Advance") for reader in readers)):
-            had_choices = bool(self._choice_rows())
-            self._advance()
-            if not self.is_open or (self._choice_rows() and not had_choices):
-                break  # no choice is made unseen
+        return showing == (self.line, self._page_start, bool(self._choice_rows()))
 
     def _advance(self) -> None:
         if len(self.shown_text) < self._page_end:
@@ -211,7 +214,7 @@ class DialogueBox(DialogueNode, Modal):
             2.7 * unit,
         )
         count = min(total, max(1, int((self._screen().top - panel.top - 1.4 * unit) // pitch)))
-        first = max(0, self.selected - count + 1)
+        first = self._first_choice = first_shown(self._first_choice, self.selected, count, total)
         return {
             first + row: LBWH(
                 panel.right - width, panel.top + 1.4 * unit + pitch * (count - 1 - row), width, 2.35 * unit

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import attrs
 from arcade.types import LBWH, Rect
-from floptle_arcade.contexts.modal import Modal, pressed
+from floptle_arcade.contexts.modal import Command, Modal, Step
 from floptle_arcade.contexts.stock import MenuNode
 from floptle_arcade.nodes.painter import Painter
 from floptle_arcade.nodes.pointer import PointerEvent
@@ -127,23 +127,24 @@ class Grid(MenuNode, Modal):
             self._page_cache = (self._depends_on(), self._build())
         return self._page_cache[1]
 
-    def _take_turn(self, readers: Sequence[Input]) -> None:
-        right, down = self._step(readers)
+    def _commands(self, me: Input) -> list[Command]:
+        repeating = self.focused.repeats and me.repeated("Confirm") and not me.just_pressed("Confirm")
+        return super()._commands(me) + ["Confirm"] * repeating
+
+    def _obey(self, command: Command) -> bool:
         row, cell = self._nearest(*self._focus)
-        if down:
-            way = 1 if down > 0 else -1
-            for _ in range(abs(down)):
-                row = self._nearest(row + way, self._focus[1], way)[0]
-            self._focus = (row, self._focus[1])
-            self._reveal(row)
-        elif right:
+        if isinstance(command, Step) and command.down:
+            self._focus = (self._nearest(row + command.down, self._focus[1], command.down)[0], self._focus[1])
+            self._reveal(self._focus[0])
+        elif isinstance(command, Step):
             cells = [each for each in self._page().rows[row] if each.action]
-            cell = cells[(cells.index(cell) + right) % len(cells)]
+            cell = cells[(cells.index(cell) + command.right) % len(cells)]
             self._focus = (row, cell.left + cell.width / 2)
-        if pressed(readers, "Confirm") or (cell.repeats and any(reader.repeated("Confirm") for reader in readers)):
+        elif command == "Confirm":
             self._activate()
-        elif pressed(readers, "Cancel"):
+        elif command == "Cancel":
             self._back()
+        return not self.input_system.rebinding
 
     def _activate(self) -> None:
         self.message = ""

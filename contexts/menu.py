@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import attrs
 from arcade.types import LBWH, XYWH, Rect
-from floptle_arcade.contexts.modal import Modal, pressed
+from floptle_arcade.contexts.modal import Command, Modal, Step, first_shown
 from floptle_arcade.contexts.stock import MenuNode
 from floptle_arcade.nodes.pointer import PointerEvent
 from floptle_arcade.nodes.style import Style
 
-from floptle_arcade.domains.input import Input
 from floptle_arcade.maps.checks import listed
 from floptle_arcade.maps.sources import MouseButton
 
@@ -128,27 +127,36 @@ class Menu(MenuNode, Modal):
         self._move(0)
         super()._node_entered()
 
-    def _take_turn(self, readers: Sequence[Input]) -> None:
-        self._move(self._step(readers)[1])
-        if pressed(readers, "Confirm"):
+    def _node_left(self) -> None:
+        for child in self.children:
+            if isinstance(child, Menu) and self._node.home().is_shown():
+                self.remove_child(child)
+        super()._node_left()
+
+    def _obey(self, command: Command) -> bool:
+        if isinstance(command, Step):
+            self._move(command.down)
+        elif command == "Confirm":
             self._choose()
-        elif pressed(readers, "Cancel"):
-            if self._closable:
-                self.close()
-        elif pressed(readers, "Pause"):
+        elif command == "Cancel" and self._closable:
+            self.close()
+        elif command == "Pause" and not self._cancel_too():
             menu: object = self
             while isinstance(menu, Menu) and menu._closable:
                 parent = menu.parent
                 menu.close()
                 menu = parent
+        return True
+
+    def _cancel_too(self) -> bool:
+        """Escape is both Pause and Cancel, and goes back only one level."""
+        return any(self.input.player(each).just_pressed("Cancel") for each in self._players())
 
     def _move(self, step: int) -> None:
         """Wraps round, and passes over disabled items."""
         count = len(self.items)
-        way = (step > 0) - (step < 0)
-        for _ in range(abs(step) or 1):
-            candidates = ((self.selected + way + (way or 1) * skipped) % count for skipped in range(count))
-            self.selected = next((index for index in candidates if self.items[index].enabled), 0)
+        candidates = ((self.selected + step + (step or 1) * skipped) % count for skipped in range(count))
+        self.selected = next((index for index in candidates if self.items[index].enabled), 0)
 
     def _choose(self) -> None:
         item = self.items[self.selected] if self.items else None
@@ -180,9 +188,7 @@ class Menu(MenuNode, Modal):
             3.1 * unit,
         )
         count = min(len(self.items), max(1, int((screen.height - 16 - head - foot) // pitch)))
-        self._first_row = max(
-            0, min(self._first_row, self.selected, len(self.items) - count), self.selected - count + 1
-        )
+        self._first_row = first_shown(self._first_row, self.selected, count, len(self.items))
         panel = XYWH(screen.x, screen.y, width, head + foot + pitch * count)
         return panel, {
             self._first_row + row: LBWH(

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from arcade.types import LBWH, Rect
 from floptle_arcade.nodes.painter import Painter
@@ -12,6 +14,15 @@ from floptle_arcade.nodes.style import Style
 from pyglet.math import Vec2
 
 from floptle_arcade.domains.input import Input
+from floptle_arcade.routing.edges import PRESS
+
+
+class Step(NamedTuple):
+    right: int
+    down: int
+
+
+Command = Step | str  # or the name of an action that was pressed
 
 
 class Modal(PointerNode):
@@ -37,15 +48,39 @@ class Modal(PointerNode):
     def contains_point(self, point: Vec2) -> bool:
         return self._is_on_top()
 
-    def on_update(self, delta_time: float) -> None:
+    def _node_update(self, delta_time: float) -> None:
         tree, frame = self._node.home(), self.input_system._frame.passes
         players = [each for each in self._players() if self._is_on_top(each) and tree.modal_turns.get(each) != frame]
         tree.modal_turns |= dict.fromkeys(players, frame)
         if players:
-            self._take_turn([self.input.player(each) for each in players])
+            self._pass_time()
+        # A key that several players share gives each the same commands, so the first player with any has the frame.
+        for command in next(filter(None, (self._commands(self.input.player(each)) for each in players)), ()):
+            if not self._obey(command) or not self._is_on_top():
+                break
 
-    def _take_turn(self, readers: Sequence[Input]) -> None:
+    def _pass_time(self) -> None:
+        """Once a frame, while no other widget covers this one."""
+
+    def _obey(self, command: Command) -> bool:
+        """Returns False to hear no more in this frame."""
         raise NotImplementedError
+
+    def _commands(self, me: Input) -> list[Command]:
+        """A player's steps and presses in this frame, in the order that they made them."""
+        strokes = [stroke for stroke in me._scope.now.sample.strokes if stroke.axis == "Navigate"]
+        timed: list[tuple[float, Command]] = [
+            (each.after_edges - 0.5, Step(0, -each.sign) if each.component else Step(each.sign, 0)) for each in strokes
+        ]
+        x, y = me.repeated_direction("Navigate", self.repeat_delay, self.repeat_interval, real_time=True)
+        if (x or y) and not strokes:  # a stick, or a repeat
+            timed.append((-1, Step(int(x), -int(y))))
+        unseen = Counter(me.presses())
+        for place, (action, kind) in reversed(list(enumerate(me._seat.unscoped.now.sample.edges))):
+            if kind == PRESS and unseen[action]:
+                unseen[action] -= 1
+                timed.append((place, action))
+        return [command for _, command in sorted(timed, key=lambda each: each[0])]
 
     def _node_entered(self) -> None:
         self._node.home().modals.append(self)
@@ -59,8 +94,7 @@ class Modal(PointerNode):
         system = self.input_system
         system._hand_over()
         for player in self._players():
-            if system._names.has("Navigate"):
-                system.player(player).cancel_gestures("Navigate")
+            system._seat(player).stop_repeating("Navigate")
 
     def _players(self) -> Sequence[int]:
         """Anyone may use a widget, unless it was given to one player."""
@@ -76,14 +110,6 @@ class Modal(PointerNode):
             reversed(rivals), key=lambda each: each.input_context.priority if each.input_context else 0, default=None
         )
 
-    def _step(self, readers: Sequence[Input]) -> tuple[int, int]:
-        """The (right, down) step to take in this frame."""
-        for reader in readers:
-            x, y = reader.repeated_direction("Navigate", self.repeat_delay, self.repeat_interval, real_time=True)
-            if x or y:
-                return int(x), -int(y)
-        return 0, 0
-
     def _screen(self) -> Rect:
         return LBWH(0, 0, *self._node.home().size())
 
@@ -92,5 +118,6 @@ class Modal(PointerNode):
             self.parent.remove_child(self)
 
 
-def pressed(readers: Sequence[Input], action: str) -> bool:
-    return any(reader.just_pressed(action) for reader in readers)
+def first_shown(before: int, selected: int, count: int, total: int) -> int:
+    """Scroll a list as little as keeps the selection among the `count` rows on show."""
+    return max(0, min(before, selected, total - count), selected - count + 1)

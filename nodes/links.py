@@ -24,7 +24,7 @@ class NodeState:
     stay: Stay | None = None  # while it is in a shown tree
     ready: bool = False
     freeing: bool = False
-    settings: dict[str, object] = attrs.Factory(dict)
+    heard_down: dict[str, int] = attrs.Factory(dict)  # presses given to on_input and not yet released, with the player
     pushed: list[Context] = attrs.Factory(list)
 
     def walk(self) -> Iterator[InputNode]:

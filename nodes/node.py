@@ -128,7 +128,10 @@ class InputNode:
         if not isinstance(context, Context):
             raise TypeError(f"push_context() takes a Context, not {context!r}.")
         state, before = self._node, self._node.pushed
-        state.pushed = [*(each for each in before if each.name != context.name), context]
+        state.pushed = [
+            *(each for each in before if (each.name, each.player) != (context.name, context.player)),
+            context,
+        ]
         try:
             self._node.settings_changed()
         except Exception:
@@ -172,8 +175,9 @@ class InputNode:
     def on_pad_event(self, event: PadEvent) -> None:
         """A pad was connected or disconnected. Paused nodes hear this too."""
 
-    # The stock nodes use these three, so that a game's overrides of the public callbacks need no super().
+    # The stock nodes use these, so that a game's overrides of the public callbacks need no super().
     def _node_entered(self) -> None: ...
+    def _node_update(self, delta_time: float) -> None: ...
     def _node_stopped(self) -> None: ...
     def _node_left(self) -> None: ...
 

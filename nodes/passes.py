@@ -66,6 +66,7 @@ def run_frame(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
         _calls(tree, "on_update", False),
         _calls(tree, "on_late_update"),
     )
+    widgets = _calls(tree, "_node_update")
     with tree.running_a_pass():
         for event in tree.system._pad_events:
             for stay, callback in _calls(tree, "on_pad_event"):
@@ -74,6 +75,7 @@ def run_frame(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
         _deliver(inputs)
         view_first()
         _run(updates, dt)
+        _run(widgets, dt)
         _run(late, dt)
 
 
@@ -89,6 +91,8 @@ def _deliver(calls: Calls) -> None:
     listeners: dict[tuple[int, Edge, int], Calls] = {}
     order: dict[tuple[int, Edge, int], None] = {}
     for stay, callback in calls:
+        if stay.running and stay.node._node.heard_down:
+            _end_missed_holds(stay, callback)
         if stay.running and (edges := (reader := stay.node.input)._scope.now.sample.edges):
             seat = reader._seat
             order |= dict.fromkeys(_numbered(seat.player, seat.unscoped.now.sample.edges))
@@ -98,6 +102,18 @@ def _deliver(calls: Calls) -> None:
     for key in (*(key for key in listeners if key not in order), *order):
         player, (action, kind), _ = key
         event = InputEvent(action, player, kind == PRESS, kind == CUT)
+        handled = False
         for stay, callback in listeners.get(key, ()):
-            if stay.running and callback(event):
-                break
+            if stay.running:
+                heard_down = stay.node._node.heard_down
+                heard_down.pop(action, None)
+                if event.pressed and not handled:
+                    heard_down[action] = player
+                handled = handled or bool(callback(event))
+
+
+def _end_missed_holds(stay: Stay, callback: Callable[..., Any]) -> None:
+    """A hold that ended while the node was paused or hidden is ended for it now."""
+    heard_down, held = stay.node._node.heard_down, stay.node.input._scope.now.sample.held_before or ()
+    for action in [action for action in heard_down if action not in held]:
+        callback(InputEvent(action, heard_down.pop(action), pressed=False, interrupted=True))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
 
 import attrs
 from floptle_arcade.nodes.node import InputNode
@@ -13,6 +14,9 @@ from floptle_arcade.maps.sources import MouseButton
 
 if TYPE_CHECKING:
     from floptle_arcade.nodes.root import Loop
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 @attrs.frozen
@@ -67,18 +71,29 @@ def _node(stay: Stay) -> PointerNode:
     return cast(PointerNode, stay.node)
 
 
+def _as_a_pass(method: Callable[Concatenate[PointerRouter, P], T]) -> Callable[Concatenate[PointerRouter, P], T]:
+    """So that `queue_free` waits until the callbacks are over."""
+
+    def run(router: PointerRouter, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with router._loop.tree.running_a_pass():
+            return method(router, *args, **kwargs)
+
+    return run
+
+
 class PointerRouter:
     def __init__(self, loop: Loop) -> None:
         self.position: Vec2 | None = None  # in window pixels
         self.captor: Stay | None = None
         self._loop = loop
-        self._inside = True
+        self.inside = True
         self._hovered: Stay | None = None
         self._presses: list[tuple[MouseButton, Stay, bool]] = []  # who saw each held button, and if they handled it
 
+    @_as_a_pass
     def moved(self, x: float, y: float) -> bool:
         before, self.position = self.position, Vec2(x, y)
-        self._inside = True
+        self.inside = True
         self.refresh()
         if self._hovered and before not in (None, self.position):
             _node(self._hovered).on_pointer_move(self._event(self._hovered))
@@ -88,6 +103,7 @@ class PointerRouter:
                 _node(stay).on_pointer_drag(self._event(stay, button, delta))
         return self._holder() is not None
 
+    @_as_a_pass
     def pressed(self, button: MouseButton) -> bool:
         system = self._loop.system
         switches = system._switches
@@ -102,14 +118,16 @@ class PointerRouter:
                 return True
         return False
 
+    @_as_a_pass
     def released(self, button: MouseButton) -> None:
         self._end([press for press in self._presses if press[0] is button], interrupted=False)
 
+    @_as_a_pass
     def scrolled(self, dx: float, dy: float) -> bool:
         return any(_node(stay).on_pointer_scroll(self._event(stay, None, Vec2(dx, dy))) for stay in self._under())
 
     def left(self) -> None:
-        self._inside = False
+        self.inside = False
         self.refresh()
 
     def interrupt(self) -> None:
@@ -122,7 +140,7 @@ class PointerRouter:
             self.captor = None
         if self._presses:
             self._end([press for press in self._presses if not self._reachable(press[1])], interrupted=True)
-        old, new = self._hovered, next(iter(self._under()), None) if self._inside else None
+        old, new = self._hovered, next(iter(self._under()), None) if self.inside else None
         if new is not old:
             self._hovered = new
             if old:

@@ -41,7 +41,7 @@ class Setting:
         return value
 
     def __set__(self, node: Any, value: object) -> None:
-        old, settings = self.own(node), node._node.settings
+        old, settings = self.own(node), vars(node)
         if value == old:
             return
         settings[self._name] = value
@@ -53,18 +53,22 @@ class Setting:
             raise
 
     def own(self, node: Any) -> object:
-        return node._node.settings.get(self._name, self._default)
+        return vars(node).get(self._name, self._default)
+
+
+FALLBACKS = {name: Setting(name, default) for name, default in DEFAULTS.items()}  # InputNode's, which any mixin beats
 
 
 def watch_settings(kind: type) -> None:
     """Put a Setting in front of each plain value that the class, or a mixin of it, gives."""
-    for name, default in DEFAULTS.items():
-        value = next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), default)
-        if not hasattr(value, "__get__"):
-            setattr(kind, name, Setting(name, value))
+    for name in DEFAULTS:
+        given = (vars(base)[name] for base in kind.__mro__ if name in vars(base))
+        value = next((each for each in given if each is not FALLBACKS[name]), FALLBACKS[name])
+        if not hasattr(value, "__get__") or not hasattr(kind, name):
+            setattr(kind, name, value if isinstance(value, Setting) else Setting(name, value))
 
 
 def is_chosen(node: Any, name: str) -> bool:
     """Does the node, or an ancestor, give this inherited setting a value?"""
-    own = node._node.settings.get(name, getattr(type(node), name))
+    own = vars(node).get(name, getattr(type(node), name))
     return own is not None or (node.parent is not None and is_chosen(node.parent, name))

@@ -9,12 +9,12 @@ from typing import Any
 import attrs
 from floptle_arcade.nodes.holders import Holders
 from floptle_arcade.nodes.node import InputNode
-from floptle_arcade.nodes.settings import ProcessMode
+from floptle_arcade.nodes.settings import ProcessMode, watch_settings
 
 from floptle_arcade.routing.contexts import Context
 from floptle_arcade.system import InputSystem
 
-_CALLBACKS = ("on_fixed_update", "on_input", "on_update", "on_late_update", "on_draw", "on_pad_event")
+_CALLBACKS = ("on_fixed_update", "on_input", "on_update", "on_late_update", "on_draw", "on_pad_event", "_node_update")
 
 
 @attrs.define(eq=False)
@@ -65,6 +65,10 @@ class Tree:
             stays = self.caches["stays"] = [stay for node in self.root._node.walk() if (stay := node._node.stay)]
         return stays
 
+    def is_shown(self) -> bool:
+        stay = self.root._node.stay
+        return stay is not None and not stay.leaving
+
     def pause(self, reason: object, paused: bool) -> None:
         was_paused = bool(self.paused_by)
         (self.paused_by.add if paused else self.paused_by.discard)(reason)
@@ -82,12 +86,13 @@ class Tree:
 
     def enter(self, top: InputNode) -> None:
         """If a callback raises, the nodes leave again, and hold no context."""
-        try:
-            self._enter(top)
-            self._ready(top)
-        except BaseException:
-            self.exit(top)
-            raise
+        with self.running_a_pass():
+            try:
+                self._enter(top)
+                self._ready(top)
+            except BaseException:
+                self.exit(top)
+                raise
 
     def exit(self, node: InputNode) -> None:
         """Every node leaves, even if a callback raises."""
@@ -120,6 +125,7 @@ class Tree:
                 self.doomed.pop(0)._node.free()
 
     def _enter(self, node: InputNode) -> None:
+        watch_settings(type(node))  # a class attribute may have been assigned since the class was made
         stay = node._node.stay = Stay(node)
         self.caches = {}
         vars(node).pop("input", None)

@@ -69,7 +69,8 @@ class _WindowLoop(Loop):
         self.drawing = Drawing(self.tree)
         self._hook = hook_of(view.window)
         self._on_show, self._on_hide = view.on_show_view, view.on_hide_view
-        vars(view).update(on_show_view=self._show_view, on_hide_view=self._hide_view)
+        self._greeted = False  # on_show_view has run, so on_hide_view is owed
+        vars(view).update(on_show_view=self._show_view, on_hide_view=self.hide_view)
 
     def call_root(self, callback: str, dt: float) -> None:
         if self._hook.window.current_view is self.root:
@@ -77,19 +78,26 @@ class _WindowLoop(Loop):
         else:
             super().call_root(callback, dt)
 
+    def hide_view(self) -> None:
+        greeted, self._greeted = self._greeted, False
+        self._hook.forget(self)
+        try:
+            if greeted:
+                self._on_hide()
+        finally:
+            self.drawing.let_go()
+            self.hide()
+
     def _show_view(self) -> None:
-        place = self._hook.mouse.place
-        self.pointer.position = Vec2(*place) if place else None
+        self._hook.now_showing(self)
+        mouse = self._hook.mouse
+        self.pointer.position, self.pointer.inside = Vec2(*mouse.place) if mouse.place else None, mouse.inside
         self.show()
+        if self._hook.window.current_view is not self.root:  # a node has shown another View already
+            return
+        self._greeted = True
         try:
             self._on_show()
         except BaseException:
             self.hide()
             raise
-
-    def _hide_view(self) -> None:
-        try:
-            self._on_hide()
-        finally:
-            self.drawing.let_go()
-            self.hide()

@@ -1,12 +1,11 @@
-"""Simulated devices under pyglet's real Controller and Joystick."""
-
 import ctypes
 from types import SimpleNamespace
 
 import arcade  # noqa: F401  (it tells pyglet to open no hidden window)
 import pyglet.input
 import pytest
-from pyglet.input import base, controller
+from fake_pads import Device, Manager
+from pyglet.input import base
 from words import state
 
 from floptle_arcade import Action, Axis1, InputMap
@@ -14,47 +13,9 @@ from floptle_arcade.devices import pads as pads_module
 from floptle_arcade.devices.pads import Pads
 from floptle_arcade.testing import Playtest
 
-GUID = "030000005e040000aaaa000010010000"
-LAYOUT = "a:b0,b:b1,x:b2,y:b3,leftx:a0,lefty:a1,dpup:h0.1,dpright:h0.2,dpdown:h0.4,dpleft:h0.8"
 MAP = InputMap(
     [Action("Trigger", ["Pad:RightTrigger"])], [Axis1("Pull", ["Pad:RightZ"]), Axis1("Brake", ["Pad:LeftZ"])], players=2
 ).with_defaults(InputMap.starter())
-
-
-class Device(base.Device):
-    connected = True
-
-    def __init__(self, serial, trigger_range=(0, 255), guid=GUID):
-        super().__init__(None, "Test pad")
-        self.uniq, self.guid, self._event_queue = serial, guid, []
-        self.buttons = [base.Button(None) for _ in range(6)]
-        ranges = {"x": (-100, 100), "y": (-100, 100), "z": trigger_range, "hat_x": (-1, 1), "hat_y": (-1, 1)}
-        self.axes = {name: base.AbsoluteAxis(name, *span, inverted=name == "hat_y") for name, span in ranges.items()}
-
-    def get_controls(self):
-        return [*self.buttons, *self.axes.values()]
-
-    def get_guid(self):
-        return self.guid
-
-
-class Manager(base.ControllerManager):
-    def __init__(self):
-        self.controllers, self.joysticks = [], []
-
-    def get_controllers(self):
-        return list(self.controllers)
-
-    def plug(self, serial, triggers="righttrigger:a2", **options):
-        controller.add_mappings_from_string(f"{GUID},Test pad,{LAYOUT},{triggers},")
-        self.controllers.append(pad := base.Controller(Device(serial, **options), controller.get_mapping(GUID)))
-        self.dispatch_event("on_connect", pad)
-        return pad.device
-
-    def unplug(self, device):
-        pad = next(pad for pad in self.controllers if pad.device is device)
-        self.controllers.remove(pad)
-        self.dispatch_event("on_disconnect", pad)
 
 
 @pytest.fixture
@@ -179,14 +140,24 @@ def test_a_queued_event_is_safe_from_the_next_read(game, manager):
     assert pad._event_queue[0].value == 0
 
 
-def test_a_controller_windows_manager_is_reused_and_its_presses_come_by_the_window(manager):
+def test_a_controller_windows_manager_is_reused_and_what_a_widget_takes_presses_nothing(manager):
     own, game = Manager(), Playtest(MAP)
-    pad = own.plug("a")
-    pad.open()
-    pads = Pads(SimpleNamespace(cb=SimpleNamespace(cm=own)), game.system.raw)
-    assert jumpers(game, pad) == []
-    pads.press(own.controllers[0], "a")
-    assert game.run(ticks=1).input.just_pressed("Jump")
+    own.plug("a").open()
+    events = base.Controller.event_types
+    pads, pad = (
+        Pads(SimpleNamespace(cb=SimpleNamespace(cm=own), event_types=events), game.system.raw),
+        own.controllers[0],
+    )
+    pull = ("on_trigger_motion", "righttrigger") if "on_trigger_motion" in events else ("on_righttrigger_motion",)
+    seen = []
+    for taken in (True, False):
+        for down in (1, 0):
+            pads.relay("on_button_press" if down else "on_button_release", (pad, "b"), taken or not down)
+            pads.relay("on_dpad_motion", (pad, (down, 0)), taken or not down)
+            pads.relay(pull[0], (pad, *pull[1:], down), taken or not down)
+            me = game.run(ticks=1).input
+            seen.append((me.pressed("Crouch"), me.axis2("Navigate").x, me.pressed("Fire")))
+    assert seen == [(False, 0, False), (False, 0, False), (True, 1, True), (False, 0, False)]
 
 
 def test_a_machine_with_no_input_folder_just_has_no_pads(manager, monkeypatch):

@@ -122,7 +122,14 @@ def everything(me):
         me.double_tapped,
         me.toggled,
     )
-    axes = me.axis2("Move"), me.axis1("Zoom"), me.offset_and_velocity("Move"), me.dir(), me.motion("du")
+    axes = (
+        me.axis2("Move"),
+        me.axis1("Zoom"),
+        me.offset_and_velocity("Move"),
+        me.repeated_direction("Move"),
+        me.dir(),
+        me.motion("du"),
+    )
     return [read(name) for read in reads for name in NAMES], me.presses(), axes
 
 

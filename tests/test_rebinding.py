@@ -111,6 +111,14 @@ def test_a_new_version_keeps_rebinds_cleared_bindings_and_its_own_new_defaults(l
     assert bindings(launch(old.defaults), "Gone") == ["KeyH"]
 
 
+def test_a_map_that_gains_a_name_while_the_game_runs_gets_its_saved_rebind(launch):
+    rebind(launch(), "Crouch", Key.Q)
+    system = launch(InputMap([Action("Jump", ["Space"])]))
+    system.defaults = STARTER
+    rebind(system, "Jump", Key.J)
+    assert bindings(system, "Crouch")[0] == bindings(launch(), "Crouch")[0] == "KeyQ"
+
+
 def test_one_bad_entry_loses_only_itself(launch, tmp_path):
     text = '(actions: [(name: "Jump", bindings: [Spcae]), (name: "Fire", bindings: [KeyF])])'
     (tmp_path / "Default.ron").write_text(text)

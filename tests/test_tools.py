@@ -69,6 +69,23 @@ def test_the_scanner_follows_every_way_of_naming_a_thing(project, tmp_path):
     assert [(spot.file.name, spot.line) for spot in found.unreadable] == [("bad.py", 2)]
 
 
+@pytest.mark.parametrize(("code", "names"), [
+    ('A = ["One"]; B = A + ["Two"]; Context("c", enabled=B), Context("c", 1, frozenset({"Three"}))', "One Two Three"),
+    ('import attrs; attrs.evolve(context, enabled=["One"])', "One"),
+    ('def f(me: "Input | None", other): (me if other else None).pressed("One")', "One"),
+    ('ps = [self.input.player(n) for n in (1, 2)]; ps[0].pressed("One"); [p.pressed("Two") for p in ps]', "One Two"),
+    ('def f(system): me = system.player(1); me = me.player(2); me.pressed("One")', "One"),
+    ('KEYS = {"a": "One", "b": "Unused"}; self.input.pressed(KEYS["a"])', "One"),
+    ('for name, speed in (("One", "fast"),): self.input.pressed(name)\nfor i, n in enumerate(["Two"]): self.input.pressed(n)', "One Two"),
+    ('class A:\n  act = "One"\n  def f(self): self.me = self.input; self.me.pressed(self.act)\nclass B(A):\n  act = "Two"\n  def g(self): self.me.tapped("Three")', "One Two Three"),
+    ('def on_input(self, e):\n  {"One": f}.get(e.action)\n  match (e.action, e.kind):\n    case ("Two", "down"): pass', "One Two"),
+    ('class A:\n  def f(self, t: "TextInput"): self.p = ""; self.input.pressed(self.p); t.hint("no"); self.system.trigger("no"); self.roster.player(1).consume("no")', ""),
+])  # fmt: skip
+def test_the_scanner_on_everyday_code(project, tmp_path, code, names):
+    project(game_py=f"from floptle_arcade import Context\n{code}")
+    assert {use.name for use in scan([tmp_path / "game.py"]).uses} == set(names.split())
+
+
 def test_check_prints_each_finding_at_its_line(project, capsys):
     project(
         input_ron='(players: 2, actions: [\n(name: "Jump", bindings: [Space]),\n(name: "Idle")])',

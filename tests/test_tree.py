@@ -131,6 +131,33 @@ def test_kill_and_queue_free_clear_both_the_tree_and_the_sprite_lists(game, base
     assert (game.view.children, len(sprites), stack(game)) == ((), 0, [])
 
 
+def test_on_input_hears_the_end_of_a_hold_that_ended_while_it_was_paused(game):
+    heard, hero = [], game.add(GameplayNode())
+    hero.on_input = heard.append
+    game.press("KeyC").run(frames=1).view.paused = True
+    game.release("KeyC").run(frames=3).view.paused = False
+    game.run(frames=3)
+    assert heard == [InputEvent("Crouch", 1, True), InputEvent("Crouch", 1, False, interrupted=True)]
+
+
+def test_a_setting_can_come_from_a_later_mixin_or_be_assigned_to_the_class(game):
+    kind = type("Mixed", (InputNode, type("Mixin", (), {"input_context": MENU})), {})
+    kind.process_mode = ProcessMode.ALWAYS
+    node = game.add(kind())
+    node.process_mode = ProcessMode.DISABLED
+    assert stack(game) == ["menu"] and not node._node.stay.running
+
+
+def test_queue_free_waits_for_the_end_of_on_ready(game):
+    class Spawner(InputNode):
+        def on_ready(self):
+            self.queue_free()
+            self.spawned = self.parent.add_child(InputNode())
+
+    spawner = game.add(Spawner())
+    assert game.view.children == (spawner.spawned,)
+
+
 def test_player_number_is_inherited_and_can_change():
     game = Playtest(InputMap.parse('(actions: [(name: "Jump", bindings: ["Pad:South"])], players: 2)'))
     parent = game.add(InputNode(), player_number=2)

@@ -43,6 +43,39 @@ def test_a_menu_loses_no_quick_tap_at_a_low_frame_rate():
     assert menu.selected == 4
 
 
+@pytest.mark.parametrize(("taps", "ran", "selected"), [
+    (["Enter", "ArrowDown"], ["a"], 1), (["ArrowDown", "Enter"], ["b"], 1), (["Escape", "Enter"], [], 0), (["ArrowDown", "ArrowUp"], [], 0),
+])  # fmt: skip
+def test_a_menu_follows_the_order_of_one_frames_presses_even_if_a_subclass_has_its_own_update(
+    game, taps, ran, selected
+):
+    done, kind = [], type("Mine", (Menu,), {"on_update": lambda self, dt: None})
+    menu = game.add(kind("Title", [(name, lambda name=name: done.append(name)) for name in "abcd"]))
+    game.tap(*taps).run(frames=1)
+    assert (done, menu.selected) == (ran, selected)
+
+
+def test_a_freed_menu_reopens_at_its_top_level(game):
+    inner = Menu("Inner", ["Back"])
+    outer = game.add(Menu("Outer", [("More", inner)]))
+    keys(game, "Enter")
+    outer.queue_free()
+    assert game.add(outer).is_open and not inner.is_open
+
+
+def test_no_choice_is_made_unseen_and_a_long_list_holds_still_under_the_mouse(game):
+    box = game.add(
+        DialogueBox(
+            [DialogueLine("", text, list("abcdefghijklmnopq")) for text in ("One?", "Two?")], letters_per_second=0
+        )
+    )
+    game.tap("Space", "Space").run(frames=1)
+    box.selected = 16
+    index, row = min(box._choice_rows().items())
+    game.point_at(0, 0).point_at(*row.center).point_at(row.x + 1, row.y)
+    assert (box.line.text, box.selected) == ("Two?", index) and index > 0
+
+
 def test_a_direction_held_as_a_menu_opens_does_not_move_it(game):
     menu = game.press("KeyS").run(0.1).add(Menu("Title", ["a", "b", "c"]))
     assert game.run(2) and menu.selected == 0

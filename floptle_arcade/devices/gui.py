@@ -16,6 +16,10 @@ def is_typing(window: Any) -> bool:
         manager = getattr(handler() if isinstance(handler, WeakMethod) else handler, "__self__", None)
         if isinstance(manager, gui.UIManager):
             widgets = manager.walk_widgets(layer=None)
-            if any(isinstance(widget, gui.UIInputText) and widget.active and widget.visible for widget in widgets):
+            if any(isinstance(widget, gui.UIInputText) and widget.active and _is_visible(widget) for widget in widgets):
                 return True
     return False
+
+
+def _is_visible(widget: Any) -> bool:
+    return widget is None or (getattr(widget, "visible", True) and _is_visible(getattr(widget, "parent", None)))

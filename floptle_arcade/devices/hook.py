@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from functools import partial
 from types import MethodType
 from typing import Any, Protocol
 
@@ -39,6 +40,7 @@ class Driver(Protocol):
 
     @property
     def pointer(self) -> PointerListener: ...
+    def hide_view(self) -> None: ...
     def tick(self, dt: float) -> None: ...
     def frame(self, dt: float, real_dt: float) -> None: ...
 
@@ -53,16 +55,18 @@ class WindowHook:
         self.keyboard = _keyboard_for(window, system)
         self.mouse = Mouse(window)
         self.pads = Pads(window, system.raw)
+        self._showing: Driver | None = None
         self._focused = True
         self._last_frame = time.perf_counter()
         self._listeners: dict[str, Callable[..., object]] = {
             name: getattr(self, f"_{name}")
             for name in (
                 "on_key_press", "on_key_release", "on_mouse_press", "on_mouse_release", "on_mouse_scroll",
-                "on_mouse_enter", "on_mouse_leave", "on_activate", "on_deactivate", "on_button_press",
+                "on_mouse_enter", "on_mouse_leave", "on_activate", "on_deactivate",
                 "on_fixed_update", "on_update",
             )
         }  # fmt: skip
+        self._listeners |= {name: partial(self._on_pad_event, name) for name in self.pads.relayed}
         self._queues = all(
             hasattr(window, name) for name in ("_enable_event_queue", "_allow_dispatch_event", "_event_queue")
         )
@@ -73,6 +77,17 @@ class WindowHook:
         setattr(window, _QUEUED, self._handle)
         window.dispatch_event = self._dispatch
         window.close = self._close
+
+    def now_showing(self, driver: Driver | None) -> None:
+        """When `show_view` is called from inside `show_view`, arcade replaces the inner View without hiding it."""
+        if self._showing is not driver:
+            if self._showing:
+                self._showing.hide_view()
+            self._showing = driver
+
+    def forget(self, driver: Driver) -> None:
+        if self._showing is driver:
+            self._showing = None
 
     def _dispatch(self, *event: Any) -> None:
         window, event_type = self.window, event[0]
@@ -134,9 +149,12 @@ class WindowHook:
         self.keyboard.on_symbol(symbol, False, False)
         self.offer("on_key_release", symbol, modifiers)
 
-    def _on_button_press(self, controller: object, name: str) -> None:
-        if not self._takes("on_button_press", controller, name):
-            self.pads.press(controller, name)
+    def _on_pad_event(self, event_type: str, *args: object) -> None:
+        taken = True
+        try:
+            taken = self._takes(event_type, *args)
+        finally:
+            self.pads.relay(event_type, args, taken)
 
     def _point_at(self, x: float, y: float) -> None:
         if (x, y) != self.mouse.place:  # a jump, not travel
@@ -166,10 +184,12 @@ class WindowHook:
                 self.system.raw.scroll(dx, dy)
 
     def _on_mouse_enter(self, x: float, y: float) -> None:
+        self.mouse.inside = True
         self._point_at(x, y)
         self.offer("on_mouse_enter", x, y)
 
     def _on_mouse_leave(self, x: float, y: float) -> None:
+        self.mouse.inside = False
         if driver := self._driver():
             driver.pointer.left()
         self.offer("on_mouse_leave", x, y)
@@ -204,7 +224,8 @@ class WindowHook:
         self.pads.poll(real_dt)
         if speed <= 0:
             system._forget_unpublished(system._tick)
-        if driver := self._driver():
+        self.now_showing(driver := self._driver())
+        if driver:
             driver.frame(dt, real_dt)
         else:
             system.resolve_frame(dt, real_dt)

@@ -23,6 +23,7 @@ class Mouse:
     def __init__(self, window: Any) -> None:
         self.motions: list[Sequence[Any]] = []  # each is an event: its name, x, y, dx, dy
         self.place: tuple[float, float] | None = None
+        self.inside = True
         self.trusts_deltas = sys.platform == "linux"  # elsewhere, HiDPI scales them inconsistently
         self._window = window
         self._exclusive_flag = "_exclusive_mouse" if hasattr(window, "_exclusive_mouse") else "_mouse_exclusive"

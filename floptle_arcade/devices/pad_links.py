@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, TRIGGER_AXES, PadAxis, PadButton
@@ -31,7 +31,7 @@ _TRIGGERS = ("lefttrigger", "righttrigger")
 class PadLink:
     """Keeps the pad's true state, so that nothing held while muted becomes a press afterwards."""
 
-    def __init__(self, source: Any, pad_id: str, raw: RawInput) -> None:
+    def __init__(self, source: Any, pad_id: str, raw: RawInput, relayed: Collection[str] = ()) -> None:
         self.source = source
         self.id = pad_id
         self._raw = raw
@@ -40,11 +40,20 @@ class PadLink:
         self._sticks: dict[PadAxis, float] = {}
         self._pulls: dict[PadButton, float] = {}
         self._stale_pulls: set[PadButton] = set()
+        self._taken = False
         self._handlers = self._make_handlers()
+        self._relayed = {name: self._handlers.pop(name) for name in relayed if name in self._handlers}
         source.push_handlers(**self._handlers)
 
     def unlink(self) -> None:
         self.source.remove_handlers(**self._handlers)
+
+    def relay(self, event_type: str, args: Sequence[object], taken: bool) -> None:
+        """An event that came by way of the window. If a widget took it, it can release but not press."""
+        if event_type in self._relayed:
+            self._taken = taken
+            self._relayed[event_type](*args)
+            self._taken = False
 
     def mute(self, muted: bool) -> None:
         if self._muted and not muted:
@@ -71,7 +80,7 @@ class PadLink:
             self._raw.release(button, self.id)
         elif button not in self._down:
             self._down.add(button)
-            if not self._muted and button not in self._stale_pulls:
+            if not (self._muted or self._taken or button in self._stale_pulls):
                 self._raw.press(button, self.id)
 
     def _trigger(self, trigger: PadButton, pull: float) -> None:
@@ -79,6 +88,8 @@ class PadLink:
         self._pulls[trigger] = pull
         if pull <= AT_REST:
             self._stale_pulls.discard(trigger)
+        elif self._taken:
+            self._stale_pulls.add(trigger)
         if not self._muted and trigger not in self._stale_pulls:
             self._raw.move_axis(TRIGGER_AXES[trigger], pull, self.id)
         self._edge(trigger, pull >= (0.4 if trigger in self._down else 0.5))
@@ -95,12 +106,6 @@ class PadLink:
 
 
 class ControllerLink(PadLink):
-    presses_come_by_window = False  # a ControllerWindow offers each press to arcade.gui first
-
-    def press(self, name: str) -> None:
-        if name in _BUTTONS:
-            self._button(_BUTTONS[name], True)
-
     def rumble(self, strength: float, seconds: float) -> None:
         with contextlib.suppress(OSError, AssertionError):  # unplugged a moment ago
             if strength and seconds and not self._muted:
@@ -122,8 +127,8 @@ class ControllerLink(PadLink):
         return handlers | {f"on_{name}_motion": functools.partial(_with_name, on, name) for name, on in named.items()}
 
     def _on_press(self, _: object, name: str) -> None:
-        if not self.presses_come_by_window:
-            self.press(name)
+        if name in _BUTTONS:
+            self._button(_BUTTONS[name], True)
 
     def _on_release(self, _: object, name: str) -> None:
         if name in _BUTTONS:

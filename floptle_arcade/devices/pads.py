@@ -6,6 +6,7 @@ import contextlib
 import copy
 import os
 import weakref
+from collections.abc import Sequence
 from typing import Any
 
 from floptle_arcade.devices.pad_links import ControllerLink, JoystickLink, PadLink
@@ -14,6 +15,14 @@ from floptle_arcade.routing.raw import RawInput
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 _BTN_GAMEPAD = 0x130
+_GUI_EVENTS = (
+    "on_button_press",
+    "on_button_release",
+    "on_dpad_motion",
+    "on_trigger_motion",
+    "on_lefttrigger_motion",
+    "on_righttrigger_motion",
+)
 
 _managers: weakref.WeakSet[Any] = weakref.WeakSet()  # a second manager would steal the first one's events
 
@@ -36,6 +45,8 @@ class Pads:
         self._joystick_looks = 0
         self._manager: Any = getattr(getattr(window, "cb", None), "cm", None)
         self._by_window = self._manager is not None
+        # A ControllerWindow offers these to arcade.gui, so they are taken from the window and not from the pad.
+        self.relayed = [name for name in _GUI_EVENTS if self._by_window and name in window.event_types]
         self._input: Any = None
         try:
             import pyglet.input
@@ -73,9 +84,9 @@ class Pads:
         if self._device_files is None:  # no folder to watch, so look when the player comes back
             self._joystick_looks = 1
 
-    def press(self, controller: Any, name: str) -> None:
-        if isinstance(link := self._links.get(controller), ControllerLink):
-            link.press(name)
+    def relay(self, event_type: str, args: Sequence[object], taken: bool) -> None:
+        if link := self._links.get(args[0]):
+            link.relay(event_type, args, taken)
 
     def close(self) -> None:
         for source in list(self._links):
@@ -125,9 +136,7 @@ class Pads:
         pad_id = f"{_model(source)}/{_serial(device)}"
         while any(link.id == pad_id for link in self._links.values()):
             pad_id += "'"
-        link = self._links[source] = kind(source, pad_id, self._raw)
-        if isinstance(link, ControllerLink):
-            link.presses_come_by_window = self._by_window
+        link = self._links[source] = kind(source, pad_id, self._raw, self.relayed)
         link.mute(self._muted)
         name = getattr(source, "name", None) or device.name
         self._raw.connect_pad(pad_id, _model(source), name=str(name), rumble=link.rumble)

@@ -10,7 +10,7 @@ import attrs
 from pyglet.math import Vec2
 
 from floptle_arcade.routing.axes import AxisState
-from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, Bank, Edge, without_presses
+from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, Bank, Edge, Stroke, without_presses
 from floptle_arcade.routing.feeds import ZERO, Vector
 from floptle_arcade.routing.hub import TICK
 
@@ -37,8 +37,7 @@ class Sample:
     released: Collection[str] = ()
     interrupted: Collection[str] = ()
     spent: Collection[str] = ()  # names whose earlier presses a switch has spent
-    # Frames only: how often each (axis, component) was tapped. Frames can be long enough for taps to run together.
-    taps: Mapping[tuple[str, int], int] | None = None
+    strokes: Sequence[Stroke] = ()  # frames only
 
     def following(self, held_before: AbstractSet[str]) -> Sample:
         """The same sample, with edges that lead to it from `held_before`."""
@@ -144,10 +143,7 @@ class Sampler:
             if offset != ZERO or velocity != value:
                 splits[name] = (_published(offset, axis.two_d), _published(velocity, axis.two_d))
         sample.axes, sample.splits = axes, splits
-        if self._domain != TICK:
-            sample.taps = {
-                (axis.name, component): axis.taps(component) for axis in self._last_read for component in (0, 1)
-            }
+        sample.strokes, self.bank.strokes = self.bank.strokes, []
 
 
 def _as_sent(vector: Vector) -> Vector:

@@ -55,7 +55,8 @@ class Scope:
         axes = {name: value for name, value in sample.axes.items() if name in sight}
         splits = {name: split for name, split in sample.splits.items() if name in sight}
         seen = sample_of(before, edges, axes, splits)
-        seen.spent, seen.taps = [*sample.spent, *lost], sample.taps
+        seen.spent = [*sample.spent, *lost]
+        seen.strokes = [stroke for stroke in sample.strokes if stroke.axis in sight]
         state.sight = sight
         state.publish(seen)
         lost.clear()

@@ -14,7 +14,7 @@ from floptle_arcade.domains.scope import Scope
 from floptle_arcade.domains.state import State
 from floptle_arcade.maps.entries import Entry
 from floptle_arcade.routing.contexts import Ownership
-from floptle_arcade.routing.hub import TICK, Hub
+from floptle_arcade.routing.hub import FRAME, TICK, Hub
 from floptle_arcade.routing.router import Router
 
 STILL = Vec2(0.0, 0.0)
@@ -60,11 +60,15 @@ class Seat:
             watching = [
                 scope for scope, gained in gains if name in gained or (name in switched and name in scope.sight)
             ]
+            states = [state for scope in watching for state in scope.states]
             if name in switched or name not in old.live:
-                watching.append(self.unscoped)
-            for scope in watching:
-                for state in scope.states:
-                    state.already_pushed = {**state.already_pushed, name: axis.level()}
+                states.append(self.unscoped.states[FRAME])  # its tick state may depend only on what crosses the wire
+            for state in states:
+                state.already_pushed = {**state.already_pushed, name: axis.level()}
+
+    def stop_repeating(self, axis: str) -> None:
+        for scope in (self.unscoped, *self.scopes.values()):
+            scope.states[FRAME].cancel(axis)
 
     def publish(self, domain: Domain, sample: Sample) -> None:
         """Show a sample to every reader."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import attrs
 
 from floptle_arcade.domains.domain import Domain
-from floptle_arcade.domains.sample import Axes, AxisValue, Sample
+from floptle_arcade.domains.sample import AxisValue, Sample
 from floptle_arcade.routing.feeds import Vector
 
 _REMEMBERED_PRESSES = 16  # even, so that a run of presses keeps its odd and even places
@@ -53,7 +53,7 @@ class State:
 
     def publish(self, sample: Sample) -> None:
         if self.already_pushed or sample.axes is not self.sample.axes:
-            self._follow_pushes(sample.axes, sample.taps or {})
+            self._follow_pushes(sample)
         self.sample = sample
         if sample.spent:
             self._spend(sample.spent)
@@ -89,7 +89,7 @@ class State:
     def _record(self, name: str) -> Presses:
         return self.presses.get(name) or self.presses.setdefault(name, Presses())
 
-    def _follow_pushes(self, axes: Axes, taps: Mapping[tuple[str, int], int]) -> None:
+    def _follow_pushes(self, sample: Sample) -> None:
         domain, pushes = self.domain, {}
         # A push that began out of sight is no step.
         known = {key: push for key, push in self.pushes.items() if key[0] not in self.already_pushed}
@@ -98,10 +98,10 @@ class State:
                 (name, index): Push(_sign(amount), None) for index, amount in enumerate(vector) if abs(amount) > 0.4
             }
         self.already_pushed = {}
-        for name, value in axes.items():
+        for name, value in sample.axes.items():
             for index, amount in enumerate(components(value)):
                 old = known.get((name, index))
-                tapped = max(0, taps.get((name, index), 0) * _sign(amount))
+                tapped = sum(stroke[:3] == (name, index, _sign(amount)) for stroke in sample.strokes)
                 if old and amount * old.sign > 0.4 and not tapped:
                     pushes[name, index] = old
                 elif abs(amount) > 0.5:

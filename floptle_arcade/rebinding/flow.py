@@ -42,7 +42,8 @@ class Rebinding(Engine):
 
     @defaults.setter
     def defaults(self, input_map: InputMap) -> None:
-        self.map = input_map.merged(self.map.diff(self._defaults))
+        saved = self.profiles._saved_beyond(self.map) if self.profiles else InputMap()
+        self.map = input_map.merged(saved).merged(self.map.diff(self._defaults))
         self._defaults = input_map
 
     def start_rebind(

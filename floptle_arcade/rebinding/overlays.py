@@ -37,5 +37,10 @@ def _salvage(tree: Node) -> InputMap:
                 continue
             if len(entries) < checks.MAX_NAMES:
                 entries.setdefault(entry.name, entry)
-    players = max((binding.player or 1 for entry in entries.values() for binding in entry.bindings), default=1)
-    return with_entries(InputMap(players=players), entries.values())
+    return holding(list(entries.values()))
+
+
+def holding(entries: list[Entry]) -> InputMap:
+    """An overlay of these entries, with as many players as they need."""
+    players = max((binding.player or 1 for entry in entries for binding in entry.bindings), default=1)
+    return with_entries(InputMap(players=players), entries)

@@ -64,8 +64,7 @@ class Profiles:
 
     def use(self, name: str) -> None:
         """Swap to a profile, now and at the next start. A new name begins with the defaults."""
-        _file_name(name)
-        self._load(next((known for known in self.names if known.lower() == name.lower()), name))
+        self._load(self._known_as(name))
         try:
             if not self._path(self._current).exists() and self.problem is None:
                 self.save()
@@ -75,6 +74,7 @@ class Profiles:
 
     def delete(self, name: str) -> None:
         """Remove a profile's file. If it was the current one, go back to the default profile."""
+        name = self._known_as(name)
         self._path(name).unlink(missing_ok=True)
         if name == self._current:
             self.use(DEFAULT)
@@ -84,14 +84,21 @@ class Profiles:
         system, path = self._system, self._path(self._current)
         if path == self._unprotected:
             self._set_aside(path)
-        overlay, known = system.map.diff(system.defaults), by_name(system.map)
-        # Names from another version of the game stay in the file, for when that version runs again.
-        foreign = [entry for entry in entries_of(self._overlay) if entry.name not in known]
-        needed = max((binding.player or 1 for entry in foreign for binding in entry.bindings), default=1)
-        overlay = with_entries(attrs.evolve(overlay, players=max(overlay.players, needed)), foreign)
+        own, foreign = system.map.diff(system.defaults), self._saved_beyond(system.map)
+        overlay = with_entries(attrs.evolve(own, players=max(own.players, foreign.players)), entries_of(foreign))
         self.folder.mkdir(parents=True, exist_ok=True)
         overlay.save(path)
         self._overlay, self.problem = overlay, None
+
+    def _saved_beyond(self, input_map: InputMap) -> InputMap:
+        """The saved entries that this map lacks. They stay in the file, for another map or version of the game."""
+        known = by_name(input_map)
+        return overlays.holding([entry for entry in entries_of(self._overlay) if entry.name not in known])
+
+    def _known_as(self, name: str) -> str:
+        """Some file systems ignore case, so names do too."""
+        _file_name(name)
+        return next((known for known in self.names if known.lower() == name.lower()), name)
 
     def _save_or_report(self) -> None:
         try:

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 
 from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.routing.edges import Bank
-from floptle_arcade.routing.feeds import ZERO, Feed, KeysFeed, PointerFeed, TravelFeed, Vector
+from floptle_arcade.routing.feeds import ZERO, Feed, PointerFeed, TravelFeed, Vector
+from floptle_arcade.routing.hub import FRAME
 
 _TIE = 1e-6
 _SETTLED = 1e-5
@@ -50,9 +51,8 @@ class AxisState:
     def level(self) -> Vector:
         return _strongest(feed.level() for feed in self.feeds.values())
 
-    def taps(self, component: int) -> int:
-        """How often a key of this component was pressed before the last read, with its sign."""
-        return sum(feed.taken[component] for feed in self.feeds.values() if isinstance(feed, KeysFeed))
+    def struck(self, component: int, sign: int, stamp: int) -> None:
+        self._banks[FRAME].strike(self.name, component, sign, stamp)
 
     def read(self, domain: int, dt: float) -> tuple[Vector, Vector, Vector]:
         """The value; and the same input split into mouse travel, and the strongest of the rest."""

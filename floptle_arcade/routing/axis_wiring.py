@@ -60,13 +60,13 @@ class _AxisBuilder:
         self._old_order, self._bindings = list(self._old_feeds.items()), entry.bindings
 
     def add(self, binding: AnyBinding) -> None:
-        wiring, changed = self._wiring, self._axis.changed
+        wiring = self._wiring
         match binding:
             case Keys1():
-                self._keys(binding, KeysFeed(self._socd, binding.accel, 1.0, changed), [binding.minus, binding.plus])
+                self._keys(binding, KeysFeed(self._socd, binding.accel, 1.0, self._axis), [binding.minus, binding.plus])
             case Keys2():
                 sources = [binding.left, binding.right, binding.down, binding.up]
-                self._keys(binding, KeysFeed(self._socd, binding.accel, 1.0, changed), sources)
+                self._keys(binding, KeysFeed(self._socd, binding.accel, 1.0, self._axis), sources)
             case Analog():
                 self._analog(binding)
             case Stick():
@@ -76,15 +76,15 @@ class _AxisBuilder:
             case VirtualStick():
                 self._read(binding, AnalogFeed(wiring.values, (1.0, 1.0), 0.0, Curve.LINEAR), virtual_sides(binding))
             case MouseMotion():
-                self._meter(binding, TravelFeed(_scale(binding), True, binding.rate, changed), sources_of(binding))
+                self._meter(binding, TravelFeed(_scale(binding), True, binding.rate, self._axis), sources_of(binding))
 
     def _analog(self, binding: Analog) -> None:
-        wiring, source, changed = self._wiring, binding.source, self._axis.changed
+        wiring, source = self._wiring, binding.source
         scale = -binding.sensitivity if binding.invert else binding.sensitivity
         sides = sides_of(source, wiring.slots)
         if isinstance(sides[0][0], MouseAxis):
             scale *= WHEEL_SIGNS[source] if isinstance(source, MouseButton) else 1
-            self._meter(binding, TravelFeed((scale, 0.0), False, False, changed), [source])
+            self._meter(binding, TravelFeed((scale, 0.0), False, False, self._axis), [source])
         elif isinstance(source, Pointer):
             self._read(binding, PointerFeed(wiring.values, (scale, 0.0)), [sides])
         elif is_analog(sides[0][0]):
@@ -93,7 +93,7 @@ class _AxisBuilder:
                 feed = AnalogFeed(wiring.values, (scale, 0.0), binding.deadzone, binding.curve)
                 self._read(binding, feed, [[side for side in sides if side[0] == line]], line, weight)
         else:
-            self._keys(binding, KeysFeed(self._socd, None, scale, changed), [None, source])
+            self._keys(binding, KeysFeed(self._socd, None, scale, self._axis), [None, source])
 
     def _adopt(self, binding: AnyBinding, new: F, variant: object = None) -> F:
         """The binding's feed from before the switch, with its taps and travel, or else the new one."""

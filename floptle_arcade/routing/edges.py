@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from floptle_arcade.routing.axes import AxisState
@@ -13,16 +13,28 @@ PRESS, RELEASE, CUT = 0, 1, 2  # CUT is a release that the player did not make
 Edge = tuple[str, int]
 
 _KEPT_WHOLE = 2048
+_MOST_STROKES = 256
+
+
+class Stroke(NamedTuple):
+    """A press of an axis's key. Frames keep these, since one can be long enough for taps to run together."""
+
+    axis: str
+    component: int
+    sign: int
+    stamp: int  # the same for two bindings of one key
+    after_edges: int
 
 
 class Bank:
     """What has happened to one player since one domain's previous pass."""
 
-    __slots__ = ("axes", "edges", "limit", "switched")
+    __slots__ = ("axes", "edges", "limit", "strokes", "switched")
 
     def __init__(self) -> None:
         self.edges: list[Edge] = []
         self.axes: dict[str, AxisState | None] = {}  # to be read again; None for one that left the map
+        self.strokes: list[Stroke] = []
         self.switched: set[str] = set()
         self.limit = 2 * _KEPT_WHOLE
 
@@ -32,7 +44,13 @@ class Bank:
     def drop(self, names: Collection[str]) -> None:
         """Forget these names' presses, with their releases. The release of a hold already shown stays."""
         self.edges = without_presses(self.edges, names)
+        self.strokes = [stroke for stroke in self.strokes if stroke.axis not in names]
         self.switched.update(names)
+
+    def strike(self, axis: str, component: int, sign: int, stamp: int) -> None:
+        stroke = Stroke(axis, component, sign, stamp, len(self.edges))
+        if len(self.strokes) < _MOST_STROKES and all(each[:4] != stroke[:4] for each in self.strokes):
+            self.strokes.append(stroke)
 
     def shorten(self) -> None:
         """Keep memory flat while a domain never resolves: late taps go in pairs, so that edges still balance."""

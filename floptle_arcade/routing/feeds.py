@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING
 
 import attrs
 
@@ -13,15 +14,14 @@ from floptle_arcade.maps.sources import MouseAxis
 from floptle_arcade.routing.lines import Line
 from floptle_arcade.routing.parts import Gate, Level, Route, Target, is_open
 
+if TYPE_CHECKING:
+    from floptle_arcade.routing.axes import AxisState
+
 Vector = tuple[float, float]
 ZERO: Vector = (0.0, 0.0)
 
 _DIAGONAL = math.sqrt(0.5)
 _SOCD_WINNERS = {Socd.NEUTRAL: 0, Socd.POSITIVE: 1, Socd.NEGATIVE: -1}
-
-
-def _sign_of(count: int) -> int:
-    return (count > 0) - (count < 0)
 
 
 class Feed:
@@ -62,34 +62,34 @@ class AxisKey(Target):
         self.stamp = level.stamp
         if by_press and (not feed.gate or is_open(feed.gate)):
             for taps in feed.taps:
-                same_way = taps[self._component] * self._sign > 0
-                taps[self._component] = taps[self._component] * same_way + self._sign
-        feed.changed()
+                taps[self._component] = self._sign
+            feed.axis.struck(self._component, self._sign, level.stamp)
+        feed.axis.changed()
 
     def go_up(self, interrupted: bool) -> None:
         self.down = False
         if interrupted:
             for taps in self._feed.taps:
                 taps[self._component] = 0
-        self._feed.changed()
+        self._feed.axis.changed()
 
 
 class KeysFeed(Feed):
-    def __init__(self, socd: Socd, accel: Accel | None, scale: float, changed: Callable[[], None]) -> None:
+    def __init__(self, socd: Socd, accel: Accel | None, scale: float, axis: AxisState) -> None:
         super().__init__((scale, scale))
-        self.changed = changed
+        self.axis = axis
         self.keys = [AxisKey(self, component, sign) for component in (0, 1) for sign in (-1, 1)]
-        self.taps = [[0, 0], [0, 0]]  # per domain and component: how often the last key was pressed, with its sign
+        self.taps = [[0, 0], [0, 0]]  # per domain and component: the sign last pressed
         self.held_secs = [0.0, 0.0]
         self._socd, self._accel = socd, accel
-        self.taken = [0, 0]  # the taps that the last read took
+        self._taken = [0, 0]  # the taps that the last read took
         self._previous = [ZERO, ZERO]
 
     def level(self) -> Vector:
         return self._vector([0, 0])
 
     def read(self, domain: int, dt: float) -> Vector:
-        taps = self.taken = self.taps[domain]
+        taps = self._taken = self.taps[domain]
         self.taps[domain] = [0, 0]
         self.passing = any(taps)
         x, y = self._vector(taps)
@@ -105,19 +105,18 @@ class KeysFeed(Feed):
         return x, y
 
     def unread(self, domain: int) -> None:
-        self.taps[domain] = [new or old for new, old in zip(self.taps[domain], self.taken, strict=True)]
+        self.taps[domain] = [new or old for new, old in zip(self.taps[domain], self._taken, strict=True)]
 
     def inherit(self, old: Feed, kept: Collection[tuple[int, int]]) -> None:
         if isinstance(old, KeysFeed):
             self.taps = [
-                [count * ((component, _sign_of(count)) in kept) for component, count in enumerate(taps)]
-                for taps in old.taps
+                [sign * ((component, sign) in kept) for component, sign in enumerate(taps)] for taps in old.taps
             ]
 
     def _vector(self, taps: list[int]) -> Vector:
         left, right, down, up = self.keys
         if self.gate and not is_open(self.gate):
-            x, y = map(_sign_of, taps)
+            x, y = taps
         else:
             x, y = self._sign(left, right, taps[0]), self._sign(down, up, taps[1])
         length = self.scale[0] * _DIAGONAL if x and y else self.scale[0]
@@ -126,7 +125,7 @@ class KeysFeed(Feed):
     def _sign(self, minus: AxisKey, plus: AxisKey, tapped: int) -> int:
         if minus.down and plus.down:
             return _SOCD_WINNERS.get(self._socd, 1 if plus.stamp > minus.stamp else -1)
-        return 1 if plus.down else -1 if minus.down else _sign_of(tapped)
+        return 1 if plus.down else -1 if minus.down else tapped
 
 
 @attrs.frozen
@@ -176,11 +175,11 @@ class PointerFeed(AnalogFeed):
 class TravelFeed(Feed):
     """Mouse motion or the wheel. `rate` divides the travel by the pass's time."""
 
-    def __init__(self, scale: Vector, two_d: bool, rate: bool, changed: Callable[[], None]) -> None:
+    def __init__(self, scale: Vector, two_d: bool, rate: bool, axis: AxisState) -> None:
         super().__init__(scale)
         self.rank = 0
         self.offset = ZERO  # the travel that the last read took, scaled
-        self._two_d, self._rate, self._changed = two_d, rate, changed
+        self._two_d, self._rate, self._axis = two_d, rate, axis
         self._banked = [[0.0, 0.0], [0.0, 0.0]]
         self._taken = [0.0, 0.0]
 
@@ -188,7 +187,7 @@ class TravelFeed(Feed):
         component = int(self._two_d and axis is MouseAxis.MOTION_Y)
         for banked in self._banked:
             banked[component] += amount
-        self._changed()
+        self._axis.changed()
 
     def inherit(self, old: Feed, kept: Collection[tuple[int, int]]) -> None:
         if isinstance(old, TravelFeed) and kept:

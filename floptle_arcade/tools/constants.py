@@ -8,7 +8,7 @@ from pathlib import Path
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_MAX_DEPTH = 8
+_MAX_DEPTH = 10
 
 
 class Module:
@@ -20,6 +20,7 @@ class Module:
         self.star_imports: list[str] = []
         # For each scope, what is assigned to each name or `self.attribute`. None is a value that cannot be known.
         self._values: dict[ast.AST, dict[str, list[ast.AST | None]]] = {}
+        self._classes = [node for node in self.parents if isinstance(node, ast.ClassDef)]
         for node in ast.walk(tree):
             self._learn(node)
 
@@ -29,7 +30,9 @@ class Module:
         for scope in self._scopes(node):
             values = self._values.get(scope, {})
             if isinstance(scope, ast.ClassDef) and key.startswith("self."):
-                if found := values.get(key, []) + values.get(key[5:], []):
+                if found := [
+                    value for kin in self._family(scope) for name in (key, key[5:]) for value in self.member(kin, name)
+                ]:
                     return found
             elif key in values and (not isinstance(scope, ast.ClassDef) or scope is next(self._scopes(node))):
                 return values[key]
@@ -45,6 +48,19 @@ class Module:
         if isinstance(node, ast.Name) and not self.assigned(node):
             return self.imports.get(node.id) or next((f"{star}.{node.id}" for star in self.star_imports), "")
         return ""
+
+    def _family(self, cls: ast.ClassDef) -> list[ast.ClassDef]:
+        """The class, with its bases and subclasses in this file: any of them may set an attribute of `self`."""
+
+        def inherits(child: ast.ClassDef, parent: ast.ClassDef) -> bool:
+            return any(_key(base) == parent.name for base in child.bases)
+
+        bases, heirs = [cls], [cls]
+        for each in bases:
+            bases += [other for other in self._classes if inherits(each, other) and other not in bases]
+        for each in heirs:
+            heirs += [other for other in self._classes if inherits(other, each) and other not in heirs]
+        return bases + heirs[1:]
 
     def _scopes(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parents:
@@ -84,6 +100,10 @@ class Module:
                     parts = list(items)
                 case ast.Starred(ast.Call(ast.Attribute(mapping, "items"))) if parts:
                     parts[0] = ast.Starred(mapping, ast.Load())
+                case ast.Starred(ast.Call(ast.Name("enumerate"), [items, *_])) if len(parts) == 2:
+                    parts[1] = ast.Starred(items, ast.Load())
+                case ast.expr():
+                    parts = [ast.Subscript(value, ast.Constant(index), ast.Load()) for index in range(len(parts))]
             for each, part in zip(target.elts, parts, strict=True):
                 self._assign(each, part)
         elif key := _key(target):
@@ -101,6 +121,17 @@ def _key(node: ast.expr) -> str:
     return ""
 
 
+def _items_at(container: ast.AST, index: ast.expr) -> list[ast.expr]:
+    """The item that a literal index picks, or with any other index, all that it might."""
+    if isinstance(container, ast.Dict):
+        pairs = [
+            (getattr(key, "value", None), value) for key, value in zip(container.keys, container.values, strict=True)
+        ]
+    else:
+        pairs = list(enumerate(getattr(container, "elts", ())))
+    return [value for key, value in pairs if not isinstance(index, ast.Constant) or key == index.value]
+
+
 class Constants:
     def __init__(self, modules: Mapping[Path, Module]) -> None:
         self._by_name: dict[str, list[Module]] = {}
@@ -109,7 +140,7 @@ class Constants:
 
     def strings(self, module: Module, node: ast.AST) -> list[str]:
         found = (each.value for _, each in self._resolve(module, node, 0) if isinstance(each, ast.Constant))
-        return list(dict.fromkeys(value for value in found if isinstance(value, str)))
+        return list(dict.fromkeys(value for value in found if isinstance(value, str) and value))
 
     def strings_in(self, module: Module, node: ast.expr) -> list[str]:
         """The strings of a list, tuple, set or dict, or the one string."""
@@ -129,10 +160,19 @@ class Constants:
         match node:
             case ast.IfExp(_, first, second):
                 yield from ((module, first), (module, second))
+            case ast.Starred(container) if isinstance(container, ast.BinOp):
+                yield from ((module, ast.Starred(side, ast.Load())) for side in (container.left, container.right))
+            case ast.Call(ast.Name("frozenset" | "set" | "tuple" | "list" | "sorted"), [container]):
+                yield module, container
+            case ast.Subscript(container, index):
+                for home, each in self._resolve(module, container, depth):
+                    yield from ((home, item) for item in _items_at(each, index))
             case ast.Starred(container):
                 for home, each in self._resolve(module, container, depth):
                     items = each.keys if isinstance(each, ast.Dict) else getattr(each, "elts", ())
                     yield from ((home, item) for item in items)
+                    if isinstance(each, ast.BinOp):
+                        yield home, ast.Starred(each, ast.Load())
             case ast.Name() | ast.Attribute() if values := module.assigned(node):
                 yield from ((module, value) for value in values[:16])
             case ast.Name(name):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -66,6 +67,7 @@ def scan(paths: Iterable[Path]) -> Scan:
 class _Finder:
     def __init__(self, module: Module, constants: Constants, result: Scan) -> None:
         self._module, self._constants, self._result = module, constants, result
+        self._asking: set[ast.expr] = set()
 
     def find(self) -> None:
         for node in ast.walk(self._module.tree):
@@ -100,7 +102,11 @@ class _Finder:
 
     def _call(self, call: ast.Call) -> None:
         ours, first = self._ours(call.func), _argument(call, 0, *vocabulary.NAME_KEYWORDS)
-        if ours == "Context":
+        if isinstance(call.func, ast.Attribute) and call.func.attr == "get" and first and self._is_action(first):
+            self._use(call.func.value, ACTION, many=True)  # a table of handlers
+        elif self._module.dotted(call.func).endswith(".evolve"):
+            self._use(_argument(call, len(call.args), "enabled"), ANY, many=True)
+        elif ours == "Context":
             self._use(_argument(call, 2, "enabled"), ANY, many=True)
         elif ours == "Prompt":
             self._use(first, ANY)
@@ -128,6 +134,13 @@ class _Finder:
                 )
 
     def _case(self, subject: ast.expr, pattern: ast.pattern) -> None:
+        if isinstance(subject, ast.Tuple):
+            for each in ast.walk(pattern):
+                for part, inner in zip(
+                    subject.elts, each.patterns if isinstance(each, ast.MatchSequence) else (), strict=False
+                ):
+                    self._case(part, inner)
+            return
         for each in ast.walk(pattern):
             if isinstance(each, ast.MatchValue) and self._is_action(subject):
                 self._use(each.value, (Action,))
@@ -139,29 +152,55 @@ class _Finder:
                             self._use(value.value, ACTION)
 
     def _origins(self, node: ast.AST) -> list[ast.AST]:
-        """The expression, and whatever it may be an alias of."""
+        """The expression, and whatever it may be an alias or an item of."""
         origins = [node]
         for each in origins:
-            if isinstance(each, ast.expr) and len(origins) < 32:
-                origins += [value for value in self._module.assigned(each) if value and value not in origins]
+            found: list[ast.AST | None] = []
+            match each:
+                case ast.IfExp(_, first, second):
+                    found = [first, second]
+                case ast.Subscript(inner) | ast.Starred(inner) | ast.ListComp(inner) | ast.DictComp(_, inner):
+                    found = [inner]
+                case ast.List(items) | ast.Tuple(items):
+                    found = [*items]
+                case ast.expr():
+                    found = self._module.assigned(each)
+            origins += [value for value in found if value and value not in origins and len(origins) < 32]
         return origins
 
-    def _is_a(self, node: ast.AST, kind: str, attributes: tuple[str, ...], makers: tuple[str, ...]) -> bool:
-        for origin in self._origins(node):
-            match origin:
-                case ast.Attribute(attr=name) if name in attributes:
-                    return True
-                case ast.Call(ast.Attribute(attr=name) | ast.Name(id=name)) if name in makers:
-                    return True
-                case ast.arg(annotation=annotation) if annotation and ast.unparse(annotation).strip("'").endswith(kind):
-                    return True
-        return False
+    def _is_annotated(self, node: ast.AST, kind: str) -> bool:
+        hints = (each.annotation for each in self._origins(node) if isinstance(each, ast.arg) and each.annotation)
+        return any(re.search(rf"\b{kind}\b", ast.unparse(hint)) for hint in hints)
 
     def _is_reader(self, node: ast.expr) -> bool:
-        return self._is_a(node, "Input", ("input",), ("player",))
+        for origin in self._origins(node):
+            match origin:
+                case ast.Attribute(attr="input"):
+                    return True
+                case ast.Call(ast.Attribute(owner, "player")) if re.search(
+                    "input|system|attach", ast.unparse(owner), re.I
+                ):
+                    return True
+                case ast.Call(ast.Attribute(owner, "player")) if owner is not node and self._has_players(owner):
+                    return True
+        return self._is_annotated(node, "Input")
+
+    def _has_players(self, node: ast.expr) -> bool:
+        if node in self._asking:  # `me = me.player(2)`
+            return False
+        self._asking.add(node)
+        answer = self._is_system(node) or self._is_reader(node)
+        self._asking.remove(node)
+        return answer
 
     def _is_system(self, node: ast.expr) -> bool:
-        return self._is_a(node, "InputSystem", ("input_system", "system"), ("attach", "InputSystem"))
+        for origin in self._origins(node):
+            match origin:
+                case ast.Attribute(attr="input_system") | ast.arg("system" | "input_system", None):
+                    return True
+                case ast.Call(maker) if self._ours(maker) in ("attach", "InputSystem"):
+                    return True
+        return self._is_annotated(node, "InputSystem")
 
     def _is_presses(self, node: ast.expr) -> bool:
         calls = [each.func for each in self._origins(node) if isinstance(each, ast.Call)]
@@ -178,7 +217,7 @@ class _Finder:
                 parameters = [each for each in self._origins(origin.value) if isinstance(each, ast.arg)]
                 functions = [self._module.parents[self._module.parents[each]] for each in parameters]
                 in_callback = any(getattr(function, "name", "") == _EVENT_CALLBACK for function in functions)
-                if in_callback or self._is_a(origin.value, "InputEvent", (), ()):
+                if in_callback or self._is_annotated(origin.value, "InputEvent"):
                     return True
         return False
 

@@ -118,3 +118,30 @@ def test_a_long_line_of_dialogue_is_shown_whole_a_page_at_a_time(start):
         pages.append(game("win.draw(0); ''.join(row for _, row in box._page[1])"))
         game.keys("space")
     assert len(pages) > 1 and "".join(pages) == game("text")
+
+
+def test_showing_a_view_from_inside_a_view_switch_leaks_nothing(start):
+    game = start("world.py", 60)
+    game("""
+from floptle_arcade import MenuView
+calls = []
+class Meddler(InputNode):
+    def on_exit_tree(self):
+        win.show_view(MenuView())
+class Redirect(MenuView):
+    def on_ready(self):
+        win.show_view(view)
+    def on_show_view(self):
+        calls.append("show")
+    def on_hide_view(self):
+        calls.append("hide")
+for target in (arcade.View(), Redirect()):
+    win.show_view(GameplayView())
+    win.current_view.add_child(Meddler())
+    win.show_view(target)
+""")
+    assert game("win.current_view is view, [each.name for each in view.input_system.contexts], calls") == (
+        True,
+        ["gameplay"],
+        [],
+    )
