@@ -79,6 +79,8 @@ class InputSystem(Rebinding):
                 self._pad_events = tuple(hub.pad_events)
                 hub.pad_events.clear()
                 frame.inbox.busy = True
+        elif frame.inbox.polls_due:
+            frame.publish_polls(hub)
         for scope in self._scopes:
             scope.now = scope.states[FRAME]
 
@@ -91,6 +93,8 @@ class InputSystem(Rebinding):
         tick.now += tick.step
         if tick.inbox.busy:
             self._publish(tick)
+        elif tick.inbox.polls_due:
+            tick.publish_polls(self._hub)
         for scope in self._scopes:
             scope.now = scope.states[TICK]
 
@@ -160,6 +164,7 @@ class InputSystem(Rebinding):
         self._hub.pads.joining = False
 
     def _publish(self, domain: Domain) -> None:
+        domain.inbox.busy = False
         domain.publish_polls(self._hub)
         for seat in self._seats:
             seat.publish(domain, seat.samplers[domain.index].take(domain.dt))

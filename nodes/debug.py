@@ -9,13 +9,13 @@ from floptle_arcade.nodes.settings import ProcessMode
 from floptle_arcade.nodes.style import Color, Style
 
 from floptle_arcade.domains.state import components
-from floptle_arcade.maps.sources import MouseAxis, Pointer
+from floptle_arcade.maps.sources import MouseAxis
 from floptle_arcade.maps.text import source_text
 from floptle_arcade.routing.contexts import ConsumeMode
 from floptle_arcade.routing.explain import explain
 from floptle_arcade.routing.lines import Line, Side, source_of
 
-_IGNORED = (MouseAxis.MOTION_X, MouseAxis.MOTION_Y, *Pointer)
+_IGNORED = (MouseAxis.MOTION_X, MouseAxis.MOTION_Y)
 _MOST_ROWS = 8
 
 

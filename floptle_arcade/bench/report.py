@@ -15,7 +15,7 @@ from floptle_arcade import InputSystem, Key
 from floptle_arcade.bench.cases import Case, cases
 from floptle_arcade.bench.sides import DT, Plan
 
-_RUN_SECONDS = 0.02
+_RUN_SECONDS = 0.004  # short and many, so that some runs escape whatever else the machine does
 
 
 def _best_times(case: Case, runs: int) -> dict[str, float]:
@@ -62,12 +62,12 @@ def main(quick: bool = False) -> None:
     print(f"Python {platform.python_version()}, arcade {arcade.__version__}, {platform.system()} {platform.machine()}")
     print(f"{'case':<40}{'ratio':>6}{'goal':>6}")
     for case in cases():
-        times = _best_times(case, 2 if quick else 25)
+        times = _best_times(case, 3 if quick else 200)
         ours, other, *_ = times.values()
         _row(
             case.name, ours / other, case.goal, ", ".join(f"{name} {time * 1e6:.1f} us" for name, time in times.items())
         )
-    rounds = [[_import_seconds(module) for module in ("floptle_arcade", "arcade")] for _ in range(1 if quick else 5)]
+    rounds = [[_import_seconds(module) for module in ("floptle_arcade", "arcade")] for _ in range(1 if quick else 10)]
     ours, theirs = map(min, zip(*rounds, strict=True))
     _row("import", ours / theirs, 1 / 3, f"ours {ours * 1e3:.0f} ms, arcade {theirs * 1e3:.0f} ms")
     events = 20_000 if quick else 1_000_000

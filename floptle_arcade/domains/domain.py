@@ -36,7 +36,7 @@ class Domain:
         self.held, self.pressed, self.released = hub.polls_held, inbox.pressed, inbox.released
         self.last_pads = hub.last_pads
         self.pointer_moved = inbox.pointer_moved
-        inbox.busy = inbox.pressed != 0 or inbox.released != 0 or inbox.pointer_moved  # to clear them next time
+        inbox.polls_due = inbox.pressed != 0 or inbox.released != 0 or inbox.pointer_moved  # to clear them
         inbox.pressed = inbox.released = 0
         if inbox.pointer_moved:
             inbox.pointer_moved = False

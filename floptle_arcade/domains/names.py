@@ -13,11 +13,13 @@ class Names:
     def __init__(self, input_map: InputMap, strict: bool) -> None:
         self.strict = strict
         self._logged: set[object] = set()
+        self.actions: set[str] = set()  # changed in place, since every reader holds it
         self.use(input_map)
 
     def use(self, input_map: InputMap) -> None:
         self.map = input_map
-        self.actions = {action.name for action in input_map.actions}
+        self.actions.clear()
+        self.actions.update(action.name for action in input_map.actions)
         self.axes1 = {axis.name for axis in input_map.axes1}
         self.axes2 = {axis.name for axis in input_map.axes2}
         self.motions: dict[str, Motion] = {motion.name: motion for motion in input_map.motions}

@@ -24,11 +24,12 @@ _POLL_NAMES |= {f"mouse:{button.value.lower()}": button for button in MouseButto
 
 
 class Reads:
-    __slots__ = ("__weakref__", "_names", "_polls", "_scope", "_seat", "_system")
+    __slots__ = ("__weakref__", "_actions", "_names", "_polls", "_scope", "_seat", "_system")
 
     def __init__(self, system: InputSystem, seat: Seat, scope: Scope, polls: bool = True) -> None:
         self._system = system
         self._names = system._names
+        self._actions = system._names.actions
         self._seat = seat
         self._scope = scope
         self._polls = polls
@@ -37,7 +38,7 @@ class Reads:
         """Is the action down?"""
         if action in self._scope.now.sample.held:
             return True
-        if action not in self._names.actions:
+        if action not in self._actions:
             self._names.unknown(action, Action)
         return False
 
@@ -105,7 +106,7 @@ class Reads:
 
     def _no(self, action: str) -> bool:
         """False, for an action that exists."""
-        if action not in self._names.actions:
+        if action not in self._actions:
             self._names.unknown(action, Action)
         return False
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable
 from enum import Enum
 from typing import TYPE_CHECKING
 
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
-from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis, MouseButton
+from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis, MouseButton, Pointer
 from floptle_arcade.routing.lines import AT_REST, Line
 from floptle_arcade.routing.pads import PadEvent, PadSlots
 
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
     from floptle_arcade.routing.router import Router
 
 TICK, FRAME = 0, 1
+
+_POINTER_X, _POINTER_Y = Pointer.X, Pointer.Y
+_CENTRE = math.ulp(0.0)  # the centre is a place too, but a line at 0 counts as at rest
 
 # The keys and mouse buttons that can be down, each with its bit in the raw polls.
 POLL_BITS: dict[Line, int] = {
@@ -33,10 +37,11 @@ class Device(Enum):
 class Inbox:
     """What one domain has yet to publish, apart from actions and axes."""
 
-    __slots__ = ("busy", "pointer_moved", "pressed", "released")
+    __slots__ = ("busy", "pointer_moved", "polls_due", "pressed", "released")
 
     def __init__(self) -> None:
-        self.busy = True  # False while the domain's next pass has nothing at all to do
+        self.busy = True  # False while the domain's next pass has no action or axis to publish
+        self.polls_due = False  # it has raw polls to publish or clear, even so
         self.pressed = 0
         self.released = 0
         self.pointer_moved = False
@@ -76,10 +81,22 @@ class Hub:
                 self.swallowed.add(line)
             self._tell(line, value, interrupted)
 
+    def point(self, place: tuple[float, float]) -> None:
+        """The cursor moves in most frames, and most maps do not bind it, so this wakes no more than it must."""
+        self.pointer = place
+        self.tick.pointer_moved = self.frame.pointer_moved = self.tick.polls_due = self.frame.polls_due = True
+        for line, value in ((_POINTER_X, place[0] or _CENTRE), (_POINTER_Y, place[1] or _CENTRE)):
+            self.values[line] = value
+            for router in self.routers:
+                if line in router.wiring.wires:
+                    self.wake()
+                    router.changed(line, value, False)
+
     def travel(self, axis: MouseAxis, amount: float) -> None:
         for router in self.routers:
             router.travelled(axis, amount)
-        self._tell(axis, amount, False)
+        if self.watchers or self.prompt:
+            self._tell(axis, amount, False)
 
     def _tell(self, line: Line, value: float, interrupted: bool) -> None:
         for watcher in self.watchers:

@@ -24,9 +24,7 @@ from floptle_arcade.routing.hub import POLL_BITS, Hub
 from floptle_arcade.routing.lines import Line, pad_slot
 from floptle_arcade.routing.pads import PadEvent, PadInfo, Rumble
 
-_POINTER_X, _POINTER_Y = Pointer.X, Pointer.Y
 _MOTION_X, _MOTION_Y = MouseAxis.MOTION_X, MouseAxis.MOTION_Y  # reading an enum's member is slow
-_CENTRE = math.ulp(0.0)  # the centre is a place too, but a line at 0 would be forgotten
 _MAX_TRAVEL = 1e9
 _INFINITIES = (math.inf, -math.inf)
 _NUDGE_PIXELS = 8  # less than this is a bumped desk, not a change of device
@@ -106,10 +104,7 @@ class RawInput:
         """The cursor is here, from -1 to 1 across the window."""
         hub, place = self._hub, (_within(x, -1.0, 1.0), _within(y, -1.0, 1.0))
         if place != hub.pointer:
-            hub.pointer = place
-            hub.tick.pointer_moved = hub.frame.pointer_moved = True
-            hub.set(_POINTER_X, place[0] or _CENTRE)
-            hub.set(_POINTER_Y, place[1] or _CENTRE)
+            hub.point(place)
 
     def set_virtual(self, id: str, value: bool | float | tuple[float, float]) -> None:
         """Drive an on-screen button with a bool, or an on-screen stick with (x, y)."""

@@ -148,13 +148,8 @@ def _settle(controls: Iterable[Control], interrupted: bool, switching: bool = Fa
                 active = wanted and (not route.wanted or route.name in control.heard or route.active)
                 if active and route.silencers and any(chord.armed() for chord in route.silencers):
                     active = False
-                if (
-                    active
-                    and interrupted
-                    and not route.active
-                    and route.is_action
-                    and not (switching and route.resumes)
-                ):
+                may_rise = not interrupted or not route.is_action or (switching and route.resumes)
+                if active and not route.active and not may_rise:
                     route.stale, active = True, False
             if active != route.active:
                 route.active = active
@@ -178,7 +173,7 @@ def _settle(controls: Iterable[Control], interrupted: bool, switching: bool = Fa
 
 
 def _settle_plain(control: Control, down: bool, interrupted: bool) -> None:
-    """What `_settle` comes to for a button that is in no chord, in a third of the time."""
+    """What `_settle` comes to for a button that is in no chord. Most presses take this shorter way."""
     if not down:
         control.served = None
         control.heard.clear()
