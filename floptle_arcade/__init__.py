@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import TYPE_CHECKING
 
 from floptle_arcade.domains.input import Input
@@ -85,6 +86,11 @@ __all__ = [
     "SteeringWalker", "Stick", "Style", "Sword", "TopDownWalker", "UnknownNameError", "Virtual", "VirtualStick",
     "attach", "check_handshake", "handshake",
 ]  # fmt: skip
+
+# Python run from a clone's top folder imports this copy, whose nodes/, contexts/ and demos/ lie beside it.
+_CLONE = os.path.dirname(__path__[0])
+if os.path.isfile(os.path.join(_CLONE, "nodes", "node.py")) and os.path.isfile(os.path.join(_CLONE, "pyproject.toml")):
+    __path__.append(_CLONE)
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
 

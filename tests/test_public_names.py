@@ -58,3 +58,9 @@ def test_a_demo_imports_public_names_only(path):
     assert not [
         name for name in modules if name.startswith("floptle_arcade.") and not name.startswith("floptle_arcade.demos")
     ]
+
+
+def test_nodes_import_from_the_top_of_a_clone_however_the_package_was_installed():
+    code = "import floptle_arcade as fa; print(fa.__file__, fa.Menu.__module__, sep='|')"
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True)
+    assert done.stdout.strip().endswith(f"{ROOT / 'floptle_arcade' / '__init__.py'}|floptle_arcade.contexts.menu")
