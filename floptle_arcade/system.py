@@ -71,7 +71,7 @@ class InputSystem(Rebinding):
         frame.real_now += real_dt
         frame.passes += 1
         frame.now += frame.step
-        if hub.capturing:
+        if hub.prompt:
             self._count_down(real_dt)
         if frame.inbox.busy:
             self._publish(frame)

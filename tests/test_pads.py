@@ -170,3 +170,11 @@ def test_a_machine_with_no_input_folder_just_has_no_pads(manager, monkeypatch):
     pads.poll(5)
     pads.close()
     assert game.system.pads == []
+
+
+def test_the_press_that_joins_does_nothing_else_and_nobody_joins_once_joining_stops(game, manager):
+    first, second = manager.plug("a"), manager.plug("b")
+    game.system.start_joining()
+    assert [jumpers(game, second) for _ in range(2)] == [[], [1]]
+    game.system.stop_joining()
+    assert [jumpers(game, first) for _ in range(2)] == [[], []] and game.input.player(2).pad is None

@@ -146,9 +146,8 @@ class Rebinding(Engine):
 
     def _listen(self, listening: bool) -> None:
         hub = self._hub
-        hub.prompt = self._hear if listening else None
         if hub.capturing != listening:
-            hub.capturing = listening
+            hub.prompt = self._hear if listening else None
             self._switch()
 
     def _hear(self, line: Line, value: float, interrupted: bool) -> None:

@@ -60,8 +60,11 @@ class Hub:
         self.pad_events: deque[PadEvent] = deque(maxlen=256)
         self.players = 1
         self.last_pads: dict[int, int] = {}  # the slot of each player whose last device is a pad; never mutated
-        self.capturing = False
         self.swallowed: set[Line] = set()  # held lines that went down during a rebind prompt
+
+    @property
+    def capturing(self) -> bool:
+        return self.prompt is not None
 
     def wake(self) -> None:
         self.tick.busy = self.frame.busy = True
