@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable
 
 import attrs
 from arcade.types import LBWH, Rect
+
 from floptle_arcade.contexts.modal import Command, Modal, Step, first_shown
 from floptle_arcade.contexts.stock import DialogueNode
-from floptle_arcade.nodes.pointer import PointerEvent
-from floptle_arcade.nodes.style import Style
-
 from floptle_arcade.maps.checks import listed
 from floptle_arcade.maps.sources import MouseButton
+from floptle_arcade.nodes.pointing.node import PointerEvent
+from floptle_arcade.ui.style import Style
 
 _TEXT_ROWS = 3
 

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arcade.types import LBWH, Rect
-from floptle_arcade.nodes.painter import Painter
-from floptle_arcade.nodes.pointer import PointerNode
-from floptle_arcade.nodes.settings import is_chosen
-from floptle_arcade.nodes.style import Style
 from pyglet.math import Vec2
 
 from floptle_arcade.domains.input import Input
+from floptle_arcade.nodes.pointing.node import PointerNode
+from floptle_arcade.nodes.tree.settings import is_chosen
 from floptle_arcade.routing.edges import PRESS
+from floptle_arcade.ui.painter import Painter
+from floptle_arcade.ui.style import Style
 
 
 class Step(NamedTuple):

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from floptle_arcade.nodes.node import InputNode
-from floptle_arcade.nodes.settings import ProcessMode
-from floptle_arcade.nodes.view import InputView
-
+from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.settings import ProcessMode
+from floptle_arcade.nodes.tree.view import InputView
 from floptle_arcade.routing.contexts import ConsumeMode, Context
 
 # It lists nothing, so a game's own names just work.

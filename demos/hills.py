@@ -7,9 +7,9 @@ from collections.abc import Sequence
 
 import arcade
 from arcade.types import LBWH
-from floptle_arcade.demos.common import TILE, give_box, pose, sprite
 
 from floptle_arcade import InputNode, PlatformerCharacter
+from floptle_arcade.demos.common import TILE, give_box, pose, sprite
 
 _SOLID = {"=": "grassHalf_mid", "X": "boxCrate_double"}
 _DECOR = {"b": "bush", "m": "mushroomRed", "r": "rock", "g": "grass_sprout", "s": "signRight"}

@@ -6,9 +6,9 @@ import random
 
 import arcade
 from arcade.types import LBWH
-from floptle_arcade.demos.common import TILE, give_box, pose, sprite
 
 from floptle_arcade import InputNode, TopDownWalker
+from floptle_arcade.demos.common import TILE, give_box, pose, sprite
 
 
 class Rambler(TopDownWalker):

@@ -89,7 +89,9 @@ __all__ = [
 
 # Python run from a clone's top folder imports this copy, whose nodes/, contexts/ and demos/ lie beside it.
 _CLONE = os.path.dirname(__path__[0])
-if os.path.isfile(os.path.join(_CLONE, "nodes", "node.py")) and os.path.isfile(os.path.join(_CLONE, "pyproject.toml")):
+if os.path.isdir(os.path.join(_CLONE, "nodes")) and os.path.isfile(
+    os.path.join(_CLONE, "pyproject.toml")
+):
     __path__.append(_CLONE)
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

@@ -11,8 +11,8 @@ from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import AxisMinus, AxisPlus, MouseButton, Pad, PadAxis, PadButton, Source, Virtual
 from floptle_arcade.maps.text import SourceLike, parse_chord, source_text, to_source
-from floptle_arcade.nodes.node import InputNode
-from floptle_arcade.nodes.root import Loop, Root
+from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.root import Loop, Root
 from floptle_arcade.system import InputSystem
 
 __all__ = ["Playtest"]

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from arcade.types import LBWH
-from floptle_arcade.nodes.node import InputNode
-from floptle_arcade.nodes.painter import Painter
-from floptle_arcade.nodes.settings import ProcessMode
-from floptle_arcade.nodes.style import Color, Style
 
 from floptle_arcade.domains.state import components
 from floptle_arcade.maps.sources import MouseAxis
 from floptle_arcade.maps.text import source_text
+from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.routing.contexts import ConsumeMode
 from floptle_arcade.routing.explain import explain
 from floptle_arcade.routing.lines import Line, Side, source_of
+from floptle_arcade.ui.painter import Painter
+from floptle_arcade.ui.style import Color, Style
 
 _IGNORED = (MouseAxis.MOTION_X, MouseAxis.MOTION_Y)
 _MOST_ROWS = 8

@@ -6,11 +6,11 @@ import functools
 
 import arcade
 from arcade.types import LBWH, XYWH
-from floptle_arcade.nodes.node import InputNode
-from floptle_arcade.nodes.painter import Align, Painter
-from floptle_arcade.nodes.style import Style
 
 from floptle_arcade.maps.labels import Family, is_on_pad
+from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.ui.painter import Align, Painter
+from floptle_arcade.ui.style import Style
 
 # arcade bundles art for Xbox pads only. Its sticks and d-pad suit any pad.
 _ANY_PAD_ART = {

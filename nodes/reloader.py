@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 
-from floptle_arcade.nodes.node import InputNode
-from floptle_arcade.nodes.settings import ProcessMode
-
 from floptle_arcade.devices.attach import find
 from floptle_arcade.errors import MapError, log
 from floptle_arcade.maps.input_map import InputMap, by_name
+from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.settings import ProcessMode
 
 
 class MapReloader(InputNode):

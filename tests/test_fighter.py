@@ -1,9 +1,9 @@
 import attrs
 import pytest
-from floptle_arcade.demos.fighter.arena import Arena
-from floptle_arcade.demos.fighter.game import MAP
 
 from floptle_arcade import MENU, InputMap, Motion, Socd
+from floptle_arcade.demos.fighter.arena import Arena
+from floptle_arcade.demos.fighter.game import MAP
 from floptle_arcade.testing import Playtest
 
 KEYS = {"KeyA": "147", "KeyD": "369", "KeyS": "123", "KeyW": "789"}

@@ -7,9 +7,6 @@ import struct
 
 import attrs
 import pytest
-from floptle_arcade.demos.fighter.arena import Arena
-from floptle_arcade.demos.fighter.game import MAP
-from floptle_arcade.demos.fighter.link import UdpLink
 from words import Listener
 
 from floptle_arcade import (
@@ -23,6 +20,9 @@ from floptle_arcade import (
     check_handshake,
     handshake,
 )  # fmt: skip
+from floptle_arcade.demos.fighter.arena import Arena
+from floptle_arcade.demos.fighter.game import MAP
+from floptle_arcade.demos.fighter.link import UdpLink
 from floptle_arcade.testing import Playtest
 
 DT = 1 / 60

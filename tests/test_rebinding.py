@@ -5,7 +5,6 @@ import sys
 
 import attrs
 import pytest
-from floptle_arcade.contexts.controls import ControlsTable
 
 from floptle_arcade import (
     DIALOGUE,
@@ -21,6 +20,7 @@ from floptle_arcade import (
     PadAxis,
     Profiles,
 )  # fmt: skip
+from floptle_arcade.contexts.controls.table import ControlsTable
 from floptle_arcade.maps.input_map import by_name
 from floptle_arcade.testing import Playtest
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 import arcade
-from floptle_arcade.demos.common import STYLE, PauseButton, PromptBar, open_window, pose, sprite, write
-from floptle_arcade.demos.meadow import Meadow, Rambler
 
 from floptle_arcade import DebugOverlay, DialogueBox, DialogueChoice, DialogueLine, GameplayView, InputNode, Prompt
+from floptle_arcade.demos.common import STYLE, PauseButton, PromptBar, open_window, pose, sprite, write
+from floptle_arcade.demos.meadow import Meadow, Rambler
 
 Script = Callable[[], list[DialogueLine]]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from floptle_arcade import PredictedNode
 from floptle_arcade.demos.fighter.fighter import Fighter
 from floptle_arcade.demos.fighter.state import (
     FIREBALL,
@@ -13,8 +14,6 @@ from floptle_arcade.demos.fighter.state import (
     Match,
     Move,
 )
-
-from floptle_arcade import PredictedNode
 
 HALF_WIDTH = 36
 MARGIN = 60

@@ -6,11 +6,11 @@ import math
 
 import arcade
 from arcade.types import LBWH, XYWH
-from floptle_arcade.demos.fighter.arena import Arena
-from floptle_arcade.demos.fighter.state import MOVES, STAGE_WIDTH, Body
 from pyglet.math import Vec2
 
 from floptle_arcade import InputNode
+from floptle_arcade.demos.fighter.arena import Arena
+from floptle_arcade.demos.fighter.state import MOVES, STAGE_WIDTH, Body
 
 FLOOR = 120
 COLORS = ((74, 200, 255), (255, 170, 60))

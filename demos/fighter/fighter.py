@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from floptle_arcade.demos.fighter.state import MOVES, Body
-
 from floptle_arcade import PredictedNode
+from floptle_arcade.demos.fighter.state import MOVES, Body
 
 if TYPE_CHECKING:
     from floptle_arcade.demos.fighter.arena import Arena

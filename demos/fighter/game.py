@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import arcade
+
+from floptle_arcade import GameplayView, Menu, MenuItem, NetInput, PadEvent, RollbackSession, SessionStatus
 from floptle_arcade.demos.common import PauseButton, open_window
 from floptle_arcade.demos.fighter.arena import Arena
 from floptle_arcade.demos.fighter.art import Stage
 from floptle_arcade.demos.fighter.hud import Hud
 from floptle_arcade.demos.fighter.link import UdpLink
 from floptle_arcade.demos.fighter.state import FULL_HEALTH, Match
-
-from floptle_arcade import GameplayView, Menu, MenuItem, NetInput, PadEvent, RollbackSession, SessionStatus
 
 MAP = Path(__file__).with_name("input.ron")
 

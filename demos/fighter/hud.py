@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import arcade
 from arcade.types import LBWH, LRBT, XYWH
+
+from floptle_arcade import InputNode, Prompt, Style
 from floptle_arcade.demos.common import HEIGHT, STYLE, WIDTH, write
 from floptle_arcade.demos.fighter.arena import Arena
 from floptle_arcade.demos.fighter.art import COLORS
 from floptle_arcade.demos.fighter.fighter import DASHES, SPECIALS
 from floptle_arcade.demos.fighter.state import FULL_HEALTH, ROUND_TICKS, ROUNDS_TO_WIN, Body
-
-from floptle_arcade import InputNode, Prompt, Style
 
 _ARROWS = {"1": 225, "2": 180, "3": 135, "4": 270, "6": 90, "7": 315, "8": 0, "9": 45}
 _MOVE_LIST = (

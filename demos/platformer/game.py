@@ -6,10 +6,10 @@ from pathlib import Path
 
 import arcade
 from arcade.types import LBWH
-from floptle_arcade.demos.common import STYLE, PauseButton, PromptBar, open_window, write
-from floptle_arcade.demos.hills import Hills, Runner
 
 from floptle_arcade import FollowCamera, GameplayView, InputNode, Menu, MenuItem, Prompt
+from floptle_arcade.demos.common import STYLE, PauseButton, PromptBar, open_window, write
+from floptle_arcade.demos.hills import Hills, Runner
 
 LEVEL = (
     "                                                    ",

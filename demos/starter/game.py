@@ -7,9 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import arcade
-from floptle_arcade.demos.common import PauseButton, PromptBar, open_window, sprite
-from floptle_arcade.demos.hills import Hills, Runner
-from floptle_arcade.demos.meadow import Meadow, Rambler
 
 from floptle_arcade import (
     ControlsView,
@@ -28,6 +25,9 @@ from floptle_arcade import (
     SteeringWalker,
     Sword,
 )
+from floptle_arcade.demos.common import PauseButton, PromptBar, open_window, sprite
+from floptle_arcade.demos.hills import Hills, Runner
+from floptle_arcade.demos.meadow import Meadow, Rambler
 
 LEDGES = (
     *["                        "] * 3,

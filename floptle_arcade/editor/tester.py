@@ -11,8 +11,8 @@ from floptle_arcade.editor.listing import AREA
 from floptle_arcade.editor.widgets import BACKGROUND, LIT, STYLE, WIDTH
 from floptle_arcade.maps.entries import Entry, Motion
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, PadAxis, PadButton
-from floptle_arcade.nodes.painter import Painter
 from floptle_arcade.system import InputSystem
+from floptle_arcade.ui.painter import Painter
 
 PANEL = LBWH(AREA.right + 12, AREA.bottom, WIDTH - AREA.right - 28, AREA.height)
 

@@ -8,8 +8,8 @@ from typing import Any
 import arcade.gui as gui
 from arcade.types import LBWH, Rect
 
-from floptle_arcade.nodes.painter import Align, Painter
-from floptle_arcade.nodes.style import Color, Style
+from floptle_arcade.ui.painter import Align, Painter
+from floptle_arcade.ui.style import Color, Style
 
 WIDTH, HEIGHT = 1200, 720
 STYLE = Style(font_size=11, corner_radius=5, panel=(30, 35, 50))

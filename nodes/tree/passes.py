@@ -6,9 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from floptle_arcade.nodes.node import InputEvent
-from floptle_arcade.nodes.tree import Stay, Tree
-
+from floptle_arcade.nodes.tree.node import InputEvent
+from floptle_arcade.nodes.tree.tree import Stay, Tree
 from floptle_arcade.routing.edges import CUT, PRESS, Edge
 
 Calls = list[tuple[Stay, Callable[..., Any]]]

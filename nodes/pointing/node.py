@@ -6,14 +6,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
 
 import attrs
-from floptle_arcade.nodes.node import InputNode
-from floptle_arcade.nodes.tree import Stay
 from pyglet.math import Vec2
 
 from floptle_arcade.maps.sources import MouseButton
+from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.tree import Stay
 
 if TYPE_CHECKING:
-    from floptle_arcade.nodes.root import Loop
+    from floptle_arcade.nodes.tree.root import Loop
 
 P = ParamSpec("P")
 T = TypeVar("T")

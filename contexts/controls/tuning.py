@@ -8,17 +8,17 @@ from functools import partial
 
 import attrs
 from arcade.types import XYWH
-from floptle_arcade.contexts.grid import Cell, Grid, Page, Row
-from floptle_arcade.contexts.stock import MENU
-from floptle_arcade.nodes.painter import Painter
-from floptle_arcade.nodes.style import Style
 from pyglet.math import Vec2
 
+from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Row
+from floptle_arcade.contexts.stock import MENU
 from floptle_arcade.maps.bindings import AnyBinding, changed
 from floptle_arcade.maps.entries import Axis1, Axis2
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
 from floptle_arcade.maps.labels import is_on_pad, words
 from floptle_arcade.rebinding import edits
+from floptle_arcade.ui.painter import Painter
+from floptle_arcade.ui.style import Style
 
 _SENSITIVITY_STEP = 1.1
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import arcade
 from arcade.types import RGBOrA255
-from floptle_arcade.nodes.drawing import Drawing
-from floptle_arcade.nodes.root import Loop, Root
 from pyglet.math import Vec2
 
 from floptle_arcade.devices.attach import MapOrPath, attach, hook_of
+from floptle_arcade.nodes.tree.drawing import Drawing
+from floptle_arcade.nodes.tree.root import Loop, Root
 from floptle_arcade.system import InputSystem
 
 

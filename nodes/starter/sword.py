@@ -6,8 +6,9 @@ import math
 from collections.abc import Callable, Iterable
 
 import arcade
-from floptle_arcade.nodes.node import InputNode
 from pyglet.math import Vec2
+
+from floptle_arcade.nodes.tree.node import InputNode
 
 _BUFFER_TICKS = 10
 

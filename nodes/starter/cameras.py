@@ -7,8 +7,9 @@ import math
 
 import arcade
 from arcade.types import Rect
-from floptle_arcade.nodes.node import InputNode
 from pyglet.math import Vec2
+
+from floptle_arcade.nodes.tree.node import InputNode
 
 _PIXELS_A_LOOK = 1 / 0.006  # the starter map's mouse sensitivity, undone, so that a drag follows the hand
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from floptle_arcade.nodes.painter import Painter
-from floptle_arcade.nodes.pointer import PointerEvent, PointerNode
-from floptle_arcade.nodes.style import Style
 from pyglet.math import Vec2
 
 from floptle_arcade.maps.sources import Virtual
+from floptle_arcade.nodes.pointing.node import PointerEvent, PointerNode
+from floptle_arcade.ui.painter import Painter
+from floptle_arcade.ui.style import Style
 
 
 class _OnScreenControl(PointerNode):

@@ -6,14 +6,14 @@ from collections.abc import Callable
 
 import attrs
 from arcade.types import LBWH, Rect
+
 from floptle_arcade.contexts.modal import Command, Modal, Step
 from floptle_arcade.contexts.stock import MenuNode
-from floptle_arcade.nodes.painter import Painter
-from floptle_arcade.nodes.pointer import PointerEvent
-from floptle_arcade.nodes.style import Style
-
 from floptle_arcade.domains.input import Input
 from floptle_arcade.maps.sources import MouseButton
+from floptle_arcade.nodes.pointing.node import PointerEvent
+from floptle_arcade.ui.painter import Painter
+from floptle_arcade.ui.style import Style
 
 
 @attrs.frozen

@@ -11,8 +11,8 @@ from floptle_arcade.routing.contexts import Context
 from floptle_arcade.system import DEAF, PREDICTED
 
 if TYPE_CHECKING:
-    from floptle_arcade.nodes.node import InputNode
-    from floptle_arcade.nodes.tree import Stay, Tree
+    from floptle_arcade.nodes.tree.node import InputNode
+    from floptle_arcade.nodes.tree.tree import Stay, Tree
 
 
 @attrs.define(eq=False)

@@ -10,7 +10,8 @@ from typing import Any, Literal
 import arcade
 import pyglet
 from arcade.types import Rect
-from floptle_arcade.nodes.style import Color, Style
+
+from floptle_arcade.ui.style import Color, Style
 
 Align = Literal["left", "center", "right"]
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 
 import arcade
-from floptle_arcade.nodes.bodies import Walls, slide, touching
-from floptle_arcade.nodes.node import InputNode
 from pyglet.math import Vec2
+
+from floptle_arcade.nodes.starter.bodies import Walls, slide, touching
+from floptle_arcade.nodes.tree.node import InputNode
 
 
 class _Walker(InputNode, arcade.Sprite):

@@ -7,16 +7,16 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import attrs
-from floptle_arcade.nodes.links import NodeState
-from floptle_arcade.nodes.settings import ProcessMode, watch_settings
 
 from floptle_arcade.domains.input import Input
+from floptle_arcade.nodes.tree.links import NodeState
+from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
 from floptle_arcade.routing.contexts import Context
 from floptle_arcade.routing.pads import PadEvent
 from floptle_arcade.system import InputSystem
 
 if TYPE_CHECKING:
-    from floptle_arcade.nodes.view import InputView
+    from floptle_arcade.nodes.tree.view import InputView
 
 N = TypeVar("N", bound="InputNode")
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from floptle_arcade.nodes import passes
-from floptle_arcade.nodes.node import InputNode
-from floptle_arcade.nodes.pointer import PointerRouter
-from floptle_arcade.nodes.tree import Tree
 from pyglet.math import Vec2
 
 from floptle_arcade.netplay.wire import NetInput
+from floptle_arcade.nodes.pointing.node import PointerRouter
+from floptle_arcade.nodes.tree import passes
+from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.tree import Tree
 from floptle_arcade.system import InputSystem
 
 if TYPE_CHECKING:

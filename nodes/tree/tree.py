@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import attrs
-from floptle_arcade.nodes.holders import Holders
-from floptle_arcade.nodes.node import InputNode
-from floptle_arcade.nodes.settings import ProcessMode, watch_settings
 
+from floptle_arcade.nodes.tree.holders import Holders
+from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
 from floptle_arcade.routing.contexts import Context
 from floptle_arcade.system import InputSystem
 

@@ -7,15 +7,14 @@ from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
 import arcade
-from floptle_arcade.contexts import guard
-from floptle_arcade.contexts.binding_rows import Slot, place_label, rows_of
-from floptle_arcade.contexts.grid import Cell, Grid, Page, Row
-from floptle_arcade.contexts.menu import Menu, MenuItem
-from floptle_arcade.contexts.rebind_prompt import TIMEOUT, RebindPrompt
-from floptle_arcade.contexts.stock import DIALOGUE, MENU, MenuView
-from floptle_arcade.contexts.tuning import TuningPage
-from floptle_arcade.nodes.style import Style
 
+from floptle_arcade.contexts.controls import guard
+from floptle_arcade.contexts.controls.binding_rows import Slot, place_label, rows_of
+from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Row
+from floptle_arcade.contexts.controls.rebind_prompt import TIMEOUT, RebindPrompt
+from floptle_arcade.contexts.controls.tuning import TuningPage
+from floptle_arcade.contexts.menu import Menu, MenuItem
+from floptle_arcade.contexts.stock import DIALOGUE, MENU, MenuView
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry
 from floptle_arcade.maps.input_map import InputMap, entries_of
@@ -25,6 +24,7 @@ from floptle_arcade.rebinding.capture import BindFilter
 from floptle_arcade.rebinding.conflicts import OnConflict
 from floptle_arcade.routing.contexts import ConsumeMode, Context
 from floptle_arcade.routing.hub import Device
+from floptle_arcade.ui.style import Style
 
 _COLUMNS = ((0.25, "Keyboard"), (0.47, "Alternative"), (0.69, "Pad"))
 _COLUMN_WIDTH = 0.22

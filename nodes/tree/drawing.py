@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import arcade
-from floptle_arcade.nodes.tree import Stay, Tree
+
+from floptle_arcade.nodes.tree.tree import Stay, Tree
 
 _Step = tuple["Stay | None", Callable[[], object]]
 

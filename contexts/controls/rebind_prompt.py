@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 
 from arcade.types import LBWH, XYWH
-from floptle_arcade.nodes.node import InputNode
-from floptle_arcade.nodes.painter import Painter
-from floptle_arcade.nodes.style import Style
+
+from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.ui.painter import Painter
+from floptle_arcade.ui.style import Style
 
 TIMEOUT = 5.0
 

@@ -1,0 +1,1 @@
+"""The painter and the look that the stock nodes and the editor share."""

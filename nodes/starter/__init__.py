@@ -1,0 +1,1 @@
+"""Characters, cameras and a weapon to start a game with."""
