@@ -26,7 +26,8 @@ HERO_IMAGE = ":resources:images/animated_characters/robot/robot_idle.png"
 class Hero(InputNode, arcade.Sprite):
     def on_fixed_update(self, delta_time: float) -> None:
         speed = 480 if self.input.pressed("Sprint") else 280
-        self.position += self.input.axis2("Move") * speed * delta_time
+        step = self.input.axis2("Move") * speed * delta_time
+        self.position = step + self.position
 
 
 class Star(InputNode, arcade.Sprite):
