@@ -1,34 +1,20 @@
-"""A released name is for ever, so adding one is a decision: make it in public_names.txt too."""
+"""A released name or signature is for ever, so a change is a decision: make it with `python tests/surface.py`."""
 
 import ast
-import inspect
+import difflib
 import re
 import subprocess
 import sys
-from enum import Enum
-from pathlib import Path
 
 import pytest
+from surface import PINS, PUBLIC, surface
 from words import ROOT
 
-import floptle_arcade
-from floptle_arcade.testing import Playtest
 
-PUBLIC = {name: getattr(floptle_arcade, name) for name in floptle_arcade.__all__} | {"Playtest": Playtest}
-
-
-def surface():
-    for name, thing in PUBLIC.items():
-        ours = [base for base in getattr(thing, "__mro__", ()) if base.__module__.startswith("floptle_arcade")]
-        inherited = {member for base in ours[1:] if base in PUBLIC.values() for member in dir(base)}
-        members = {member for base in ours for member in vars(base)} - inherited
-        if inspect.isclass(thing) and issubclass(thing, Enum):
-            members = set() if name == "Key" else set(thing.__members__)
-        yield " ".join([f"{name}:", *sorted(member for member in members if not member.startswith("_"))])
-
-
-def test_the_public_names_are_the_pinned_ones():
-    assert list(surface()) == Path(__file__).with_name("public_names.txt").read_text().splitlines()
+def test_the_public_names_and_signatures_are_the_pinned_ones():
+    pinned = PINS.read_text(encoding="utf-8").splitlines()
+    changes = list(difflib.unified_diff(pinned, list(surface()), "pinned", "now", n=0, lineterm=""))
+    assert not changes, "\n".join([*changes, "If this is meant, run: python tests/surface.py"])
 
 
 def test_every_public_name_is_in_the_manual():
