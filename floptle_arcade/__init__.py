@@ -5,6 +5,15 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
+# In a clone, nodes/, contexts/ and demos/ lie beside this folder. Jedi looks for them in the installed copy only if
+# it finds the words extend_path(__path__ in this file's first 50 lines.
+if not TYPE_CHECKING:
+    _top = os.path.dirname(__path__[0])
+    if os.path.basename(_top).startswith("__editable__"):  # build/'s links lack whatever was pulled since the install
+        _top = os.path.dirname(os.path.dirname(_top))
+    if all(os.path.exists(os.path.join(_top, each)) for each in ("floptle_arcade", "nodes", "pyproject.toml")):
+        __path__ = [os.path.join(_top, "floptle_arcade"), _top]
+
 from floptle_arcade.domains.input import Input
 from floptle_arcade.errors import MapError, UnknownNameError
 from floptle_arcade.maps.bindings import Accel, Analog, Binding, Curve, Keys1, Keys2, MouseMotion, Stick, VirtualStick
@@ -86,13 +95,6 @@ __all__ = [
     "SteeringWalker", "Stick", "Style", "Sword", "TopDownWalker", "UnknownNameError", "Virtual", "VirtualStick",
     "attach", "check_handshake", "handshake",
 ]  # fmt: skip
-
-# Python run from a clone's top folder imports this copy, whose nodes/, contexts/ and demos/ lie beside it.
-_CLONE = os.path.dirname(__path__[0])
-if os.path.isdir(os.path.join(_CLONE, "nodes")) and os.path.isfile(
-    os.path.join(_CLONE, "pyproject.toml")
-):
-    __path__.append(_CLONE)
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
 
