@@ -1,6 +1,6 @@
 """Gameplay, menu and dialogue: the contexts, their Views and mixins, and the finished widgets."""
 
-from floptle_arcade.contexts.controls.table import ControlsView
+from floptle_arcade.contexts.controls.view import ControlsView
 from floptle_arcade.contexts.dialogue import DialogueBox, DialogueChoice, DialogueLine
 from floptle_arcade.contexts.menu import Menu, MenuItem
 from floptle_arcade.contexts.stock import (

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from arcade.types import LBWH, Rect
-from pyglet.math import Vec2
 
-from floptle_arcade.domains.input import Input
-from floptle_arcade.nodes.pointing.node import PointerNode
 from floptle_arcade.nodes.tree.settings import is_chosen
-from floptle_arcade.routing.edges import PRESS
+from floptle_arcade.nodes.tree.state import state_of
+from floptle_arcade.routing.edges import PRESS, Stroke
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Style
+
+if TYPE_CHECKING:
+    from floptle_arcade.contexts.widget import Widget
 
 
 class Step(NamedTuple):
@@ -25,97 +25,81 @@ class Step(NamedTuple):
 Command = Step | str  # or the name of an action that was pressed
 
 
-class Modal(PointerNode):
-    screen_space = True
-    repeat_delay = 0.4
-    repeat_interval = 0.1
+class Modal:
+    """`obey` returns False to hear no more in this frame. `pass_time` runs once a frame, unless it is covered."""
 
-    def __init__(self, style: Style | None) -> None:
-        self._painter = Painter(style or Style())
+    def __init__(
+        self, widget: Widget, style: Style | None, obey: Callable[[Command], bool], pass_time: Callable[[float], None]
+    ) -> None:
+        self.widget = widget
+        self.painter = Painter(style or Style())
+        self._state = state_of(widget)
+        self._obey, self._pass_time = obey, pass_time
 
-    @property
-    def style(self) -> Style:
-        return self._painter.style
+    def opened(self) -> None:
+        self._state.home().modals.append(self)
+        self._take_over()
 
-    @style.setter
-    def style(self, style: Style) -> None:
-        self._painter.style = style
+    def closed(self) -> None:
+        tree = self._state.home()
+        tree.modals = [modal for modal in tree.modals if modal is not self]
+        self._take_over()
 
-    @property
-    def is_open(self) -> bool:
-        return self._node.stay is not None
-
-    def contains_point(self, point: Vec2) -> bool:
-        return self._is_on_top()
-
-    def _node_update(self, delta_time: float) -> None:
-        tree, frame = self._node.home(), self.input_system._frame.passes
-        players = [each for each in self._players() if self._is_on_top(each) and tree.modal_turns.get(each) != frame]
-        tree.modal_turns |= dict.fromkeys(players, frame)
+    def update(self) -> None:
+        tree = self._state.home()
+        frame = tree.engine.frame
+        players = [
+            each for each in self.players() if self.is_on_top(each) and tree.modal_turns.get(each) != frame.passes
+        ]
+        tree.modal_turns |= dict.fromkeys(players, frame.passes)
+        commands = next(filter(None, map(self._commands, players)), [])
         if players:
-            self._pass_time()
-        # A key that several players share gives each the same commands, so the first player with any has the frame.
-        for command in next(filter(None, (self._commands(self.input.player(each)) for each in players)), ()):
-            if not self._obey(command) or not self._is_on_top():
+            self._pass_time(frame.real_dt)
+        for command in commands:
+            if not self._obey(command) or not self.is_on_top():
                 break
 
-    def _pass_time(self) -> None:
-        """Once a frame, while no other widget covers this one."""
+    def players(self) -> Sequence[int]:
+        """Anyone may use a widget, unless it was given to one player."""
+        if is_chosen(self.widget, "player_number"):
+            return [self.widget.player_number]
+        return range(1, self.widget.input_system.map.players + 1)
 
-    def _obey(self, command: Command) -> bool:
-        """Returns False to hear no more in this frame."""
-        raise NotImplementedError
+    def is_on_top(self, player: int | None = None) -> bool:
+        if player is None:
+            return any(map(self.is_on_top, self.players()))
+        rivals = [each for each in self._state.home().modals if player in each.players()]
+        return self is max(reversed(rivals), key=Modal.priority, default=None)
 
-    def _commands(self, me: Input) -> list[Command]:
-        """A player's steps and presses in this frame, in the order that they made them."""
-        strokes = [stroke for stroke in me._scope.now.sample.strokes if stroke.axis == "Navigate"]
-        timed: list[tuple[float, Command]] = [
-            (each.after_edges - 0.5, Step(0, -each.sign) if each.component else Step(each.sign, 0)) for each in strokes
-        ]
-        x, y = me.repeated_direction("Navigate", self.repeat_delay, self.repeat_interval, real_time=True)
-        if (x or y) and not strokes:  # a stick, or a repeat
-            timed.append((-1, Step(int(x), -int(y))))
-        unseen = Counter(me.presses())
-        for place, (action, kind) in reversed(list(enumerate(me._seat.unscoped.now.sample.edges))):
-            if kind == PRESS and unseen[action]:
-                unseen[action] -= 1
-                timed.append((place, action))
-        return [command for _, command in sorted(timed, key=lambda each: each[0])]
+    def priority(self) -> float:
+        return self.widget.input_context.priority if self.widget.input_context else 0
 
-    def _node_entered(self) -> None:
-        self._node.home().modals.append(self)
-        self._take_over()
+    def screen(self) -> Rect:
+        return LBWH(0, 0, *self._state.home().size())
 
-    def _node_left(self) -> None:
-        self._take_over()
+    def leave(self) -> None:
+        if self.widget.parent is not None:
+            self.widget.parent.remove_child(self.widget)
+
+    def _commands(self, player: int) -> list[Command]:
+        widget, commands = self.widget, list[Command]()
+        for _, what in self._state.home().engine.vantage(player, self._state.within()).happenings():
+            if not isinstance(what, Stroke):
+                commands += [what[0]] * (what[1] == PRESS)
+            elif what.axis == "Navigate":
+                commands.append(Step(0, -what.sign) if what.component else Step(what.sign, 0))
+        me = widget.input.player(player)
+        x, y = me.repeated_direction("Navigate", widget.repeat_delay, widget.repeat_interval, real_time=True)
+        if (x or y) and not any(isinstance(each, Step) for each in commands):  # a stick, or a repeat
+            commands.insert(0, Step(int(x), -int(y)))
+        return commands
 
     def _take_over(self) -> None:
         """The press or direction that changed the widget on top is not for the new one."""
-        system = self.input_system
-        system._hand_over()
-        for player in self._players():
-            system._seat(player).stop_repeating("Navigate")
-
-    def _players(self) -> Sequence[int]:
-        """Anyone may use a widget, unless it was given to one player."""
-        if is_chosen(self, "player_number"):
-            return [self.player_number]
-        return range(1, self.input_system.map.players + 1)
-
-    def _is_on_top(self, player: int | None = None) -> bool:
-        if player is None:
-            return any(map(self._is_on_top, self._players()))
-        rivals = [each for each in self._node.home().modals if isinstance(each, Modal) and player in each._players()]
-        return self is max(
-            reversed(rivals), key=lambda each: each.input_context.priority if each.input_context else 0, default=None
-        )
-
-    def _screen(self) -> Rect:
-        return LBWH(0, 0, *self._node.home().size())
-
-    def _leave(self) -> None:
-        if self.parent is not None:
-            self.parent.remove_child(self)
+        engine = self._state.home().engine
+        engine.hand_over()
+        for player in self.players():
+            engine.seat(player).stop_repeating("Navigate")
 
 
 def first_shown(before: int, selected: int, count: int, total: int) -> int:

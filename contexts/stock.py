@@ -26,6 +26,8 @@ class MenuView(InputView):
 
 
 class GameplayNode(InputNode):
+    """It and its descendants hear nothing while a dialogue or a menu is open."""
+
     input_context = GAMEPLAY
 
 

@@ -32,14 +32,15 @@ from floptle_arcade.maps.sources import (
     Virtual,
 )
 from floptle_arcade.netplay.handshake import HandshakeError, check_handshake, handshake
-from floptle_arcade.netplay.rollback import RollbackSession, SessionStatus
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.rebinding.capture import BindFilter
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
-from floptle_arcade.routing.contexts import ConsumeMode, Context
+from floptle_arcade.rebinding.lockout import LockoutError
+from floptle_arcade.routing.contexts import ConsumeMode, Context, ContextStack
 from floptle_arcade.routing.hub import Device
 from floptle_arcade.routing.pads import PadEvent, PadInfo
 from floptle_arcade.routing.raw import RawInput
+from floptle_arcade.session import RollbackSession, SessionStatus
 from floptle_arcade.system import InputSystem
 
 if TYPE_CHECKING:
@@ -81,19 +82,19 @@ if TYPE_CHECKING:
         Sword,
         TopDownWalker,
     )
-    from floptle_arcade.rebinding.profiles import Profiles
+    from floptle_arcade.profiles import Profiles
 
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "Accel", "Action", "Analog", "Axis1", "Axis2", "AxisMinus", "AxisPlus",
-    "BindFilter", "Binding", "Conflict", "ConsumeMode", "Context", "ControlsView", "Curve", "DebugOverlay", "Device",
-    "DialogueBox", "DialogueChoice", "DialogueLine", "DialogueNode", "FollowCamera", "FreeCamera", "GameplayNode",
-    "GameplayView", "HandshakeError", "Input", "InputEvent", "InputMap", "InputNode", "InputSystem", "InputView",
-    "Key", "Keys1", "Keys2", "MapError", "MapReloader", "Menu", "MenuItem", "MenuNode", "MenuView", "Motion",
-    "MouseAxis", "MouseButton", "MouseMotion", "NetInput", "OnConflict", "OnScreenButton", "OnScreenStick", "Pad",
-    "PadAxis", "PadButton", "PadEvent", "PadInfo", "PlatformerCharacter", "Pointer", "PointerEvent", "PointerNode",
-    "PredictedNode", "ProcessMode", "Profiles", "Prompt", "RawInput", "RollbackSession", "SessionStatus", "Socd",
-    "SteeringWalker", "Stick", "Style", "Sword", "TopDownWalker", "UnknownNameError", "Virtual", "VirtualStick",
-    "attach", "check_handshake", "handshake",
+    "BindFilter", "Binding", "Conflict", "ConsumeMode", "Context", "ContextStack", "ControlsView", "Curve",
+    "DebugOverlay", "Device", "DialogueBox", "DialogueChoice", "DialogueLine", "DialogueNode", "FollowCamera",
+    "FreeCamera", "GameplayNode", "GameplayView", "HandshakeError", "Input", "InputEvent", "InputMap", "InputNode",
+    "InputSystem", "InputView", "Key", "Keys1", "Keys2", "LockoutError", "MapError", "MapReloader", "Menu", "MenuItem",
+    "MenuNode", "MenuView", "Motion", "MouseAxis", "MouseButton", "MouseMotion", "NetInput", "OnConflict",
+    "OnScreenButton", "OnScreenStick", "Pad", "PadAxis", "PadButton", "PadEvent", "PadInfo", "PlatformerCharacter",
+    "Pointer", "PointerEvent", "PointerNode", "PredictedNode", "ProcessMode", "Profiles", "Prompt", "RawInput",
+    "RollbackSession", "SessionStatus", "Socd", "SteeringWalker", "Stick", "Style", "Sword", "TopDownWalker",
+    "UnknownNameError", "Virtual", "VirtualStick", "attach", "check_handshake", "handshake",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
@@ -103,7 +104,7 @@ if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         # The names that are slow to import. Plain imports, so that PyInstaller can follow them.
         if name == "Profiles":
-            from floptle_arcade.rebinding.profiles import Profiles
+            from floptle_arcade.profiles import Profiles
 
             return Profiles
         from floptle_arcade import contexts, nodes

@@ -27,7 +27,8 @@ class MapError(ValueError):
         self.line = line
         self.column = column
         self.file = file
-        self._path = path  # the fields and indexes that lead to the wrong value
+        self.path = path
+        """The fields and indexes that lead to the wrong value."""
 
 
 class UnknownNameError(KeyError):

@@ -2,189 +2,213 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
-from weakref import WeakValueDictionary
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from floptle_arcade.domains.domain import Domain
+from floptle_arcade.domains.engine import Engine
 from floptle_arcade.domains.input import Input
-from floptle_arcade.domains.sample import Sample
-from floptle_arcade.domains.scope import Scope
-from floptle_arcade.domains.seat import SavedSeat
 from floptle_arcade.errors import brief
-from floptle_arcade.maps import checks
-from floptle_arcade.maps.entries import Action
-from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.maps.labels import KeyLabel
+from floptle_arcade.maps.bindings import AnyBinding, Binding
+from floptle_arcade.maps.entries import served
+from floptle_arcade.maps.input_map import InputMap, entry_named
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.text import SourceLike
+from floptle_arcade.netplay.ticks import Ticks
 from floptle_arcade.netplay.wire import NetInput
-from floptle_arcade.rebinding.flow import Rebinding
-from floptle_arcade.routing.contexts import Context
-from floptle_arcade.routing.hub import FRAME, TICK
+from floptle_arcade.rebinding.capture import BindFilter
+from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
+from floptle_arcade.rebinding.edits import Place
+from floptle_arcade.rebinding.rebinder import Rebinder
+from floptle_arcade.routing.contexts import Context, ContextStack
 from floptle_arcade.routing.pads import PadEvent, PadInfo
+from floptle_arcade.routing.raw import RawInput
 
-# Scopes that are not contexts.
-PREDICTED = object()  # the tick domain, unscoped, with no raw polls
-DEAF = object()  # nothing at all, for a node that is not in a shown tree
-
-
-class _Snapshot(NamedTuple):
-    passes: int
-    now: int
-    dt: float
-    seats: list[SavedSeat]
+if TYPE_CHECKING:
+    from floptle_arcade.profiles import Profiles
 
 
-class InputSystem(Rebinding):
+class InputSystem:
     """Write events to `raw`, resolve each tick and frame, and read through `player()`.
 
     With `strict=False`, an unknown name is logged once and reads neutral, instead of raising.
     """
 
     def __init__(self, input_map: InputMap, strict: bool = True) -> None:
-        super().__init__(input_map, strict)
-        self._readers: WeakValueDictionary[tuple[int, object], Input] = WeakValueDictionary()
-        self._pad_events: tuple[PadEvent, ...] = ()
-        self._key_label: KeyLabel = lambda key: None
+        self._engine = Engine(input_map, strict)
+        self._rebinder = Rebinder(self._engine)
+        self._ticks = Ticks(self._engine)
+        self.raw: RawInput = self._engine.raw
+        self.contexts: ContextStack = self._engine.contexts
+        self.profiles: Profiles | None = None
+        """Set by making a `Profiles` for this system. Rebinds are then saved as they are made."""
+
+    @property
+    def map(self) -> InputMap:
+        """Assign to swap the map while the game runs. Only what lost its binding is released."""
+        return self._engine.map
+
+    @map.setter
+    def map(self, input_map: InputMap) -> None:
+        self._rebinder.use(input_map)
+
+    @property
+    def defaults(self) -> InputMap:
+        """The map without the player's rebinds. Assign to change the map and keep those."""
+        return self._rebinder.defaults
+
+    @defaults.setter
+    def defaults(self, input_map: InputMap) -> None:
+        self._rebinder.use_defaults(input_map)
 
     def player(self, number: int = 1, context: str | Context | None = None) -> Input:
         """A player's reader. With a context, it sees only what that context may. It stays valid for good."""
         if not isinstance(context, str | Context | None):
             raise TypeError(f"context must be a Context or its name, not {brief(context)}.")
-        return self._reader(number, context.name if isinstance(context, Context) else context)
+        return self._engine.reader(number, context.name if isinstance(context, Context) else context)
+
+    def set_enabled(self, name: str, enabled: bool) -> None:
+        """Turn an action or axis off or on, for every player."""
+        self._engine.set_enabled(name, enabled)
 
     def trigger(self, action: str, player: int = 1) -> None:
         """Tap an action from code. Contexts apply, and an action that is already down is not pressed again."""
-        target = self._seat(player).router.wiring.actions.get(action)
-        if action not in self._names.actions:
-            self._names.unknown(action, Action)
-        elif target and not target.down:
-            target.go_down()
-            target.go_up(False)
-            self._hub.wake()
+        self._engine.trigger(action, player)
 
     def resolve_frame(self, dt: float, real_dt: float | None = None) -> None:
         """Begin a frame pass. Pass `real_dt` too if `dt` comes from a clock that the game can slow or stop."""
-        frame, hub = self._frame, self._hub
-        if dt != frame.dt:
-            frame.set_dt(dt)
-        frame.real_dt = real_dt = dt if real_dt is None else checks.seconds(real_dt, "real_dt")
-        frame.real_now += real_dt
-        frame.passes += 1
-        frame.now += frame.step
-        if hub.prompt:
-            self._count_down(real_dt)
-        if frame.inbox.busy:
-            self._publish(frame)
-            if hub.pad_events or self._pad_events:
-                self._pad_events = tuple(hub.pad_events)
-                hub.pad_events.clear()
-                frame.inbox.busy = True
-        elif frame.inbox.polls_due:
-            frame.publish_polls(hub)
-        for scope in self._scopes:
-            scope.now = scope.states[FRAME]
+        self._engine.resolve_frame(dt, real_dt)
 
     def resolve_tick(self, dt: float) -> None:
         """Begin a fixed tick: `sample_tick`, then `apply_tick`."""
-        tick = self._tick
-        if dt != tick.dt:
-            tick.set_dt(dt)
-        tick.passes += 1
-        tick.now += tick.step
-        if tick.inbox.busy:
-            self._publish(tick)
-        elif tick.inbox.polls_due:
-            tick.publish_polls(self._hub)
-        for scope in self._scopes:
-            scope.now = scope.states[TICK]
+        self._engine.resolve_tick(dt)
 
-    def sample_tick(self, dt: float) -> list[NetInput]:
-        """Empty the tick's bank into a NetInput for each player. No reader sees anything change."""
-        checks.seconds(dt, "dt")
-        return [NetInput(seat.samplers[TICK].take(dt), self._layout) for seat in self._seats[: self._hub.players]]
-
-    def defer_tick(self) -> None:
-        """Hand back what `sample_tick` just gave, unused. Its presses come again in the next sample."""
-        for seat in self._seats[: self._hub.players]:
-            seat.samplers[TICK].put_back()
-        self._tick.inbox.busy = True
-
-    def apply_tick(self, dt: float, inputs: Sequence[NetInput]) -> None:
-        """Begin a fixed tick with these inputs, one for each player, wherever they came from."""
-        tick, players = self._tick, self._hub.players
-        if len(inputs) != players:
-            raise ValueError(f"apply_tick needs a NetInput for each of {players} players, not {len(inputs)}.")
-        for net in inputs:
-            if not isinstance(net, NetInput):
-                raise TypeError(f"apply_tick takes NetInputs, not {brief(net)}. Decode bytes with NetInput.from_bytes.")
-            if net._layout != self._layout:
-                raise ValueError("This NetInput was made with a map that has other names.")
-        if dt != tick.dt:
-            tick.set_dt(dt)
-        tick.passes += 1
-        tick.now += tick.step
-        tick.publish_polls(self._hub)
-        for index, seat in enumerate(self._seats):
-            seat.publish(tick, inputs[index]._sample if index < players else seat.samplers[TICK].take(dt))
-        tick.inbox.busy = True
-        for scope in self._scopes:
-            scope.now = scope.states[TICK]
-
-    def snapshot(self) -> object:
-        """What `apply_tick` and the fighter calls change. Not the devices, the contexts or the frame domain."""
-        tick = self._tick
-        return _Snapshot(tick.passes, tick.now, tick.dt, [seat.save() for seat in self._seats])
-
-    def restore(self, saved: object) -> None:
-        """Go back to a snapshot, any number of times."""
-        if not isinstance(saved, _Snapshot):
-            raise TypeError(f"restore() takes what snapshot() returned, not {brief(saved)}.")
-        tick = self._tick
-        tick.passes, tick.now = saved.passes, saved.now
-        if saved.dt != tick.dt:
-            tick.set_dt(saved.dt)
-        for index, seat in enumerate(self._seats):
-            seat.load(saved.seats[index] if index < len(saved.seats) else None)
-        tick.inbox.busy = True
+    # Pads
 
     @property
     def pads(self) -> list[PadInfo]:
         """The connected pads, by slot."""
-        return sorted(self._hub.pads.connected.values(), key=lambda pad: pad.slot)
+        return self._engine.hub.pads.by_slot()
 
     def pad_events(self) -> list[PadEvent]:
         """The pads that took or left a slot between the last two frames."""
-        return list(self._pad_events)
+        return list(self._engine.pad_events)
 
     def start_joining(self) -> None:
         """Unseat every pad. Each then takes the lowest free player's slot when one of its buttons is pressed."""
-        self.raw._start_joining()
+        self._engine.ports.start_joining()
 
     def stop_joining(self) -> None:
-        self._hub.pads.joining = False
+        """Pads keep the slots that they have, and new ones take theirs when they are plugged in."""
+        self._engine.ports.stop_joining()
 
-    def _publish(self, domain: Domain) -> None:
-        domain.inbox.busy = False
-        domain.publish_polls(self._hub)
-        for seat in self._seats:
-            seat.publish(domain, seat.samplers[domain.index].take(domain.dt))
+    # Rebinding
 
-    def _restart_ticks(self) -> None:
-        """Forget every tick so far, so that peers begin a session in the same state."""
-        self.restore(_Snapshot(0, 0, 0.0, []))
+    def bindings(self, name: str, player: int = 1) -> list[AnyBinding]:
+        """The bindings of an action or axis that serve a player. A `slot` is a place in this list."""
+        return served(entry_named(self.map, name), self._engine.seat(player).player)
 
-    def _idle_input(self) -> NetInput:
-        return NetInput(Sample(), self._layout)
+    def start_rebind(
+        self,
+        name: str,
+        slot: int = 0,
+        filter: BindFilter = BindFilter.ANY_BUTTON,
+        player: int = 1,
+        part: str | None = None,
+        timeout: float | None = 5.0,
+        cancel_on: Iterable[SourceLike] = (Key.ESCAPE,),
+    ) -> None:
+        """Wait for the player to press a control. Until they do, every name reads neutral.
 
-    def _reader(self, number: int, context: object) -> Input:
-        seat = self._seat(number)
-        reader = self._readers.get((number, context))
-        if reader is None:
-            if isinstance(context, str | None):
-                reader = Input(self, seat, seat.scope(context))
-            else:
-                scope = seat.ticks_only if context is PREDICTED else Scope((self._tick, self._frame))
-                reader = Input(self, seat, scope, polls=False)
-            reader._context = context
-            self._readers[number, context] = reader
-        return reader
+        `slot` counts the entry's bindings that serve the player; one past the end adds a binding. For an axis,
+        `part` names one of its keys, and without it a whole stick, trigger or the wheel is bound.
+        """
+        self._rebinder.start(Place(name, slot, part, player), filter, timeout, cancel_on)
+
+    @property
+    def rebinding(self) -> bool:
+        """True from `start_rebind` until it is confirmed, cancelled or timed out."""
+        return self._rebinder.in_progress
+
+    @property
+    def rebind_seconds_left(self) -> float:
+        """For a countdown. 0 unless a press is awaited."""
+        return self._rebinder.seconds_left
+
+    def pending_rebind(self) -> Binding | None:
+        """What the player pressed, once they have."""
+        return self._rebinder.pending
+
+    def rebind_conflicts(self, contexts: Iterable[Context] = ()) -> list[Conflict]:
+        """The bindings that share the pending one's control, among the names that can be live with it.
+
+        The contexts pushed so far are known. Pass those that the game has not pushed yet.
+        """
+        return self._rebinder.conflicts(contexts)
+
+    def confirm_rebind(
+        self,
+        on_conflict: OnConflict = OnConflict.KEEP_BOTH,
+        contexts: Iterable[Context] = (),
+        *,
+        keep_menus: bool = False,
+    ) -> bool:
+        """Put the pending binding into the map. False, and nothing happens, if none is pending.
+
+        With `keep_menus`, a change that would lock a player out of the menus raises `LockoutError` instead.
+        """
+        return self._rebinder.confirm(on_conflict, contexts, keep_menus)
+
+    def cancel_rebind(self) -> None:
+        """End a rebind, and leave the map as it was."""
+        self._rebinder.cancel()
+
+    def set_binding(self, name: str, slot: int, binding: AnyBinding, player: int = 1) -> None:
+        """Put a binding in one of a player's slots, such as their stick with a new deadzone, as a rebind."""
+        self._rebinder.put(Place(name, slot, None, player), binding)
+
+    def set_smoothing(self, name: str, seconds: float) -> None:
+        """Change an axis's smoothing, for every player. It counts as a rebind."""
+        self._rebinder.smooth(name, seconds)
+
+    def clear_binding(
+        self, name: str, slot: int = 0, player: int = 1, part: str | None = None, *, keep_menus: bool = False
+    ) -> None:
+        """Remove one of a player's bindings, or one key of an axis's set. `keep_menus` is as for `confirm_rebind`."""
+        self._rebinder.clear(Place(name, slot, part, player), keep_menus)
+
+    def reset_bindings(self, name: str | None = None, player: int | None = None, *, keep_menus: bool = False) -> None:
+        """Go back to the defaults: for one entry or all, and for one player or all."""
+        self._rebinder.reset(name, player, keep_menus)
+
+    # Netplay
+
+    def sample_tick(self, dt: float) -> list[NetInput]:
+        """Empty the tick's bank into a NetInput for each player. No reader sees anything change."""
+        return self._ticks.sample(dt)
+
+    def defer_tick(self) -> None:
+        """Hand back what `sample_tick` just gave, unused. Its presses come again in the next sample."""
+        self._ticks.defer()
+
+    def apply_tick(self, dt: float, inputs: Sequence[NetInput]) -> None:
+        """Begin a fixed tick with these inputs, one for each player, wherever they came from."""
+        self._ticks.apply(dt, inputs)
+
+    def snapshot(self) -> object:
+        """What `apply_tick` and the fighter calls change. Not the devices, the contexts or the frame domain."""
+        return self._ticks.snapshot()
+
+    def restore(self, saved: object) -> None:
+        """Go back to a snapshot, any number of times."""
+        self._ticks.restore(saved)
+
+
+class Parts(NamedTuple):
+    engine: Engine
+    rebinder: Rebinder
+    ticks: Ticks
+
+
+def parts_of(system: InputSystem) -> Parts:
+    """The way in for the layers above. It is not a method, because games must not come to rely on it."""
+    return Parts(system._engine, system._rebinder, system._ticks)  # noqa: SLF001

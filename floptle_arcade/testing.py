@@ -9,15 +9,32 @@ from typing import TypeVar
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.keys import Key
-from floptle_arcade.maps.sources import AxisMinus, AxisPlus, MouseButton, Pad, PadAxis, PadButton, Source, Virtual
+from floptle_arcade.maps.sources import (
+    AxisMinus,
+    MouseAxis,
+    MouseButton,
+    Pad,
+    PadAxis,
+    PadButton,
+    Pointer,
+    Source,
+    Virtual,
+)
 from floptle_arcade.maps.text import SourceLike, parse_chord, source_text, to_source
 from floptle_arcade.nodes.tree.node import InputNode
-from floptle_arcade.nodes.tree.root import Loop, Root
+from floptle_arcade.nodes.tree.root import Loop, Root, loop_of
 from floptle_arcade.system import InputSystem
 
-__all__ = ["Playtest"]
+__all__ = ["Playtest", "PlaytestView"]
 
 N = TypeVar("N", bound=InputNode)
+
+
+class PlaytestView(Root):
+    """Stands in for the InputView in a Playtest: it has `paused`, `children` and `tick_inputs`."""
+
+    def __init__(self, system: InputSystem, size: tuple[int, int]) -> None:
+        self._node_loop = Loop(self, system, lambda: size)
 
 
 class Playtest:
@@ -41,23 +58,25 @@ class Playtest:
             input_map = InputMap.load(input_map)
         self.system = InputSystem(input_map or InputMap.starter())
         self.input = self.system.player(1)
-        self.view = Root()
-        """Stands in for the InputView: it has `paused`, `children` and `tick_inputs`."""
+        self.view = PlaytestView(self.system, size)
         self.ticks = self.frames = 0
         self._fps, self._tick_rate, self._size = fps, tick_rate, size
         self._pads_used = 0
-        self._loop = Loop(self.view, self.system, lambda: size)
+        self._loop = loop_of(self.view)
         self._loop.show()
 
     def add(self, node: N, player_number: int | None = None) -> N:
+        """Add a node to the view, and return it."""
         return self.view.add_child(node, player_number)
 
     def press(self, *controls: SourceLike) -> Playtest:
+        """Press these controls, and keep them down."""
         for source in _sources(controls):
             self._set(source, True)
         return self
 
     def release(self, *controls: SourceLike) -> Playtest:
+        """Let go of these controls, the last one first."""
         for source in reversed(_sources(controls)):
             self._set(source, False)
         return self
@@ -77,17 +96,19 @@ class Playtest:
         return self
 
     def move_mouse(self, dx: float, dy: float) -> Playtest:
+        """Mouse travel in pixels, with +Y up. The cursor's place is set by `point_at`."""
         self.system.raw.move_mouse(dx, dy)
         return self
 
     def point_at(self, x: float, y: float) -> Playtest:
         """Put the cursor on this pixel of the window."""
-        self._loop.pointer.moved(x, y)
+        self._loop.cursor.move_to(x, y)
         self.system.raw.move_pointer(2 * x / self._size[0] - 1, 2 * y / self._size[1] - 1)
         return self
 
     def scroll(self, notches: float) -> Playtest:
-        if not self._loop.pointer.scrolled(0, notches):
+        """Turn the wheel. Up is positive."""
+        if not self._loop.cursor.nodes.scrolled(0, notches):
             self.system.raw.scroll(0, notches)
         return self
 
@@ -99,12 +120,14 @@ class Playtest:
         return self
 
     def unplug(self, pad: int = 1) -> Playtest:
+        """Pull a pad out."""
         self.system.raw.disconnect_pad(f"pad {pad}")
         return self
 
     def lose_focus(self) -> Playtest:
+        """As when the player switches to another window: everything is let go."""
         self.system.raw.release_all()
-        self._loop.pointer.interrupt()
+        self._loop.cursor.nodes.interrupt()
         return self
 
     def run(self, seconds: float | None = None, *, ticks: int | None = None, frames: int | None = None) -> Playtest:
@@ -134,7 +157,7 @@ class Playtest:
         return f"pad {number}"
 
     def _set(self, source: Source, down: bool) -> None:
-        raw, pointer = self.system.raw, self._loop.pointer
+        raw, pointer = self.system.raw, self._loop.cursor.nodes
         send = raw.press if down else raw.release
         match source:
             case MouseButton.WHEEL_UP | MouseButton.WHEEL_DOWN:
@@ -148,13 +171,13 @@ class Playtest:
                 send(source)
             case Virtual():
                 raw.set_virtual(source.id, down)
-            case Pad(PadButton() as button):
-                send(button, self._pad(source))
-            case Pad(PadAxis() as axis) | Pad(AxisPlus(axis)):
-                raw.move_axis(axis, float(down), self._pad(source))
-            case Pad(AxisMinus(axis)):
-                raw.move_axis(axis, -float(down), self._pad(source))
-            case _:
+            case Pad(control):
+                if isinstance(control, PadButton):
+                    send(control, self._pad(source))
+                else:
+                    axis = control if isinstance(control, PadAxis) else control.axis
+                    raw.move_axis(axis, down * (-1.0 if isinstance(control, AxisMinus) else 1.0), self._pad(source))
+            case MouseAxis() | Pointer():
                 raise ValueError(f"{source_text(source)} cannot be pressed. Use move_mouse(), scroll() or point_at().")
 
 

@@ -1,8 +1,9 @@
 """Nodes, the tree and InputView, with starter nodes to build on."""
 
 from floptle_arcade.nodes.debug import DebugOverlay
-from floptle_arcade.nodes.pointing.node import PointerEvent, PointerNode
+from floptle_arcade.nodes.pointing.node import PointerNode
 from floptle_arcade.nodes.pointing.onscreen import OnScreenButton, OnScreenStick
+from floptle_arcade.nodes.pointing.router import PointerEvent
 from floptle_arcade.nodes.prompt import Prompt
 from floptle_arcade.nodes.reloader import MapReloader
 from floptle_arcade.nodes.starter.cameras import FollowCamera, FreeCamera

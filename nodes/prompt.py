@@ -7,6 +7,7 @@ import functools
 import arcade
 from arcade.types import LBWH, XYWH
 
+from floptle_arcade.domains import hints
 from floptle_arcade.maps.labels import Family, is_on_pad
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.ui.painter import Align, Painter
@@ -53,34 +54,38 @@ class Prompt(InputNode):
         self.x, self.y = x, y
         self.align = align
         self.visible = True
-        self._painter = Painter(style or Style())
+        self.__painter = Painter(style or Style())
 
     @property
     def width(self) -> float:
-        return self._control_width() + (self._painter.width(f"  {self.caption}") if self.caption else 0)
+        """In pixels, with the caption."""
+        return self.__control_width() + (self.__painter.width(f"  {self.caption}") if self.caption else 0)
 
     def on_draw(self) -> None:
-        label, style = self.input.hint(self.name), self._painter.style
+        label, style = self.input.hint(self.name), self.__painter.style
         if not self.visible or not label:
             return
         left = self.x - self.width * {"left": 0, "center": 0.5, "right": 1}[self.align]
-        width, height, art = self._control_width(), style.font_size * 1.9, self._art()
+        width, height, art = self.__control_width(), style.font_size * 1.9, self.__art()
         if art:
             arcade.draw_texture_rect(art, XYWH(left + width / 2, self.y, height * 1.3, height * 1.3))
-        with self._painter as paint:
+        with self.__painter as paint:
             if not art:
                 paint.box(LBWH(left, self.y - height / 2 - 2, width, height), style.muted, radius=6)
                 paint.box(LBWH(left, self.y - height / 2 + 1, width, height - 1), style.text, radius=6)
                 paint.text(label, left + width / 2, self.y + 1, style.on_accent, scale=0.8, bold=True, align="center")
             paint.text(f"  {self.caption}", left + width, self.y)
 
-    def _art(self) -> arcade.Texture | None:
-        binding = self.input._hinted(self.name)
+    def __art(self) -> arcade.Texture | None:
+        me, entry = self.input, self._node.home().engine.names.entries.get(self.name)
+        binding = hints.binding_to_show(entry, self.player_number, me.last_device) if entry else None
         if binding is None or not is_on_pad(binding):
             return None
-        name = (_XBOX_ART if self.input._family() is Family.XBOX else _ANY_PAD_ART).get(self.input.hint(self.name))
+        name = (_XBOX_ART if hints.family_of(me.pad) is Family.XBOX else _ANY_PAD_ART).get(me.label(binding))
         return _art(name) if name else None
 
-    def _control_width(self) -> float:
-        size = self._painter.style.font_size
-        return max(size * 1.9, 0 if self._art() else self._painter.width(self.input.hint(self.name), 0.8, True) + size)
+    def __control_width(self) -> float:
+        size = self.__painter.style.font_size
+        return max(
+            size * 1.9, 0 if self.__art() else self.__painter.width(self.input.hint(self.name), 0.8, True) + size
+        )

@@ -71,7 +71,7 @@ def test_no_choice_is_made_unseen_and_a_long_list_holds_still_under_the_mouse(ga
     )
     game.tap("Space", "Space").run(frames=1)
     box.selected = 16
-    index, row = min(box._choice_rows().items())
+    index, row = min(box._DialogueBox__panel.choice_rows(box.selected).items())
     game.point_at(0, 0).point_at(*row.center).point_at(row.x + 1, row.y)
     assert (box.line.text, box.selected) == ("Two?", index) and index > 0
 
@@ -106,7 +106,7 @@ def test_of_two_menus_only_the_newer_hears(game):
 def test_the_mouse_chooses_and_fires_nothing(game):
     hero, chosen = game.add(Listener()), []
     menu = game.add(Menu("Title", ["a", MenuItem("b", lambda: chosen.append("b"), closes=True)]))
-    game.point_at(0, 0).point_at(*menu._layout()[1][1].center)
+    game.point_at(0, 0).point_at(*menu._Menu__panel.layout()[1][1].center)
     assert menu.selected == 1
     keys(game, "Mouse:Left").run(frames=2)
     assert (chosen, hero.ticked) == (["b"], [])

@@ -9,9 +9,9 @@ from arcade.types import LBWH, Rect
 
 from floptle_arcade.contexts.modal import Command, Modal, Step
 from floptle_arcade.contexts.stock import MenuNode
-from floptle_arcade.domains.input import Input
+from floptle_arcade.contexts.widget import Widget
 from floptle_arcade.maps.sources import MouseButton
-from floptle_arcade.nodes.pointing.node import PointerEvent
+from floptle_arcade.nodes.pointing.router import PointerEvent
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Style
 
@@ -46,9 +46,9 @@ class Page:
         return [self.head, *self.body, self.foot]
 
 
-class Grid(MenuNode, Modal):
+class Grid(MenuNode, Widget):
     def __init__(self, title: str, style: Style | None) -> None:
-        super().__init__(style)
+        self._node_modal = Modal(self, style, self._obey, self._repeat_confirm)
         self.title = title
         self.message = ""
         self._focus = (1, 0.0)  # a row, and a place across it
@@ -90,8 +90,8 @@ class Grid(MenuNode, Modal):
         if any(isinstance(child, Grid) for child in self.children):
             return
         style, area, unit, focused = self.style, self._area(), self.style.font_size, self.focused
-        with self._painter as paint:
-            paint.box(self._screen(), (*style.panel[:3], 255), radius=0)
+        with self._node_modal.painter as paint:
+            paint.box(self._node_modal.screen(), (*style.panel[:3], 255), radius=0)
             paint.text(self.title, area.left, area.top - 2.6 * unit, scale=1.7, bold=True, room=area.width * 0.6)
             me = self.input
             hints = f"{me.hint('Confirm')}: choose      {me.hint('Cancel')}: back"
@@ -114,10 +114,11 @@ class Grid(MenuNode, Modal):
         raise NotImplementedError
 
     def _depends_on(self) -> object:
-        return id(self.input_system.map), self.input_system._switches
+        profiles = self.input_system.profiles
+        return self.input_system.map, profiles and profiles.current
 
     def _back(self) -> None:
-        self._leave()
+        self._node_modal.leave()
 
     def _draw_more(self, paint: Painter) -> None:
         pass
@@ -127,9 +128,10 @@ class Grid(MenuNode, Modal):
             self._page_cache = (self._depends_on(), self._build())
         return self._page_cache[1]
 
-    def _commands(self, me: Input) -> list[Command]:
-        repeating = self.focused.repeats and me.repeated("Confirm") and not me.just_pressed("Confirm")
-        return super()._commands(me) + ["Confirm"] * repeating
+    def _repeat_confirm(self, seconds: float) -> None:
+        readers = [self.input.player(player) for player in self._node_modal.players()]
+        if self.focused.repeats and any(me.repeated("Confirm") and not me.just_pressed("Confirm") for me in readers):
+            self._activate()
 
     def _obey(self, command: Command) -> bool:
         row, cell = self._nearest(*self._focus)
@@ -144,7 +146,7 @@ class Grid(MenuNode, Modal):
             self._activate()
         elif command == "Cancel":
             self._back()
-        return not self.input_system.rebinding
+        return not self.input_system.rebind_seconds_left
 
     def _activate(self) -> None:
         self.message = ""
@@ -175,7 +177,7 @@ class Grid(MenuNode, Modal):
         self._first_row = max(0, min(first, len(self._page().body) - self._rows_that_fit()))
 
     def _area(self) -> Rect:
-        screen = self._screen()
+        screen = self._node_modal.screen()
         width = min(screen.width - 40, 60 * self.style.font_size)
         return LBWH(screen.x - width / 2, 0, width, screen.height)
 
@@ -186,7 +188,10 @@ class Grid(MenuNode, Modal):
         return (7.6 if self._page().head else 5) * self.style.font_size
 
     def _rows_that_fit(self) -> int:
-        return max(1, int((self._screen().height - self._head_height() - 5.8 * self.style.font_size) // self._pitch()))
+        return max(
+            1,
+            int((self._node_modal.screen().height - self._head_height() - 5.8 * self.style.font_size) // self._pitch()),
+        )
 
     def _cells(self) -> list[tuple[int, Cell, Rect]]:
         """The cells on screen, each with its row's number."""

@@ -1,4 +1,4 @@
-"""ControlsView: a finished controls screen."""
+"""The controls screen's main page. It asks the system nothing that a game's own screen could not."""
 
 from __future__ import annotations
 
@@ -6,22 +6,18 @@ import itertools
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
-import arcade
-
-from floptle_arcade.contexts.controls import guard
-from floptle_arcade.contexts.controls.binding_rows import Slot, place_label, rows_of
+from floptle_arcade.contexts.controls.binding_rows import Field, place_label, rows_of
 from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Row
 from floptle_arcade.contexts.controls.rebind_prompt import TIMEOUT, RebindPrompt
 from floptle_arcade.contexts.controls.tuning import TuningPage
 from floptle_arcade.contexts.menu import Menu, MenuItem
-from floptle_arcade.contexts.stock import DIALOGUE, MENU, MenuView
-from floptle_arcade.maps import checks
+from floptle_arcade.contexts.stock import DIALOGUE, MENU
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry
-from floptle_arcade.maps.input_map import InputMap, entries_of
+from floptle_arcade.maps.input_map import by_name, entries_of
 from floptle_arcade.maps.labels import words
-from floptle_arcade.rebinding import edits
 from floptle_arcade.rebinding.capture import BindFilter
 from floptle_arcade.rebinding.conflicts import OnConflict
+from floptle_arcade.rebinding.lockout import LockoutError
 from floptle_arcade.routing.contexts import ConsumeMode, Context
 from floptle_arcade.routing.hub import Device
 from floptle_arcade.ui.style import Style
@@ -30,32 +26,6 @@ _COLUMNS = ((0.25, "Keyboard"), (0.47, "Alternative"), (0.69, "Pad"))
 _COLUMN_WIDTH = 0.22
 # MENU lists Pause, but the world reads it too.
 _STOCK_CONTEXTS = (MENU, DIALOGUE, Context("world", 0, ["Pause"], ConsumeMode.PASSTHROUGH))
-
-
-class ControlsView(MenuView):
-    """Show it with `window.show_view(ControlsView())`. Back returns to the View that was showing.
-
-    `hide` leaves names off the screen. `contexts` are the game's own that may not have been pushed yet, so that
-    conflicts are judged rightly.
-    """
-
-    def __init__(
-        self,
-        back_to: arcade.View | None = None,
-        *,
-        hide: Iterable[str] = (),
-        contexts: Iterable[Context] = (),
-        style: Style | None = None,
-    ) -> None:
-        super().__init__()
-        self._back_to = back_to or self.window.current_view
-        self._table = self.add_child(ControlsTable(self._go_back, checks.listed(hide), contexts, style))
-
-    def _go_back(self) -> None:
-        if self._back_to is None:
-            self.window.hide_view()
-        else:
-            self.window.show_view(self._back_to)
 
 
 class ControlsTable(Grid):
@@ -70,10 +40,11 @@ class ControlsTable(Grid):
         self._on_back, self._hidden, self._contexts_known = on_back, hide, (*_STOCK_CONTEXTS, *contexts)
         self._player = 1
         self._prompt: RebindPrompt | None = None
+        self._asked: Field | None = None
 
     def on_late_update(self, delta_time: float) -> None:
         system = self.input_system
-        if self._prompt and not system._hub.capturing:
+        if self._prompt and (system.pending_rebind() or not system.rebinding):
             self.remove_child(self._prompt)
             self._prompt = None
             if system.pending_rebind():
@@ -83,8 +54,7 @@ class ControlsTable(Grid):
         super()._node_entered()
         self._show_problem()
         for name in self._hidden:
-            if not self.input_system._names.has(name):
-                self.input_system._names.unknown(name, Action, Axis1, Axis2, prefix="In hide: ")
+            self._node.home().engine.names.check(name, prefix="In hide: ")
         left = _COLUMNS[2 if self.input.last_device is Device.PAD else 0][0]
         rows = (
             row
@@ -133,42 +103,41 @@ class ControlsTable(Grid):
 
     def _rows_of(self, entry: Entry) -> list[Row]:
         rows = []
-        for label, slots in rows_of(entry, self._player):
+        for label, fields in rows_of(entry, self.input_system.bindings(entry.name, self._player)):
             row = [Cell(label, 0.02, 0.23)]
-            for (left, _), slot in zip(_COLUMNS, slots, strict=True):
-                if slot:
-                    action = partial(self._tune, entry.name) if slot.fixed else partial(self._listen, slot)
-                    row.append(Cell(self._label(slot) or "\u2013", left, _COLUMN_WIDTH, action, faint=not slot.shown))
+            for (left, _), field in zip(_COLUMNS, fields, strict=True):
+                if field:
+                    action = partial(self._tune, entry.name) if field.fixed else partial(self._listen, field)
+                    row.append(Cell(self._label(field) or "\u2013", left, _COLUMN_WIDTH, action, faint=not field.shown))
             rows.append(row)
         rows[0].append(Cell("More", 0.91, 0.09, partial(self._offer_more, entry), faint=True))
         return rows
 
-    def _label(self, slot: Slot) -> str:
-        return self.input.player(self._player)._label(slot.shown) if slot.shown else ""
+    def _label(self, field: Field) -> str:
+        return self.input.player(self._player).label(field.shown) if field.shown else ""
 
     def _show_player(self, number: int) -> None:
         self._player = number
 
-    def _ask(self, title: str, items: list[MenuItem], text: str = "") -> None:
-        self.add_child(Menu(title, [*items, MenuItem("Cancel")], text=text, style=self.style))
+    def _ask(self, title: str, items: list[MenuItem], text: str = "") -> Menu:
+        menu = Menu(title, [*items, "Cancel"], text=text, on_close=self.input_system.cancel_rebind, style=self.style)
+        return self.add_child(menu)
 
-    def _listen(self, slot: Slot) -> None:
-        name, index, part, player = slot.place
-        wanted = BindFilter.PAD_ONLY if slot.on_pad else BindFilter.KEYBOARD_OR_MOUSE
-        self.input_system.start_rebind(name, index, wanted, player, part, TIMEOUT)
-        question = "Press a pad button for" if slot.on_pad else "Press a key or mouse button for"
-        if slot.on_pad and part is None and name not in self.input_system._names.actions:
+    def _listen(self, field: Field) -> None:
+        name, part, self._asked = field.name, field.part, field
+        wanted = BindFilter.PAD_ONLY if field.on_pad else BindFilter.KEYBOARD_OR_MOUSE
+        self.input_system.start_rebind(name, field.position, wanted, self._player, part, TIMEOUT)
+        question = "Press a pad button for" if field.on_pad else "Press a key or mouse button for"
+        if field.on_pad and part is None and not isinstance(by_name(self.input_system.map)[name], Action):
             question = "Move a stick for"
         self._prompt = self.add_child(RebindPrompt(question, place_label(name, part), self.style))
 
     def _review(self) -> None:
         system, chosen = self.input_system, self.input_system.pending_rebind()
-        assert chosen is not None
+        assert chosen is not None and self._asked is not None
         conflicts = [each for each in system.rebind_conflicts(self._contexts_known) if each.name not in self._hidden]
-        outcomes = {choice: system._map_if_confirmed(choice, self._contexts_known) for choice in OnConflict}
-        system.cancel_rebind()
-        if not conflicts or outcomes[OnConflict.KEEP_BOTH] == system.map:
-            self._commit(outcomes[OnConflict.KEEP_BOTH])
+        if not conflicts or self._asked.holds(chosen):
+            self._confirm(OnConflict.KEEP_BOTH)
             return
         labels = {OnConflict.SWAP: "Swap", OnConflict.REPLACE: "Replace", OnConflict.KEEP_BOTH: "Keep both"}
         own = {(each.name, each.part) for each in conflicts if each.player == self._player}
@@ -179,16 +148,26 @@ class ControlsTable(Grid):
                 for each in conflicts
             )
         )
-        items = [
-            MenuItem(label, partial(self._commit, outcomes[choice]), closes=True) for choice, label in labels.items()
-        ]
-        self._ask(f"{self.input.player(self._player)._label(chosen)} is in use", items, f"It is bound to {others}.")
 
-    def _commit(self, input_map: InputMap) -> None:
-        self.message = guard.lockout(self.input_system.map, input_map) or ""
-        if not self.message:
-            self.input_system._rebound(input_map)
+        def settle(choice: OnConflict) -> None:
+            self._confirm(choice)
+            menu.close()
+
+        items = [MenuItem(label, partial(settle, choice)) for choice, label in labels.items()]
+        menu = self._ask(
+            f"{self.input.player(self._player).label(chosen)} is in use", items, f"It is bound to {others}."
+        )
+
+    def _confirm(self, choice: OnConflict) -> None:
+        self._commit(partial(self.input_system.confirm_rebind, choice, self._contexts_known, keep_menus=True))
+        self.input_system.cancel_rebind()  # if it was refused
+
+    def _commit(self, change: Callable[[], object]) -> None:
+        try:
+            change()
             self._show_problem()
+        except LockoutError as error:
+            self.message = str(error)
         for child in self.children:
             if isinstance(child, Grid):
                 child.message = self.message
@@ -199,23 +178,25 @@ class ControlsTable(Grid):
 
     def _offer_more(self, entry: Entry) -> None:
         system = self.input_system
-        reset = edits.reset(system.map, system.defaults, [entry.name], self._player)
+        reset = partial(system.reset_bindings, entry.name, self._player, keep_menus=True)
         items = [MenuItem("Reset to default", partial(self._commit, reset), closes=True)]
         if not isinstance(entry, Action) and entry.name != "Navigate":  # a dulled Navigate would be a lockout too
             items.insert(0, MenuItem("Sensitivity and feel", partial(self._tune, entry.name), closes=True))
-        for slot in (slot for row in rows_of(entry, self._player) for slot in row.slots if slot and slot.shown):
-            cleared = edits.rebound(system.map, slot.place, None)
-            items.append(MenuItem(f"Clear {self._label(slot)}", partial(self._commit, cleared), closes=True))
+        for field in (
+            field
+            for row in rows_of(entry, self.input_system.bindings(entry.name, self._player))
+            for field in row.fields
+            if field and field.shown
+        ):
+            clear = partial(system.clear_binding, field.name, field.position, self._player, field.part, keep_menus=True)
+            items.append(MenuItem(f"Clear {self._label(field)}", partial(self._commit, clear), closes=True))
         self._ask(words(entry.name), items)
 
     def _tune(self, name: str) -> None:
         self.add_child(TuningPage(name, self._player, self._commit, self.style))
 
     def _ask_reset_all(self) -> None:
-        def reset() -> None:
-            self.input_system.reset_bindings(player=self._player)
-            self._show_problem()
-
+        reset = partial(self._commit, partial(self.input_system.reset_bindings, player=self._player))
         whose = f"Player {self._player}'s" if self.input_system.map.players > 1 else "All"
         self._ask("Reset all?", [MenuItem("Reset", reset, closes=True)], f"{whose} controls go back to their defaults.")
 

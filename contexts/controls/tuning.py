@@ -12,11 +12,10 @@ from pyglet.math import Vec2
 
 from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Row
 from floptle_arcade.contexts.stock import MENU
-from floptle_arcade.maps.bindings import AnyBinding, changed
+from floptle_arcade.maps.bindings import Analog, MouseMotion, Tunable, changed
 from floptle_arcade.maps.entries import Axis1, Axis2
-from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
+from floptle_arcade.maps.input_map import by_name
 from floptle_arcade.maps.labels import is_on_pad, words
-from floptle_arcade.rebinding import edits
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Style
 
@@ -24,7 +23,7 @@ _SENSITIVITY_STEP = 1.1
 
 
 class TuningPage(Grid):
-    def __init__(self, name: str, player: int, commit: Callable[[InputMap], None], style: Style) -> None:
+    def __init__(self, name: str, player: int, commit: Callable[[Callable[[], object]], None], style: Style) -> None:
         super().__init__(words(name), style)
         self._name, self._player, self._commit = name, player, commit
         # The same owner as the menu's names, so that a stick can both navigate and be watched.
@@ -37,35 +36,37 @@ class TuningPage(Grid):
         self.position = live if isinstance(live, Vec2) else Vec2(live, 0)
 
     def _axis(self) -> Axis1 | Axis2:
-        axis = self.input_system._entries[self._name]
+        axis = by_name(self.input_system.map)[self._name]
         assert isinstance(axis, Axis1 | Axis2)
         return axis
 
     def _build(self) -> Page:
         body: list[Row] = []
         me = self.input.player(self._player)
-        for slot, binding in enumerate(edits.served(self._axis(), self._player)):
-            if hasattr(binding, "sensitivity"):
-                body += [[Cell(me._label(binding), 0, 0.55, strong=True)], *self._rows_for(slot, binding)]
+        for position, binding in enumerate(self.input_system.bindings(self._name, self._player)):
+            if isinstance(binding, Tunable):
+                body += [[Cell(me.label(binding), 0, 0.55, strong=True)], *self._rows_for(position, binding)]
         smoothing = self._axis().smoothing
         body.append([Cell("Whole axis", 0, 0.55, strong=True)])
         body.append(_stepper("Smoothing", f"{smoothing:.2f} s", self._smooth, smoothing - 0.02, smoothing + 0.02))
         return Page([], body, [Cell("Back", 0.8, 0.2, self._back)])
 
-    def _rows_for(self, slot: int, binding: AnyBinding) -> list[Row]:
+    def _rows_for(self, position: int, binding: Tunable) -> list[Row]:
         def setter(field: str, low: float = -1e6, high: float = 1e6) -> Callable[[float], None]:
-            return lambda value: self._set(slot, **{field: float(f"{round(max(low, min(high, value)), 9):.4g}")})
+            return lambda value: self._set(
+                position, binding, **{field: float(f"{round(max(low, min(high, value)), 9):.4g}")}
+            )
 
-        sensitivity = getattr(binding, "sensitivity") or 0.01  # noqa: B009
+        sensitivity = binding.sensitivity or 0.01
         steps = (sensitivity / _SENSITIVITY_STEP, sensitivity * _SENSITIVITY_STEP)
         rows = [_stepper("Sensitivity", f"{sensitivity:.3g}", setter("sensitivity"), *steps)]
-        if (deadzone := getattr(binding, "deadzone", None)) is not None and is_on_pad(binding):
+        if not isinstance(binding, MouseMotion) and is_on_pad(binding):
+            deadzone = binding.deadzone
             rows.append(
                 _stepper("Deadzone", f"{deadzone:.0%}", setter("deadzone", 0, 0.9), deadzone - 0.01, deadzone + 0.01)
             )
-        field = "invert" if hasattr(binding, "invert") else "invert_y"
-        inverted = getattr(binding, field)
-        flip = partial(self._set, slot, **{field: not inverted})
+        field, inverted = ("invert", binding.invert) if isinstance(binding, Analog) else ("invert_y", binding.invert_y)
+        flip = partial(self._set, position, binding, **{field: not inverted})
         rows.append(
             [
                 Cell("Invert" if field == "invert" else "Invert Y", 0.02, 0.24),
@@ -74,13 +75,13 @@ class TuningPage(Grid):
         )
         return rows
 
-    def _set(self, slot: int, **fields: object) -> None:
-        input_map, place = self.input_system.map, edits.Place(self._name, slot, None, self._player)
-        self._commit(edits.replaced(input_map, place, changed(edits.binding_at(input_map, place), **fields)))
+    def _set(self, position: int, binding: Tunable, **fields: object) -> None:
+        self._commit(
+            partial(self.input_system.set_binding, self._name, position, changed(binding, **fields), self._player)
+        )
 
     def _smooth(self, seconds: float) -> None:
-        axis = changed(self._axis(), smoothing=round(max(0.0, min(1.0, seconds)), 3))
-        self._commit(with_entries(self.input_system.map, [axis]))
+        self._commit(partial(self.input_system.set_smoothing, self._name, round(max(0.0, min(1.0, seconds)), 3)))
 
     def _draw_more(self, paint: Painter) -> None:
         area, style = self._area(), self.style
@@ -91,7 +92,7 @@ class TuningPage(Grid):
         paint.box(XYWH(x, y, 1, 2 * radius), style.muted)
         # The rim is a full tilt at the default sensitivity, so that a change of sensitivity shows.
         default = by_name(self.input_system.defaults).get(self._name, self._axis())
-        full = max([1.0, *(abs(getattr(binding, "sensitivity", 1)) for binding in default.bindings)])
+        full = max([1.0, *(abs(each.sensitivity) for each in default.bindings if isinstance(each, Tunable))])
         dot = self.position / max(full, math.hypot(*self.position)) * radius
         paint.disc(x + dot.x, y + dot.y, 0.6 * style.font_size, style.accent)
         numbers = self.position if isinstance(self._axis(), Axis2) else self.position[:1]

@@ -11,6 +11,8 @@ import arcade
 from floptle_arcade import InputMap, InputNode, InputSystem, Key, attach
 from floptle_arcade.bench import sides
 from floptle_arcade.bench.sides import DT, Frame, Plan
+from floptle_arcade.devices.display import dispatch_at_once
+from floptle_arcade.nodes.tree.root import loop_of
 from floptle_arcade.testing import Playtest
 
 
@@ -22,7 +24,7 @@ class Case(NamedTuple):
 
 def _window() -> Any:
     window: Any = arcade.Window(320, 200, visible=False)
-    window._enable_event_queue = False  # as while a game runs
+    dispatch_at_once(window)
     return window
 
 
@@ -93,11 +95,13 @@ def _nodes() -> Case:
     game = Playtest()
     nodes = [game.add(_Drifter()) for _ in range(1000)]
 
+    loop = loop_of(game.view)
+
     def plain_loop() -> None:
         for node in nodes:
             node.on_fixed_update(DT)
 
-    return Case("a pass over 1,000 nodes", 1.5, {"ours": lambda: game._loop.tick(DT), "plain loop": plain_loop})
+    return Case("a pass over 1,000 nodes", 1.5, {"ours": lambda: loop.tick(DT), "plain loop": plain_loop})
 
 
 def _rollback(plan: Plan) -> Case:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from floptle_arcade.devices.hook import WindowHook
 from floptle_arcade.errors import log
 from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.rebinding.profiles import Profiles
+from floptle_arcade.profiles import Profiles
 from floptle_arcade.system import InputSystem
 
 if TYPE_CHECKING:
@@ -47,10 +47,10 @@ def attach(
     system = hook.system
     if loaded is not None and loaded != system.defaults:
         system.defaults = loaded
-    if game is not None and (system.profiles is None or system.profiles._game != game):
+    if game is not None and (system.profiles is None or system.profiles.game != game):
         Profiles(system, game)
     if strict is not None:
-        system._names.strict = strict
+        hook.engine.names.strict = strict
     if background_pads is not None:
         hook.background_pads = background_pads
     return system

@@ -1,6 +1,8 @@
-"""Whether a window can open here."""
+"""Whether a window can open here, and how to drive one with no event loop."""
 
 from __future__ import annotations
+
+from typing import Any
 
 
 def problem() -> str | None:
@@ -13,3 +15,8 @@ def problem() -> str | None:
     except Exception:  # each system raises its own
         return "There is no display to open a window on. Run this on a desktop, or under xvfb-run."
     return None
+
+
+def dispatch_at_once(window: Any) -> None:
+    """As while a game runs. Until then, pyglet queues whatever is dispatched."""
+    window._enable_event_queue = False

@@ -19,27 +19,33 @@ from floptle_arcade.devices.pads import Pads
 from floptle_arcade.devices.win32 import Win32Keyboard
 from floptle_arcade.errors import log
 from floptle_arcade.maps.sources import MouseButton
-from floptle_arcade.system import InputSystem
+from floptle_arcade.system import InputSystem, parts_of
 
 _QUEUED = "on_queued_input"
 
 
 class PointerListener(Protocol):
-    """Each returns True to keep the event from the actions."""
+    """Those that return True keep the event from the actions."""
 
-    def moved(self, x: float, y: float) -> bool: ...
     def pressed(self, button: MouseButton) -> bool: ...
     def released(self, button: MouseButton) -> None: ...
     def scrolled(self, dx: float, dy: float) -> bool: ...
-    def left(self) -> None: ...
+    def is_captured(self) -> bool: ...
     def interrupt(self) -> None: ...
+
+
+class Cursor(Protocol):
+    @property
+    def nodes(self) -> PointerListener: ...
+    def move_to(self, x: float, y: float) -> None: ...
+    def leave(self) -> None: ...
 
 
 class Driver(Protocol):
     """What a View has as `_node_loop` to run the passes itself."""
 
     @property
-    def pointer(self) -> PointerListener: ...
+    def cursor(self) -> Cursor: ...
     def hide_view(self) -> None: ...
     def tick(self, dt: float) -> None: ...
     def frame(self, dt: float, real_dt: float) -> None: ...
@@ -49,6 +55,7 @@ class WindowHook:
     def __init__(self, window: Any, system: InputSystem) -> None:
         self.window = window
         self.system = system
+        self.engine = parts_of(system).engine
         # Dispatches to the window's handlers, as pyglet would, and says whether one handled the event.
         self.offer: Callable[..., object] = MethodType(EventDispatcher.dispatch_event, window)
         self.background_pads = False
@@ -71,7 +78,7 @@ class WindowHook:
             hasattr(window, name) for name in ("_enable_event_queue", "_allow_dispatch_event", "_event_queue")
         )
         self._close_window = window.close
-        system._key_label = self.keyboard.label
+        self.engine.key_label = self.keyboard.label
         if _QUEUED not in window.event_types:
             window.register_event_type(_QUEUED)
         setattr(window, _QUEUED, self._handle)
@@ -114,7 +121,9 @@ class WindowHook:
     def _flush_mouse(self) -> None:
         mouse, raw, driver = self.mouse, self.system.raw, self._driver()
         dx, dy = mouse.take_travel(mouse.is_exclusive())
-        captured = driver and mouse.place and driver.pointer.moved(*mouse.place)
+        if driver and mouse.place:
+            driver.cursor.move_to(*mouse.place)
+        captured = driver and mouse.place and driver.cursor.nodes.is_captured()
         if self._focused and not captured:
             raw.move_mouse(dx, dy)
         if mouse.place:
@@ -130,13 +139,13 @@ class WindowHook:
 
     def _pointer(self) -> PointerListener | None:
         driver = self._driver()
-        return None if driver is None or self.mouse.is_exclusive() else driver.pointer
+        return None if driver is None or self.mouse.is_exclusive() else driver.cursor.nodes
 
     def _takes(self, event_type: str, *args: object) -> bool:
         """Offer a press. It is used up if it is handled, or if a handler changes the View, the stack or the clock."""
 
         def scene() -> object:
-            return getattr(self.window, "current_view", None), self.system._switches, GLOBAL_CLOCK.speed
+            return getattr(self.window, "current_view", None), self.engine.switches, GLOBAL_CLOCK.speed
 
         before = scene()
         return bool(self.offer(event_type, *args)) or scene() != before
@@ -173,7 +182,7 @@ class WindowHook:
         if button in BUTTONS:
             self.system.raw.release(BUTTONS[button])
             if driver := self._driver():
-                driver.pointer.released(BUTTONS[button])
+                driver.cursor.nodes.released(BUTTONS[button])
         self.offer("on_mouse_release", x, y, button, modifiers)
 
     def _on_mouse_scroll(self, x: float, y: float, dx: float, dy: float) -> None:
@@ -191,7 +200,7 @@ class WindowHook:
     def _on_mouse_leave(self, x: float, y: float) -> None:
         self.mouse.inside = False
         if driver := self._driver():
-            driver.pointer.left()
+            driver.cursor.leave()
         self.offer("on_mouse_leave", x, y)
 
     def _on_activate(self) -> None:
@@ -206,7 +215,7 @@ class WindowHook:
         self.pads.mute(not self.background_pads)
         self.system.raw.release_all(pads=not self.background_pads)
         if driver := self._driver():
-            driver.pointer.interrupt()
+            driver.cursor.nodes.interrupt()
         self.offer("on_deactivate")
 
     def _on_fixed_update(self, dt: float) -> None:
@@ -223,7 +232,7 @@ class WindowHook:
         self._last_frame = now
         self.pads.poll(real_dt)
         if speed <= 0:
-            system._forget_unpublished(system._tick)
+            self.engine.forget_unpublished(self.engine.tick)
         self.now_showing(driver := self._driver())
         if driver:
             driver.frame(dt, real_dt)
@@ -231,7 +240,7 @@ class WindowHook:
             system.resolve_frame(dt, real_dt)
             self.offer("on_update", dt)
         if speed <= 0:
-            system._forget_unpublished(system._frame)
+            self.engine.forget_unpublished(self.engine.frame)
 
 
 def _keyboard_for(window: Any, system: InputSystem) -> Keyboard:

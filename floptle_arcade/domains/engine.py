@@ -1,121 +1,177 @@
-"""The engine under an InputSystem: it holds the map, the stack and the seats, and carries out each switch."""
+"""The engine under an InputSystem: it holds the map, the stack and the seats, and carries out switches and passes."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from weakref import WeakValueDictionary
 
 from floptle_arcade.domains.domain import Domain
+from floptle_arcade.domains.input import Input
 from floptle_arcade.domains.names import Names
-from floptle_arcade.domains.scope import Scope
+from floptle_arcade.domains.sample import Sample
+from floptle_arcade.domains.scope import Scope, Within
 from floptle_arcade.domains.seat import Seat
+from floptle_arcade.domains.vantage import Vantage
 from floptle_arcade.errors import brief
-from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry
+from floptle_arcade.maps import checks
+from floptle_arcade.maps.entries import Action
 from floptle_arcade.maps.input_map import InputMap, by_name
-from floptle_arcade.netplay.wire import Layout
+from floptle_arcade.maps.labels import KeyLabel
 from floptle_arcade.routing.contexts import Context, ContextStack, Ownership, ownership
-from floptle_arcade.routing.hub import FRAME, TICK, Hub
+from floptle_arcade.routing.edges import FRAME, TICK
+from floptle_arcade.routing.holders import Holders
+from floptle_arcade.routing.hub import Hub
 from floptle_arcade.routing.lines import own_slots
+from floptle_arcade.routing.pads import PadEvent
+from floptle_arcade.routing.ports import Ports
 from floptle_arcade.routing.raw import RawInput
 
 
 class Engine:
-    def __init__(self, input_map: InputMap, strict: bool = True) -> None:
+    def __init__(self, input_map: InputMap, strict: bool) -> None:
         _check_map(input_map)
-        self._hub = Hub()
-        self._names = Names(input_map, strict)
-        self._tick, self._frame = Domain(TICK, self._hub), Domain(FRAME, self._hub)
-        self._seats: list[Seat] = []  # a seat outlives a map with fewer players, so its readers stay valid
+        self.hub = Hub()
+        self.ports = Ports(self.hub, self.switch)
+        self.raw = RawInput(self.hub, self.ports)
+        self.names = Names(input_map, strict)
+        self.contexts = ContextStack(self._check_context, self.switch)
+        self.holders = Holders(self.contexts)
+        self.tick, self.frame = Domain(TICK, self.hub), Domain(FRAME, self.hub)
+        self.seats: list[Seat] = []  # a seat outlives a map with fewer players, so its readers stay valid
+        self.disabled: set[str] = set()
+        self.contexts_seen: dict[object, Context] = {}
+        self.switches = 0
+        self.pad_events: tuple[PadEvent, ...] = ()  # of the last frame
+        self.key_label: KeyLabel = lambda key: None
         self._scopes: list[Scope] = []
-        self._entries: dict[str, Entry] = {}
-        self._disabled: set[str] = set()
-        self._contexts_seen: dict[object, Context] = {}
-        self._switches = 0
-        self.raw = RawInput(self._hub, self._switch)
-        self.contexts = ContextStack(self._check_context, self._switch)
-        self._use(input_map)
+        self._readers: WeakValueDictionary[tuple[int, Within], Input] = WeakValueDictionary()
+        self._seat_players({})
 
     @property
     def map(self) -> InputMap:
-        """Assign to swap the map while the game runs. Only what lost its binding is released."""
-        return self._names.map
+        return self.names.map
 
-    @map.setter
-    def map(self, input_map: InputMap) -> None:
+    def use(self, input_map: InputMap) -> None:
         _check_map(input_map)
-        self._use(input_map)
-        self._map_changed()
+        old_kinds = {name: type(entry) for name, entry in by_name(self.map).items()}
+        self.names.use(input_map)
+        self._seat_players(old_kinds)
 
     def set_enabled(self, name: str, enabled: bool) -> None:
-        """Turn an action or axis off or on, for every player."""
-        if not self._names.has(name):
-            self._names.unknown(name, Action, Axis1, Axis2)
-        elif bool(enabled) == (name in self._disabled):
-            self._disabled ^= {name}
-            self._switch()
+        if self.names.check(name) and bool(enabled) == (name in self.disabled):
+            self.disabled ^= {name}
+            self.switch()
 
-    def _map_changed(self) -> None:
-        pass
+    def trigger(self, action: str, player: int) -> None:
+        router = self.seat(player).router
+        if action in self.names.actions:
+            router.trigger(action)
+            self.hub.wake()
+        else:
+            self.names.unknown(action, Action)
 
-    def _seat(self, player: int) -> Seat:
+    def seat(self, player: int) -> Seat:
         players = self.map.players
         if type(player) is not int or not 1 <= player <= players:
             advice = "Players count from 1." if player == 0 else "Raise players in the map to have more."
             raise ValueError(f"There is no player {brief(player)}: the map has players: {players}. {advice}")
-        return self._seats[player - 1]
+        return self.seats[player - 1]
 
-    def _use(self, input_map: InputMap) -> None:
-        self._names.use(input_map)
-        old, self._entries = self._entries, by_name(input_map)
-        self._layout = Layout.of(input_map)
-        self._hub.players = input_map.players
-        for player in range(len(self._seats) + 1, input_map.players + 1):
-            self._seats.append(Seat(self._hub, (self._tick, self._frame), player))
-        self._hub.routers = [seat.router for seat in self._seats]
-        for seat in self._seats:
-            seat.motion_axis, seat.turned = input_map.motion_axis or "Move", True
-        self._switch({name for name, entry in self._entries.items() if type(old.get(name)) is not type(entry)})
+    def vantage(self, player: int, within: Within) -> Vantage:
+        seat = self.seat(player)
+        return Vantage(seat, seat.scope(within), within)
 
-    def _check_context(self, context: Context) -> None:
-        if context.player is not None:
-            self._seat(context.player)
-        for name in context.enabled:
-            if not self._names.has(name):
-                self._names.unknown(name, Action, Axis1, Axis2, prefix=f"In the context {context.name!r}: ")
-        self._contexts_seen[context.priority, context.enabled, context.mode] = context
+    def reader(self, player: int, within: Within) -> Input:
+        vantage = self.vantage(player, within)
+        return self._readers.get((player, within)) or self._readers.setdefault((player, within), Input(self, vantage))
 
-    def _switch(self, forced: Collection[str] = (), only: Seat | None = None) -> None:
+    def resolve_frame(self, dt: float, real_dt: float | None) -> None:
+        frame, hub = self.frame, self.hub
+        if dt != frame.dt:
+            frame.set_dt(dt)
+        frame.real_dt = real_dt = dt if real_dt is None else checks.seconds(real_dt, "real_dt")
+        frame.real_now += real_dt
+        frame.passes += 1
+        frame.now += frame.step
+        if hub.prompt:
+            hub.prompt.count_down(real_dt)
+        if frame.inbox.busy:
+            self._publish(frame)
+            if hub.pad_events or self.pad_events:
+                self.pad_events = tuple(hub.pad_events)
+                hub.pad_events.clear()
+                frame.inbox.busy = True
+        elif frame.inbox.polls_due:
+            frame.publish_polls(hub)
+        for scope in self._scopes:
+            scope.now = scope.states[FRAME]
+
+    def resolve_tick(self, dt: float, samples: Sequence[Sample] = ()) -> None:
+        """Begin a tick on these players' samples, and for the other seats, on what is banked."""
+        tick = self.tick
+        if dt != tick.dt:
+            tick.set_dt(dt)
+        tick.passes += 1
+        tick.now += tick.step
+        if samples:
+            tick.publish_polls(self.hub)
+            for index, seat in enumerate(self.seats):
+                seat.publish(tick, samples[index] if index < len(samples) else seat.samplers[TICK].take(dt))
+            tick.inbox.busy = True
+        elif tick.inbox.busy:
+            self._publish(tick)
+        elif tick.inbox.polls_due:
+            tick.publish_polls(self.hub)
+        for scope in self._scopes:
+            scope.now = scope.states[TICK]
+
+    def switch(self, forced: Collection[str] = (), only: Seat | None = None) -> None:
         """Compile again, after any change of the map, the stack or the slots. `forced` names need a fresh press."""
-        hub = self._hub
-        names = {name: None for name in self._entries if name not in self._disabled}
-        for seat in (only,) if only else self._seats:
+        hub, entries = self.hub, self.names.entries
+        names = {name: None for name in entries if name not in self.disabled}
+        for seat in (only,) if only else self.seats:
             silent = hub.capturing or seat.player > hub.players
-            owners = Ownership() if silent else ownership(self.contexts, seat.player, names)
-            seat.switch(self._entries.values(), own_slots(seat.player, hub.players, hub.pads.count), owners, forced)
-        self._scopes = [scope for seat in self._seats for scope in (seat.unscoped, *seat.scopes.values())]
-        self._switches += 1
+            owners = Ownership(silent=True) if silent else ownership(self.contexts, seat.player, names)
+            seat.switch(entries.values(), own_slots(seat.player, hub.players, hub.pads.count), owners, forced)
+        self._scopes = [scope for seat in self.seats for scope in seat.all_scopes()]
+        self.switches += 1
         hub.wake()
 
-    def _hand_over(self) -> None:
+    def hand_over(self) -> None:
         """A new screen takes over. A press that one domain has acted on must not reach it through the other."""
-        for seat in self._seats:
-            tick, frame = (bank.presses() for bank in seat.router.banks)
-            names = {name for name in tick | frame if tick[name] != frame[name]}
-            for name, action in seat.router.wiring.actions.items():
-                unseen = any(
-                    name in scope.sight and not scope.will_hold(name, seat.router.banks)
-                    for scope in seat.scopes.values()
-                )
-                if action.down and unseen and getattr(self._entries[name], "resume", False):
-                    names.add(name)
-            if names:
-                self._switch(names, seat)
+        resuming = [action.name for action in self.map.actions if action.resume]
+        for seat in self.seats:
+            if names := seat.half_shown() | seat.held_out_of_sight(resuming):
+                self.switch(names, seat)
 
-    def _forget_unpublished(self, domain: Domain) -> None:
+    def forget_unpublished(self, domain: Domain) -> None:
         """The game's clock is stopped: what happens meanwhile must not come later."""
         if domain.inbox.busy:
             domain.inbox.pressed = 0
-            for seat in self._seats:
-                seat.samplers[domain.index].forget(edges=domain is self._tick)
+            for seat in self.seats:
+                seat.samplers[domain.index].forget(edges=domain is self.tick)
+
+    def _publish(self, domain: Domain) -> None:
+        domain.inbox.busy = False
+        domain.publish_polls(self.hub)
+        for seat in self.seats:
+            seat.publish(domain, seat.samplers[domain.index].take(domain.dt))
+
+    def _seat_players(self, old_kinds: Mapping[str, type]) -> None:
+        self.hub.players = self.map.players
+        for player in range(len(self.seats) + 1, self.map.players + 1):
+            self.seats.append(Seat(self.hub, (self.tick, self.frame), player))
+        self.hub.routers = [seat.router for seat in self.seats]
+        for seat in self.seats:
+            seat.motion_axis, seat.turned = self.map.motion_axis or "Move", True
+        self.switch({name for name, entry in self.names.entries.items() if old_kinds.get(name) is not type(entry)})
+
+    def _check_context(self, context: Context) -> None:
+        if context.player is not None:
+            self.seat(context.player)
+        for name in context.enabled:
+            self.names.check(name, prefix=f"In the context {context.name!r}: ")
+        self.contexts_seen[context.priority, context.enabled, context.mode] = context
 
 
 def _check_map(input_map: object) -> None:

@@ -5,12 +5,19 @@ from __future__ import annotations
 import attrs
 from pyglet.math import Vec2
 
+from floptle_arcade.errors import brief
 from floptle_arcade.maps.entries import Motion
 
 LENGTH = 180
 NEUTRAL = 5
 
 _COUNTS_AS = {4: (1, 4, 7), 6: (3, 6, 9), 2: (1, 2, 3), 8: (7, 8, 9)}
+
+
+def tick_count(count: int, name: str) -> int:
+    if not isinstance(count, int) or count < 0:
+        raise ValueError(f"{name} counts ticks, so it must be a whole number, 0 or more, not {brief(count)}.")
+    return min(count, LENGTH)
 
 
 @attrs.define

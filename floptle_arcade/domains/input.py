@@ -1,26 +1,239 @@
-"""Input: what a node has as `self.input`."""
+"""Input: what a node has as `self.input`. It checks each question, and puts it to the part that knows."""
 
 from __future__ import annotations
 
-from floptle_arcade.domains.fighter import FighterReads
-from floptle_arcade.domains.gestures import Gestures
+from typing import TYPE_CHECKING, Any
+
+from pyglet.math import Vec2
+
+from floptle_arcade.domains import gestures, hints
+from floptle_arcade.domains.domain import Domain
+from floptle_arcade.domains.history import NEUTRAL, tick_count
+from floptle_arcade.domains.polls import poll_bits
+from floptle_arcade.domains.scope import Apart, Scope, Within
+from floptle_arcade.domains.seat import STILL, Seat
+from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks, labels
-from floptle_arcade.maps.bindings import AnyBinding, serves
-from floptle_arcade.maps.entries import Action, Axis1, Axis2
+from floptle_arcade.maps.bindings import AnyBinding
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Motion
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.sources import MouseButton
+from floptle_arcade.routing.edges import TICK
 from floptle_arcade.routing.hub import Device
-from floptle_arcade.routing.pads import PadInfo
+from floptle_arcade.routing.pads import PadInfo, shake
+
+if TYPE_CHECKING:
+    from floptle_arcade.domains.engine import Engine
 
 
-class Input(Gestures, FighterReads):
-    """One player's input, as of the pass that is running. Get one from `InputSystem.player`."""
+class Input:
+    """One player's input, as of the pass that is running. Games do not make one: ask `InputSystem.player`."""
 
-    __slots__ = ("_context",)
+    __slots__ = ("__weakref__", "_actions", "_engine", "_names", "_polls", "_scope", "_seat", "_within")
 
-    _context: object
+    def __init__(self, engine: Any, vantage: Any) -> None:
+        self._engine: Engine = engine
+        self._seat: Seat = vantage.seat
+        self._scope: Scope = vantage.scope
+        self._within: Within = vantage.within
+        self._names = self._engine.names
+        self._actions = self._names.actions
+        self._polls = not isinstance(self._within, Apart)
 
     def player(self, number: int) -> Input:
         """The same reader for another player."""
-        return self._system._reader(number, self._context)
+        return self._engine.reader(number, self._within)
+
+    # Actions and axes
+
+    def pressed(self, action: str) -> bool:
+        """Is the action down?"""
+        if action in self._scope.now.sample.held:
+            return True
+        if action not in self._actions:
+            self._names.unknown(action, Action)
+        return False
+
+    def just_pressed(self, action: str) -> bool:
+        """Did it go down since the previous pass? A quick tap counts, though it is already up again."""
+        return action in self._scope.now.sample.presses or self._no(action)
+
+    def just_released(self, action: str) -> bool:
+        """Did it go up since the previous pass?"""
+        return action in self._scope.now.sample.released or self._no(action)
+
+    def interrupted(self, action: str) -> bool:
+        """Was it just released by something other than the player: lost focus, an unplugged pad, a context?"""
+        return action in self._scope.now.sample.interrupted or self._no(action)
+
+    def held_secs(self, action: str) -> float:
+        """How long it has been down, counting this pass. 0 when it is up."""
+        return gestures.held_secs(self._scope.now, action) if self.pressed(action) else 0.0
+
+    def presses(self) -> list[str]:
+        """The actions pressed since the previous pass, in order, repeats included."""
+        return list(self._scope.now.sample.presses)
+
+    def axis1(self, name: str) -> float:
+        """The value of a 1D axis."""
+        if name not in self._names.axes1:
+            self._names.unknown(name, Axis1)
+            return 0.0
+        value = self._scope.now.sample.axes.get(name)
+        return value if isinstance(value, float) else 0.0
+
+    def axis2(self, name: str) -> Vec2:
+        """The value of a 2D axis, with +Y up."""
+        if name not in self._names.axes2:
+            self._names.unknown(name, Axis2)
+            return STILL
+        value = self._scope.now.sample.axes.get(name, STILL)
+        return value if isinstance(value, Vec2) else STILL
+
+    def offset_and_velocity(self, name: str) -> tuple[Any, Any]:
+        """An axis as (mouse and wheel travel, stick and keys), so `value += offset + velocity * dt` suits any device.
+
+        Both are floats for a 1D axis, and Vec2 for a 2D one.
+        """
+        split = self._scope.now.sample.splits.get(name)
+        return split or ((0.0, self.axis1(name)) if name in self._names.axes1 else (STILL, self.axis2(name)))
+
+    # Raw polls
+
+    def key(self, key: Key | MouseButton | str) -> bool:
+        """Is this key or mouse button down? Raw polls ignore the map and contexts, so prefer actions."""
+        return bool(poll_bits(key, self._names) & self._polled().held) and self._polls
+
+    def key_just_pressed(self, key: Key | MouseButton | str) -> bool:
+        """Did this key or mouse button go down since the previous pass? A raw poll."""
+        return bool(poll_bits(key, self._names) & self._polled().pressed) and self._polls
+
+    def key_just_released(self, key: Key | MouseButton | str) -> bool:
+        """Did this key or mouse button go up since the previous pass? A raw poll."""
+        return bool(poll_bits(key, self._names) & self._polled().released) and self._polls
+
+    @property
+    def pointer(self) -> Vec2 | None:
+        """The cursor's place, from -1 to 1 across the window. None until it has one. A raw poll."""
+        place = self._polled().pointer
+        return Vec2(*place) if place and self._polls else None
+
+    @property
+    def pointer_moved(self) -> bool:
+        """Did the cursor move since the previous pass? A raw poll."""
+        return self._polls and self._polled().pointer_moved
+
+    # Gestures
+
+    def tapped(self, action: str, within: float = 0.25) -> bool:
+        """Was it just let go, after a hold of at most `within` seconds?"""
+        limit, length = checks.seconds(within, "within") + gestures.SLACK, self.released_after(action)
+        return length is not None and length <= limit
+
+    def double_tapped(self, action: str, within: float = 0.3) -> bool:
+        """Was it just pressed a second time, at most `within` seconds after the first? A third press starts anew."""
+        checks.seconds(within, "within")
+        return self.just_pressed(action) and gestures.is_second_tap(self._scope.now, action, within)
+
+    def long_pressed(self, action: str, after: float = 0.4) -> bool:
+        """True once, in the pass in which the hold reaches `after` seconds."""
+        if self.long_press_progress(action, after) < 1:
+            return False
+        return self.just_pressed(action) or self.held_secs(action) - self._scope.now.domain.dt + gestures.SLACK < after
+
+    def long_press_progress(self, action: str, after: float = 0.4) -> float:
+        """From 0 to 1 on the way to a long press."""
+        checks.seconds(after, "after")
+        if not self._in_flight(action):
+            return 0.0
+        held = self.held_secs(action)
+        return 1.0 if held + gestures.SLACK >= after else held / after
+
+    def repeated(self, action: str, delay: float = 0.5, interval: float = 0.1) -> bool:
+        """True on the press, again after `delay`, and then every `interval` seconds."""
+        times = checks.seconds(delay, "delay"), checks.seconds(interval, "interval")
+        if self.just_pressed(action):
+            return True
+        return self._in_flight(action) and gestures.repeats(self.held_secs(action), self._scope.now.domain.dt, *times)
+
+    def repeated_direction(
+        self, axis: str, delay: float = 0.5, interval: float = 0.1, *, real_time: bool = False
+    ) -> Vec2:
+        """`repeated` for an axis: the steps to take in each component (x alone for a 1D axis).
+
+        Each is -1, 0 or 1, unless a key was tapped more than once in a slow frame.
+
+        A direction already held when the axis comes into sight gives no step. With `real_time`, frames repeat even
+        while the game's clock is slowed or stopped.
+        """
+        times = checks.seconds(delay, "delay"), checks.seconds(interval, "interval")
+        if axis not in self._names.axes1 and axis not in self._names.axes2:
+            self._names.unknown(axis, Axis1, Axis2)
+        return Vec2(*(gestures.steps(self._scope.now, axis, component, *times, real_time) for component in (0, 1)))
+
+    def toggled(self, action: str) -> bool:
+        """Flips with each press that this reader sees, starting from False."""
+        presses = self._scope.now.presses.get(action)
+        return presses.count % 2 == 1 if presses else self._no(action)
+
+    def released_after(self, action: str) -> float | None:
+        """The length in seconds of the hold that the player just ended, else None."""
+        return gestures.ended_hold(self._scope.now, action) if self.just_released(action) else None
+
+    def cancel_gestures(self, name: str | None = None) -> None:
+        """End this player's gestures in flight, on one action or axis or on all. The hold itself goes on."""
+        if name is None or self._names.check(name):
+            self._seat.cancel_gestures(self._names.entries if name is None else [name], self._scope.now.domain.index)
+
+    # The fighter layer, which counts ticks and never frames
+
+    def buffered(self, action: str, within: int = 3) -> bool:
+        """Was it pressed in the last `within` ticks, this one included, and not yet consumed?"""
+        within, presses = tick_count(within, "within"), self._scope.states[TICK].presses.get(action)
+        pressed_at = presses.last_pass if presses else None
+        if pressed_at is None or not self._sees(action) or pressed_at <= self._scope.now.hidden.get(action, 0):
+            return self._no(action)
+        return self._engine.tick.passes - pressed_at < within and self._seat.history.consumed.get(action) != pressed_at
+
+    def consume(self, action: str, within: int = 3) -> bool:
+        """Spend a buffered press, for every reader of this player. True if there was one."""
+        if not self.buffered(action, within):
+            return False
+        self._seat.history.consumed[action] = self._scope.states[TICK].presses[action].last_pass
+        return True
+
+    def motion(self, name: str, window: int | None = None) -> bool:
+        """Were the motion's directions entered within its window, or within this one?"""
+        motion, seat = self._names.motions.get(name), self._seat
+        if motion is None:
+            self._names.unknown(name, Motion)
+            return False
+        window = motion.window if window is None else tick_count(window, "window")
+        return self._sees(seat.motion_axis) and seat.history.matches(motion, window, self._engine.tick.passes)
+
+    def consume_motion(self) -> None:
+        """Spend every direction entered before this tick, so that one motion gives one move."""
+        if self._sees(self._seat.motion_axis):
+            self._seat.history.motions_from = self._engine.tick.passes
+
+    def dir(self) -> int:
+        """The numpad digit of the motion axis: 6 is forward, 4 back, 2 down, 5 neutral."""
+        return self._seat.history.runs[-1][0] if self._sees(self._seat.motion_axis) else NEUTRAL
+
+    def dir_held_ticks(self, direction: int) -> int:
+        """For how many ticks running, up to now, the direction has been exactly this digit."""
+        if direction not in range(1, 10):
+            raise ValueError(f"A direction is a numpad digit from 1 to 9, not {brief(direction)}.")
+        seat = self._seat
+        return seat.history.held_ticks(direction, self._engine.tick.passes) if self._sees(seat.motion_axis) else 0
+
+    def set_facing(self, facing: float) -> None:
+        """Face right (1) or left (-1), from the next tick on. 0 changes nothing."""
+        if facing > 0 or facing < 0:
+            self._seat.history.facing = 1 if facing > 0 else -1
+            self._seat.turned = self._engine.tick.inbox.busy = True
+
+    # The player's device
 
     @property
     def last_device(self) -> Device:
@@ -30,35 +243,37 @@ class Input(Gestures, FighterReads):
     @property
     def pad(self) -> PadInfo | None:
         """This player's pad. A lone player's is the one that they last used."""
-        hub, player = self._system._hub, self._seat.player
-        if hub.players > 1:
-            return hub.pads.in_slot(player)
-        return hub.pads.in_slot(hub.last_pads.get(player, 0)) or next(iter(self._system.pads), None)
+        return self._engine.hub.pad_of(self._seat.player)
 
     def rumble(self, strength: float = 1.0, seconds: float = 0.2) -> None:
         """Shake this player's pad. Does nothing without one, and a strength of 0 stops it."""
         checks.seconds(seconds, "seconds")
-        if (pad := self.pad) and pad._rumble:
-            pad._rumble(min(strength, 1.0) if strength > 0 else 0.0, seconds)
+        if pad := self.pad:
+            shake(pad, min(strength, 1.0) if strength > 0 else 0.0, seconds)
 
     def hint(self, name: str, device: Device | None = None) -> str:
         """What to press for an action or axis, on the last device: "Space", "Z Q S D", "Cross". "" if unbound."""
-        binding = self._hinted(name, device)
-        return "" if binding is None else self._label(binding)
+        if not self._names.check(name):
+            return ""
+        binding = hints.binding_to_show(self._names.entries[name], self._seat.player, device or self.last_device)
+        return "" if binding is None else self.label(binding)
 
-    def _hinted(self, name: str, device: Device | None = None) -> AnyBinding | None:
-        entry = self._system._entries.get(name)
-        if entry is None:
-            self._names.unknown(name, Action, Axis1, Axis2)
-            return None
-        mine = [binding for binding in entry.bindings if serves(binding, self._seat.player)]
-        on_pad = (device or self.last_device) is Device.PAD
-        return min(
-            mine, key=lambda binding: (labels.is_virtual(binding), labels.is_on_pad(binding) != on_pad), default=None
-        )
+    def label(self, binding: AnyBinding) -> str:
+        """Any binding in this player's words, as `hint` would give it."""
+        return labels.binding_label(binding, hints.family_of(self.pad), self._engine.key_label)
 
-    def _family(self) -> labels.Family:
-        return labels.family_of(pad.model, pad.name) if (pad := self.pad) else labels.Family.XBOX
+    def _no(self, action: str) -> bool:
+        """False, for an action that exists."""
+        if action not in self._actions:
+            self._names.unknown(action, Action)
+        return False
 
-    def _label(self, binding: AnyBinding) -> str:
-        return labels.binding_label(binding, self._family(), self._system._key_label)
+    def _polled(self) -> Domain:
+        return self._seat.unscoped.now.domain
+
+    def _in_flight(self, action: str) -> bool:
+        return self.pressed(action) and gestures.in_flight(self._scope.now, action)
+
+    def _sees(self, name: str) -> bool:
+        sight = self._scope.now.sight
+        return sight is None or name in sight

@@ -10,9 +10,8 @@ import attrs
 from pyglet.math import Vec2
 
 from floptle_arcade.routing.axes import AxisState
-from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, Bank, Edge, Stroke, without_presses
+from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, TICK, Bank, Edge, Stroke, without_presses
 from floptle_arcade.routing.feeds import ZERO, Vector
-from floptle_arcade.routing.hub import TICK
 
 AxisValue = float | Vec2
 Axes = Mapping[str, AxisValue]  # an axis at rest is left out
@@ -38,6 +37,7 @@ class Sample:
     interrupted: Collection[str] = ()
     spent: Collection[str] = ()  # names whose earlier presses a switch has spent
     strokes: Sequence[Stroke] = ()  # frames only
+    places: Sequence[int] = ()  # in a scope: where each edge stands among the unscoped ones
 
     def following(self, held_before: AbstractSet[str]) -> Sample:
         """The same sample, with edges that lead to it from `held_before`."""

@@ -4,11 +4,22 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from enum import Enum, auto
 
 from floptle_arcade.domains.domain import Domain
 from floptle_arcade.domains.sample import NOTHING, Sample, sample_of
 from floptle_arcade.domains.state import State
 from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, Bank, Edge
+
+
+class Apart(Enum):
+    """The readers that stand outside the contexts. Their raw polls are neutral."""
+
+    PREDICTED = auto()  # reads the tick domain, unscoped
+    DEAF = auto()  # reads nothing: its node is not in a shown tree
+
+
+Within = str | Apart | None  # a context's name, or None for a reader that is unscoped
 
 
 class Scope:
@@ -41,20 +52,24 @@ class Scope:
         before = state.sample.held
         edges: list[Edge] = [(name, CUT) for name in sorted(before & lost)] if lost else []
         held = set(before) - lost
-        for edge in sample.edges:
+        places = [-1] * len(edges)
+        for place, edge in enumerate(sample.edges):
             name, kind = edge
             if kind != PRESS:
                 if name in held:
                     held.remove(name)
                     edges.append(edge)
+                    places.append(place)
             elif missed[name] > 0:
                 missed[name] -= 1
             elif name in sight:
                 held.add(name)
                 edges.append(edge)
+                places.append(place)
         axes = {name: value for name, value in sample.axes.items() if name in sight}
         splits = {name: split for name, split in sample.splits.items() if name in sight}
         seen = sample_of(before, edges, axes, splits)
+        seen.places = places
         seen.spent = [*sample.spent, *lost]
         seen.strokes = [stroke for stroke in sample.strokes if stroke.axis in sight]
         state.sight = sight

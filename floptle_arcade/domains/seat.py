@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from weakref import WeakValueDictionary
 
 from pyglet.math import Vec2
@@ -10,11 +10,12 @@ from pyglet.math import Vec2
 from floptle_arcade.domains.domain import Domain
 from floptle_arcade.domains.history import History
 from floptle_arcade.domains.sample import NOTHING, Sample, Sampler
-from floptle_arcade.domains.scope import Scope
+from floptle_arcade.domains.scope import Apart, Scope, Within
 from floptle_arcade.domains.state import State
 from floptle_arcade.maps.entries import Entry
 from floptle_arcade.routing.contexts import Ownership
-from floptle_arcade.routing.hub import FRAME, TICK, Hub
+from floptle_arcade.routing.edges import FRAME, TICK
+from floptle_arcade.routing.hub import Hub
 from floptle_arcade.routing.router import Router
 
 STILL = Vec2(0.0, 0.0)
@@ -25,7 +26,7 @@ SavedSeat = tuple[History, State, dict[str, State]]
 class Seat:
     def __init__(self, hub: Hub, domains: Sequence[Domain], player: int) -> None:
         self.player = player
-        self.router = Router(hub, player)
+        self.router = Router(hub.values, player)
         self.samplers = [Sampler(bank, index) for index, bank in enumerate(self.router.banks)]
         self.ownership = Ownership()
         self.history = History(runs=((5, domains[TICK].passes + 1),), motions_from=domains[TICK].passes + 1)
@@ -36,13 +37,18 @@ class Seat:
         self._pin_ticks_only()
         self.scopes: dict[str, Scope] = {}  # those with something to publish
         self._known_scopes: WeakValueDictionary[str, Scope] = WeakValueDictionary()
-        self._domains = domains
+        self._hub, self._domains = hub, domains
         self._hidden: dict[str, int] = {}  # the last tick before each name's latest switch; replaced, never changed
 
-    def scope(self, context: str | None) -> Scope:
-        if context is None:
-            return self.unscoped
-        return self._known_scopes.get(context) or self._known_scopes.setdefault(context, Scope(self._domains))
+    def scope(self, within: Within) -> Scope:
+        if isinstance(within, str):
+            return self._known_scopes.get(within) or self._known_scopes.setdefault(within, Scope(self._domains))
+        return (
+            self.unscoped if within is None else self.ticks_only if within is Apart.PREDICTED else Scope(self._domains)
+        )
+
+    def all_scopes(self) -> list[Scope]:
+        return [self.unscoped, *self.scopes.values()]
 
     def switch(self, entries: Collection[Entry], slots: Sequence[int], new: Ownership, forced: Collection[str]) -> None:
         old, self.ownership = self.ownership, new
@@ -55,8 +61,8 @@ class Seat:
             (scope, scope.look(new.sights.get(name, NOTHING), switched, self.router.banks))
             for name, scope in self.scopes.items()
         ]
-        self.router.rewire(entries, slots, new.live, switched)
-        for name, axis in self.router.wiring.axes.items():
+        self.router.recompile(entries, slots, new.live, switched, self._hub.swallowed)
+        for name, axis in self.router.tables.axes.items():
             watching = [
                 scope for scope, gained in gains if name in gained or (name in switched and name in scope.sight)
             ]
@@ -64,10 +70,35 @@ class Seat:
             if name in switched or name not in old.live:
                 states.append(self.unscoped.states[FRAME])  # its tick state may depend only on what crosses the wire
             for state in states:
-                state.already_pushed = {**state.already_pushed, name: axis.level()}
+                state.already_pushed = {**state.already_pushed, name: axis.steady()}
+
+    def half_shown(self) -> set[str]:
+        """The actions with a press that one domain has shown and the other has not."""
+        tick, frame = (bank.presses() for bank in self.router.banks)
+        return {name for name in tick | frame if tick[name] != frame[name]}
+
+    def held_out_of_sight(self, actions: Iterable[str]) -> set[str]:
+        """Those that are down, and were pressed before some scope could see them."""
+        targets, banks = self.router.tables.actions, self.router.banks
+        return {
+            name
+            for name in actions
+            if name in targets
+            and targets[name].down
+            and any(name in scope.sight and not scope.will_hold(name, banks) for scope in self.scopes.values())
+        }
+
+    def cancel_gestures(self, names: Collection[str], reading: int) -> None:
+        """`reading` is the domain that asks. The other may have yet to show a press that this one has shown."""
+        banked = [bank.presses() for bank in self.router.banks]
+        for scope in self.all_scopes():
+            for state, waiting in zip(scope.states, banked, strict=True):
+                for name in names:
+                    behind = max(0, waiting[name] - banked[reading][name])
+                    state.cancel(name, behind if scope is self.unscoped or name in scope.sight else 0)
 
     def stop_repeating(self, axis: str) -> None:
-        for scope in (self.unscoped, *self.scopes.values()):
+        for scope in self.all_scopes():
             scope.states[FRAME].cancel(axis)
 
     def publish(self, domain: Domain, sample: Sample) -> None:

@@ -6,8 +6,8 @@ import contextlib
 from typing import NamedTuple
 
 from floptle_arcade.editor.forms import chip_label
-from floptle_arcade.maps.bindings import PARTS, Analog, AnyBinding, Binding, Keys1, Keys2, MouseMotion, Stick
-from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry
+from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, Keys2, MouseMotion, Stick, changed
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry, blank_keys
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
 from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING, Key
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, MouseAxis, MouseButton, Pad, PadAxis, Pointer, Source
@@ -47,14 +47,14 @@ class Binder:
         self.result: AnyBinding | None = None
         self.listening = False
         self._system, self._kind = system, type(entry)
-        self._keys_kind = {Axis1: Keys1, Axis2: Keys2}.get(self._kind)
+        self._blank = blank_keys(entry)
         self._keys: list[Source] = []
         self._whole = False
 
     @property
     def part(self) -> str | None:
         """The key of an axis that is asked for next."""
-        return PARTS[self._keys_kind][len(self._keys)] if self._keys_kind and not self._whole else None
+        return list(self._blank.parts)[len(self._keys)] if self._blank and not self._whole else None
 
     def search(self, query: str) -> list[Choice]:
         words = query.lower().split()
@@ -73,12 +73,12 @@ class Binder:
         )
 
     def pick(self, binding: AnyBinding) -> None:
-        if self._keys_kind is None or not isinstance(binding, Binding):
+        if self._blank is None or not isinstance(binding, Binding):
             self.result = binding
             return
         self._keys.append(binding.source)
-        if len(self._keys) == len(PARTS[self._keys_kind]):
-            self.result, self._keys = self._keys_kind(*self._keys), []
+        if len(self._keys) == len(self._blank.parts):
+            self.result, self._keys = changed(self._blank, **dict(zip(self._blank.parts, self._keys, strict=True))), []
 
     def listen(self, whole_axis: bool = False) -> None:
         self._whole, self.listening = whole_axis and self._kind is not Action, True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from floptle_arcade.errors import MapError
-from floptle_arcade.maps.bindings import AnyBinding, changed, sources_of
+from floptle_arcade.maps.bindings import AnyBinding, changed
 from floptle_arcade.maps.entries import SECTIONS, Axis2, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
 from floptle_arcade.tools import findings, project, scanner
@@ -98,7 +98,7 @@ class Document:
 
     def add_binding(self, name: str, binding: AnyBinding) -> None:
         bindings = by_name(self.map)[name].bindings
-        if len(set(sources := sources_of(binding))) < len(sources):
+        if len(set(sources := binding.sources)) < len(sources):
             raise MapError("Each direction needs a control of its own.")
         if binding in bindings:
             raise MapError(f"{name} has that binding already.")

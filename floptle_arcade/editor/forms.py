@@ -76,14 +76,14 @@ class Form:
         bindings = list(getattr(self.entry, "bindings", ()))
         own: dict[str, object] = {} if isinstance(self.entry, Motion) else {"bindings": bindings}
         for field in (field for _, fields in self.lines for field in fields):
-            holder = self.entry if field.binding is None else bindings[field.binding]
-            if field.text == _field(holder, field.name).text:
+            subject = self.entry if field.binding is None else bindings[field.binding]
+            if field.text == _field(subject, field.name).text:
                 continue  # what was not touched stays exactly as it is
-            value = _parse(field, getattr(holder, field.name))
+            value = _parse(field, getattr(subject, field.name))
             if field.binding is None:
                 own[field.name] = value
             else:
-                bindings[field.binding] = changed(holder, **{field.name: value})
+                bindings[field.binding] = changed(subject, **{field.name: value})
         entry: Entry | Motion = changed(self.entry, **own)
         return entry
 
@@ -93,8 +93,8 @@ def new_entry(kind: type, name: str) -> Entry | Motion:
     return entry
 
 
-def _field(holder: object, name: str, binding: int | None = None) -> Field:
-    value = getattr(holder, name)
+def _field(subject: object, name: str, binding: int | None = None) -> Field:
+    value = getattr(subject, name)
     if isinstance(value, bool):
         return Field(name, "Yes" if value else "No", ("No", "Yes"), binding)
     if isinstance(value, Spelled):

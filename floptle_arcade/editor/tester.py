@@ -11,7 +11,8 @@ from floptle_arcade.editor.listing import AREA
 from floptle_arcade.editor.widgets import BACKGROUND, LIT, STYLE, WIDTH
 from floptle_arcade.maps.entries import Entry, Motion
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, PadAxis, PadButton
-from floptle_arcade.system import InputSystem
+from floptle_arcade.routing.lines import PadLine
+from floptle_arcade.system import InputSystem, parts_of
 from floptle_arcade.ui.painter import Painter
 
 PANEL = LBWH(AREA.right + 12, AREA.bottom, WIDTH - AREA.right - 28, AREA.height)
@@ -22,7 +23,7 @@ _MOST_AXES, _MOST_PADS = 6, 2
 
 class Tester:
     def __init__(self, system: InputSystem) -> None:
-        self._system = system
+        self._system, self._engine = system, parts_of(system).engine
         self._painter = Painter(STYLE)
         self._glow: dict[tuple[str, int], float] = {}  # seconds left, by name and player
         self._values: dict[str, Vec2] = {}
@@ -36,7 +37,7 @@ class Tester:
         self._values = {}
         for player in range(1, input_map.players + 1):
             me = self._system.player(player)
-            sample = me._scope.now.sample
+            sample = self._engine.seat(player).unscoped.now.sample
             motions = [motion.name for motion in input_map.motions if me.motion(motion.name)]
             self._glow |= {
                 (name, player): _GLOW_SECONDS for name in (*sample.held, *sample.presses, *sample.axes, *motions)
@@ -56,7 +57,7 @@ class Tester:
             self._draw_pads(paint, PANEL.bottom + 205)
 
     def _draw_actions(self, paint: Painter, y: float) -> None:
-        names, several = self._system._names, self._system.map.players > 1
+        names, several = self._engine.names, self._system.map.players > 1
         lit = [
             f"{name} P{player}" if several else name
             for name, player in sorted(self._glow)
@@ -75,7 +76,7 @@ class Tester:
                 shown[idle[-1]] = name
         for index, name in enumerate(shown):
             x, y, value = PANEL.left + 52 + index % 3 * 86, top - index // 3 * 122, self._values.get(name, Vec2())
-            flat = name in self._system._names.axes1
+            flat = name in self._engine.names.axes1
             _dial(paint, x, y, 32, value, flat)
             paint.text(name, x, y - 44, scale=0.9, align="center", room=82)
             paint.text(
@@ -89,25 +90,25 @@ class Tester:
             )
 
     def _draw_pads(self, paint: Painter, top: float) -> None:
-        pads, values = self._system.pads, self._system._hub.values
+        pads, values = self._system.pads, self._engine.hub.values
         paint.text("Pads", PANEL.left + 14, top, STYLE.accent, bold=True)
         if not pads:
             paint.text("None connected.", PANEL.left + 14, top - 26, STYLE.muted)
-        in_use = {line[0] for line, value in values.items() if isinstance(line, tuple) and abs(value) > 0.3}
+        in_use = {line.slot for line, value in values.items() if isinstance(line, PadLine) and abs(value) > 0.3}
         for index, pad in enumerate(
             sorted(sorted(pads, key=lambda pad: pad.slot not in in_use)[:_MOST_PADS], key=lambda pad: pad.slot)
         ):
-            y, level = (
+            y, amounts = (
                 top - 24 - index * 90,
-                {control: values.get((pad.slot, control), 0.0) for control in (*PadAxis, *PadButton)},
+                {control: values.get(PadLine(pad.slot, control), 0.0) for control in (*PadAxis, *PadButton)},
             )
             paint.text(f"{pad.slot}: {pad.name or pad.model}", PANEL.left + 14, y, scale=0.9, room=PANEL.width - 28)
             for column, (across, along) in enumerate((LEFT_STICK, RIGHT_STICK)):
-                _dial(paint, PANEL.left + 36 + column * 52, y - 36, 22, Vec2(level[across], level[along]), False)
+                _dial(paint, PANEL.left + 36 + column * 52, y - 36, 22, Vec2(amounts[across], amounts[along]), False)
             for column, trigger in enumerate((PadAxis.LEFT_Z, PadAxis.RIGHT_Z)):
                 paint.box(LBWH(PANEL.left + 120 + column * 14, y - 58, 9, 44), BACKGROUND, 0)
-                paint.box(LBWH(PANEL.left + 120 + column * 14, y - 58, 9, 44 * level[trigger]), LIT, 0)
-            down = [button.value for button in PadButton if level[button]]
+                paint.box(LBWH(PANEL.left + 120 + column * 14, y - 58, 9, 44 * amounts[trigger]), LIT, 0)
+            down = [button.value for button in PadButton if amounts[button]]
             for row, name in enumerate(down[:3]):
                 paint.text(name, PANEL.left + 156, y - 21 - 15 * row, LIT, scale=0.9)
 

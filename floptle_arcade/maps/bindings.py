@@ -10,11 +10,13 @@ import attrs
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.keys import Key, Spelled
-from floptle_arcade.maps.sources import MouseAxis, Pad, PadAxis, PadButton, Source
+from floptle_arcade.maps.sources import AxisMinus, AxisPlus, MouseAxis, Pad, PadAxis, PadButton, Source
 from floptle_arcade.maps.text import SourceLike, parse_chord, source_text, to_source, to_sources
 
 
 class Curve(Spelled):
+    """How a tilt becomes a value. EXPO squares it, for finer control near the centre."""
+
     LINEAR = "Linear"
     EXPO = "Expo"
 
@@ -27,8 +29,33 @@ def _pad_axis(value: PadAxis | str) -> PadAxis:
     return checks.member(PadAxis, value)
 
 
+class _Kind:
+    """What every kind of binding answers. A kind overrides what it has."""
+
+    __slots__ = ()
+
+    @property
+    def parts(self) -> dict[str, Source]:
+        """The keys of a set, by the names that `start_rebind` takes as `part`. Empty for other bindings."""
+        return {}
+
+    @property
+    def sources(self) -> list[Source]:
+        """The controls that drive the binding."""
+        return _bound(*self.parts.values())
+
+    @property
+    def requires(self) -> tuple[Source, ...]:
+        """The controls that must be held for it to count: its modifiers, or its gate."""
+        return ()
+
+
+def _bound(*sources: Source) -> list[Source]:
+    return [source for source in sources if source is not Key.UNIDENTIFIED]
+
+
 @attrs.frozen(init=False)
-class Binding:
+class Binding(_Kind):
     """One way to hold an action: a source, while all its modifiers are down. `Binding("Control+KeyS")` works too."""
 
     source: Source
@@ -51,6 +78,14 @@ class Binding:
     def __str__(self) -> str:
         return "+".join(map(source_text, (*self.modifiers, self.source)))
 
+    @property
+    def sources(self) -> list[Source]:
+        return _bound(self.source)
+
+    @property
+    def requires(self) -> tuple[Source, ...]:
+        return self.modifiers
+
 
 @attrs.frozen
 class Accel:
@@ -64,7 +99,7 @@ _optional_accel = attrs.validators.optional(checks.instance(Accel))
 
 
 @attrs.frozen
-class Keys1:
+class Keys1(_Kind):
     """Two buttons that give -1 and +1."""
 
     minus: Source = attrs.field(converter=to_source)
@@ -72,9 +107,13 @@ class Keys1:
     player: int | None = attrs.field(default=None, validator=checks.player)
     accel: Accel | None = attrs.field(default=None, validator=_optional_accel)
 
+    @property
+    def parts(self) -> dict[str, Source]:
+        return {"minus": self.minus, "plus": self.plus}
+
 
 @attrs.frozen
-class Keys2:
+class Keys2(_Kind):
     """Four buttons that give a direction of length 1."""
 
     up: Source = attrs.field(converter=to_source)
@@ -84,9 +123,13 @@ class Keys2:
     player: int | None = attrs.field(default=None, validator=checks.player)
     accel: Accel | None = attrs.field(default=None, validator=_optional_accel)
 
+    @property
+    def parts(self) -> dict[str, Source]:
+        return {"up": self.up, "down": self.down, "left": self.left, "right": self.right}
+
 
 @attrs.frozen
-class Analog:
+class Analog(_Kind):
     """One analog source: a trigger, one axis of a stick, the wheel or the pointer."""
 
     source: Source = attrs.field(converter=to_source)
@@ -97,9 +140,17 @@ class Analog:
     curve: Curve = attrs.field(default=Curve.LINEAR, converter=_curve)
     gate: tuple[Source, ...] = attrs.field(default=(), converter=to_sources)
 
+    @property
+    def sources(self) -> list[Source]:
+        return _bound(self.source)
+
+    @property
+    def requires(self) -> tuple[Source, ...]:
+        return self.gate
+
 
 @attrs.frozen
-class Stick:
+class Stick(_Kind):
     """Two pad axes with a round deadzone. `id` is a pad slot, or None for the player's own pad."""
 
     id: int | None = attrs.field(validator=checks.pad_slot)
@@ -112,9 +163,17 @@ class Stick:
     curve: Curve = attrs.field(default=Curve.LINEAR, converter=_curve)
     gate: tuple[Source, ...] = attrs.field(default=(), converter=to_sources)
 
+    @property
+    def sources(self) -> list[Source]:
+        return [Pad(self.x, self.id), Pad(self.y, self.id)]
+
+    @property
+    def requires(self) -> tuple[Source, ...]:
+        return self.gate
+
 
 @attrs.frozen
-class MouseMotion:
+class MouseMotion(_Kind):
     """The mouse's travel: in pixels a second, or with `rate=False` in pixels since the previous pass."""
 
     sensitivity: float = attrs.field(default=1.0, validator=checks.number())
@@ -123,9 +182,17 @@ class MouseMotion:
     gate: tuple[Source, ...] = attrs.field(default=(), converter=to_sources)
     player: int | None = attrs.field(default=None, validator=checks.player)
 
+    @property
+    def sources(self) -> list[Source]:
+        return [MouseAxis.MOTION_X, MouseAxis.MOTION_Y]
+
+    @property
+    def requires(self) -> tuple[Source, ...]:
+        return self.gate
+
 
 @attrs.frozen
-class VirtualStick:
+class VirtualStick(_Kind):
     """An on-screen stick, driven by `RawInput.set_virtual`."""
 
     id: str = attrs.field(validator=checks.text)
@@ -134,9 +201,11 @@ class VirtualStick:
 
 Axis1Binding = Keys1 | Analog
 Axis2Binding = Keys2 | Stick | MouseMotion | VirtualStick
+Tunable = Analog | Stick | MouseMotion  # those with a sensitivity
 AnyBinding = Binding | Axis1Binding | Axis2Binding
 
-PARTS: dict[type, tuple[str, ...]] = {Keys1: ("minus", "plus"), Keys2: ("up", "down", "left", "right")}
+# The component of the axis that each part pushes, and which way.
+DIRECTIONS = {"minus": (0, -1), "plus": (0, 1), "up": (1, 1), "down": (1, -1), "left": (0, -1), "right": (0, 1)}
 
 
 def changed(binding: Any, **fields: object) -> Any:
@@ -148,17 +217,8 @@ def serves(binding: AnyBinding, player: int) -> bool:
     return binding.player is None or binding.player == player
 
 
-def sources_of(binding: AnyBinding) -> list[Source]:
-    """The controls that drive a binding, without its modifiers and gates."""
-    match binding:
-        case Binding() | Analog():
-            sources = [binding.source]
-        case Keys1() | Keys2():
-            sources = [getattr(binding, part) for part in PARTS[type(binding)]]
-        case Stick():
-            sources = [Pad(binding.x, binding.id), Pad(binding.y, binding.id)]
-        case MouseMotion():
-            sources = [MouseAxis.MOTION_X, MouseAxis.MOTION_Y]
-        case VirtualStick():
-            sources = []
-    return [source for source in sources if source is not Key.UNIDENTIFIED]
+def pad_axis_of(binding: Binding) -> PadAxis | None:
+    control = binding.source.ctrl if isinstance(binding.source, Pad) else None
+    return (
+        control.axis if isinstance(control, AxisPlus | AxisMinus) else control if isinstance(control, PadAxis) else None
+    )

@@ -9,6 +9,7 @@ import attrs
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import (
     Analog,
+    AnyBinding,
     Axis1Binding,
     Axis2Binding,
     Binding,
@@ -17,8 +18,9 @@ from floptle_arcade.maps.bindings import (
     MouseMotion,
     Stick,
     VirtualStick,
+    serves,
 )
-from floptle_arcade.maps.keys import Spelled
+from floptle_arcade.maps.keys import Key, Spelled
 from floptle_arcade.maps.text import SourceLike
 
 
@@ -105,3 +107,20 @@ Entry = Action | Axis1 | Axis2
 
 SECTIONS: dict[type, str] = {Action: "actions", Axis1: "axes1", Axis2: "axes2", Motion: "motions"}
 KINDS: dict[type, str] = {Action: "an action", Axis1: "a 1D axis", Axis2: "a 2D axis", Motion: "a motion"}
+
+
+def served(entry: Entry, player: int) -> list[AnyBinding]:
+    """The entry's bindings that serve this player."""
+    return [binding for binding in entry.bindings if serves(binding, player)]
+
+
+def blank_keys(entry: Entry) -> Keys1 | Keys2 | None:
+    """A set of keys for this axis, with none chosen yet. An action has no such thing."""
+    none = Key.UNIDENTIFIED
+    match entry:
+        case Action():
+            return None
+        case Axis1():
+            return Keys1(none, none)
+        case Axis2():
+            return Keys2(none, none, none, none)

@@ -29,6 +29,8 @@ def _section(kind: type) -> checks.Check:
 
 @attrs.frozen
 class InputMap:
+    """A game's actions, axes and motions, with their bindings. It never changes: its methods give new maps."""
+
     actions: tuple[Action, ...] = attrs.field(default=(), converter=_entries, validator=_section(Action))
     axes1: tuple[Axis1, ...] = attrs.field(default=(), converter=_entries, validator=_section(Axis1))
     axes2: tuple[Axis2, ...] = attrs.field(default=(), converter=_entries, validator=_section(Axis2))
@@ -50,6 +52,7 @@ class InputMap:
 
     @classmethod
     def parse(cls, text: str) -> InputMap:
+        """Read the text of an `input.ron`. Anything wrong raises `MapError`."""
         from floptle_arcade.maps import reading
 
         return reading.read(text, cls)
@@ -60,6 +63,7 @@ class InputMap:
         return cls(starter.ACTIONS, starter.AXES1, starter.AXES2, starter.MOTIONS)
 
     def dumps(self) -> str:
+        """The map as the text of an `input.ron`."""
         from floptle_arcade.maps import writing
 
         return writing.write(self)
@@ -164,7 +168,7 @@ def entry_named(input_map: InputMap, name: str) -> Entry:
 
 
 def _tuning(entry: Entry) -> dict[str, object]:
-    return {field: getattr(entry, field) for field in ("bindings", "smoothing") if hasattr(entry, field)}
+    return {"bindings": entry.bindings} | ({} if isinstance(entry, Action) else {"smoothing": entry.smoothing})
 
 
 def _seated(entry: Entry, players: int) -> list[Any]:

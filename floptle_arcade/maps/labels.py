@@ -15,7 +15,6 @@ from floptle_arcade.maps.bindings import (
     MouseMotion,
     Stick,
     VirtualStick,
-    sources_of,
 )
 from floptle_arcade.maps.keys import SYMBOLS, Key
 from floptle_arcade.maps.sources import (
@@ -99,11 +98,11 @@ def family_of(model: str, name: str = "") -> Family:
 
 
 def is_on_pad(binding: AnyBinding) -> bool:
-    return any(isinstance(source, Pad) for source in sources_of(binding))
+    return any(isinstance(source, Pad) for source in binding.sources)
 
 
 def is_virtual(binding: AnyBinding) -> bool:
-    return isinstance(binding, VirtualStick) or any(isinstance(source, Virtual) for source in sources_of(binding))
+    return isinstance(binding, VirtualStick) or any(isinstance(source, Virtual) for source in binding.sources)
 
 
 def _pad_label(control: PadControl, family: Family) -> str:
@@ -148,5 +147,5 @@ def binding_label(binding: AnyBinding, family: Family, key_label: KeyLabel) -> s
             main = "Mouse"
         case Stick():
             whole = {LEFT_STICK: "Left Stick", RIGHT_STICK: "Right Stick"}.get((binding.x, binding.y))
-            main = whole or " / ".join(map(label, sources_of(binding)))
+            main = whole or " / ".join(map(label, binding.sources))
     return "+".join([*map(label, binding.gate), main])

@@ -79,7 +79,7 @@ def _at(node: Node, build: Callable[..., T], *args: object) -> T:
     try:
         return build(*args)
     except MapError as error:
-        for step in error._path:
+        for step in error.path:
             inner = node.fields.get(step) if isinstance(step, str) else next(iter(node.items[step:]), None)
             node = inner or node
         raise Misread(error.cause, node.start) from None

@@ -9,6 +9,8 @@ from floptle_arcade.maps.keys import Key, Spelled
 
 
 class MouseButton(Spelled):
+    """A mouse button. Each notch of the wheel counts as a tap of WHEEL_UP or WHEEL_DOWN."""
+
     LEFT = "Left"
     RIGHT = "Right"
     MIDDLE = "Middle"
@@ -19,6 +21,8 @@ class MouseButton(Spelled):
 
 
 class MouseAxis(Spelled):
+    """The travel of the mouse, or of its wheel."""
+
     MOTION_X = "MotionX"
     MOTION_Y = "MotionY"
     SCROLL_X = "ScrollX"

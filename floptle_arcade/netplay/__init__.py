@@ -1,1 +1,1 @@
-"""A tick of input as bytes, and a rollback session to carry it. No I/O."""
+"""A tick of input as bytes, and the parts of a rollback session. No I/O."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyglet.math import Vec2
 
@@ -29,16 +29,20 @@ class Layout(NamedTuple):
 
 
 class NetInput:
-    """All that an unscoped reader can see in one tick, and no keys. Equal input is equal on any device."""
+    """All that an unscoped reader can see in one tick, and no keys. Equal input is equal on any device.
+
+    Games do not make one: they come from `InputSystem.sample_tick` and `from_bytes`.
+    """
 
     __slots__ = ("_bytes", "_layout", "_sample")
 
-    def __init__(self, sample: Sample, layout: Layout) -> None:
-        self._sample = sample
-        self._layout = layout
+    def __init__(self, sample: Any, layout: Any) -> None:
+        self._sample: Sample = sample
+        self._layout: Layout = layout
         self._bytes: bytes | None = None
 
     def to_bytes(self) -> bytes:
+        """The bytes to send or to store."""
         if self._bytes is None:
             self._bytes = b"".join(_encode(self._sample, self._layout))
         return self._bytes
@@ -70,6 +74,12 @@ class NetInput:
     def __repr__(self) -> str:
         sample = self._sample
         return f"NetInput(held={sorted(sample.held)}, presses={list(sample.presses)}, axes={dict(sample.axes)})"
+
+
+def unpack(net: NetInput, layout: Layout) -> Sample:
+    if net._layout != layout:  # noqa: SLF001
+        raise ValueError("This NetInput was made with a map that has other names.")
+    return net._sample  # noqa: SLF001
 
 
 def _floats(value: AxisValue | None, size: int) -> bytes:

@@ -18,12 +18,14 @@ from floptle_arcade.maps.sources import (
     PadButton,
     Source,
 )
-from floptle_arcade.routing.lines import Line, pad_slot, physical, sides_of, source_of
+from floptle_arcade.routing.lines import Line, Side, pad_slot, physical, side_of, sides_of, source_of
 
 _MOVE = 0.5
 
 
 class BindFilter(Enum):
+    """Which controls may answer a rebind."""
+
     ANY_BUTTON = "AnyButton"
     KEYBOARD_ONLY = "KeyboardOnly"
     KEYBOARD_OR_MOUSE = "KeyboardOrMouse"
@@ -77,14 +79,18 @@ class Capture:
             self._hear_wheel(control, value)
         elif isinstance(control, Key) and control in MODIFIER_OF and self._chords:
             self._hear_modifier(control, value)
-        elif value and not (isinstance(control, PadButton) and (slot, TRIGGER_AXES.get(control)) in self._values):
+        elif value and not self._is_pulled_trigger(line):
             self._choose(source)  # but a trigger that has an axis is judged by the axis
 
     def forget_modifiers(self) -> None:
         self._modifiers.clear()
 
+    def _is_pulled_trigger(self, line: Line) -> bool:
+        axis = physical(Side(line)).line
+        return axis != line and axis in self._values
+
     def _cancels(self, line: Line, value: float, slot: int | None) -> bool:
-        side = (line, 1 if value > 0 else -1)
+        side = side_of(line, value)
         return any(physical(side) in map(physical, sides_of(source, (slot or 0,))) for source in self._cancel_on)
 
     def _hear_axis(self, line: Line, axis: PadAxis, value: float) -> None:

@@ -8,17 +8,19 @@ from enum import Enum
 
 import attrs
 
-from floptle_arcade.maps.bindings import PARTS, AnyBinding, Binding, MouseMotion, VirtualStick, sources_of
-from floptle_arcade.maps.entries import Action
+from floptle_arcade.maps.bindings import AnyBinding, Binding, MouseMotion, VirtualStick
+from floptle_arcade.maps.entries import Action, served
 from floptle_arcade.maps.input_map import InputMap, entries_of, entry_named
 from floptle_arcade.maps.keys import MODIFIER_OF, Key
 from floptle_arcade.maps.sources import Source
-from floptle_arcade.rebinding.edits import Place, binding_at, rebound, served
+from floptle_arcade.rebinding.edits import Place, binding_at, rebound
 from floptle_arcade.routing.contexts import ConsumeMode, Context
 from floptle_arcade.routing.lines import Side, physical, sides_of
 
 
 class OnConflict(Enum):
+    """What `confirm_rebind` does when another name has the same control."""
+
     KEEP_BOTH = "KeepBoth"  # one control does both
     SWAP = "Swap"  # the other name gets the control that this one had
     REPLACE = "Replace"  # the other name loses the control
@@ -58,12 +60,12 @@ def find(input_map: InputMap, place: Place, chosen: Binding, contexts: Collectio
     found = []
     rivals = [entry for entry in entries_of(input_map) if live_together(place.name, entry.name, contexts)]
     for entry, player in itertools.product(rivals, range(1, input_map.players + 1)):  # players share the keyboard
-        for slot, binding in enumerate(served(entry, player)):
+        for position, binding in enumerate(served(entry, player)):
             for part, (sides, held) in _uses(binding, player):
                 own_entry = (entry.name, player) == (place.name, place.player)
-                itself = own_entry and (isinstance(entry, Action) or (slot, part) == place[1:3])
+                itself = own_entry and (isinstance(entry, Action) or (position, part) == (place.position, place.part))
                 if not itself and sides & wanted[0] and held == wanted[1]:
-                    found.append(Conflict(entry.name, slot, part, player))
+                    found.append(Conflict(entry.name, position, part, player))
     return found
 
 
@@ -74,7 +76,7 @@ def settled(
     result = rebound(input_map, place, chosen)
     if choice is OnConflict.KEEP_BOTH:
         return result
-    for conflict in reversed(conflicts):  # last first, so that a removal moves no slot still to come
+    for conflict in reversed(conflicts):  # last first, so that a removal moves no binding still to come
         other = Place(conflict.name, conflict.slot, conflict.part, conflict.player)
         result = rebound(
             result, other, _in_exchange(input_map, place, old, other) if choice is OnConflict.SWAP else None
@@ -93,10 +95,10 @@ def _in_exchange(input_map: InputMap, place: Place, old: AnyBinding | None, othe
     if isinstance(old, Binding):
         return old if is_button(other) and (other.part is None or not old.modifiers) else None
     if place.part is not None:
-        source = getattr(old, place.part)
+        source = old.parts[place.part]
         return Binding(source) if is_button(other) and source is not Key.UNIDENTIFIED else None
-    same_kind = type(binding_at(input_map, other)) is type(old) and type(old) not in PARTS
-    return Binding(sources_of(old)[0]) if same_kind else None
+    same_kind = type(binding_at(input_map, other)) is type(old) and not old.parts
+    return Binding(old.sources[0]) if same_kind else None
 
 
 def _uses(binding: AnyBinding, player: int) -> Iterator[tuple[str | None, tuple[set[Side], set[Source]]]]:
@@ -106,15 +108,8 @@ def _uses(binding: AnyBinding, player: int) -> Iterator[tuple[str | None, tuple[
         real = [source for source in sources if source is not Key.UNIDENTIFIED]
         return {physical(side) for source in real for side in sides_of(source, (player,))}
 
-    if type(binding) in PARTS:
-        for part in PARTS[type(binding)]:
-            yield part, (sides([getattr(binding, part)]), set())
-    else:
-        held = binding.modifiers if isinstance(binding, Binding) else getattr(binding, "gate", ())
-        yield (
-            None,
-            (
-                sides(sources_of(binding)),
-                {MODIFIER_OF.get(each, each) if isinstance(each, Key) else each for each in held},
-            ),
-        )
+    for part, source in binding.parts.items():
+        yield part, (sides([source]), set())
+    if not binding.parts:
+        held = {MODIFIER_OF.get(each, each) if isinstance(each, Key) else each for each in binding.requires}
+        yield None, (sides(binding.sources), held)

@@ -6,62 +6,54 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from floptle_arcade.maps.bindings import (
-    PARTS,
     Analog,
     AnyBinding,
     Binding,
-    Keys1,
-    Keys2,
     Stick,
     changed,
+    pad_axis_of,
     serves,
-    sources_of,
 )
-from floptle_arcade.maps.entries import Action, Axis1, Entry
+from floptle_arcade.maps.entries import Action, Axis1, Entry, blank_keys, served
 from floptle_arcade.maps.input_map import InputMap, entry_named, with_entries
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import (
     LEFT_STICK,
     RIGHT_STICK,
     WHEEL_SIGNS,
-    AxisMinus,
-    AxisPlus,
     MouseAxis,
     Pad,
-    PadAxis,
 )
 
 
 class Place(NamedTuple):
-    """A binding of one player: `slot` counts the entry's bindings that serve them, and `part` is one key of it."""
+    """A binding of one player: `position` counts the entry's bindings that serve them, and `part` is one key of it."""
 
     name: str
-    slot: int = 0
+    position: int = 0
     part: str | None = None
     player: int = 1
 
 
-def served(entry: Entry, player: int) -> list[AnyBinding]:
-    return [binding for binding in entry.bindings if serves(binding, player)]
-
-
 def binding_at(input_map: InputMap, place: Place) -> AnyBinding | None:
-    return next(iter(served(entry_named(input_map, place.name), place.player)[place.slot :]), None)
+    return next(iter(served(entry_named(input_map, place.name), place.player)[place.position :]), None)
 
 
 def check_place(input_map: InputMap, place: Place) -> None:
     entry = entry_named(input_map, place.name)
     count = len(served(entry, place.player))
-    if not isinstance(place.slot, int) or not 0 <= place.slot <= count:
-        raise ValueError(f"{place.name!r} has no slot {place.slot!r}. Use 0 to {count}, where {count} adds a binding.")
+    if not isinstance(place.position, int) or not 0 <= place.position <= count:
+        raise ValueError(
+            f"{place.name!r} has no slot {place.position!r}. Use 0 to {count}, where {count} adds a binding."
+        )
     if place.part is not None:
-        parts = () if isinstance(entry, Action) else PARTS[Keys1 if isinstance(entry, Axis1) else Keys2]
+        parts = blank.parts if (blank := blank_keys(entry)) else {}
         if place.part not in parts:
             advice = f"Use one of: {', '.join(parts)}." if parts else "It is an action, so leave part out."
             raise ValueError(f"{place.name!r} has no part {place.part!r}. {advice}")
         old = binding_at(input_map, place)
-        if old is not None and type(old) not in PARTS:
-            raise ValueError(f"Slot {place.slot} of {place.name!r} is not a set of keys, so leave part out.")
+        if old is not None and not old.parts:
+            raise ValueError(f"Slot {place.position} of {place.name!r} is not a set of keys, so leave part out.")
 
 
 def replaced(input_map: InputMap, place: Place, new: AnyBinding | None) -> InputMap:
@@ -69,7 +61,7 @@ def replaced(input_map: InputMap, place: Place, new: AnyBinding | None) -> Input
     entry = entry_named(input_map, place.name)
     bindings: list[AnyBinding] = list(entry.bindings)
     indexes = [index for index, binding in enumerate(bindings) if serves(binding, place.player)]
-    index = indexes[place.slot] if place.slot < len(indexes) else len(bindings)
+    index = indexes[place.position] if place.position < len(indexes) else len(bindings)
     old = bindings[index] if index < len(bindings) else None
     if old is not None and new is not None and changed(new, player=old.player) == old:
         return input_map
@@ -87,21 +79,19 @@ def rebound(input_map: InputMap, place: Place, chosen: Binding | None) -> InputM
     entry, old = entry_named(input_map, place.name), binding_at(input_map, place)
     new: AnyBinding | None
     if place.part is not None:
-        kind = Keys1 if isinstance(entry, Axis1) else Keys2
-        keys = old or kind(*[Key.UNIDENTIFIED] * len(PARTS[kind]))  # type: ignore[arg-type]
-        new = changed(keys, **{place.part: chosen.source if chosen else Key.UNIDENTIFIED})
-        return replaced(input_map, place, new if new and sources_of(new) else None)
+        new = changed(old or blank_keys(entry), **{place.part: chosen.source if chosen else Key.UNIDENTIFIED})
+        return replaced(input_map, place, new if new and new.sources else None)
     if chosen is None:
         new = None
     elif isinstance(entry, Action):
-        keeps_threshold = isinstance(old, Binding) and _pad_axis(old) and _pad_axis(chosen)
+        keeps_threshold = isinstance(old, Binding) and pad_axis_of(old) and pad_axis_of(chosen)
         new = changed(chosen, threshold=old.threshold) if keeps_threshold and isinstance(old, Binding) else chosen
     elif isinstance(entry, Axis1):
-        axis = _pad_axis(chosen)
+        axis = pad_axis_of(chosen)
         source = Pad(axis) if axis else MouseAxis.SCROLL_Y if chosen.source in WHEEL_SIGNS else chosen.source
         new = changed(old, source=source) if isinstance(old, Analog) else Analog(source)
     else:
-        x, y = LEFT_STICK if _pad_axis(chosen) in LEFT_STICK else RIGHT_STICK
+        x, y = LEFT_STICK if pad_axis_of(chosen) in LEFT_STICK else RIGHT_STICK
         new = changed(old, id=None, x=x, y=y) if isinstance(old, Stick) else Stick(None, x, y)
     return replaced(input_map, place, new)
 
@@ -126,10 +116,3 @@ def _reset_for(player: int, current: Entry, default: Entry, players: int) -> Ent
         return default
     bindings = [each for number in everyone for each in own(default if number == player else current, number)]
     return changed(current, bindings=bindings)  # type: ignore[no-any-return]
-
-
-def _pad_axis(binding: Binding) -> PadAxis | None:
-    control = binding.source.ctrl if isinstance(binding.source, Pad) else None
-    return (
-        control.axis if isinstance(control, AxisPlus | AxisMinus) else control if isinstance(control, PadAxis) else None
-    )

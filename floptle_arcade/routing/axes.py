@@ -6,9 +6,8 @@ import math
 from collections.abc import Iterable
 
 from floptle_arcade.maps.bindings import AnyBinding
-from floptle_arcade.routing.edges import Bank
+from floptle_arcade.routing.edges import FRAME, Bank
 from floptle_arcade.routing.feeds import ZERO, Feed, PointerFeed, TravelFeed, Vector
-from floptle_arcade.routing.hub import FRAME
 
 _TIE = 1e-6
 _SETTLED = 1e-5
@@ -36,7 +35,7 @@ class AxisState:
         self.feeds: dict[tuple[AnyBinding, object, object], Feed] = {}  # by binding and variant, in the map's order
         self.passing = False  # the last read will not hold, so the next pass must read again
         self._banks = banks
-        self._smoothed = [(ZERO, ZERO, ZERO), (ZERO, ZERO, ZERO)]
+        self.smoothed = [(ZERO, ZERO, ZERO), (ZERO, ZERO, ZERO)]
 
     def changed(self) -> None:
         tick, frame = self._banks
@@ -45,14 +44,14 @@ class AxisState:
     def after_switch(self) -> AxisState:
         """The axis for its new owner: with no taps or travel, but with a smoothed stick where it was."""
         axis = AxisState(self.name, self.two_d, self._banks)
-        axis._smoothed = [(velocity, ZERO, velocity) for _, _, velocity in self._smoothed]
+        axis.smoothed = [(velocity, ZERO, velocity) for _, _, velocity in self.smoothed]
         return axis
 
-    def level(self) -> Vector:
-        return _strongest(feed.level() for feed in self.feeds.values())
+    def steady(self) -> Vector:
+        return _strongest(feed.steady() for feed in self.feeds.values())
 
-    def struck(self, component: int, sign: int, stamp: int) -> None:
-        self._banks[FRAME].strike(self.name, component, sign, stamp)
+    def struck(self, component: int, sign: int, serial: int) -> None:
+        self._banks[FRAME].strike(self.name, component, sign, serial)
 
     def read(self, domain: int, dt: float) -> tuple[Vector, Vector, Vector]:
         """The value; and the same input split into mouse travel, and the strongest of the rest."""
@@ -80,7 +79,7 @@ class AxisState:
         self, domain: int, dt: float, value: Vector, offset: Vector, velocity: Vector
     ) -> tuple[Vector, Vector, Vector]:
         share = -math.expm1(-dt / self.smoothing)
-        old_value, owed, old_velocity = self._smoothed[domain]
+        old_value, owed, old_velocity = self.smoothed[domain]
         owed = (owed[0] + offset[0], owed[1] + offset[1])  # travel is paid out late, but in full
         paid = _towards(ZERO, owed, share)
         state = (
@@ -88,6 +87,6 @@ class AxisState:
             (owed[0] - paid[0], owed[1] - paid[1]),
             _towards(old_velocity, velocity, share),
         )
-        self._smoothed[domain] = state
+        self.smoothed[domain] = state
         self.passing |= state != (value, ZERO, velocity) or paid != ZERO
         return state[0], paid, state[2]

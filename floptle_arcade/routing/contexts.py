@@ -11,6 +11,8 @@ from floptle_arcade.maps import checks
 
 
 class ConsumeMode(Enum):
+    """What a context leaves for those below it."""
+
     CONSUME = "Consume"  # everything below reads neutral
     PASSTHROUGH = "Passthrough"  # takes only the controls that its own names bind
 
@@ -31,7 +33,7 @@ class Context:
 
 
 class ContextStack:
-    """The contexts in force. Iterating gives the highest first."""
+    """The contexts in force, as `system.contexts`. Iterating gives the highest first."""
 
     def __init__(self, check: Callable[[Context], None], changed: Callable[[], None]) -> None:
         self._check = check
@@ -90,6 +92,11 @@ class Ownership:
     live: dict[str, Owner] = attrs.Factory(dict)
     sights: dict[str, frozenset[str]] = attrs.Factory(dict)  # for each unblocked context, the names its readers see
     blocker: str | None = None  # the highest Consume context
+    silent: bool = False  # nothing is live: a rebind prompt is waiting, or the map no longer has this player
+
+    def blocks(self, context: str | None) -> bool:
+        """Is a reader within this context cut off? One with no context counts as below them all."""
+        return self.silent or (self.blocker is not None if context is None else context not in self.sights)
 
 
 def ownership(stack: Iterable[Context], player: int, names: Collection[str]) -> Ownership:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from floptle_arcade.routing.axes import AxisState
 
+TICK, FRAME = 0, 1  # the domains, as indexes of whatever each has one of
 PRESS, RELEASE, CUT = 0, 1, 2  # CUT is a release that the player did not make
 Edge = tuple[str, int]
 
@@ -22,7 +23,7 @@ class Stroke(NamedTuple):
     axis: str
     component: int
     sign: int
-    stamp: int  # the same for two bindings of one key
+    serial: int  # the same for two bindings of one key
     after_edges: int
 
 
@@ -47,8 +48,8 @@ class Bank:
         self.strokes = [stroke for stroke in self.strokes if stroke.axis not in names]
         self.switched.update(names)
 
-    def strike(self, axis: str, component: int, sign: int, stamp: int) -> None:
-        stroke = Stroke(axis, component, sign, stamp, len(self.edges))
+    def strike(self, axis: str, component: int, sign: int, serial: int) -> None:
+        stroke = Stroke(axis, component, sign, serial, len(self.edges))
         if len(self.strokes) < _MOST_STROKES and all(each[:4] != stroke[:4] for each in self.strokes):
             self.strokes.append(stroke)
 

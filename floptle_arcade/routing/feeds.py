@@ -12,7 +12,7 @@ from floptle_arcade.maps.bindings import Accel, Curve
 from floptle_arcade.maps.entries import Socd
 from floptle_arcade.maps.sources import MouseAxis
 from floptle_arcade.routing.lines import Line
-from floptle_arcade.routing.parts import Gate, Level, Route, Target, is_open
+from floptle_arcade.routing.parts import Gate, Route, Target, is_open
 
 if TYPE_CHECKING:
     from floptle_arcade.routing.axes import AxisState
@@ -32,12 +32,12 @@ class Feed:
         self.gate: Gate = ()
         self.passing = False  # the last read will not hold, so the next pass must read again
 
-    def level(self) -> Vector:
+    def steady(self) -> Vector:
         """The value that holds now, without taps or travel."""
         return ZERO
 
     def read(self, domain: int, dt: float) -> Vector:
-        return self.level()
+        return self.steady()
 
     def unread(self, domain: int) -> None:
         """Put back the taps and travel that the last read took."""
@@ -47,23 +47,23 @@ class Feed:
 
 
 class AxisKey(Target):
-    __slots__ = ("_component", "_feed", "_sign", "stamp")
+    __slots__ = ("_component", "_feed", "_sign", "serial")
 
     def __init__(self, feed: KeysFeed, component: int, sign: int) -> None:
         super().__init__()
         self._feed, self._component, self._sign = feed, component, sign
-        self.stamp = 0
+        self.serial = 0
 
-    def go_down(self, level: Level, by_press: bool) -> None:
+    def go_down(self, serial: int, by_press: bool) -> None:
         feed = self._feed
         if not any(key.down for key in feed.keys):
             feed.held_secs = [0.0, 0.0]
         self.down = True
-        self.stamp = level.stamp
+        self.serial = serial
         if by_press and (not feed.gate or is_open(feed.gate)):
             for taps in feed.taps:
                 taps[self._component] = self._sign
-            feed.axis.struck(self._component, self._sign, level.stamp)
+            feed.axis.struck(self._component, self._sign, serial)
         feed.axis.changed()
 
     def go_up(self, interrupted: bool) -> None:
@@ -85,7 +85,7 @@ class KeysFeed(Feed):
         self._taken = [0, 0]  # the taps that the last read took
         self._previous = [ZERO, ZERO]
 
-    def level(self) -> Vector:
+    def steady(self) -> Vector:
         return self._vector([0, 0])
 
     def read(self, domain: int, dt: float) -> Vector:
@@ -124,7 +124,7 @@ class KeysFeed(Feed):
 
     def _sign(self, minus: AxisKey, plus: AxisKey, tapped: int) -> int:
         if minus.down and plus.down:
-            return _SOCD_WINNERS.get(self._socd, 1 if plus.stamp > minus.stamp else -1)
+            return _SOCD_WINNERS.get(self._socd, 1 if plus.serial > minus.serial else -1)
         return 1 if plus.down else -1 if minus.down else tapped
 
 
@@ -144,7 +144,7 @@ class AnalogFeed(Feed):
         self.shares: tuple[list[Share], list[Share]] = ([], [])
         self._values, self._deadzone, self._curve = values, deadzone, curve
 
-    def level(self) -> Vector:
+    def steady(self) -> Vector:
         if self.gate and not is_open(self.gate):
             return ZERO
         x, y = self._component(self.shares[0]), self._component(self.shares[1])
@@ -159,7 +159,7 @@ class AnalogFeed(Feed):
     def _component(self, shares: list[Share]) -> float:
         for share in shares:
             value = self._values.get(share.line, 0.0)
-            if value * share.sign > 0 and not (share.chords and any(chord.armed() for chord in share.chords)):
+            if value * share.sign > 0 and not (share.chords and any(chord.is_armed() for chord in share.chords)):
                 return value * share.weight
         return 0.0
 
@@ -180,28 +180,28 @@ class TravelFeed(Feed):
         self.rank = 0
         self.offset = ZERO  # the travel that the last read took, scaled
         self._two_d, self._rate, self._axis = two_d, rate, axis
-        self._banked = [[0.0, 0.0], [0.0, 0.0]]
+        self.banked = [[0.0, 0.0], [0.0, 0.0]]
         self._taken = [0.0, 0.0]
 
     def add(self, axis: MouseAxis, amount: float) -> None:
         component = int(self._two_d and axis is MouseAxis.MOTION_Y)
-        for banked in self._banked:
+        for banked in self.banked:
             banked[component] += amount
         self._axis.changed()
 
     def inherit(self, old: Feed, kept: Collection[tuple[int, int]]) -> None:
         if isinstance(old, TravelFeed) and kept:
-            self._banked = old._banked
+            self.banked = old.banked
 
     def read(self, domain: int, dt: float) -> Vector:
-        x, y = self._banked[domain]
+        x, y = self.banked[domain]
         self.passing = bool(x or y)
         if self._rate and not dt:
             self.offset, self._taken = ZERO, [0.0, 0.0]
             return ZERO
-        self._taken, self._banked[domain] = self._banked[domain], [0.0, 0.0]
+        self._taken, self.banked[domain] = self.banked[domain], [0.0, 0.0]
         x, y = self.offset = (x * self.scale[0], y * self.scale[1])
         return (x / dt, y / dt) if self._rate else (x, y)
 
     def unread(self, domain: int) -> None:
-        self._banked[domain] = [new + old for new, old in zip(self._banked[domain], self._taken, strict=True)]
+        self.banked[domain] = [new + old for new, old in zip(self.banked[domain], self._taken, strict=True)]

@@ -6,23 +6,19 @@ import math
 from collections import deque
 from collections.abc import Callable
 from enum import Enum
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
-from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis, MouseButton, Pointer
-from floptle_arcade.routing.lines import AT_REST, Line
-from floptle_arcade.routing.pads import PadEvent, PadSlots
-
-if TYPE_CHECKING:
-    from floptle_arcade.routing.router import Router
-
-TICK, FRAME = 0, 1
+from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis, MouseButton, PadButton, Pointer, Virtual
+from floptle_arcade.routing.lines import AT_REST, Line, VirtualLine
+from floptle_arcade.routing.pads import PadEvent, PadInfo, PadSlots
+from floptle_arcade.routing.router import Router
 
 _POINTER_X, _POINTER_Y = Pointer.X, Pointer.Y
 _CENTRE = math.ulp(0.0)  # the centre is a place too, but a line at 0 counts as at rest
 
 # The keys and mouse buttons that can be down, each with its bit in the raw polls.
-POLL_BITS: dict[Line, int] = {
+POLL_BITS: dict[Line | PadButton, int] = {
     control: 1 << index
     for index, control in enumerate([*Key, *MouseButton])
     if control not in (*EITHER_SIDE, *WHEEL_SIGNS, Key.UNIDENTIFIED)
@@ -30,8 +26,15 @@ POLL_BITS: dict[Line, int] = {
 
 
 class Device(Enum):
+    """What a player last used."""
+
     KEYBOARD = "Keyboard"  # and mouse
     PAD = "Pad"
+
+
+class RebindPrompt(Protocol):
+    def hear(self, line: Line, value: float, interrupted: bool) -> None: ...
+    def count_down(self, seconds: float) -> None: ...
 
 
 class Inbox:
@@ -52,7 +55,7 @@ class Hub:
         self.values: dict[Line, float] = {}  # a line at rest is left out
         self.routers: list[Router] = []
         self.watchers: tuple[Callable[[Line, float], None], ...] = ()
-        self.prompt: Callable[[Line, float, bool], None] | None = None  # hears last, so what ends it reaches no name
+        self.prompt: RebindPrompt | None = None  # hears last, so what ends it reaches no name
         self.tick, self.frame = self.inboxes = (Inbox(), Inbox())
         self.polls_held = 0
         self.pointer: tuple[float, float] | None = None
@@ -77,12 +80,25 @@ class Hub:
             del self.values[line]
         for router in self.routers:
             router.changed(line, value, interrupted)
-        if self.swallowed and abs(value) < AT_REST:
-            self.swallowed.discard(line)
-        if self.watchers or self.prompt:
-            if self.prompt and abs(value) >= AT_REST:
+        if self.swallowed or self.watchers or self.prompt:
+            if abs(value) < AT_REST:
+                self.swallowed.discard(line)
+            elif self.prompt:
                 self.swallowed.add(line)
             self._tell(line, value, interrupted)
+
+    def lift(self, line: Line, interrupted: bool) -> None:
+        """Put any line back to rest."""
+        if bit := POLL_BITS.get(line):
+            self.polls_held ^= bit
+            self.tick.released |= bit
+            self.frame.released |= bit
+        self.set(line, 0.0, interrupted)
+
+    def release_virtual(self, control: Virtual, interrupted: bool) -> None:
+        for line in (control, VirtualLine(control, 0), VirtualLine(control, 1)):
+            if line in self.values:
+                self.lift(line, interrupted)
 
     def point(self, place: tuple[float, float]) -> None:
         """The cursor moves in most frames, and most maps do not bind it, so this wakes no more than it must."""
@@ -91,13 +107,14 @@ class Hub:
         for line, value in ((_POINTER_X, place[0] or _CENTRE), (_POINTER_Y, place[1] or _CENTRE)):
             self.values[line] = value
             for router in self.routers:
-                if line in router.wiring.wires:
+                if line in router.tables.reaches:
                     self.wake()
                     router.changed(line, value, False)
 
     def travel(self, axis: MouseAxis, amount: float) -> None:
         for router in self.routers:
-            router.travelled(axis, amount)
+            if router.travelled(axis, amount):
+                self.wake()
         if self.watchers or self.prompt:
             self._tell(axis, amount, False)
 
@@ -105,10 +122,15 @@ class Hub:
         for watcher in self.watchers:
             watcher(line, value)
         if self.prompt:
-            self.prompt(line, value, interrupted)
+            self.prompt.hear(line, value, interrupted)
 
     def player_of(self, slot: int) -> int | None:
         return 1 if self.players == 1 else slot if slot <= self.players else None
+
+    def pad_of(self, player: int) -> PadInfo | None:
+        if self.players > 1:
+            return self.pads.in_slot(player)
+        return self.pads.in_slot(self.last_pads.get(player, 0)) or next(iter(self.pads.by_slot()), None)
 
     def used_pad(self, player: int | None, slot: int) -> None:
         if player is not None and self.last_pads.get(player) != slot:

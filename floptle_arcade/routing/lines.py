@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from floptle_arcade.maps.bindings import AnyBinding, VirtualStick
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
 from floptle_arcade.maps.sources import (
     TRIGGER_AXES,
@@ -14,17 +16,39 @@ from floptle_arcade.maps.sources import (
     MouseButton,
     Pad,
     PadAxis,
+    PadButton,
     Pointer,
     Source,
     Virtual,
 )
 
-# A Key, MouseButton, MouseAxis, Pointer or Virtual; (slot, PadButton or PadAxis); or (Virtual, 0 or 1) for a stick.
-Line = Hashable
-# One direction of a line. Each has its own owner, so a menu on WheelUp leaves WheelDown to the game.
-Side = tuple[Line, int]
-
 AT_REST = 0.1
+
+
+class PadLine(NamedTuple):
+    slot: int
+    control: PadButton | PadAxis
+
+
+class VirtualLine(NamedTuple):
+    """One component of an on-screen stick."""
+
+    stick: Virtual
+    component: int
+
+
+Line = Key | MouseButton | MouseAxis | Pointer | Virtual | PadLine | VirtualLine
+
+
+class Side(NamedTuple):
+    """One direction of a line. Each has its own owner, so a menu on WheelUp leaves WheelDown to the game."""
+
+    line: Line
+    sign: int = 1
+
+
+def side_of(line: Line, value: float) -> Side:
+    return Side(line, 1 if value > 0 else -1)
 
 
 def own_slots(player: int, players: int, slot_count: int) -> Sequence[int]:
@@ -35,37 +59,54 @@ def own_slots(player: int, players: int, slot_count: int) -> Sequence[int]:
 def sides_of(source: Source, slots: Sequence[int]) -> list[Side]:
     match source:
         case Key():
-            return [(key, 1) for key in EITHER_SIDE.get(source, (source,))]
+            return [Side(key) for key in EITHER_SIDE.get(source, (source,))]
         case MouseButton():
-            return [(MouseAxis.SCROLL_Y, WHEEL_SIGNS[source]) if source in WHEEL_SIGNS else (source, 1)]
+            return [Side(MouseAxis.SCROLL_Y, WHEEL_SIGNS[source]) if source in WHEEL_SIGNS else Side(source)]
         case MouseAxis() | Pointer() | Virtual():
-            return [(source, 1), (source, -1)]
-        case Pad(control, slot):
-            chosen = slots if slot is None else (slot,)
+            return [Side(source, 1), Side(source, -1)]
+        case Pad():
+            control, chosen = source.ctrl, slots if source.id is None else (source.id,)
             if isinstance(control, AxisPlus | AxisMinus):
-                return [((each, control.axis), 1 if isinstance(control, AxisPlus) else -1) for each in chosen]
+                sign = 1 if isinstance(control, AxisPlus) else -1
+                return [Side(PadLine(slot, control.axis), sign) for slot in chosen]
             signs = (1, -1) if isinstance(control, PadAxis) else (1,)
-            return [((each, control), sign) for each in chosen for sign in signs]
+            return [Side(PadLine(slot, control), sign) for slot in chosen for sign in signs]
+
+
+def virtual_sides(binding: VirtualStick) -> list[list[Side]]:
+    """The sides of each component."""
+    return [[Side(VirtualLine(Virtual(binding.id), component), sign) for sign in (1, -1)] for component in (0, 1)]
+
+
+def bound_sides(binding: AnyBinding, slots: Sequence[int]) -> list[Side]:
+    if isinstance(binding, VirtualStick):
+        return [side for component in virtual_sides(binding) for side in component]
+    return [side for source in binding.sources for side in sides_of(source, slots)]
 
 
 def physical(side: Side) -> Side:
     """The thing under the player's finger: a trigger's button and its axis are one control."""
-    line, sign = side
-    if isinstance(line, tuple) and line[1] in TRIGGER_AXES:
-        return (line[0], TRIGGER_AXES[line[1]]), sign
+    line = side.line
+    if isinstance(line, PadLine) and isinstance(line.control, PadButton) and line.control in TRIGGER_AXES:
+        return Side(PadLine(line.slot, TRIGGER_AXES[line.control]), side.sign)
     return side
 
 
 def is_analog(line: Line) -> bool:
-    return isinstance(line[1], PadAxis) if isinstance(line, tuple) else isinstance(line, MouseAxis | Pointer | Virtual)
+    if isinstance(line, PadLine):
+        return isinstance(line.control, PadAxis)
+    return isinstance(line, MouseAxis | Pointer | Virtual)
 
 
 def pad_slot(line: Line) -> int | None:
-    return line[0] if isinstance(line, tuple) and isinstance(line[0], int) else None
+    return line.slot if isinstance(line, PadLine) else None
 
 
 def source_of(line: Line) -> Source:
-    if isinstance(line, tuple):
-        return line[0] if isinstance(line[0], Virtual) else Pad(line[1])
-    assert isinstance(line, Source)
-    return line
+    match line:
+        case PadLine():
+            return Pad(line.control)
+        case VirtualLine():
+            return line.stick
+        case Key() | MouseButton() | MouseAxis() | Pointer() | Virtual():
+            return line

@@ -23,6 +23,11 @@ class PadInfo:
     _rumble: Rumble | None = attrs.field(default=None, eq=False, repr=False)
 
 
+def shake(pad: PadInfo, strength: float, seconds: float) -> None:
+    if motors := pad._rumble:  # noqa: SLF001
+        motors(strength, seconds)
+
+
 @attrs.frozen
 class PadEvent:
     """A pad took or left a slot. `player` is None when the slot is nobody's."""
@@ -46,6 +51,9 @@ class PadSlots:
     def in_slot(self, slot: int) -> PadInfo | None:
         return next((pad for pad in self.connected.values() if pad.slot == slot), None)
 
+    def by_slot(self) -> list[PadInfo]:
+        return sorted(self.connected.values(), key=lambda pad: pad.slot)
+
     def lowest_vacant(self, start: int = 1) -> int:
         return next(slot for slot in itertools.count(start) if not self.in_slot(slot))
 
@@ -58,7 +66,7 @@ class PadSlots:
         never_taken = [slot for slot in range(1, players + 1) if slot not in self._last_models]
         return (*had, *same_model, *never_taken, *vacant, self.lowest_vacant())[0]
 
-    def seat(self, pad: PadInfo) -> None:
+    def put(self, pad: PadInfo) -> None:
         self.connected[pad.id] = pad
         self._last_models[pad.slot] = pad.model
         self._last_slots.pop(pad.id, None)

@@ -1,14 +1,15 @@
-"""The parts that a map is compiled into. `wiring` connects them and `router` moves them."""
+"""The parts that a map is compiled into. `tables` connects them and `router` moves them."""
 
 from __future__ import annotations
 
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 import attrs
 
 from floptle_arcade.routing.contexts import Owner
 from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, Bank
-from floptle_arcade.routing.lines import Line
+from floptle_arcade.routing.lines import Line, Side
 
 if TYPE_CHECKING:
     from floptle_arcade.routing.axes import AxisState
@@ -16,28 +17,32 @@ if TYPE_CHECKING:
 
 
 @attrs.define(eq=False)
-class Level:
-    """One threshold on one side of a line. It goes down at `on` and up below `off`."""
+class Threshold:
+    """A mark on one side of a line. It goes down at `on` and up below `off`."""
 
     line: Line
     sign: int
     on: float
     off: float
     down: bool = False
-    stamp: int = 0  # orders presses
+    serial: int = 0  # orders presses
     travel: float = 0.0  # for the mouse and wheel: the way made towards the next tap
 
+    @property
+    def side(self) -> Side:
+        return Side(self.line, self.sign)
 
-# Modifiers or a gate: open while each group has a level down.
-Gate = tuple[tuple[Level, ...], ...]
+
+# Modifiers or a gate: open while each group has a threshold down.
+Gate = tuple[tuple[Threshold, ...], ...]
 
 
 def is_open(gate: Gate) -> bool:
-    return all(any(level.down for level in group) for group in gate)
+    return all(any(threshold.down for threshold in group) for group in gate)
 
 
 def opened_at(gate: Gate) -> int:
-    return max(min(level.stamp for level in group if level.down) for group in gate)
+    return max(min(threshold.serial for threshold in group if threshold.down) for group in gate)
 
 
 class Target:
@@ -49,7 +54,7 @@ class Target:
         self.count = 0
         self.down = False
 
-    def go_down(self, level: Level, by_press: bool) -> None:
+    def go_down(self, serial: int, by_press: bool) -> None:
         raise NotImplementedError
 
     def go_up(self, interrupted: bool) -> None:
@@ -64,7 +69,7 @@ class ActionTarget(Target):
         self._banks = banks
         self._press, self._release, self._cut = (name, PRESS), (name, RELEASE), (name, CUT)
 
-    def go_down(self, level: Level | None = None, by_press: bool = True) -> None:
+    def go_down(self, serial: int, by_press: bool) -> None:
         self.down = True
         tick, frame = self._banks
         tick.edges.append(self._press)
@@ -82,44 +87,59 @@ class ActionTarget(Target):
             frame.shorten()
 
 
+class RouteState(Enum):
+    """`router` says what these mean, and how one leads to another."""
+
+    IDLE = auto()
+    ACTIVE = auto()
+    SILENCED = auto()
+    STALE = auto()
+
+    __hash__ = object.__hash__  # Enum's own is slow
+
+
+IDLE, ACTIVE, SILENCED, STALE = RouteState
+
+
 @attrs.define(eq=False)
 class Route:
     """One binding of a live name, on one physical control."""
 
     name: str
     owner: Owner
-    level: Level
+    threshold: Threshold
     target: Target
     is_action: bool
     resumes: bool
     modifiers: Gate = ()
     silencers: tuple[Route, ...] = ()  # the chords that take the control from this route
-    stale: bool = False  # waits for a fresh press
-    wanted: bool = False  # its control and modifiers are down
-    active: bool = False
+    state: RouteState = IDLE
 
-    def armed(self) -> bool:
-        return not self.stale and is_open(self.modifiers)
+    def is_armed(self) -> bool:
+        return self.state is not STALE and is_open(self.modifiers)
+
+    def is_silenced(self) -> bool:
+        return bool(self.silencers) and any(chord.is_armed() for chord in self.silencers)
 
 
 @attrs.define(eq=False)
 class Control:
     """One side of a physical control, with what has become of its current press."""
 
-    levels: list[Level] = attrs.Factory(list)
+    thresholds: list[Threshold] = attrs.Factory(list)
     routes: list[Route] = attrs.Factory(list)
     meters: list[TravelFeed] = attrs.Factory(list)
     bound: list[str] = attrs.Factory(list)  # every name that binds it, live or not
-    holder: Owner | None = None  # the highest owner that binds it without a chord
+    claimant: Owner | None = None  # the highest owner that binds it without a chord
     heard: set[str] = attrs.Factory(set)
     served: Owner | None = None  # whose action this press has pressed
 
 
 @attrs.define(eq=False)
-class Wire:
+class Reach:
     """Everything that one line's change can touch."""
 
-    levels: list[Level] = attrs.Factory(list)
+    thresholds: list[Threshold] = attrs.Factory(list)
     controls: dict[Control, None] = attrs.Factory(dict)  # dicts as ordered sets
     axes: dict[AxisState, None] = attrs.Factory(dict)
     plain: Control | None = None  # set for a button that is in no chord, which most are

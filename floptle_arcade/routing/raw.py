@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-
-import attrs
+from typing import Any
 
 from floptle_arcade.errors import brief
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
@@ -21,8 +19,9 @@ from floptle_arcade.maps.sources import (
 )
 from floptle_arcade.maps.text import wrong_control
 from floptle_arcade.routing.hub import POLL_BITS, Hub
-from floptle_arcade.routing.lines import Line, pad_slot
-from floptle_arcade.routing.pads import PadEvent, PadInfo, Rumble
+from floptle_arcade.routing.lines import Line, PadLine, VirtualLine, pad_slot
+from floptle_arcade.routing.pads import PadInfo, Rumble
+from floptle_arcade.routing.ports import Ports
 
 _MOTION_X, _MOTION_Y = MouseAxis.MOTION_X, MouseAxis.MOTION_Y  # reading an enum's member is slow
 _MAX_TRAVEL = 1e9
@@ -44,9 +43,11 @@ def _travel(value: float) -> float:
 
 
 class RawInput:
-    def __init__(self, hub: Hub, slots_changed: Callable[[], None]) -> None:
-        self._hub = hub
-        self._slots_changed = slots_changed
+    """Where events are written, as `system.raw`. Each counts at once. Games do not make one."""
+
+    def __init__(self, hub: Any, ports: Any) -> None:
+        self._hub: Hub = hub
+        self._ports: Ports = ports
         self._nudge = 0j
 
     def press(self, control: Key | MouseButton | PadButton, pad: str | None = None) -> None:
@@ -60,14 +61,15 @@ class RawInput:
             hub.tick.pressed |= bit
             hub.frame.pressed |= bit
             if hub.last_pads:
-                hub.used_keyboard(control)
-            hub.set(control, 1.0)
+                hub.used_keyboard(control)  # type: ignore[arg-type]
+            hub.set(control, 1.0)  # type: ignore[arg-type]  # no PadButton has a bit
 
     def release(self, control: Key | MouseButton | PadButton, pad: str | None = None) -> None:
+        """A control went up. One that was not down is ignored."""
         hub = self._hub
         bit = POLL_BITS.get(control)
         if bit is None:
-            if (line := self._other_line(control, pad)) in hub.values:
+            if (line := self._other_line(control, pad)) and line in hub.values:
                 hub.set(line, 0.0)
         elif control in hub.values:
             hub.polls_held ^= bit
@@ -79,7 +81,7 @@ class RawInput:
         """Let go of everything, as an interruption: the window lost focus."""
         for line in list(self._hub.values):
             if not isinstance(line, Pointer) and (pads or pad_slot(line) is None):
-                self._lift(line, True)
+                self._hub.lift(line, True)
 
     def move_mouse(self, dx: float, dy: float) -> None:
         """The mouse travelled this many pixels, with +Y up."""
@@ -111,22 +113,26 @@ class RawInput:
         control = Virtual(id)
         if isinstance(value, tuple | list):
             x, y = value
-            lines: dict[Line, float] = {(control, 0): _within(x, -1e9, 1e9), (control, 1): _within(y, -1e9, 1e9)}
+            lines: dict[Line, float] = {
+                VirtualLine(control, 0): _within(x, -1e9, 1e9),
+                VirtualLine(control, 1): _within(y, -1e9, 1e9),
+            }
         else:
             lines = {control: float(_within(value, -1.0, 1.0))}
-        for line, level in lines.items():
-            if abs(level) >= _DELIBERATE_TILT:
+        for line, amount in lines.items():
+            if abs(amount) >= _DELIBERATE_TILT:
                 for router in self._hub.routers:
                     if router.binds(line):
                         self._hub.used_pad(router.player, router.player)
-            self._move(line, level)
+            self._move(line, amount)
 
     def move_axis(self, axis: PadAxis, value: float, pad: str) -> None:
+        """A stick or trigger is now at this value."""
         if not isinstance(axis, PadAxis):
             raise TypeError(f"{brief(axis)} is not a PadAxis. Use one such as PadAxis.LEFT_STICK_X.")
         value = _within(value, 0.0 if axis in TRIGGER_AXES.values() else -1.0, 1.0)
         if info := self._hub.pads.connected.get(pad):
-            line = (info.slot, axis)
+            line = PadLine(info.slot, axis)
             # Only a push counts, so a stick that rests off centre does not take the prompts from the keyboard.
             if abs(value) >= _DELIBERATE_TILT > abs(self._hub.values.get(line, 0.0)):
                 self._used_pad(info)
@@ -134,48 +140,11 @@ class RawInput:
 
     def connect_pad(self, pad: str, model: str = "", *, name: str = "", rumble: Rumble | None = None) -> None:
         """A pad arrived. `rumble(strength, seconds)` is how to shake it."""
-        hub = self._hub
-        if pad not in hub.pads.connected:
-            self._seat(PadInfo(pad, model, name, hub.pads.choose(pad, model, hub.players), rumble))
+        self._ports.connect(pad, model, name, rumble)
 
     def disconnect_pad(self, pad: str) -> None:
-        hub = self._hub
-        if info := hub.pads.connected.pop(pad, None):
-            for line in list(hub.values):
-                if pad_slot(line) == info.slot:
-                    self._lift(line, True)
-            self._announce(info, connected=False)
-
-    def _release_virtual(self, id: str, interrupted: bool) -> None:
-        control = Virtual(id)
-        for line in (control, (control, 0), (control, 1)):
-            if line in self._hub.values:
-                self._lift(line, interrupted)
-
-    def _start_joining(self) -> None:
-        pads = self._hub.pads
-        pads.joining = True
-        pads.forget_slots()
-        for info in list(pads.connected.values()):
-            if info.slot <= self._hub.players:
-                self._reseat(info, pads.lowest_vacant(self._hub.players + 1))
-
-    def _reseat(self, info: PadInfo, slot: int) -> None:
-        self.disconnect_pad(info.id)
-        self._seat(attrs.evolve(info, slot=slot))
-
-    def _seat(self, info: PadInfo) -> None:
-        known_slots = self._hub.pads.count
-        self._hub.pads.seat(info)
-        if info.slot > max(known_slots, 1):
-            self._slots_changed()
-        self._announce(info, connected=True)
-
-    def _announce(self, info: PadInfo, connected: bool) -> None:
-        hub = self._hub
-        waiting = hub.pads.joining and info.slot > hub.players
-        hub.pad_events.append(PadEvent(info, None if waiting else hub.player_of(info.slot), connected))
-        hub.wake()
+        """A pad left. What it held is released, as an interruption."""
+        self._ports.disconnect(pad)
 
     def _used_pad(self, info: PadInfo) -> None:
         self._nudge = 0j
@@ -185,14 +154,6 @@ class RawInput:
         if value != self._hub.values.get(line, 0.0):
             self._hub.set(line, value)
 
-    def _lift(self, line: Line, interrupted: bool) -> None:
-        hub = self._hub
-        if bit := POLL_BITS.get(line):
-            hub.polls_held ^= bit
-            hub.tick.released |= bit
-            hub.frame.released |= bit
-        hub.set(line, 0.0, interrupted)
-
     def _press_other(self, control: Key | MouseButton | PadButton, pad: str | None) -> None:
         hub, line = self._hub, self._other_line(control, pad)
         if isinstance(control, MouseButton):
@@ -201,8 +162,7 @@ class RawInput:
             self.press(line)
         elif line is not None and line not in hub.values:
             info = hub.pads.connected[str(pad)]
-            if hub.pads.joining and info.slot > hub.players >= (seat := hub.pads.lowest_vacant()):
-                self._reseat(info, seat)  # the press that joins does nothing else
+            if self._ports.join(info):  # the press that joins does nothing else
                 self._used_pad(hub.pads.connected[info.id])
             else:
                 self._used_pad(info)
@@ -213,7 +173,7 @@ class RawInput:
             if pad is None:
                 raise TypeError(f"Say which pad {control} is on: pad=, with the id given to connect_pad().")
             info = self._hub.pads.connected.get(pad)
-            return (info.slot, control) if info else None
+            return PadLine(info.slot, control) if info else None
         if not isinstance(control, Key | MouseButton):
             raise wrong_control(control)
         return EITHER_SIDE[control][0] if isinstance(control, Key) and control in EITHER_SIDE else None

@@ -1,98 +1,159 @@
-"""One player's routing. Every transition of a binding is here: presses, chords, travel and switches."""
+"""One player's routing. Every transition is in this file.
+
+Theory of operation. `tables` compiles each binding of a live name into *routes*, one for each side of a line that it
+may read. A route joins a *threshold*, which is down or up, to a *target*: an action, or one key of an axis. A target is
+down while any of its routes is ACTIVE, and going down or up is what banks an edge.
+
+When a line changes, its thresholds move. Each route on the controls that it touches then finds its *situation*, and
+`_NEXT` gives its new state. A switch compiles new routes, `_carried_over` gives each its first state, and the same
+table takes it from there. Travel and `trigger` hold nothing, so they tap targets and leave routes as they are.
+
+    IDLE       its control is up, or its modifiers are
+    ACTIVE     it holds its target down
+    SILENCED   its control is down, but a chord has taken it
+    STALE      its control went down for somebody else, so it waits for a fresh press
+
+A control remembers two things until it is let go: which names have `heard` this press, and which owner it `served`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from enum import Enum, auto
 
 from floptle_arcade.maps.entries import Entry
 from floptle_arcade.maps.sources import WHEELS, MouseAxis
 from floptle_arcade.routing.contexts import Owner
 from floptle_arcade.routing.edges import Bank
 from floptle_arcade.routing.feeds import KeysFeed, TravelFeed
-from floptle_arcade.routing.lines import Line, physical
-from floptle_arcade.routing.parts import Control, Route, Target, is_open, opened_at
-from floptle_arcade.routing.wiring import Wiring
+from floptle_arcade.routing.lines import Line, Side, physical, side_of
+from floptle_arcade.routing.parts import (
+    ACTIVE,
+    IDLE,
+    SILENCED,
+    STALE,
+    Control,
+    Route,
+    RouteState,
+    Target,
+    is_open,
+    opened_at,
+)
+from floptle_arcade.routing.tables import Tables
 
-if TYPE_CHECKING:
-    from floptle_arcade.routing.hub import Hub
 
+class _Situation(Enum):
+    RELEASED = auto()  # its threshold is up
+    EASED = auto()  # up too, but the same pull still serves another owner
+    UNARMED = auto()  # down, without its modifiers
+    TAKEN = auto()  # down, but a chord has it, or had it before this name heard the press
+    PRESSED = auto()  # down and free
+    UNCOVERED = auto()  # down and free, but by an interruption, which must press no action
+
+    __hash__ = object.__hash__  # Enum's own is slow
+
+
+# fmt: off
+_NEXT = {state: dict(zip(_Situation, row, strict=True)) for state, row in {
+    #          RELEASED  EASED  UNARMED  TAKEN     PRESSED  UNCOVERED
+    IDLE:     (IDLE,     IDLE,  IDLE,    SILENCED, ACTIVE,  STALE),
+    ACTIVE:   (IDLE,     IDLE,  IDLE,    SILENCED, ACTIVE,  ACTIVE),
+    SILENCED: (IDLE,     IDLE,  IDLE,    SILENCED, ACTIVE,  STALE),
+    STALE:    (IDLE,     STALE, STALE,   STALE,    STALE,   STALE),
+}.items()}
+# fmt: on
+
+_RELEASED, _EASED, _UNARMED, _TAKEN, _PRESSED, _UNCOVERED = _Situation
+_PROMPT = Owner("rebind prompt", 0, -1)
 _MAX_TAPS_AN_EVENT = 1000
+_TRAVEL_SIDES = {axis: (Side(axis, 1), Side(axis, -1)) for axis in MouseAxis}
 
 
 class Router:
-    def __init__(self, hub: Hub, player: int) -> None:
+    def __init__(self, values: Mapping[Line, float], player: int) -> None:
         self.player = player
         self.banks = (Bank(), Bank())
-        self.wiring = Wiring(hub.values, self.banks)
-        self._hub = hub
-        self._stamp = 0
+        self.tables = Tables(values, self.banks)
+        self._values = values
+        self._serial = 0
 
     def binds(self, line: Line) -> bool:
-        return physical((line, 1)) in self.wiring.controls
+        return physical(Side(line)) in self.tables.controls
 
     def changed(self, line: Line, value: float, interrupted: bool) -> None:
-        wire = self.wiring.wires.get(line)
-        if wire is None:
+        """A line has a new value. `interrupted`: the player did not cause this."""
+        reach = self.tables.reaches.get(line)
+        if reach is None:
             return
-        if wire.plain:
-            level = wire.levels[0]
-            level.down = value > 0
-            level.stamp = self._stamp = self._stamp + 1
-            _settle_plain(wire.plain, level.down, interrupted)
+        if reach.plain:
+            threshold = reach.thresholds[0]
+            threshold.down = down = value > 0
+            threshold.serial = self._serial = self._serial + 1
+            _settle_plain(reach.plain, down, interrupted)
             return
-        for axis in wire.axes:
+        for axis in reach.axes:
             axis.changed()
         crossed = False
-        for level in wire.levels:
-            if level.down:
-                if value * level.sign < level.off:
-                    level.down = False
+        for threshold in reach.thresholds:
+            if threshold.down:
+                if value * threshold.sign < threshold.off:
+                    threshold.down = False
                     crossed = True
-            elif value * level.sign >= level.on:
-                level.down = crossed = True
-                level.stamp = self._stamp = self._stamp + 1
+            elif value * threshold.sign >= threshold.on:
+                threshold.down = crossed = True
+                threshold.serial = self._serial = self._serial + 1
         if crossed:
-            _settle(wire.controls, interrupted)
+            _settle(reach.controls, interrupted)
 
-    def travelled(self, axis: MouseAxis, amount: float) -> None:
-        controls, sign = self.wiring.controls, 1 if amount > 0 else -1
-        if opposite := controls.get((axis, -sign)):
-            for level in opposite.levels:
-                level.travel = 0.0  # turning back starts the count again
-        control = controls.get((axis, sign))
+    def travelled(self, axis: MouseAxis, amount: float) -> bool:
+        """The mouse or its wheel moved. False if nothing took the travel."""
+        controls = self.tables.controls
+        forwards, backwards = _TRAVEL_SIDES[axis] if amount > 0 else _TRAVEL_SIDES[axis][::-1]
+        if opposite := controls.get(backwards):
+            for threshold in opposite.thresholds:
+                threshold.travel = 0.0  # turning back starts the count again
+        control = controls.get(forwards)
         if control is None:
-            return
+            return False
         meters, routes = travel_takers(control, axis in WHEELS)
         for meter in meters:
             meter.add(axis, amount)
-        for level in dict.fromkeys(route.level for route in routes):
-            taps, level.travel = divmod(level.travel + abs(amount) + 1e-9, level.on)
-            level.travel = max(0.0, level.travel - 1e-9)
+        for threshold in dict.fromkeys(route.threshold for route in routes):
+            taps, threshold.travel = divmod(threshold.travel + abs(amount) + 1e-9, threshold.on)
+            threshold.travel = max(0.0, threshold.travel - 1e-9)
             for _ in range(min(int(taps), _MAX_TAPS_AN_EVENT)):
-                for target in dict.fromkeys(route.target for route in routes if route.level is level):
-                    if not target.down:
-                        target.go_down(level, True)
-                        target.go_up(False)
-            self._hub.wake()
-        if meters:
-            self._hub.wake()
+                for target in dict.fromkeys(route.target for route in routes if route.threshold is threshold):
+                    _tap(target, threshold.serial)
+        return bool(meters or routes)
+
+    def trigger(self, action: str) -> None:
+        if target := self.tables.actions.get(action):
+            _tap(target, 0)
 
     def end(self, names: Collection[str]) -> None:
         """First half of a switch: these names let go, and what no domain has shown of them is dropped."""
         for name in sorted(names):
-            if (action := self.wiring.actions.get(name)) and action.down:
+            if (action := self.tables.actions.get(name)) and action.down:
                 action.go_up(True)
         for bank in self.banks:
             bank.drop(names)
 
-    def rewire(
-        self, entries: Collection[Entry], slots: Sequence[int], live: Mapping[str, Owner], switched: Collection[str]
+    def recompile(
+        self,
+        entries: Collection[Entry],
+        slots: Sequence[int],
+        live: Mapping[str, Owner],
+        switched: Collection[str],
+        swallowed: Collection[Line],
     ) -> None:
         """Second half of a switch: compile new tables, and decide what each held control now does."""
-        old, new = self.wiring, Wiring(self._hub.values, self.banks, self.wiring)
-        new.compile(entries, self.player, slots, live, switched, self._hub.swallowed)
-        self.wiring = new
+        old, new = self.tables, Tables(self._values, self.banks, self.tables)
+        answers = [side_of(line, self._values[line]) for line in swallowed]
+        new.compile(entries, self.player, slots, live, switched, answers)
+        self.tables = new
+        for side in answers:  # the rest of a pull that answered a rebind prompt is the prompt's too
+            if control := new.controls.get(physical(side)):
+                control.served = control.served or _PROMPT
         for bank in self.banks:
             bank.axes = dict.fromkeys([*bank.axes, *old.axes]) | new.axes
         targets: list[Target] = [*old.actions.values()]
@@ -102,102 +163,99 @@ class Router:
             target.count = 0
         for key, route in new.routes.items():
             before = None if route.name in switched else old.routes.get(key)
-            _carry_over(route, before, new.controls[physical((route.level.line, route.level.sign))])
+            if before is None:
+                route.threshold.travel = 0.0
+            route.state = _carried_over(route, before, new.controls[physical(route.threshold.side)])
+            route.target.count += route.state is ACTIVE
         _settle(new.controls.values(), interrupted=True, switching=True)
         for target in targets:
             if target.down and not target.count:
                 target.go_up(True)
 
 
-def _carry_over(route: Route, before: Route | None, control: Control) -> None:
-    if before is None:
-        route.level.travel = 0.0
-    if before and before.active:
-        route.wanted = route.active = True
-        route.target.count += 1
-    elif before and route.modifiers and not (before.stale or before.wanted):
-        pass  # a chord that is still waiting for its key or modifiers
-    elif route.resumes:
-        route.stale = control.served is not None and route.name not in control.heard
-        route.stale &= route.level.down or control.served != route.owner
-    elif before:
-        route.stale, route.wanted = before.stale, before.wanted
-    else:
-        route.stale = route.level.down or control.served not in (None, route.owner)
+def _carried_over(route: Route, before: Route | None, control: Control) -> RouteState:
+    """A new route's first state. `before` is the same route in the old tables, unless its name was switched."""
+    if before and (before.state is ACTIVE or (before.state is IDLE and route.modifiers)):
+        return before.state
+    spoken_for = route.threshold.down or control.served not in (None, route.owner)
+    if route.resumes:
+        pressed_another = control.served is not None and route.name not in control.heard
+        return STALE if pressed_another and spoken_for else IDLE
+    return before.state if before else STALE if spoken_for else IDLE
+
+
+def _situation(route: Route, control: Control, interrupted: bool, switching: bool) -> _Situation:
+    if not route.threshold.down:
+        return _RELEASED if control.served in (None, route.owner) else _EASED
+    if route.modifiers and not is_open(route.modifiers):
+        return _UNARMED
+    if route.is_silenced() or (route.state is SILENCED and route.name not in control.heard):
+        return _TAKEN
+    return _UNCOVERED if interrupted and route.is_action and not (switching and route.resumes) else _PRESSED
 
 
 def _settle(controls: Iterable[Control], interrupted: bool, switching: bool = False) -> None:
-    """Bring these controls' routes in line with their levels. `interrupted`: the player did not cause this."""
+    """Bring these controls' routes in line with their thresholds."""
     rising: list[tuple[Route, bool]] = []
     falling: list[Target] = []
     for control in controls:
-        for level in control.levels:
-            if level.down:
-                break
-        else:
+        if not any(threshold.down for threshold in control.thresholds):
             control.served = None
             control.heard.clear()
         for route in control.routes:
-            if not route.level.down:
-                wanted = active = False
-                if route.stale and control.served in (None, route.owner):
-                    route.stale = False
-            else:
-                wanted = route.armed() if route.modifiers else not route.stale
-                # A binding takes a control as it goes down, or takes back one that it had.
-                active = wanted and (not route.wanted or route.name in control.heard or route.active)
-                if active and route.silencers and any(chord.armed() for chord in route.silencers):
-                    active = False
-                may_rise = not interrupted or not route.is_action or (switching and route.resumes)
-                if active and not route.active and not may_rise:
-                    route.stale, active = True, False
-            if active != route.active:
-                route.active = active
-                if active:
-                    route.target.count += 1
-                    rising.append((route, not route.wanted and not interrupted))
-                    control.heard.add(route.name)
-                    if route.is_action and not interrupted:
-                        control.served = route.owner
-                else:
-                    route.target.count -= 1
-                    falling.append(route.target)
-            route.wanted = wanted
+            was = route.state
+            route.state = _NEXT[was][_situation(route, control, interrupted, switching)]
+            if route.state is ACTIVE and was is not ACTIVE:
+                route.target.count += 1
+                rising.append((route, was is IDLE and not interrupted))
+                control.heard.add(route.name)
+                if route.is_action and not interrupted:
+                    control.served = route.owner
+            elif was is ACTIVE and route.state is not ACTIVE:
+                route.target.count -= 1
+                falling.append(route.target)
     # Only now, so that an action which passes from one binding to another shows no edge.
     for target in falling:
         if target.down and not target.count:
             target.go_up(interrupted)
     for route, by_press in rising:
         if not route.target.down:
-            route.target.go_down(route.level, by_press)
+            route.target.go_down(route.threshold.serial, by_press)
 
 
 def _settle_plain(control: Control, down: bool, interrupted: bool) -> None:
-    """What `_settle` comes to for a button that is in no chord. Most presses take this shorter way."""
-    if not down:
-        control.served = None
-        control.heard.clear()
-    for route in control.routes:
-        target = route.target
-        if down:
+    """The RELEASED and PRESSED columns alone, for a button that is in no chord. Most presses take this shorter way."""
+    if down:
+        for route in control.routes:
+            route.state, target = ACTIVE, route.target
             target.count += 1
             control.heard.add(route.name)
             if route.is_action:
                 control.served = route.owner
             if not target.down:
-                target.go_down(route.level, True)
-        elif route.active:
+                target.go_down(route.threshold.serial, True)
+        return
+    control.served = None
+    control.heard.clear()
+    for route in control.routes:
+        if route.state is ACTIVE:
+            target = route.target
             target.count -= 1
             if not target.count:
                 target.go_up(interrupted)
-        route.wanted = route.active = down
-        route.stale = False
+        route.state = IDLE
+
+
+def _tap(target: Target, serial: int) -> None:
+    if not target.down:
+        target.go_down(serial, True)
+        target.go_up(False)
 
 
 def travel_takers(control: Control, is_wheel: bool) -> tuple[list[TravelFeed], list[Route]]:
     """Who gets travel now. An armed chord, or an open gate on the wheel, takes it from those below."""
     meters = [meter for meter in control.meters if not meter.gate or is_open(meter.gate)]
-    routes = [route for route in control.routes if route.armed() and not any(c.armed() for c in route.silencers)]
+    routes = [route for route in control.routes if route.is_armed() and not route.is_silenced()]
     chords = [route for route in routes if route.modifiers]
     gated = [meter for meter in meters if meter.gate and is_wheel]
     if not chords and not gated:

@@ -91,6 +91,8 @@ class Module:
                 self._values.setdefault(next(self._scopes(node)), {}).setdefault(name, []).append(node)
             case ast.arg(name):
                 self._values.setdefault(next(self._scopes(node)), {})[name] = [node]
+            case _:
+                pass
 
     def _assign(self, target: ast.expr, value: ast.expr | None) -> None:
         if isinstance(target, ast.Tuple | ast.List):
@@ -104,6 +106,8 @@ class Module:
                     parts[1] = ast.Starred(items, ast.Load())
                 case ast.expr():
                     parts = [ast.Subscript(value, ast.Constant(index), ast.Load()) for index in range(len(parts))]
+                case None:
+                    pass
             for each, part in zip(target.elts, parts, strict=True):
                 self._assign(each, part)
         elif key := _key(target):
@@ -118,7 +122,8 @@ def _key(node: ast.expr) -> str:
             return name
         case ast.Attribute(ast.Name("self" | "cls"), name):
             return f"self.{name}"
-    return ""
+        case _:
+            return ""
 
 
 def _items_at(container: ast.AST, index: ast.expr) -> list[ast.expr]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 import attrs
 
-from floptle_arcade.maps.bindings import sources_of
 from floptle_arcade.maps.entries import KINDS, Action, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, name_problem
 from floptle_arcade.maps.keys import Key
@@ -74,6 +73,6 @@ def _in_map(input_map: InputMap, scan: Scan) -> Iterator[Finding]:
             verb = "pressed" if isinstance(entry, Action) else "moved"
             yield Finding("unbound", f"{name!r} has no binding, so it can never be {verb}.", name, kind)
         shared = [each for each in entry.bindings if each.player is None]
-        if input_map.players > 1 and any(isinstance(source, Key) for each in shared for source in sources_of(each)):
+        if input_map.players > 1 and any(isinstance(source, Key) for each in shared for source in each.sources):
             message = f"{name!r} has a keyboard binding with no player, so one key acts for all {input_map.players}."
             yield Finding("unscoped-keyboard", message, name, kind)

@@ -84,6 +84,8 @@ class _Finder:
                 case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()):
                     for name, kind in vocabulary.STOCK.get(ours := self._ours(node), {}).items():
                         self._result.uses.append(Use(name, (kind,), Spot(self._module.path, node.lineno, ours)))
+                case _:
+                    pass
 
     def _ours(self, node: ast.expr) -> str:
         """The library's own name for this expression, if it is one of the library's."""
@@ -165,6 +167,8 @@ class _Finder:
                     found = [*items]
                 case ast.expr():
                     found = self._module.assigned(each)
+                case _:
+                    pass
             origins += [value for value in found if value and value not in origins and len(origins) < 32]
         return origins
 

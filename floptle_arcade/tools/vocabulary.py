@@ -26,7 +26,8 @@ READS: dict[str, Kinds] = {
 DIRECTION_READS = ("dir", "dir_held_ticks", "motion")  # these use the motion axis without naming it
 SYSTEM_CALLS: dict[str, Kinds] = {
     "trigger": ACTION,
-    **dict.fromkeys(("set_enabled", "start_rebind", "clear_binding", "reset_bindings"), ANY),
+    **dict.fromkeys(("set_enabled", "start_rebind", "set_binding", "clear_binding", "reset_bindings"), ANY),
+    "set_smoothing": AXIS,
 }
 POLLS = ("key", "key_just_pressed", "key_just_released")
 NAME_KEYWORDS = ("action", "name", "axis", "key")

@@ -9,6 +9,8 @@ Color = tuple[int, int, int] | tuple[int, int, int, int]
 
 @attrs.frozen(kw_only=True)
 class Style:
+    """The font, colours and corners of the stock widgets."""
+
     font_name: str = "Liberation Sans"  # comes with arcade
     font_size: float = 16
     text: Color = (236, 239, 246)

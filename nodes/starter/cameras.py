@@ -19,12 +19,14 @@ class _Camera(InputNode):
 
     @functools.cached_property
     def camera(self) -> arcade.Camera2D:
+        """The arcade camera that this node moves."""
         return arcade.Camera2D()
 
     def _node_entered(self) -> None:
+        super()._node_entered()
         self.get_view().world_camera = self.camera
 
-    def _fit_and_zoom(self, delta_time: float) -> None:
+    def _node_fit_and_zoom(self, delta_time: float) -> None:
         camera = self.camera
         if (camera.viewport_width, camera.viewport_height) != self._node.home().size():
             camera.match_window()
@@ -41,7 +43,7 @@ class FreeCamera(_Camera):
 
     def on_late_update(self, delta_time: float) -> None:
         camera = self.camera
-        self._fit_and_zoom(delta_time)
+        self._node_fit_and_zoom(delta_time)
         camera.angle += self.input.axis1("Turn") * self.turn_speed * delta_time
         dragged, stick = self.input.offset_and_velocity("Look")
         pan = (
@@ -64,41 +66,42 @@ class FollowCamera(_Camera):
         self.bounds = bounds
         self.can_lock = can_lock
         self.peek = Vec2()
-        self._locked = False
-        self._owns_cursor = False
-        self._placed = False
+        self.__locked = False
+        self.__owns_cursor = False
+        self.__placed = False
 
     @property
     def owns_cursor(self) -> bool:
-        return self._owns_cursor
+        """Has ShiftLock taken the cursor?"""
+        return self.__owns_cursor
 
     def _node_left(self) -> None:
-        self._own_cursor(False)
+        super()._node_left()
+        self.__own_cursor(False)
 
     def on_late_update(self, delta_time: float) -> None:
         if self.can_lock and self.input.just_pressed("ShiftLock"):
-            self._locked = not self._locked
-        blocked = self.input._seat.ownership.blocker not in (None, self.input._context)
-        self._own_cursor(self._locked and not blocked)
-        self._fit_and_zoom(delta_time)
-        offset, velocity = self.input.offset_and_velocity("LookFree" if self._owns_cursor else "Look")
+            self.__locked = not self.__locked
+        self.__own_cursor(self.__locked and not self._node.vantage().is_blocked())
+        self._node_fit_and_zoom(delta_time)
+        offset, velocity = self.input.offset_and_velocity("LookFree" if self.__owns_cursor else "Look")
         self.peek += (offset + velocity * delta_time * 2) * _PIXELS_A_LOOK
-        if not (self._owns_cursor or self.input.pressed("LookEnable") or velocity.length()):
+        if not (self.__owns_cursor or self.input.pressed("LookEnable") or velocity.length()):
             self.peek *= math.exp(-6 * delta_time)
         self.peek *= self.reach / max(self.reach, self.peek.length())
-        share = -math.expm1(-delta_time / self.lag) if self._placed and self.lag else 1.0
-        self._placed = True
-        self.camera.position = self._inside(self.camera.position.lerp(Vec2(*self.target.position) + self.peek, share))
+        share = -math.expm1(-delta_time / self.lag) if self.__placed and self.lag else 1.0
+        self.__placed = True
+        self.camera.position = self.__inside(self.camera.position.lerp(Vec2(*self.target.position) + self.peek, share))
 
     def _node_stopped(self) -> None:
-        self._own_cursor(False)  # a pause menu needs the cursor
+        self.__own_cursor(False)  # a pause menu needs the cursor
 
-    def _own_cursor(self, own: bool) -> None:
-        if own != self._owns_cursor:
-            self._owns_cursor = own
+    def __own_cursor(self, own: bool) -> None:
+        if own != self.__owns_cursor:
+            self.__owns_cursor = own
             self.get_view().window.set_exclusive_mouse(own)
 
-    def _inside(self, point: Vec2) -> Vec2:
+    def __inside(self, point: Vec2) -> Vec2:
         if self.bounds is None:
             return point
         slack_x, slack_y = (

@@ -28,42 +28,43 @@ class Sword(InputNode):
     ) -> None:
         self.targets = targets
         self.on_hit = on_hit
-        self._progress: float | None = None
-        self._struck: list[arcade.BasicSprite] = []
+        self.__progress: float | None = None
+        self.__struck: list[arcade.BasicSprite] = []
 
     @property
     def swinging(self) -> bool:
-        return self._progress is not None
+        """Is a swing under way?"""
+        return self.__progress is not None
 
     def on_fixed_update(self, delta_time: float) -> None:
-        if self._progress is not None and self._progress >= 1:
-            self._progress = None
-        if self._progress is None:
+        if self.__progress is not None and self.__progress >= 1:
+            self.__progress = None
+        if self.__progress is None:
             if not self.input.consume("Fire", _BUFFER_TICKS):
                 return
-            self._progress, self._struck = 0.0, []
-        self._progress = min(1.0, self._progress + delta_time / self.swing_time)
+            self.__progress, self.__struck = 0.0, []
+        self.__progress = min(1.0, self.__progress + delta_time / self.swing_time)
         for target in list(self.targets):
-            if target not in self._struck and any(
-                target.collides_with_point(self._blade(part / 5)) for part in range(1, 6)
+            if target not in self.__struck and any(
+                target.collides_with_point(self.__blade(part / 5)) for part in range(1, 6)
             ):
-                self._struck.append(target)
+                self.__struck.append(target)
                 if self.on_hit:
                     self.on_hit(target)
 
     def on_draw(self) -> None:
-        if self._progress is None:
+        if self.__progress is None:
             return
         for lag in (0.3, 0.2, 0.1):
-            trail = (self._blade(0.3), self._blade(1, lag), self._blade(1))
+            trail = (self.__blade(0.3), self.__blade(1, lag), self.__blade(1))
             arcade.draw_triangle_filled(*trail[0], *trail[1], *trail[2], (255, 255, 255, 60))
-        arcade.draw_line(*self._blade(0.2), *self._blade(0.38), (122, 78, 44), 7)
-        arcade.draw_line(*self._blade(0.38), *self._blade(1), (238, 243, 250), 6)
+        arcade.draw_line(*self.__blade(0.2), *self.__blade(0.38), (122, 78, 44), 7)
+        arcade.draw_line(*self.__blade(0.38), *self.__blade(1), (238, 243, 250), 6)
 
-    def _blade(self, along: float, lag: float = 0.0) -> Vec2:
-        holder = self.parent
-        if not isinstance(holder, arcade.BasicSprite):
+    def __blade(self, along: float, lag: float = 0.0) -> Vec2:
+        wielder = self.parent
+        if not isinstance(wielder, arcade.BasicSprite):
             raise TypeError("A Sword needs a sprite to hold it: hero.add_child(Sword()).")
-        facing = Vec2(*getattr(holder, "facing", (1, 0)))
-        sweep = math.radians(self.arc) * (0.5 - max(0.0, (self._progress or 0.0) - lag))
-        return Vec2(*holder.position) + facing.rotate(sweep if facing.x >= 0 else -sweep) * self.reach * along
+        facing = Vec2(*getattr(wielder, "facing", (1, 0)))
+        sweep = math.radians(self.arc) * (0.5 - max(0.0, (self.__progress or 0.0) - lag))
+        return Vec2(*wielder.position) + facing.rotate(sweep if facing.x >= 0 else -sweep) * self.reach * along

@@ -69,7 +69,7 @@ class PlatformerCharacter(_Walker):
     coyote_time = 0.1
     """A Jump this many seconds after leaving a ledge still counts."""
     on_ground = False
-    _airborne_secs = math.inf
+    __airborne_secs = math.inf
 
     def on_fixed_update(self, delta_time: float) -> None:
         (run, rise), push = self.motion, self.input.axis2("Move").x
@@ -77,10 +77,10 @@ class PlatformerCharacter(_Walker):
         run += max(-grip, min(grip, push * _pace(self) - run))
         if push:
             self.facing = Vec2(math.copysign(1.0, push), 0.0)
-        self._airborne_secs = 0.0 if self.on_ground else self._airborne_secs + delta_time
+        self.__airborne_secs = 0.0 if self.on_ground else self.__airborne_secs + delta_time
         within = 1 + round(self.jump_buffer / delta_time) if delta_time else 1
-        if self._airborne_secs <= self.coyote_time + 1e-9 and self.input.consume("Jump", within):
-            rise, self._airborne_secs = self.jump_speed, math.inf
+        if self.__airborne_secs <= self.coyote_time + 1e-9 and self.input.consume("Jump", within):
+            rise, self.__airborne_secs = self.jump_speed, math.inf
         pull = self.gravity * (self.short_hop_gravity if rise > 0 and not self.input.pressed("Jump") else 1)
         rise = max(rise - pull * delta_time, -self.max_fall_speed)
         hit_wall, hit_floor_or_roof = slide(self, self.walls, run * delta_time, rise * delta_time)

@@ -32,7 +32,7 @@ class Drawing:
     def _plan(self) -> list[list[_Step]]:
         runs: list[list[arcade.BasicSprite]] = []
         layers: list[list[_Step]] = []
-        stays = [stay for stay in self._tree.stays() if stay.node is not self._tree.root and stay.drawn]
+        stays = [stay for stay in self._tree.stays() if stay.state is not self._tree.root and stay.drawn]
         for screen_space in (False, True):
             steps: list[_Step] = []
             for stay in stays:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import attrs
 
 from floptle_arcade.domains.input import Input
-from floptle_arcade.nodes.tree.links import NodeState
 from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
+from floptle_arcade.nodes.tree.state import Hooks, NodeState, state_of
 from floptle_arcade.routing.contexts import Context
 from floptle_arcade.routing.pads import PadEvent
 from floptle_arcade.system import InputSystem
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from floptle_arcade.nodes.tree.view import InputView
 
 N = TypeVar("N", bound="InputNode")
+V = TypeVar("V", bound="InputView")
 
 
 @attrs.frozen
@@ -67,41 +68,52 @@ class InputNode:
 
     @functools.cached_property
     def _node(self) -> NodeState:
-        return NodeState(self)
+        return NodeState(self, self._node_predicted, Hooks(self._node_entered, self._node_stopped, self._node_left))
 
     @functools.cached_property
     def input(self) -> Input:
         """This node's player's input, within its context. It reads neutral while the node is not in a shown tree."""
-        return self.input_system._reader(self.player_number, self._node.scope())
+        return self._node.home().engine.reader(self.player_number, self._node.within())
 
     @property
     def input_system(self) -> InputSystem:
+        """The InputSystem of this node's window."""
         return self._node.home().system
 
     @property
     def parent(self) -> InputNode | None:
-        return self._node.parent
+        """The node that this one was added to."""
+        return self._node.parent.node if self._node.parent else None
 
     @property
     def children(self) -> tuple[InputNode, ...]:
-        return tuple(self._node.children.values())
+        """The nodes that were added to this one, in order."""
+        return tuple(child.node for child in self._node.children)
 
-    def get_view(self) -> InputView:
-        """The View at the root of this node's tree."""
-        return cast("InputView", self._node.home().root)
+    @overload
+    def get_view(self) -> InputView: ...
+    @overload
+    def get_view(self, kind: type[V]) -> V: ...
+    def get_view(self, kind: type[Any] = object) -> Any:
+        """The View at the root of this node's tree. With `get_view(Game)`, an editor knows that it is a `Game`."""
+        view = self._node.home().root.node
+        if not isinstance(view, kind):
+            raise TypeError(f"This {type(self).__name__} is in a {type(view).__name__}, not in a {kind.__name__}.")
+        return view
 
     def add_child(self, node: N, player_number: int | None = None) -> N:
         """Add a node as the last child, and return it."""
         _check_child(self, node)
         if player_number is not None:
             node.player_number = player_number
-        self._node.children[id(node)] = node
-        node._node.parent = self
+        child = state_of(node)
+        self._node.children[child] = None
+        child.parent = self._node
         if tree := self._node.tree:
             try:
-                tree.adopt(node)
+                tree.adopt(child)
             except BaseException:
-                self._node.unlink(node)
+                self._node.unlink(child)
                 raise
         return node
 
@@ -111,15 +123,15 @@ class InputNode:
             raise ValueError(f"This {type(node).__name__} is not a child of this {type(self).__name__}.")
         try:
             if tree := self._node.tree:
-                tree.exit(node)
+                tree.exit(state_of(node))
         finally:
-            self._node.unlink(node)
+            self._node.unlink(state_of(node))
 
     def queue_free(self) -> None:
         """Remove this node and its descendants, also from their sprite lists, when the running pass ends."""
         tree = self._node.tree
         if tree and tree.passes_running:
-            tree.doomed.append(self)
+            tree.doomed.append(self._node)
         else:
             self._node.free()
 
@@ -175,7 +187,7 @@ class InputNode:
     def on_pad_event(self, event: PadEvent) -> None:
         """A pad was connected or disconnected. Paused nodes hear this too."""
 
-    # The stock nodes use these, so that a game's overrides of the public callbacks need no super().
+    # For the stock nodes: see Hooks.
     def _node_entered(self) -> None: ...
     def _node_update(self, delta_time: float) -> None: ...
     def _node_stopped(self) -> None: ...
@@ -193,9 +205,9 @@ def _check_child(parent: InputNode, node: InputNode) -> None:
         raise TypeError(f"A {kind} is not an InputNode. Mix one in: class Thing(InputNode, {kind}).")
     if node.parent is not None:
         raise ValueError(f"This {kind} already has a parent. Call node.parent.remove_child(node) first.")
-    if node._node.tree is not None and node._node.tree.root is node:
+    if (tree := state_of(node).tree) and tree.root.node is node:
         raise ValueError(f"A {kind} is the root of its own tree. Show it with window.show_view().")
-    if any(ancestor is node for ancestor in parent._node.lineage()):
+    if state_of(node) in state_of(parent).lineage():
         raise ValueError(f"A {kind} cannot be a child of itself or of its own descendant.")
 
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from pyglet.math import Vec2
 
 from floptle_arcade.netplay.wire import NetInput
-from floptle_arcade.nodes.pointing.node import PointerRouter
 from floptle_arcade.nodes.tree import passes
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.tree import Tree
@@ -21,6 +20,8 @@ _NETPLAY_HOOKS = ("tick_inputs", "step_tick")
 
 
 class Root(InputNode):
+    """What a View adds to a node: pausing, the world's camera, and the hooks of netplay."""
+
     world_camera: Projector | None = None
     """What nodes are drawn and pointed at through, unless they are in `screen_space`."""
 
@@ -37,8 +38,8 @@ class Root(InputNode):
 
     def pointer_position(self, camera: Projector | None = None) -> Vec2 | None:
         """The cursor in the world, through this camera or else `world_camera`. None until it has a place."""
-        position = self._node_loop.pointer.position
-        return None if position is None else self._node_loop.in_world(position, camera)
+        tree = self._node.home()
+        return None if tree.cursor.position is None else tree.in_world(tree.cursor.position, camera)
 
     def tick_inputs(self, local: list[NetInput]) -> Sequence[NetInput] | None:
         """Override for netplay or replays: return the inputs that this tick runs on.
@@ -60,20 +61,19 @@ class Loop:
         self.root = root
         self.system = system
         self.tree = Tree(root, system, size)
-        self.pointer = PointerRouter(self)
-        root._node_loop = self
+        self.cursor = self.tree.cursor
 
     def show(self) -> None:
-        if self.root._node.stay is None:
-            self.tree.enter(self.root)
-            self.system._hand_over()
+        if self.tree.root.stay is None:
+            self.tree.enter(self.tree.root)
+            self.tree.engine.hand_over()
 
     def hide(self) -> None:
         try:
-            self.pointer.interrupt()
+            self.cursor.nodes.interrupt()
         finally:
-            self.tree.exit(self.root)
-            self.pointer.refresh()
+            self.tree.exit(self.tree.root)
+            self.cursor.nodes.refresh()
 
     def tick(self, dt: float) -> None:
         root, system = self.root, self.system
@@ -91,13 +91,13 @@ class Loop:
 
     def frame(self, dt: float, real_dt: float) -> None:
         self.show()
-        self.pointer.refresh()
+        self.cursor.nodes.refresh()
         self.system.resolve_frame(dt, real_dt)
         passes.run_frame(self.tree, dt, lambda: self.call_root("on_update", dt))
 
     def call_root(self, callback: str, dt: float) -> None:
         getattr(self.root, callback)(dt)
 
-    def in_world(self, position: Vec2, camera: Projector | None = None) -> Vec2:
-        camera = camera or self.root.world_camera
-        return position if camera is None else Vec2(*camera.unproject(position)[:2])
+
+def loop_of(root: Root) -> Loop:
+    return root._node_loop  # noqa: SLF001

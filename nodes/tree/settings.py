@@ -5,6 +5,8 @@ from __future__ import annotations
 from enum import Enum
 from typing import Any
 
+from floptle_arcade.nodes.tree.state import state_of
+
 
 class ProcessMode(Enum):
     """When a node's callbacks run, as in Godot."""
@@ -46,10 +48,10 @@ class Setting:
             return
         settings[self._name] = value
         try:
-            node._node.settings_changed()
+            state_of(node).settings_changed()
         except Exception:
             settings[self._name] = old
-            node._node.settings_changed()
+            state_of(node).settings_changed()
             raise
 
     def own(self, node: Any) -> object:

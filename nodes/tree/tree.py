@@ -4,15 +4,22 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
+from pyglet.math import Vec2
 
-from floptle_arcade.nodes.tree.holders import Holders
+from floptle_arcade.nodes.tree.cursor import Cursor
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
+from floptle_arcade.nodes.tree.state import NodeState, state_of
 from floptle_arcade.routing.contexts import Context
-from floptle_arcade.system import InputSystem
+from floptle_arcade.system import InputSystem, parts_of
+
+if TYPE_CHECKING:
+    from arcade.camera import Projector
+
+    from floptle_arcade.nodes.tree.root import Root
 
 _CALLBACKS = ("on_fixed_update", "on_input", "on_update", "on_late_update", "on_draw", "on_pad_event", "_node_update")
 
@@ -21,6 +28,7 @@ _CALLBACKS = ("on_fixed_update", "on_input", "on_update", "on_late_update", "on_
 class Stay:
     """One stay of a node in a shown tree. Lists hold this, so a node that left, even to return, is skipped."""
 
+    state: NodeState
     node: InputNode
     running: bool = False
     present: bool = True
@@ -32,6 +40,9 @@ class Stay:
     screen_space: bool = False
     drawn: bool = True
     _callbacks: dict[str, Callable[..., Any]] | None = None
+
+    def forget_callbacks(self) -> None:
+        self._callbacks = None
 
     def callbacks(self) -> dict[str, Callable[..., Any]]:
         """Those that the node defines."""
@@ -45,29 +56,37 @@ class Stay:
         return self._callbacks
 
 
+Calls = list[tuple[Stay, Callable[..., Any]]]
+
+
 class Tree:
-    def __init__(self, root: InputNode, system: InputSystem, size: Callable[[], tuple[int, int]]) -> None:
-        self.root = root
+    def __init__(self, root: Root, system: InputSystem, size: Callable[[], tuple[int, int]]) -> None:
+        self.root = state_of(root)
         self.system = system
+        self.engine = parts_of(system).engine
         self.size = size
+        self.cursor = Cursor()
         self.paused_by: set[object] = set()
         self.caches: dict[object, Any] = {}  # whatever is derived from the tree's shape; emptied when that changes
         self.passes_running = 0
-        self.doomed: list[InputNode] = []
-        self.modals: list[InputNode] = []  # open widgets, oldest first
+        self.doomed: list[NodeState] = []
+        self.modals: list[Any] = []  # open widgets, oldest first
         self.modal_turns: dict[int, int] = {}  # for each player, the last frame in which a widget had their input
-        self._holders = Holders(system)
-        self.adopt(root)
+        self._view = root
+        self.adopt(self.root)
 
     def stays(self) -> list[Stay]:
         stays: list[Stay] | None = self.caches.get("stays")
         if stays is None:
-            stays = self.caches["stays"] = [stay for node in self.root._node.walk() if (stay := node._node.stay)]
+            stays = self.caches["stays"] = [state.stay for state in self.root.walk() if state.stay]
         return stays
 
     def is_shown(self) -> bool:
-        stay = self.root._node.stay
-        return stay is not None and not stay.leaving
+        return self.root.stay is not None and not self.root.stay.leaving
+
+    def in_world(self, position: Vec2, camera: Projector | None = None) -> Vec2:
+        camera = camera or self._view.world_camera
+        return position if camera is None else Vec2(*camera.unproject(position)[:2])
 
     def pause(self, reason: object, paused: bool) -> None:
         was_paused = bool(self.paused_by)
@@ -76,15 +95,14 @@ class Tree:
             for stay in self.stays():
                 self._decide_running(stay)
 
-    def adopt(self, top: InputNode) -> None:
-        for node in top._node.walk():
-            node._node.tree = self
-            vars(node).pop("input", None)
-        stay = top.parent._node.stay if top.parent is not None else None
-        if stay and not stay.leaving:
+    def adopt(self, top: NodeState) -> None:
+        for state in top.walk():
+            state.tree = self
+            state.forget_reader()
+        if top.parent and top.parent.stay and not top.parent.stay.leaving:
             self.enter(top)
 
-    def enter(self, top: InputNode) -> None:
+    def enter(self, top: NodeState) -> None:
         """If a callback raises, the nodes leave again, and hold no context."""
         with self.running_a_pass():
             try:
@@ -94,25 +112,25 @@ class Tree:
                 self.exit(top)
                 raise
 
-    def exit(self, node: InputNode) -> None:
+    def exit(self, state: NodeState) -> None:
         """Every node leaves, even if a callback raises."""
-        stay = node._node.stay
+        stay = state.stay
         if stay is None or stay.leaving:
             return
         stay.leaving = True
         with contextlib.ExitStack() as steps:  # run last to first
             steps.callback(self._end, stay)
-            steps.callback(node.on_exit_tree)
-            for child in node.children:
+            steps.callback(state.node.on_exit_tree)
+            for child in state.children:
                 steps.callback(self.exit, child)
 
-    def refresh(self, top: InputNode) -> None:
+    def refresh(self, top: NodeState) -> None:
         """A setting of this node has changed."""
         self.caches = {}
-        for node in top._node.walk():
-            vars(node).pop("input", None)
-            if stay := node._node.stay:
-                self._apply_settings(stay)
+        for state in top.walk():
+            state.forget_reader()
+            if state.stay:
+                self._apply_settings(state.stay)
 
     @contextlib.contextmanager
     def running_a_pass(self) -> Iterator[None]:
@@ -122,70 +140,65 @@ class Tree:
         finally:
             self.passes_running -= 1
             while self.doomed and not self.passes_running:
-                self.doomed.pop(0)._node.free()
+                self.doomed.pop(0).free()
 
-    def _enter(self, node: InputNode) -> None:
-        watch_settings(type(node))  # a class attribute may have been assigned since the class was made
-        stay = node._node.stay = Stay(node)
+    def _enter(self, state: NodeState) -> None:
+        watch_settings(type(state.node))  # a class attribute may have been assigned since the class was made
+        stay = state.stay = Stay(state, state.node)
         self.caches = {}
-        vars(node).pop("input", None)
+        state.forget_reader()
         self._apply_settings(stay)
-        node._node_entered()
-        node.on_enter_tree()
-        for child in node.children:
-            if stay.present and child.parent is node and child._node.stay is None:
+        state.hooks.entered()
+        state.node.on_enter_tree()
+        for child in list(state.children):
+            if stay.present and child.parent is state and child.stay is None:
                 self._enter(child)
 
-    def _ready(self, node: InputNode) -> None:
-        for child in node.children:
+    def _ready(self, state: NodeState) -> None:
+        for child in list(state.children):
             self._ready(child)
-        if node._node.stay and not node._node.ready:
-            node._node.ready = True
-            node.on_ready()
+        if state.stay and not state.ready:
+            state.ready = True
+            state.node.on_ready()
 
     def _end(self, stay: Stay) -> None:
-        node = stay.node
         stay.running = stay.present = False
-        node._node.stay = None
+        stay.state.stay = None
         self.caches = {}
-        vars(node).pop("input", None)
-        self.modals = [modal for modal in self.modals if modal is not node]
+        stay.state.forget_reader()
         self.pause(stay, False)
-        node._node_left()
+        stay.state.hooks.left()
         self._hold(stay, [])
 
     def _apply_settings(self, stay: Stay) -> None:
         node = stay.node
-        self.system._seat(node.player_number)
+        self.engine.seat(node.player_number)
         if not isinstance(node.process_mode, ProcessMode):
             raise TypeError(
                 f"process_mode must be a ProcessMode, such as ProcessMode.ALWAYS, not {node.process_mode!r}."
             )
-        above = node.parent._node.stay if node.parent is not None else None
+        above = stay.state.parent and stay.state.parent.stay
         inherited = above.mode if above else ProcessMode.PAUSABLE
         stay.mode = inherited if node.process_mode is ProcessMode.INHERIT else node.process_mode
-        stay.priority, stay.screen_space, stay.drawn = (
-            node.process_priority,
-            bool(node.screen_space),
-            node.drawn_by_tree,
-        )
-        stay._callbacks = None
+        stay.priority, stay.screen_space = node.process_priority, bool(node.screen_space)
+        stay.drawn = node.drawn_by_tree
+        stay.forget_callbacks()
         self._decide_running(stay)
-        self._hold(stay, node._node.contexts())
+        self._hold(stay, stay.state.contexts())
 
     def _decide_running(self, stay: Stay) -> None:
         wanted = ProcessMode.WHEN_PAUSED if self.paused_by else ProcessMode.PAUSABLE
         was_running = stay.running
-        stay.running = stay.node is self.root or stay.mode in (wanted, ProcessMode.ALWAYS)
+        stay.running = stay.state is self.root or stay.mode in (wanted, ProcessMode.ALWAYS)
         if was_running and not stay.running:
-            stay.node._node_stopped()
+            stay.state.hooks.stopped()
 
     def _hold(self, stay: Stay, contexts: list[Context]) -> None:
         """The new ones first, so that nothing below hears input in between."""
         for context in contexts:
             if context not in stay.held:
-                self._holders.hold((stay, context), context)
+                self.engine.holders.hold((stay, context), context)
                 stay.held.append(context)
         for context in [each for each in stay.held if each not in contexts]:
             stay.held.remove(context)
-            self._holders.let_go((stay, context), context)
+            self.engine.holders.let_go((stay, context), context)

@@ -38,15 +38,17 @@ class InputView(Root, arcade.View):
             raise TypeError("An InputView's first argument is its map. Pass a window as window=.")
         super().__init__(window, background_color)
         system = attach(self.window, input_map, game=game, strict=strict, background_pads=background_pads)
-        _WindowLoop(self, system)
+        self._node_loop = _WindowLoop(self, system)
 
     if not TYPE_CHECKING:
 
         @functools.cached_property
         def window(self):  # View.__init__ sets the real one
+            """The window that shows this View."""
             raise RuntimeError(f"{type(self).__name__}.__init__ must begin by calling super().__init__().")
 
     def on_draw(self) -> bool | None:
+        """Clears the window and calls `draw_tree`."""
         self.clear()
         self.draw_tree()
         return None
@@ -91,7 +93,7 @@ class _WindowLoop(Loop):
     def _show_view(self) -> None:
         self._hook.now_showing(self)
         mouse = self._hook.mouse
-        self.pointer.position, self.pointer.inside = Vec2(*mouse.place) if mouse.place else None, mouse.inside
+        self.cursor.position, self.cursor.inside = Vec2(*mouse.place) if mouse.place else None, mouse.inside
         self.show()
         if self._hook.window.current_view is not self.root:  # a node has shown another View already
             return

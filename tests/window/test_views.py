@@ -25,7 +25,7 @@ def test_a_menu_and_a_dialogue_survive_a_resize_and_the_mouse_still_finds_the_me
     for size in ("120 90", "900 700"):
         game.send(f"windowsize --sync {game.window} {size}")
         game("win.draw(0)")
-    game.click(*game("tuple(menu._layout()[1][0].center)"))
+    game.click(*game("tuple(menu._Menu__panel.layout()[1][0].center)"))
     assert game("win.size, menu.is_open, box.is_open, hero.ticked['Fire']") == ((900, 700), False, True, 0)
 
 
@@ -100,9 +100,9 @@ green.kill()
 def test_jump_is_rebound_with_real_keys_and_still_is_after_a_restart(start):
     game = start("world.py", 60).keys("Escape", "Down", "Return")
     for _ in range(40):
-        if game("win.current_view._table.focused.label") == "Space":
+        if game("win.current_view.children[0].focused.label") == "Space":
             break
-        game.keys("Left" if game("win.current_view._table._focus[1] > 0.4") else "Down")
+        game.keys("Left" if game("win.current_view.children[0]._focus[1] > 0.4") else "Down")
     game.keys("Return", "j", "Escape")
     assert game("win.current_view is view, menu.is_open") == (True, True)
     game.close()
@@ -115,7 +115,7 @@ def test_a_long_line_of_dialogue_is_shown_whole_a_page_at_a_time(start):
     game, pages = start("world.py", 60), []
     game("text = ' '.join(map(str, range(100, 160))); box = view.add_child(DialogueBox([text], letters_per_second=0))")
     while game("box.is_open") and len(pages) < 20:
-        pages.append(game("win.draw(0); ''.join(row for _, row in box._page[1])"))
+        pages.append(game("win.draw(0); ''.join(row for _, row in box._DialogueBox__panel.page_rows())"))
         game.keys("space")
     assert len(pages) > 1 and "".join(pages) == game("text")
 

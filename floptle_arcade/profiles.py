@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 import attrs
@@ -15,9 +14,8 @@ from floptle_arcade.errors import MapError, brief, log
 from floptle_arcade.maps import files
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, with_entries
 from floptle_arcade.rebinding import overlays
-
-if TYPE_CHECKING:
-    from floptle_arcade.rebinding.flow import Rebinding
+from floptle_arcade.rebinding.rebinder import Keeper
+from floptle_arcade.system import InputSystem, parts_of
 
 DEFAULT = "Default"
 
@@ -37,25 +35,29 @@ def _file_name(name: str) -> str:
 class Profiles:
     """Loads the profile last used into `system`, and from then on saves each rebind to the current one."""
 
-    def __init__(self, system: Rebinding, game: str, *, folder: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, system: InputSystem, game: str, *, folder: str | os.PathLike[str] | None = None) -> None:
         home = platformdirs.user_config_path(_file_name(game), appauthor=False, roaming=True) / "controls"
         self.folder = home if folder is None else Path(folder)
         self.problem: str | None = None
         """What went wrong in the last load or save, in words for the player."""
         self._system = system
-        self._game = game
+        self.game = game
         self._current = DEFAULT
         self._overlay = InputMap()
         self._unprotected: Path | None = None  # a bad file that could not be set aside
         self._load(self._last_used())
         system.profiles = self
+        keeper = Keeper(lambda: system.profiles is self, self._save_or_report, self._saved_beyond)
+        parts_of(system).rebinder.keepers.append(keeper)
 
     @property
     def current(self) -> str:
+        """The name of the profile in use."""
         return self._current
 
     @property
     def names(self) -> list[str]:
+        """Every profile, with the default one first."""
         try:
             saved = {unquote(path.stem) for path in self.folder.glob("*.ron")}
         except OSError:

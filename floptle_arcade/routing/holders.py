@@ -2,20 +2,13 @@
 
 from __future__ import annotations
 
-from weakref import WeakKeyDictionary
-
 from floptle_arcade.routing.contexts import Context, ContextStack
-from floptle_arcade.system import InputSystem
-
-_Held = dict[tuple[str, "int | None"], dict[object, Context]]
-
-_held_by_system: WeakKeyDictionary[InputSystem, _Held] = WeakKeyDictionary()
 
 
 class Holders:
-    def __init__(self, system: InputSystem) -> None:
-        self._stack: ContextStack = system.contexts
-        self._held = _held_by_system.setdefault(system, {})
+    def __init__(self, stack: ContextStack) -> None:
+        self._stack = stack
+        self._held: dict[tuple[str, int | None], dict[object, Context]] = {}
 
     def hold(self, holder: object, context: Context) -> None:
         key = (context.name, context.player)

@@ -1,4 +1,4 @@
-"""Compiles one axis: a feed for each binding, wired to the lines that it reads."""
+"""Compiles one axis: a feed for each binding, joined to the lines that it reads."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from floptle_arcade.maps.bindings import (
-    PARTS,
+    DIRECTIONS,
     Analog,
     AnyBinding,
+    Axis1Binding,
+    Axis2Binding,
     Binding,
     Curve,
     Keys1,
@@ -16,7 +18,6 @@ from floptle_arcade.maps.bindings import (
     MouseMotion,
     Stick,
     VirtualStick,
-    sources_of,
 )
 from floptle_arcade.maps.entries import Axis1, Axis2
 from floptle_arcade.maps.sources import (
@@ -27,40 +28,40 @@ from floptle_arcade.maps.sources import (
     Pad,
     Pointer,
     Source,
-    Virtual,
 )
 from floptle_arcade.routing.axes import AxisState
 from floptle_arcade.routing.contexts import Owner
 from floptle_arcade.routing.feeds import AnalogFeed, Feed, KeysFeed, PointerFeed, Share, TravelFeed
-from floptle_arcade.routing.lines import Side, is_analog, sides_of
+from floptle_arcade.routing.lines import Side, is_analog, sides_of, virtual_sides
 from floptle_arcade.routing.parts import Gate
 
 if TYPE_CHECKING:
-    from floptle_arcade.routing.wiring import Wiring
+    from floptle_arcade.routing.tables import Tables
 
 F = TypeVar("F", bound=Feed)
 
 
-def wire_axis(
-    wiring: Wiring, entry: Axis1 | Axis2, bindings: Sequence[AnyBinding], owner: Owner, old: AxisState | None
+def compile_axis(
+    tables: Tables, entry: Axis1 | Axis2, bindings: Sequence[AnyBinding], owner: Owner, old: AxisState | None
 ) -> AxisState:
     two_d = isinstance(entry, Axis2)
-    axis = old if old and old.two_d == two_d else AxisState(entry.name, two_d, wiring.banks)
+    axis = old if old and old.two_d == two_d else AxisState(entry.name, two_d, tables.banks)
     axis.smoothing = entry.smoothing
-    builder = _AxisBuilder(wiring, axis, entry, owner)
+    builder = _AxisBuilder(tables, axis, entry, owner)
     for binding in dict.fromkeys(bindings):
+        assert not isinstance(binding, Binding)
         builder.add(binding)
     return axis
 
 
 class _AxisBuilder:
-    def __init__(self, wiring: Wiring, axis: AxisState, entry: Axis1 | Axis2, owner: Owner) -> None:
-        self._wiring, self._axis, self._socd, self._owner = wiring, axis, entry.socd, owner
+    def __init__(self, tables: Tables, axis: AxisState, entry: Axis1 | Axis2, owner: Owner) -> None:
+        self._tables, self._axis, self._socd, self._owner = tables, axis, entry.socd, owner
         self._old_feeds, axis.feeds = axis.feeds, {}
         self._old_order, self._bindings = list(self._old_feeds.items()), entry.bindings
 
-    def add(self, binding: AnyBinding) -> None:
-        wiring = self._wiring
+    def add(self, binding: Axis1Binding | Axis2Binding) -> None:
+        tables = self._tables
         match binding:
             case Keys1():
                 self._keys(binding, KeysFeed(self._socd, binding.accel, 1.0, self._axis), [binding.minus, binding.plus])
@@ -70,28 +71,28 @@ class _AxisBuilder:
             case Analog():
                 self._analog(binding)
             case Stick():
-                for slot in wiring.slots if binding.id is None else (binding.id,):
-                    feed = AnalogFeed(wiring.values, _scale(binding), binding.deadzone, binding.curve)
+                for slot in tables.slots if binding.id is None else (binding.id,):
+                    feed = AnalogFeed(tables.values, _scale(binding), binding.deadzone, binding.curve)
                     self._read(binding, feed, [sides_of(Pad(axis), (slot,)) for axis in (binding.x, binding.y)], slot)
             case VirtualStick():
-                self._read(binding, AnalogFeed(wiring.values, (1.0, 1.0), 0.0, Curve.LINEAR), virtual_sides(binding))
+                self._read(binding, AnalogFeed(tables.values, (1.0, 1.0), 0.0, Curve.LINEAR), virtual_sides(binding))
             case MouseMotion():
-                self._meter(binding, TravelFeed(_scale(binding), True, binding.rate, self._axis), sources_of(binding))
+                self._meter(binding, TravelFeed(_scale(binding), True, binding.rate, self._axis), binding.sources)
 
     def _analog(self, binding: Analog) -> None:
-        wiring, source = self._wiring, binding.source
+        tables, source = self._tables, binding.source
         scale = -binding.sensitivity if binding.invert else binding.sensitivity
-        sides = sides_of(source, wiring.slots)
-        if isinstance(sides[0][0], MouseAxis):
+        sides = sides_of(source, tables.slots)
+        if isinstance(sides[0].line, MouseAxis):
             scale *= WHEEL_SIGNS[source] if isinstance(source, MouseButton) else 1
             self._meter(binding, TravelFeed((scale, 0.0), False, False, self._axis), [source])
         elif isinstance(source, Pointer):
-            self._read(binding, PointerFeed(wiring.values, (scale, 0.0)), [sides])
-        elif is_analog(sides[0][0]):
+            self._read(binding, PointerFeed(tables.values, (scale, 0.0)), [sides])
+        elif is_analog(sides[0].line):
             weight = -1 if isinstance(source, Pad) and isinstance(source.ctrl, AxisMinus) else 1
             for line in dict.fromkeys(line for line, _ in sides):
-                feed = AnalogFeed(wiring.values, (scale, 0.0), binding.deadzone, binding.curve)
-                self._read(binding, feed, [[side for side in sides if side[0] == line]], line, weight)
+                feed = AnalogFeed(tables.values, (scale, 0.0), binding.deadzone, binding.curve)
+                self._read(binding, feed, [[side for side in sides if side.line == line]], line, weight)
         else:
             self._keys(binding, KeysFeed(self._socd, None, scale, self._axis), [None, source])
 
@@ -104,21 +105,21 @@ class _AxisBuilder:
             (before, *_), replaced = self._old_order[len(self._axis.feeds) - 1]
             if before not in self._bindings and type(before) is type(binding):
                 feed.inherit(replaced, _kept(before, binding))
-        feed.gate = self._wiring.gate(getattr(binding, "gate", ()))
+        feed.gate = self._tables.gate(binding.requires)
         self._follow(feed.gate)
         return feed
 
     def _follow(self, gate: Gate) -> None:
         for group in gate:
-            for level in group:
-                self._wiring.wire(level.line).axes[self._axis] = None
+            for threshold in group:
+                self._tables.reach(threshold.line).axes[self._axis] = None
 
     def _keys(self, binding: AnyBinding, feed: KeysFeed, sources: Sequence[Source | None]) -> None:
-        wiring = self._wiring
+        tables = self._tables
         for key, source in zip(self._adopt(binding, feed).keys, sources, strict=False):
             if source is not None:
-                for route in wiring.add_routes(self._axis.name, self._owner, Binding(source), key, resumes=True):
-                    route.silencers = wiring.chords_over((route.level.line, route.level.sign), self._owner)
+                for route in tables.add_routes(self._axis.name, self._owner, Binding(source), key, resumes=True):
+                    route.silencers = tables.chords_over(route.threshold.side, self._owner)
 
     def _read(
         self,
@@ -128,14 +129,14 @@ class _AxisBuilder:
         variant: object = None,
         weight: int = 1,
     ) -> None:
-        wiring, feed = self._wiring, self._adopt(binding, feed, variant)
+        tables, feed = self._tables, self._adopt(binding, feed, variant)
         feed.shares = ([], [])
         for shares, sides in zip(feed.shares, components, strict=False):
             for side in sides:
-                if wiring.may_read(side, self._owner):
-                    chords = wiring.chords_over(side, self._owner)
-                    shares.append(Share(*side, weight, chords))
-                    wiring.wire(side[0]).axes[self._axis] = None
+                if tables.may_read(side, self._owner):
+                    chords = tables.chords_over(side, self._owner)
+                    shares.append(Share(side.line, side.sign, weight, chords))
+                    tables.reach(side.line).axes[self._axis] = None
                     for chord in chords:
                         self._follow(chord.modifiers)
 
@@ -144,20 +145,15 @@ class _AxisBuilder:
         feed.rank = self._owner.rank
         for source in sources:
             for side in sides_of(source, ()):
-                if self._wiring.may_read(side, self._owner):
-                    self._wiring.control(side).meters.append(feed)
+                if self._tables.may_read(side, self._owner):
+                    self._tables.control(side).meters.append(feed)
 
 
 def _kept(before: AnyBinding, after: AnyBinding) -> list[tuple[int, int]]:
-    ways = {"minus": (0, -1), "plus": (0, 1), "left": (0, -1), "right": (0, 1), "down": (1, -1), "up": (1, 1)}
-    if type(after) in PARTS:
-        return [ways[part] for part in PARTS[type(after)] if getattr(before, part) == getattr(after, part)]
-    return list(ways.values()) if sources_of(before) == sources_of(after) else []
+    if after.parts:
+        return [DIRECTIONS[part] for part, source in after.parts.items() if before.parts[part] == source]
+    return list(DIRECTIONS.values()) if before.sources == after.sources else []
 
 
 def _scale(binding: Stick | MouseMotion) -> tuple[float, float]:
     return binding.sensitivity, -binding.sensitivity if binding.invert_y else binding.sensitivity
-
-
-def virtual_sides(binding: VirtualStick) -> list[list[Side]]:
-    return [[((Virtual(binding.id), component), sign) for sign in (1, -1)] for component in (0, 1)]

@@ -1,0 +1,107 @@
+"""One line of a DialogueBox on the screen: its pages, its typing, and its choices."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from arcade.types import LBWH, Rect
+from pyglet.math import Vec2
+
+from floptle_arcade.contexts.modal import Modal, first_shown
+
+if TYPE_CHECKING:
+    from floptle_arcade.contexts.dialogue import DialogueLine
+
+_TEXT_ROWS = 3
+
+
+class DialoguePanel:
+    """With `skipped`, it opens at the end of its last page."""
+
+    def __init__(self, line: DialogueLine, modal: Modal, letters_per_second: float, skipped: bool = False) -> None:
+        self.line = line
+        self.page_start = 0
+        self._modal, self._speed, self._skipped = modal, letters_per_second, skipped
+        self._typed: float = len(line.text) if skipped else 0
+        self._page_end = len(line.text)  # known once the page is drawn
+        self._page: tuple[object, list[tuple[int, str]]] = (None, [])
+        self._first_choice = 0
+
+    @property
+    def shown_text(self) -> str:
+        return self.line.text[: int(min(self._typed if self._speed > 0 else math.inf, self._page_end))]
+
+    def type_on(self, seconds: float) -> None:
+        self._typed += self._speed * seconds
+
+    def show_more(self) -> bool:
+        """Finish the typing, or turn the page. False if the whole line has been shown."""
+        if len(self.shown_text) < self._page_end:
+            self._typed = self._page_end
+        elif self._page_end < len(self.line.text):
+            self._typed = self.page_start = self._page_end
+            self._page_end = len(self.line.text)
+        else:
+            return False
+        return True
+
+    def choice_rows(self, selected: int) -> dict[int, Rect]:
+        """Those on show: none until the line is typed."""
+        choices = self.line.choices
+        if not choices or self.shown_text != self.line.text:
+            return {}
+        panel, unit = self._rect(), self._modal.painter.style.font_size
+        width = min(max(24, 0.62 * max(len(each.label) for each in choices) + 2) * unit, panel.width)
+        bottom, pitch = panel.top + 1.4 * unit, 2.7 * unit
+        count = min(len(choices), max(1, int((self._modal.screen().top - bottom) // pitch)))
+        first = self._first_choice = first_shown(self._first_choice, selected, count, len(choices))
+        return {
+            first + row: LBWH(panel.right - width, bottom + pitch * (count - 1 - row), width, 2.35 * unit)
+            for row in range(count)
+        }
+
+    def choice_at(self, point: Vec2, selected: int) -> int | None:
+        return next((index for index, row in self.choice_rows(selected).items() if row.point_in_rect(point)), None)
+
+    def page_rows(self) -> list[tuple[int, str]]:
+        """Each with the place of its first letter. Wrapped whole, so that no word jumps as it is typed."""
+        painter, text, room = self._modal.painter, self.line.text, self._room()
+        if self._page[0] != (key := (self.page_start, room, painter.style)):
+            rows, at = [], self.page_start
+            for row in painter.wrap(text[at:], room):
+                rows.append((at := text.index(row, at), row))
+                at += len(row)
+            rows = rows[-_TEXT_ROWS:] if self._skipped else rows
+            self._page_end = rows[_TEXT_ROWS][0] if len(rows) > _TEXT_ROWS else len(text)
+            self._page = (key, rows[:_TEXT_ROWS])
+        return self._page[1]
+
+    def draw(self, selected: int, hints: str) -> None:
+        style, panel, room = self._modal.painter.style, self._rect(), self._room()
+        unit = style.font_size
+        with self._modal.painter as paint:
+            paint.box(panel, style.panel, radius=style.corner_radius * 1.75)
+            if speaker := self.line.speaker:
+                width = min(paint.width(speaker, 1, True), room / 2) + 2 * unit
+                tag = LBWH(panel.left + 1.2 * unit, panel.top - unit, width, 2.1 * unit)
+                paint.box(tag, style.accent)
+                paint.text(speaker, tag.x, tag.y, style.on_accent, bold=True, align="center", room=room / 2)
+            for count, (start, text) in enumerate(self.page_rows()):
+                typed = text[: max(0, len(self.shown_text) - start)]
+                paint.text(typed, panel.left + 1.6 * unit, panel.top - (2.4 + 1.65 * count) * unit)
+            for index, row in self.choice_rows(selected).items():
+                chosen, label = index == selected, self.line.choices[index].label
+                paint.box(row, style.accent if chosen else style.panel)
+                color = style.on_accent if chosen else style.text
+                paint.text(label, row.left + unit, row.y, color, bold=chosen, room=row.width - 2 * unit)
+            x, y = panel.right - 1.4 * unit, panel.bottom + 1.1 * unit
+            paint.text(hints, x, y, style.muted, scale=0.7, align="right", room=room)
+
+    def _rect(self) -> Rect:
+        screen, unit = self._modal.screen(), self._modal.painter.style.font_size
+        width = min(54 * unit, screen.width - 2 * unit)
+        return LBWH(screen.x - width / 2, 1.2 * unit, width, (3.2 + 1.65 * _TEXT_ROWS) * unit)
+
+    def _room(self) -> float:
+        return self._rect().width - 3.2 * self._modal.painter.style.font_size

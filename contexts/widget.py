@@ -1,0 +1,45 @@
+"""What a game sees of every stock widget."""
+
+from __future__ import annotations
+
+from pyglet.math import Vec2
+
+from floptle_arcade.contexts.modal import Modal
+from floptle_arcade.nodes.pointing.node import PointerNode
+from floptle_arcade.ui.style import Style
+
+
+class Widget(PointerNode):
+    screen_space = True
+    repeat_delay = 0.4
+    repeat_interval = 0.1
+
+    _node_modal: Modal
+
+    @property
+    def style(self) -> Style:
+        """Its fonts and colours."""
+        return self._node_modal.painter.style
+
+    @style.setter
+    def style(self, style: Style) -> None:
+        self._node_modal.painter.style = style
+
+    @property
+    def is_open(self) -> bool:
+        """Is it in a shown tree?"""
+        return self._node.stay is not None
+
+    def contains_point(self, point: Vec2) -> bool:
+        return self._node_modal.is_on_top()
+
+    def _node_entered(self) -> None:
+        super()._node_entered()
+        self._node_modal.opened()
+
+    def _node_update(self, delta_time: float) -> None:
+        self._node_modal.update()
+
+    def _node_left(self) -> None:
+        super()._node_left()
+        self._node_modal.closed()

@@ -1,0 +1,113 @@
+"""A node as the tree knows it, kept apart from the node so that a game's own attributes cannot clash with it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import attrs
+
+from floptle_arcade.domains.scope import Apart, Within
+from floptle_arcade.domains.vantage import Vantage
+from floptle_arcade.routing.contexts import Context
+
+if TYPE_CHECKING:
+    from floptle_arcade.nodes.tree.node import InputNode
+    from floptle_arcade.nodes.tree.tree import Stay, Tree
+
+
+class Hooks(NamedTuple):
+    """What the stock nodes act on, so that a game's overrides of the public callbacks need no super()."""
+
+    entered: Callable[[], None]
+    stopped: Callable[[], None]
+    left: Callable[[], None]
+
+
+@attrs.define(eq=False)
+class NodeState:
+    node: InputNode
+    predicted: bool
+    hooks: Hooks
+    parent: NodeState | None = None
+    children: dict[NodeState, None] = attrs.Factory(dict)  # as an ordered set
+    tree: Tree | None = None  # the last one that it belonged to
+    stay: Stay | None = None  # while it is in a shown tree
+    ready: bool = False
+    freeing: bool = False
+    heard_down: dict[str, int] = attrs.Factory(dict)  # presses given to on_input and not yet released, with the player
+    pushed: list[Context] = attrs.Factory(list)
+    _vantage: Vantage | None = None
+
+    def walk(self) -> Iterator[NodeState]:
+        """The node and its descendants, in tree order."""
+        waiting = [self]
+        while waiting:
+            yield (state := waiting.pop())
+            if state.children:
+                waiting.extend(reversed(state.children))
+
+    def lineage(self) -> Iterator[NodeState]:
+        """The node and its ancestors, nearest first."""
+        state: NodeState | None = self
+        while state is not None:
+            yield state
+            state = state.parent
+
+    def home(self) -> Tree:
+        if self.tree is None:
+            raise RuntimeError(
+                f"This {type(self.node).__name__} is not in a View yet. Add it with view.add_child(node), and read "
+                "input in on_ready or an update callback, not in __init__. A View must call super().__init__() first."
+            )
+        return self.tree
+
+    def contexts(self) -> list[Context]:
+        own = self.node.input_context
+        if not isinstance(own, Context | None):
+            raise TypeError(f"{type(self.node).__name__}.input_context must be a Context, such as MENU, not {own!r}.")
+        return [own, *self.pushed] if own else list(self.pushed)
+
+    def within(self) -> Within:
+        if self.stay is None:
+            return Apart.DEAF
+        if self.predicted:
+            return Apart.PREDICTED
+        return next((held[-1].name for state in self.lineage() if (held := state.contexts())), None)
+
+    def vantage(self) -> Vantage:
+        if self._vantage is None:
+            self._vantage = self.home().engine.vantage(self.node.player_number, self.within())
+        return self._vantage
+
+    def forget_reader(self) -> None:
+        self._vantage = None
+        vars(self.node).pop("input", None)
+
+    def settings_changed(self) -> None:
+        if self.tree:
+            self.tree.refresh(self)
+
+    def unlink(self, child: NodeState) -> None:
+        if child in self.children:
+            del self.children[child]
+            child.parent = None
+            for state in child.walk():
+                state.pushed = []
+
+    def free(self, sprite_done: bool = False) -> None:
+        family = list(self.walk())
+        for state in family:
+            state.freeing = True
+        try:
+            if self.parent is not None:
+                self.parent.node.remove_child(self.node)
+        finally:
+            for state in family:
+                if hasattr(state.node, "remove_from_sprite_lists") and not (sprite_done and state is self):
+                    state.node.remove_from_sprite_lists()
+                state.freeing = False
+
+
+def state_of(node: InputNode) -> NodeState:
+    return node._node  # noqa: SLF001
