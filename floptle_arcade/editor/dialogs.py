@@ -2,93 +2,137 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
+import arcade
 import arcade.gui as gui
-from arcade.types import LBWH, XYWH, Rect
+from arcade.types import LBWH
 
 from floptle_arcade.editor.binder import Binder, Choice
 from floptle_arcade.editor.forms import Field, Form
-from floptle_arcade.editor.widgets import HEIGHT, STYLE, WIDTH, Action, Layer
+from floptle_arcade.editor.look import STYLE
+from floptle_arcade.editor.rows import Command, Gap, Part, Row, Text, commands
+from floptle_arcade.editor.widgets import Action, Panel, TextField
 
-_MARGIN = 24
+
+class Card(Panel):
+    """UIMessageBox has no say in its colours, and no room for fields."""
+
+    def __init__(self, title: str, width: float, height: float) -> None:
+        super().__init__(LBWH(0, 0, width + 2, height + 2), 11, STYLE.cell)
+        self.room = width - 48
+        self.row(33).show(Text(title, scale=1.35, bold=True, room=self.room))
+        self._problem = self.add(Row(self.room), anchor_y="bottom", align_y=54)
+        self.footer = self.add(Row(self.room), anchor_y="bottom", align_y=20)
+
+    def row(self, depth: float) -> Row:
+        """A new row, whose middle is this far below the top."""
+        row = Row(self.room)
+        return self.add(row, anchor_y="top", align_y=row.height / 2 - depth)
+
+    def warn(self, problem: str) -> None:
+        self._problem.show(*([Text(problem, STYLE.warning, room=self.room)] if problem else []))
 
 
-class Dialog:
-    """`refresh` asks the window to build the dialog again."""
+class Dialog(gui.UIAnchorLayout):
+    """`refresh` asks the window to call `show` again."""
 
     def __init__(self, title: str, close: Action, refresh: Action) -> None:
+        super().__init__()
+        self.with_background(color=arcade.types.Color.from_iterable(STYLE.backdrop))
         self.title, self.close, self.refresh = title, close, refresh
         self.problem = ""
         self.first = 0  # of the lines that scroll
-        self.focus: gui.UIInputText | None = None
+        self.fields: Sequence[gui.UIInputText] = []  # those in view
 
-    def build(self, layer: Layer) -> None:
+    def show(self) -> None:
         raise NotImplementedError
 
     def accept(self) -> None:
         """Enter was pressed."""
 
-    def _card(self, layer: Layer, width: float, height: float) -> Rect:
-        card = XYWH(WIDTH / 2, HEIGHT / 2, width, height)
-        layer.box(LBWH(0, 0, WIDTH, HEIGHT), STYLE.backdrop, 0)
-        layer.box(XYWH(card.x, card.y, width + 2, height + 2), STYLE.cell, 11)
-        layer.box(card, STYLE.panel, 10)
-        layer.text(self.title, card.left + _MARGIN, card.top - 32, scale=1.35, bold=True, room=width - 2 * _MARGIN)
-        layer.text(self.problem, card.left + _MARGIN, card.bottom + 66, STYLE.warning, room=width - 2 * _MARGIN)
-        return LBWH(card.left + _MARGIN, card.bottom + 32, width - 2 * _MARGIN, height - 100)
+    def next_field(self) -> None:
+        if fields := self.fields:
+            current = next((index for index, field in enumerate(fields) if field.active), -1)
+            fields[current].deactivate()
+            fields[(current + 1) % len(fields)].activate()
+
+    def select_all(self) -> None:
+        for field in self.fields:
+            if field.active:
+                field.caret.mark, field.caret.position = 0, len(field.text)
+                field.trigger_full_render()
+
+    def _set_fields(self, fields: Sequence[gui.UIInputText], focus: gui.UIInputText | None) -> None:
+        for field in self.fields:
+            if field.active and field is not focus:
+                field.deactivate()
+        self.fields = fields
+        if focus:
+            focus.activate()
 
 
 class Question(Dialog):
     def __init__(self, title: str, text: str, answers: dict[str, Action], close: Action, refresh: Action) -> None:
         super().__init__(title, close, refresh)
-        self._text, self._answers = text, answers
+        self._card = self.add(Card(title, 560, 180))
+        self._card.row(69).show(Text(text, room=self._card.room))
+        self._card.footer.show(*commands({"Cancel": close, **answers}, list(answers)[-1]))
 
-    def build(self, layer: Layer) -> None:
-        inner = self._card(layer, 560, 180)
-        layer.text(self._text, inner.left, inner.top, room=inner.width)
-        layer.buttons_from_right(
-            inner.right, inner.bottom, {"Cancel": self.close, **self._answers}, list(self._answers)[-1]
-        )
+    def show(self) -> None:
+        self._card.warn(self.problem)
 
 
 class Settings(Dialog):
-    _MOST_LINES = 8
+    _MOST_LINES, _PITCH = 8, 58
 
     def __init__(self, title: str, form: Form, apply: Action, close: Action, refresh: Action) -> None:
         super().__init__(title, close, refresh)
         self._form, self._apply = form, apply
         self._last_typed = form.field("name")
+        self._inputs: dict[int, TextField] = {}  # by the Field's id, since two may be equal
+        self._choices: list[tuple[Field, Row]] = []
+        self._card = self.add(Card(title, 700, 150 + self._PITCH * min(len(form.lines), self._MOST_LINES)))
+        self._body = self._card.add(
+            gui.UIBoxLayout(align="left"), anchor_x="left", align_x=25, anchor_y="top", align_y=-58
+        )
+        more = [Text("Scroll for more", STYLE.muted)] if len(form.lines) > self._MOST_LINES else []
+        self._card.footer.show(*more, *commands({"Cancel": close, "Apply": apply}, "Apply"))
 
     def accept(self) -> None:
         self._apply()
 
-    def build(self, layer: Layer) -> None:
+    def show(self) -> None:
         lines = self._form.lines
         self.first = max(0, min(self.first, len(lines) - self._MOST_LINES))
-        shown = lines[self.first : self.first + self._MOST_LINES]
-        inner = self._card(layer, 700, 150 + 58 * len(shown))
-        self.focus = None
-        for row, (label, fields) in enumerate(shown):
-            x, y = inner.left + (164 if label else 0), inner.top - 58 * row
-            layer.text(label, inner.left, y - 24, STYLE.accent, bold=True, room=156)
-            for field in fields:
-                width = 260 if field.name in ("name", "group") else 160 if field.name == "dirs" else 112
-                self._field(layer, field, x, y, width)
-                x += width + 12
-        if len(shown) < len(lines):
-            layer.text("Scroll for more", inner.left, inner.bottom, STYLE.muted)
-        layer.buttons_from_right(inner.right, inner.bottom, {"Cancel": self.close, "Apply": self._apply}, "Apply")
+        in_view = slice(self.first, self.first + self._MOST_LINES)
+        for label, fields in lines[len(self._body.children) : in_view.stop]:
+            self._body.add(self._line(label, fields))
+        for index, line in enumerate(self._body.children):
+            line.visible = in_view.start <= index < in_view.stop or None  # None also gives up its room
+        for field, row in self._choices:
+            row.show(Command(field.text, partial(self._cycle, field), least=row.width, most=row.width))
+        self._card.warn(self.problem)
+        shown = {id(each): self._inputs[id(each)] for _, line in lines[in_view] for each in line if not each.choices}
+        self._set_fields(list(shown.values()), shown.get(id(self._last_typed)))
 
-    def _field(self, layer: Layer, field: Field, x: float, y: float, width: float) -> None:
-        layer.text(field.caption, x, y, STYLE.muted, scale=0.9)
+    def _line(self, label: str, fields: list[Field]) -> gui.UIBoxLayout:
+        line = gui.UIBoxLayout(vertical=False, align="bottom", space_between=12)
+        if label:
+            line.add(Row(152).show(Text(label, STYLE.accent, bold=True, room=152)))
+        for field in fields:
+            width = 260 if field.name in ("name", "group") else 160 if field.name == "dirs" else 112
+            caption = Row(width, 22).show(Text(field.caption, STYLE.muted, 0.9))
+            line.add(gui.UIBoxLayout(align="left", children=[caption, self._control(field, width)]))
+        return line.with_padding(bottom=10)
+
+    def _control(self, field: Field, width: float) -> gui.UIWidget:
         if field.choices:
-            layer.button(field.text, x, y - 24, partial(self._cycle, field), width=width)
-            return
-        widget = layer.text_field(field.text, x, y - 24, width, partial(self._type, field))
-        if field is self._last_typed:
-            self.focus = widget
+            self._choices.append((field, row := Row(width)))
+            return row
+        self._inputs[id(field)] = TextField(field.text, width, partial(self._type, field))
+        return self._inputs[id(field)].framed()
 
     def _type(self, field: Field, text: str) -> None:
         field.text, self._last_typed = text, field
@@ -104,54 +148,67 @@ class Picker(Dialog):
     def __init__(self, binder: Binder, picked: Callable[[], object], close: Action, refresh: Action) -> None:
         super().__init__(f"Add a binding to {binder.name}", close, refresh)
         self.binder, self._picked = binder, picked
-        self._query = ""
+        self._prompt = self.add(Card(self.title, 520, 170))
+        self._wanted = self._prompt.row(85)
+        self._card = card = self.add(Card(self.title, 680, 570))
+        self._ways, self._invitation = card.row(73), card.row(109)
+        self._query = TextField("", card.room, self._search)
+        card.add(self._query.framed(), anchor_y="top", align_y=-122)
+        grid = gui.UIGridLayout(
+            column_count=self._COLUMNS, row_count=self._ROWS, horizontal_spacing=8, vertical_spacing=6
+        )
+        self._cells = [
+            grid.add(Row(card.room / 2 - 4), column=column, row=row)
+            for row in range(self._ROWS)
+            for column in range(self._COLUMNS)
+        ]
+        card.add(grid, anchor_y="top", align_y=-162)
 
     def accept(self) -> None:
-        if self._query.strip() and (found := self.binder.search(self._query)):
+        if self._query.text.strip() and (found := self.binder.search(self._query.text)):
             self._pick(found[0])
 
-    def build(self, layer: Layer) -> None:
-        binder, old_focus, self.focus = self.binder, self.focus, None
-        if binder.listening:
-            inner = self._card(layer, 520, 170)
-            wanted = f"Press the control for: {binder.part}" if binder.part else "Press a control, or move a stick"
-            layer.text(wanted, inner.x, inner.top - 16, STYLE.accent, scale=1.4, align="center")
-            layer.text("Escape cancels", inner.x, inner.bottom, STYLE.muted, align="center")
-            return
-        inner = self._card(layer, 680, 570)
-        x = layer.button(
-            "Press keys to bind" if binder.part else "Press to bind",
-            inner.left,
-            inner.top - 4,
-            self._listen,
-            STYLE.accent,
-        )
-        if binder.part:
-            layer.button("Move a stick to bind", x, inner.top - 4, partial(self._listen, True), STYLE.accent)
-        invitation = (
-            f"Or search and pick a whole axis, or the control for: {binder.part}"
-            if binder.part
-            else "Or search and pick"
-        )
-        layer.text(invitation, inner.left, inner.top - 40, STYLE.muted)
-        self.focus = layer.text_field(self._query, inner.left, inner.top - 66, inner.width, self._search)
-        if old_focus and old_focus.text == self._query:  # keep the caret and the selection
-            self.focus = layer.widgets[-1] = old_focus
-        found = binder.search(self._query)
+    def show(self) -> None:
+        listening = self.binder.listening
+        self._prompt.visible, self._card.visible = listening, not listening
+        if listening:
+            self._show_prompt(self.binder.part)
+            self._set_fields([], None)
+        else:
+            self._show_search(self.binder.part)
+            self._set_fields([self._query], self._query)
+
+    def _show_prompt(self, part: str | None) -> None:
+        wanted = f"Press the control for: {part}" if part else "Press a control, or move a stick"
+        self._wanted.show(Gap(), Text(wanted, STYLE.accent, 1.4), Gap())
+        self._prompt.footer.show(Gap(), Text("Escape cancels", STYLE.muted), Gap())
+        self._prompt.warn(self.problem)
+
+    def _show_search(self, part: str | None) -> None:
+        ways = [Command("Press keys to bind" if part else "Press to bind", self._listen, STYLE.accent)]
+        invitation = "Or search and pick"
+        if part:
+            ways.append(Command("Move a stick to bind", partial(self._listen, True), STYLE.accent))
+            invitation += f" a whole axis, or the control for: {part}"
+        self._ways.show(*ways)
+        self._invitation.show(Text(invitation, STYLE.muted))
+        found = self.binder.search(self._query.text)
         self.first = max(0, min(self.first, -(-len(found) // self._COLUMNS) - self._ROWS))
-        for index, choice in enumerate(found[self.first * self._COLUMNS :][: self._ROWS * self._COLUMNS]):
-            x, y = (
-                inner.left + index % self._COLUMNS * (inner.width / 2 + 4),
-                inner.top - 106 - index // self._COLUMNS * 32,
-            )
-            x = layer.button(choice.label, x, y, partial(self._pick, choice), width=160)
-            layer.text(choice.detail, x + 2, y, STYLE.muted, scale=0.9, room=142)
-        more = ", scroll for more" if len(found) > self._ROWS * self._COLUMNS else ""
-        layer.text(f"{len(found)} found{more}", inner.left, inner.bottom, STYLE.muted)
-        layer.buttons_from_right(inner.right, inner.bottom, {"Cancel": self.close})
+        in_view = iter(found[self.first * self._COLUMNS :])
+        for cell in self._cells:
+            cell.show(*(self._parts(choice) if (choice := next(in_view, None)) else ()))
+        more = ", scroll for more" if len(found) > len(self._cells) else ""
+        self._card.footer.show(Text(f"{len(found)} found{more}", STYLE.muted), *commands({"Cancel": self.close}))
+        self._card.warn(self.problem)
+
+    def _parts(self, choice: Choice) -> list[Part]:
+        return [
+            Command(choice.label, partial(self._pick, choice), least=160, most=160),
+            Text(choice.detail, STYLE.muted, 0.9, room=142),
+        ]
 
     def _search(self, query: str) -> None:
-        self._query, self.first, self.problem = query, 0, ""
+        self.first, self.problem = 0, ""
         self.refresh()
 
     def _listen(self, whole_axis: bool = False) -> None:
@@ -161,5 +218,6 @@ class Picker(Dialog):
 
     def _pick(self, choice: Choice) -> None:
         self.binder.pick(choice.value)
+        self._query.clear_text()
         self._search("")
         self._picked()

@@ -1,114 +1,131 @@
-"""The editor's widgets. arcade.gui gives them their events; a Layer paints them all in one batch."""
+"""arcade.gui's widgets, in the editor's look and with its habits."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
+import arcade
 import arcade.gui as gui
-from arcade.types import LBWH, Rect
+from arcade.types import Rect
 
-from floptle_arcade.ui.painter import Align, Painter
-from floptle_arcade.ui.style import Color, Style
+from floptle_arcade.editor.look import BACKGROUND, DISABLED, LIT, STYLE, WIDTH, rounded
+from floptle_arcade.ui.style import Color
 
-WIDTH, HEIGHT = 1200, 720
-STYLE = Style(font_size=11, corner_radius=5, panel=(30, 35, 50))
-BACKGROUND = (20, 23, 34)
-KEY_CHIP, PAD_CHIP, LIT = (58, 72, 108), (44, 92, 88), (110, 226, 150)
+__all__ = ["BACKGROUND", "LIT", "STYLE", "WIDTH"]  # for the tester
+
 BUTTON_HEIGHT = 26
 
 Action = Callable[[], object]
 
 
-class Button(gui.UIWidget):
-    def __init__(
-        self, label: str, rect: Rect, action: Action | None, color: Color, right_action: Action | None
-    ) -> None:
-        super().__init__(x=rect.left, y=rect.bottom, width=rect.width, height=rect.height)
-        self.label, self.action, self.color, self.right_action = label, action, color, right_action
+class Bare(gui.UIWidget):
+    """For a widget with no background or border. arcade would aim its camera at it all the same."""
+
+    def do_render_base(self, surface: gui.Surface) -> None:
+        pass
+
+
+class Label(Bare, gui.UILabel):
+    def __init__(self, text: str, color: Color, scale: float, bold: bool) -> None:
+        size = round(STYLE.font_size * scale, 1)
+        super().__init__(text, font_name=STYLE.font_name, font_size=size, text_color=color, bold=bold)
+        self.look = (color, scale, bold)
+
+
+class Button(Bare, gui.UITextureButton):
+    """Textured, because a UIFlatButton has square corners."""
+
+    def __init__(self, text: str, color: Color) -> None:
+        def style(ink: Color) -> gui.UIStyleBase:
+            return self.UIStyle(int(STYLE.font_size), STYLE.font_name, arcade.types.Color.from_iterable(ink))
+
+        usual = style(STYLE.on_accent if color == STYLE.accent else STYLE.text)
+        red, green, blue = (min(255, part + 22) for part in color[:3])
+        super().__init__(
+            text=text,
+            height=BUTTON_HEIGHT,
+            texture=rounded(color),
+            texture_hovered=rounded((red, green, blue)),
+            texture_disabled=rounded(DISABLED),
+            style={"normal": usual, "hover": usual, "press": usual, "disabled": style(STYLE.muted)},
+        )
+        self.place_text(align_x=1)  # a UILabel is two pixels wider than its text
+        self.color = color
+        self.actions: dict[int, Action | None] = {}  # by mouse button
 
     def on_event(self, event: gui.UIEvent) -> bool | None:
+        """Acts on the press: by the release, a reused button may stand for something else."""
         if not isinstance(event, gui.UIMousePressEvent) or not self.rect.point_in_rect(event.pos):
-            return None
-        if action := {1: self.action, 4: self.right_action}.get(event.button):
+            return super().on_event(event)
+        if action := self.actions.get(event.button):
             action()
         return True
 
-    def paint(self, paint: Painter, hovered: bool) -> None:
-        red, green, blue = (min(255, part + 22 * (hovered and self.action is not None)) for part in self.color[:3])
-        paint.box(self.rect, (red, green, blue) if self.action else (*STYLE.cell[:3], 110))
-        color = STYLE.muted if not self.action else STYLE.on_accent if self.color == STYLE.accent else STYLE.text
-        paint.text(self.label, self.rect.x, self.rect.y, color, align="center", room=self.width - 6)
+
+class TextField(gui.UIInputText):
+    def __init__(self, text: str, width: float, changed: Callable[[str], object]) -> None:
+        bare = self.UIStyle(bg=None, border=None, border_width=0)
+        super().__init__(
+            width=width - 12,
+            height=20,
+            text=text,
+            font_name=STYLE.font_name,
+            font_size=STYLE.font_size,
+            style=dict.fromkeys(self.DEFAULT_STYLE, bare),
+        )
+        self._changed = changed
+
+    def framed(self) -> gui.UIWidget:
+        """Padding would not do: UIInputText leaves it out when it puts the caret under a click."""
+        frame = gui.UIAnchorLayout(width=self.width + 12, height=BUTTON_HEIGHT, size_hint=None)
+        frame.add(self, anchor_y="bottom", align_y=1)
+        return frame.with_background(texture=rounded(BACKGROUND))
+
+    def clear_text(self) -> None:
+        self.caret.on_text_motion(arcade.key.MOTION_BEGINNING_OF_FILE)  # which also ends a selection
+        self.text = ""
+
+    def on_change(self, event: gui.UIOnChangeEvent) -> None:
+        self._changed(self.text)
+
+    def on_event(self, event: gui.UIEvent) -> bool | None:
+        if isinstance(event, gui.UIMouseReleaseEvent) and not self.pressed:
+            return None  # or the end of the click that opened the dialog would take the caret away
+        return super().on_event(event)
 
 
-class Layer:
-    """Boxes, text and widgets, laid out once and painted each frame."""
+class Panel(gui.UIAnchorLayout):
+    def __init__(self, rect: Rect, radius: int = 8, outline: Color | None = None) -> None:
+        super().__init__(x=rect.left, y=rect.bottom, width=rect.width, height=rect.height, size_hint=None)
+        self.with_background(texture=rounded(STYLE.panel, radius, outline))
 
-    def __init__(self) -> None:
-        self.painter = Painter(STYLE)
-        self.widgets: list[gui.UIWidget] = []
-        self._marks: list[Callable[[], None]] = []
 
-    def clear(self) -> None:
-        self.widgets, self._marks = [], []
+class ScrollBar(gui.UIAnchorLayout):
+    """arcade's needs a UIScrollArea, which builds and draws every line, in view or not."""
 
-    def box(self, rect: Rect, color: Color, radius: float | None = None) -> None:
-        self._marks.append(lambda: self.painter.box(rect, color, radius))
+    _END = 6
 
-    def text(
-        self, text: str, x: float, y: float, color: Color = STYLE.text, *, align: Align = "left", **look: Any
-    ) -> None:
-        self._marks.append(lambda: self.painter.text(text, x, y, color, align=align, **look))
+    def __init__(self, dragged: Callable[[float], object]) -> None:
+        """`dragged` is told how far down the bar the pointer is, from 0 to 1."""
+        super().__init__(width=16, size_hint=(None, 1))
+        self._dragged, self._held = dragged, False
+        self._thumb = gui.UIWidget(width=6).with_background(texture=rounded(STYLE.muted, 2))
+        self.add(self._thumb, anchor_x="right", anchor_y="top")
 
-    def button_width(self, label: str) -> float:
-        return min(max(self.painter.width(label) + 20, 28), 330)
+    def show(self, first: int, shown: int, total: int, height: float) -> None:
+        track = height - 2 * self._END
+        size = max(24.0, track * shown / max(total, shown))
+        drop = self._END + round((track - size) * first / max(total - shown, 1))
+        self._thumb.visible = total > shown
+        self._thumb.resize(height=round(size))
+        self.with_padding(top=drop, right=4)
 
-    def button(
-        self,
-        label: str,
-        x: float,
-        y: float,
-        action: Action | None,
-        color: Color = STYLE.cell,
-        *,
-        width: float | None = None,
-        right_action: Action | None = None,
-    ) -> float:
-        """A button whose left edge is at x and whose middle is at y. Returns where the next one may go."""
-        rect = LBWH(x, y - BUTTON_HEIGHT / 2, width or self.button_width(label), BUTTON_HEIGHT)
-        self.widgets.append(Button(label, rect, action, color, right_action))
-        return rect.right + 6
-
-    def buttons_from_right(self, right: float, y: float, buttons: dict[str, Action | None], main: str = "") -> None:
-        x = right - sum(max(self.button_width(label), 72) + 6 for label in buttons) + 6
-        for label, action in buttons.items():
-            x = self.button(
-                label,
-                x,
-                y,
-                action,
-                STYLE.accent if label == main else STYLE.cell,
-                width=max(self.button_width(label), 72),
-            )
-
-    def text_field(
-        self, text: str, x: float, y: float, width: float, changed: Callable[[str], object]
-    ) -> gui.UIInputText:
-        self.box(LBWH(x, y - BUTTON_HEIGHT / 2, width, BUTTON_HEIGHT), BACKGROUND)
-        bare = gui.UIInputText.UIStyle(bg=None, border=None, border_width=0)
-        field = gui.UIInputText(
-            x=x + 6, y=y - 12, width=width - 12, height=20, text=text, font_name=STYLE.font_name,
-            font_size=STYLE.font_size, style=dict.fromkeys(gui.UIInputText.DEFAULT_STYLE, bare),
-        )  # fmt: skip
-        field.caret.position = len(text)
-        field.push_handlers(on_change=lambda event: changed(field.text) and None)
-        self.widgets.append(field)
-        return field
-
-    def draw(self, pointer: tuple[float, float] | None) -> None:
-        with self.painter as paint:
-            for mark in self._marks:
-                mark()
-            for widget in self.widgets:
-                if isinstance(widget, Button):
-                    widget.paint(paint, pointer is not None and widget.rect.point_in_rect(pointer))
+    def on_event(self, event: gui.UIEvent) -> bool | None:
+        if isinstance(event, gui.UIMousePressEvent):
+            self._held = self.rect.point_in_rect(event.pos)
+        elif isinstance(event, gui.UIMouseReleaseEvent):
+            self._held = False
+        if self._held and isinstance(event, gui.UIMousePressEvent | gui.UIMouseDragEvent):
+            self._dragged((self.top - event.y) / self.height)
+            return True
+        return None

@@ -1,4 +1,4 @@
-"""The editor's window: the toolbar, and the commands behind every button."""
+"""The editor's window: its events, and the commands behind every button."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import arcade
-import arcade.gui as gui
 from arcade import key
 from pyglet.event import EVENT_HANDLE_STATE
 
@@ -15,12 +14,14 @@ from floptle_arcade.devices.attach import attach
 from floptle_arcade.editor.binder import Binder
 from floptle_arcade.editor.dialogs import Dialog, Picker, Question, Settings
 from floptle_arcade.editor.document import ChangedOnDisk, Document
-from floptle_arcade.editor.forms import Form, new_entry
-from floptle_arcade.editor.listing import AREA, LINES, Listing
+from floptle_arcade.editor.forms import Form
+from floptle_arcade.editor.layer import Layer
+from floptle_arcade.editor.listing import AREA, LINES
+from floptle_arcade.editor.look import HEIGHT, WIDTH
+from floptle_arcade.editor.page import Page
 from floptle_arcade.editor.tester import Tester
-from floptle_arcade.editor.widgets import BACKGROUND, HEIGHT, STYLE, WIDTH, Action, Layer
+from floptle_arcade.editor.widgets import Action
 from floptle_arcade.errors import MapError
-from floptle_arcade.maps.checks import MAX_PLAYERS
 from floptle_arcade.maps.entries import KINDS, Entry, Motion
 
 _HELP = "Click a binding to remove it. Right-click it to give it to one player. Ctrl+S saves, and Ctrl+Z undoes."
@@ -29,19 +30,15 @@ _HELP = "Click a binding to remove it. Right-click it to give it to one player. 
 class Editor(arcade.Window):
     def __init__(self, document: Document) -> None:
         super().__init__(WIDTH, HEIGHT, "floptle-arcade: edit input", antialiasing=False)
-        self.background_color = arcade.types.Color(*BACKGROUND)
         self.document = document
         self.system = attach(self, document.map)
-        self.page, self.overlay = Layer(), Layer()
-        self.listing = Listing(document, self.page, self)
+        self.below, self.above = Layer(self), Layer(self)
+        self.page = self.below.add(Page(document, self))
+        self.listing = self.page.listing
         self.tester = Tester(self.system)
         self.dialog: Dialog | None = None
         self.status, self._status_is_bad = _HELP, False
         self._stale = True
-        self._pointer = (0.0, 0.0)
-        self._on_scroll_bar = False
-        self._manager = gui.UIManager(self)
-        self._manager.enable()
         self.push_handlers(
             on_text=self._on_text, on_key_press=self._on_shortcut, on_mouse_press=self._catch_up
         )  # above the widgets
@@ -88,6 +85,9 @@ class Editor(arcade.Window):
             answers: dict[str, Action] = {"Reload theirs": self._reload, "Overwrite": partial(self.save, then, True)}
             self._ask("The file has changed on disk", "Something else wrote to it after it was opened here.", answers)
 
+    def ask_to_reload(self) -> None:
+        self._unless_unsaved(self._reload)
+
     def on_close(self) -> None:
         self._unless_unsaved(super().on_close, offer_save=True)
 
@@ -104,26 +104,12 @@ class Editor(arcade.Window):
         self._catch_up()
 
     def on_draw(self) -> None:
+        self._catch_up()
         self.clear()
-        self.page.draw(None if self.dialog else self._pointer)
+        self.below.draw()
         self.tester.draw(self.listing.lights)
-        self.overlay.draw(self._pointer)
-        if self._text_fields():
-            self._manager.draw()
-
-    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
-        self._pointer = (x, y)
-        if self._on_scroll_bar:
-            self.listing.scroll_to_share(y)
-            self.refresh()
-
-    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> EVENT_HANDLE_STATE:
-        self._on_scroll_bar = not self.dialog and AREA.right - 16 <= x <= AREA.right and AREA.bottom <= y <= AREA.top
-        self.on_mouse_motion(x, y, 0, 0)
-        return self._on_scroll_bar or None
-
-    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self._on_scroll_bar = False
+        if self.dialog:
+            self.above.draw()
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> EVENT_HANDLE_STATE:
         if self.system.rebinding or not (self.dialog or AREA.point_in_rect((x, y))):
@@ -134,7 +120,8 @@ class Editor(arcade.Window):
     def _catch_up(self, *_: object) -> None:
         """Also before each press, so that a quick second click does not meet the widgets of a moment ago."""
         if self._stale:
-            self._rebuild()
+            self._stale = False
+            self._show()
 
     def _scroll(self, lines: int) -> None:
         (self.dialog or self.listing).first += lines
@@ -147,9 +134,9 @@ class Editor(arcade.Window):
             key.PAGEDOWN: partial(self._scroll, LINES),
         }
         if self.dialog:
-            shortcuts = {key.ESCAPE: self.dialog.close, key.ENTER: self.dialog.accept, key.TAB: self._next_field}
+            shortcuts = {key.ESCAPE: self.dialog.close, key.ENTER: self.dialog.accept, key.TAB: self.dialog.next_field}
             if modifiers & key.MOD_ACCEL:
-                shortcuts[key.A] = self._select_all
+                shortcuts[key.A] = self.dialog.select_all
         elif modifiers & key.MOD_ACCEL:
             undo, redo = (partial(self.edit, step) for step in (self.document.undo, self.document.redo))
             shortcuts = {key.S: self.save, key.Z: redo if modifiers & key.MOD_SHIFT else undo, key.Y: redo}
@@ -161,21 +148,6 @@ class Editor(arcade.Window):
     def _on_text(self, text: str) -> bool:
         self._catch_up()
         return not text.isprintable()  # a field would take Enter as a line break
-
-    def _select_all(self) -> None:
-        for field in self._text_fields():
-            if field.active:
-                field.caret.mark, field.caret.position = 0, len(field.text)
-                field.trigger_full_render()
-
-    def _text_fields(self) -> list[gui.UIInputText]:
-        return [widget for widget in self.overlay.widgets if isinstance(widget, gui.UIInputText)]
-
-    def _next_field(self) -> None:
-        if fields := self._text_fields():
-            current = next((index for index, field in enumerate(fields) if field.active), -1)
-            fields[current].deactivate()
-            fields[(current + 1) % len(fields)].activate()
 
     def _open(self, dialog: Dialog | None) -> None:
         self.dialog = dialog
@@ -204,73 +176,17 @@ class Editor(arcade.Window):
             self._open(None)
         self.refresh()
 
-    def _rebuild(self) -> None:
-        self._stale = False
-        self.page.clear()
-        self.overlay.clear()
-        self._build_toolbar()
-        if self.document.error:
-            self._build_error(self.document.error)
-        else:
-            self.listing.build()
+    def _show(self) -> None:
+        self.page.show(self.status, self._status_is_bad)
+        self.below.covered = self.dialog is not None
+        self.below.lay_out()
+        if not self.dialog or self.dialog.parent is not self.above:
+            self.above.discard()
         if self.dialog:
-            self.dialog.build(self.overlay)
-        self._manager.clear()
-        for widget in (self.overlay if self.dialog else self.page).widgets:
-            self._manager.add(widget)
-        if self.dialog and self.dialog.focus and not self.dialog.focus.active:
-            self.dialog.focus.activate()
-
-    def _build_toolbar(self) -> None:
-        page, document, y = self.page, self.document, HEIGHT - 30
-        page.text(document.path.name + (" (unsaved)" if document.dirty else ""), 18, y, scale=1.5, bold=True)
-        page.text(f"in {document.path.resolve().parent.name}", 250, y - 2, STYLE.muted, room=520)
-        buttons: dict[str, Action | None] = {
-            "Undo": partial(self.edit, document.undo) if document.can_undo else None,
-            "Redo": partial(self.edit, document.redo) if document.can_redo else None,
-            "Reload": partial(self._unless_unsaved, self._reload),
-            "Save": None if document.error else self.save,
-        }
-        page.buttons_from_right(WIDTH - 16, y, buttons, "Save" if document.dirty else "")
-        page.text(self.status, 18, 18, STYLE.warning if self._status_is_bad else STYLE.muted, room=WIDTH - 36)
-        if document.error:
-            return
-        x, y, players = 16.0, HEIGHT - 76, document.map.players
-        for kind, name in KINDS.items():
-            x = page.button(f"Add {name}", x, y, partial(self.open_settings, new_entry(kind, "new"), True))
-        page.button("Add missing starter bindings", x + 12, y, partial(self.edit, document.add_starter_bindings))
-        page.buttons_from_right(
-            WIDTH - 16, y, {"Delete unreferenced": partial(self.edit, document.delete_unreferenced)}
-        )
-        page.text(f"Players: {players}", AREA.right - 72, y, align="right")
-        for label, x, count in (("\u2212", AREA.right - 62, players - 1), ("+", AREA.right - 28, players + 1)):
-            page.button(
-                label,
-                x,
-                y,
-                partial(self.edit, partial(document.set_players, count)) if 1 <= count <= MAX_PLAYERS else None,
-                width=28,
-            )
-
-    def _build_error(self, error: MapError) -> None:
-        page, self.listing.lights = self.page, []
-        page.box(AREA, STYLE.panel, 8)
-        page.text(
-            "This file cannot be read, so it is left as it is",
-            AREA.left + 24,
-            AREA.top - 36,
-            STYLE.warning,
-            scale=1.3,
-            bold=True,
-        )
-        rows = page.painter.wrap(f"Line {error.line}, column {error.column}: {error.cause}", AREA.width - 48)
-        rows += ["Mend it in a text editor, then press Reload.", ""]
-        for count, row in enumerate(rows):
-            page.text(row, AREA.left + 24, AREA.top - 74 - 22 * count)
-        for count, (number, text) in enumerate(self.document.lines_around_error(), len(rows)):
-            y, color = AREA.top - 74 - 22 * count, STYLE.accent if number == error.line else STYLE.muted
-            page.text(str(number), AREA.left + 56, y, color, align="right")
-            page.text(text, AREA.left + 72, y, color, room=AREA.width - 96)
+            if not self.dialog.parent:
+                self.above.add(self.dialog)
+            self.dialog.show()
+            self.above.lay_out()
 
 
 def main(folder: Path) -> None:

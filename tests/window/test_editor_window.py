@@ -3,10 +3,11 @@ import pytest
 from floptle_arcade import InputMap
 
 FIND = """
-def find(label, row=None):
+def find(text, row=None):
     y = row and next(y for entry, _, y in win.listing.lights if entry.name == row)
-    widgets = (win.overlay if win.dialog else win.page).widgets
-    return next(tuple(each.rect.center) for each in widgets if getattr(each, "label", "") == label and y in (None, each.rect.y))
+    widgets = (win.above if win.dialog else win.below).walk_widgets()
+    buttons = (each for each in widgets if isinstance(each, arcade.gui.UITextureButton))
+    return next(tuple(each.center) for each in buttons if each.text == text and y in (None, each.center_y))
 """
 BEFORE = """// Our controls
 InputMap(
@@ -71,3 +72,56 @@ def test_it_asks_before_it_loses_work_and_never_replaces_a_broken_file(editor, p
     editor.press("Overwrite").press("Reload").press("Discard").keys("ctrl+s")
     assert editor("win.draw(0); win.document.error.line") == 1
     assert path.read_text() == "InputMap(oops"
+
+
+def test_the_tester_sees_what_no_widget_takes(editor, path):
+    sources = {"Fire": "Mouse(Left)", "Use": "Key(KeyE)"}
+    actions = "".join(f'Action(name: "{name}", bindings: [Binding(source: {each})]),' for name, each in sources.items())
+    path.write_text(f"InputMap(actions: [{actions}])")
+    editor.press("Reload")
+
+    def lights(name, down, up):
+        editor.until(f"not win.tester.is_lit({name!r})")
+        lit = editor.send(down)(f"win.tester.is_lit({name!r})")
+        editor.send(up)
+        return lit
+
+    assert not lights("Fire", "mousedown 1", "mouseup 1")  # still over Reload
+    assert lights("Use", "keydown e", "keyup e")
+    editor.click(600, 100)
+    assert lights("Fire", "mousedown 1", "mouseup 1")
+    editor.press("Edit", "Use")
+    assert not lights("Use", "keydown e", "keyup e")
+    editor.keys("Escape").press("+", "Use").press("Press to bind").click(1150, 690, 3)  # over Save
+    assert editor("str(win.document.map.actions[1].bindings[1].source)").upper().endswith("RIGHT")
+
+
+def test_fields_keep_the_caret_through_a_slow_click_tab_and_a_search(editor):
+    x, y = editor("find('Edit', 'Jump')")
+    editor.send(f"mousemove --window {editor.window} {round(x)} {round(720 - y)} mousedown 1").send("mouseup 1")
+    editor.send("type s").keys("Tab").send("type Feet").keys("Return")
+    assert editor("[(each.name, each.group) for each in win.document.map.actions]") == [("Jumps", "Feet")]
+    editor.press("+", "Jumps").send("type bper").keys("Left", "Left", "Left").send("type um")
+    assert editor("win.dialog.fields[0].text") == "bumper"
+    editor("import gc, weakref; closed = weakref.ref(win.dialog)")
+    assert editor.keys("Escape")("gc.collect(); closed() is None")
+
+
+def test_reused_rows_act_on_the_entry_that_they_show(editor, path):
+    actions = "".join(f'Action(name: "A{count}{"w" * 40 * (count == 0)}"),' for count in range(60))
+    path.write_text(f"InputMap(actions: [{actions}])")
+    editor.press("Reload")
+    assert editor("any(getattr(each, 'text', '').endswith('w\\u2026') for each in win.below.walk_widgets())")
+    editor.click(600, 300, 5).keys("Next")
+    assert editor("win.listing.first") == 20
+    x, y = editor("find('Delete', 'A25')")
+    editor.send(f"mousemove --window {editor.window} {round(x)} {round(720 - y)} click --repeat 2 --delay 1 1")
+    assert editor("[each.name for each in win.document.map.actions[24:26]]") == ["A24", "A27"]
+    editor.send(f"mousemove --window {editor.window} 888 400 mousedown 1 mousemove --window {editor.window} 700 700")
+    assert editor.send("mouseup 1")("win.listing.lights[-1][0].name") == "A59"
+
+
+def test_the_search_starts_afresh_for_each_key_of_an_axis(editor):
+    editor.press("Add a 1D axis").send("type Lean").keys("Return").press("+", "Lean")
+    editor.send("type keyq").keys("ctrl+a", "Return").send("type keye").keys("Return")
+    assert editor("win.dialog is None and len(win.document.map.axes1[0].bindings)") == 1
