@@ -8,7 +8,7 @@ from arcade.types import LBWH, XYWH
 from pyglet.math import Vec2
 
 from floptle_arcade.editor.listing import AREA
-from floptle_arcade.editor.widgets import BACKGROUND, LIT, STYLE, WIDTH
+from floptle_arcade.editor.look import BACKGROUND, LIT, STYLE, WIDTH
 from floptle_arcade.maps.entries import Entry, Motion
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, PadAxis, PadButton
 from floptle_arcade.routing.lines import PadLine

@@ -8,10 +8,8 @@ import arcade
 import arcade.gui as gui
 from arcade.types import Rect
 
-from floptle_arcade.editor.look import BACKGROUND, DISABLED, LIT, STYLE, WIDTH, rounded
+from floptle_arcade.editor.look import BACKGROUND, DISABLED, STYLE, rounded
 from floptle_arcade.ui.style import Color
-
-__all__ = ["BACKGROUND", "LIT", "STYLE", "WIDTH"]  # for the tester
 
 BUTTON_HEIGHT = 26
 

@@ -84,9 +84,7 @@ class Painter:
         room: float | None = None,
     ) -> None:
         """One line, centred on `y`. With `room`, text that is too long is cut with an ellipsis."""
-        text = _CONTROL_CHARACTERS.sub(" ", text[:400])
-        if room is not None and self.width(text, scale, bold) > room:
-            text = text[: max(self._fitting(text, room - self.width("\u2026", scale, bold), scale, bold), 1)] + "\u2026"
+        text = self.fit(text, room, scale, bold)
         size = round(self.style.font_size * scale, 1)
         look = (text, self.style.font_name, size, bold, align)
         self._seen[look] += 1
@@ -96,6 +94,13 @@ class Painter:
             anchor_x=align, anchor_y="center", batch=self._batch, group=pyglet.graphics.Group(_TEXT_LAYER),
         )  # fmt: skip
         self._place(key, label, (round(x), round(y), 0), color or self.style.text)
+
+    def fit(self, text: str, room: float | None, scale: float = 1.0, bold: bool = False) -> str:
+        """One line with no control characters, cut with an ellipsis if it is wider than `room`."""
+        text = _CONTROL_CHARACTERS.sub(" ", text[:400])
+        if room is None or self.width(text, scale, bold) <= room:
+            return text
+        return text[: max(self._fitting(text, room - self.width("\u2026", scale, bold), scale, bold), 1)] + "\u2026"
 
     def width(self, text: str, scale: float = 1.0, bold: bool = False) -> float:
         return _width(text, self.style.font_name, round(self.style.font_size * scale, 1), bold)
