@@ -1,4 +1,5 @@
 import contextlib
+from unittest import mock
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -39,6 +40,7 @@ from floptle_arcade import (
     handshake,
 )  # fmt: skip
 from floptle_arcade.netplay.packets import Packet
+from floptle_arcade.routing import router
 from floptle_arcade.testing import Playtest
 
 DT = 1 / 60
@@ -332,3 +334,18 @@ def test_damaged_bytes_are_playable_or_a_value_error(data):
     system = InputSystem(BASE)
     system.apply_tick(DT, [net, net.predicted()])
     assert net.to_bytes() == data and everything(system.player(1))
+
+
+@given(scripts)
+def test_the_short_way_for_plain_presses_comes_to_the_same_as_the_long_one(script):
+    def play():
+        game, seen = Playtest(BASE), []
+        watching = readers(game)
+        for each in [*script, ("tick",), ("frame",)]:
+            do(game, *each)
+            seen += [everything(me) for me in watching if each[0] in ("tick", "frame")]
+        return seen
+
+    short = play()
+    with mock.patch.object(router, "_settle_plain", lambda control, down, cut: router._settle([control], cut)):
+        assert play() == short
