@@ -1,0 +1,282 @@
+"""A rollback session, against a peer whose packets the test writes as docs/netplay.md lays them out."""
+
+import struct
+import zlib
+from types import SimpleNamespace
+
+import pytest
+from bare_game import DT, Game, map_of
+
+from floptle_arcade import Axis2, NetInput, RollbackSession, SessionStatus, handshake
+
+MAP = map_of(Jump="Space", players=2)
+HEADER = struct.Struct("<4sBIIhIQH")
+IDLE = bytes([1, 0, 0, 0, 0, 0, 0, 0, 0])
+HELD = bytes([1, 1, 0, 0, 0, 0, 0, 0, 0])
+PRESS = bytes([1, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0])
+
+
+def sealed(body):
+    return body + struct.pack("<I", zlib.crc32(body))
+
+
+def packet(inputs=(), *, player=2, received=0, first=0, lead=0, checked=0, checksum=0, hello=b""):
+    header = HEADER.pack(b"FLA1", player, received, first, lead, checked, checksum, len(hello))
+    return sealed(header + hello + b"".join(struct.pack("<H", len(data)) + data for data in inputs))
+
+
+class Side(Game):
+    """Its game's state is, for each tick so far, who held Jump: "-", "1", "2" or "12"."""
+
+    def __init__(self, player=1, input_map=MAP, **options):
+        super().__init__(input_map)
+        self.story, self.loads, self.heard = (), [], 0
+        self.session = RollbackSession(
+            self.system, player, save=lambda: self.story, load=self.load, step=self.step,
+            checksum=lambda story: -len(story), **options,
+        )  # fmt: skip
+
+    def load(self, story):
+        self.story = story
+        self.loads.append(len(story))
+
+    def step(self, dt, inputs):
+        self.system.apply_tick(dt, inputs)
+        self.story += ("".join(str(player) for player in (1, 2) if self.held(player=player)) or "-",)
+
+    def meet(self, player=2):
+        assert self.session.receive(packet(player=player, hello=handshake(self.system.map)))
+        return self
+
+    def hear(self, *inputs, **fields):
+        assert self.session.receive(packet(inputs, first=self.heard, **fields))
+        self.heard += len(inputs)
+        return self
+
+    def play(self, count=1):
+        """Tries that many ticks, and says how many ran."""
+        before = self.session.tick
+        for _ in range(count):
+            if inputs := self.session.advance(DT, self.system.sample_tick(DT)[0]):
+                self.step(DT, inputs)
+            else:
+                self.system.defer_tick()
+        return self.session.tick - before
+
+    def keep_step(self, ticks, **fields):
+        """With a peer that is idle, prompt and acknowledges everything."""
+        for _ in range(ticks):
+            assert self.hear(IDLE, received=self.session.tick, **fields).play() == 1
+        return self
+
+    def says(self):
+        _, _, received, first, lead, checked, checksum, _ = HEADER.unpack_from(self.session.outgoing())
+        return SimpleNamespace(received=received, first=first, lead=lead, checked=checked, checksum=checksum)
+
+
+def test_while_connecting_it_sends_only_its_handshake_and_waits_for_ever():
+    side = Side(2, timeout=0.1)
+    assert side.play(99) == 0 and side.session.outgoing() == packet(player=2, lead=2, hello=handshake(MAP))
+    assert not side.session.receive(packet([IDLE], player=1))
+    session = side.session
+    assert (session.status, session.problem, session.confirmed_tick, session.rollbacks) == (
+        SessionStatus.CONNECTING,
+        None,
+        0,
+        0,
+    )
+
+
+def test_it_repeats_its_handshake_and_each_input_until_they_are_acknowledged():
+    side = Side().meet().press("Space")
+    assert side.play(2) == 2
+    assert side.session.outgoing() == packet([IDLE, IDLE, PRESS, HELD], player=1, lead=4, hello=handshake(MAP))
+    assert side.hear(IDLE, received=3).session.outgoing() == packet([HELD], player=1, received=1, first=3, lead=3)
+    assert side.hear(received=1).says().first == 3  # from a packet that was overtaken
+
+
+@pytest.mark.parametrize(("player", "delay"), [(1, 0), (1, 3), (2, 1)])
+def test_local_input_takes_effect_after_the_delay_in_the_local_players_seat(player, delay):
+    side = Side(player, input_delay=delay).meet(3 - player).press("Space")
+    assert side.play(5) == 5 and side.story == ("-",) * delay + (str(player),) * (5 - delay)
+
+
+def test_a_wrong_guess_is_played_again_from_that_tick_and_a_right_one_is_not():
+    side = Side().meet()
+    assert side.play(5) == 5 and side.session.confirmed_tick == 0
+    assert side.hear(IDLE).play() == 1 and (side.loads, side.session.confirmed_tick) == ([], 1)
+    assert side.hear(IDLE, PRESS, HELD).play() == 1
+    assert (side.story, side.loads, side.session.rollbacks) == (("-", "-", "2", "2", "2", "2", "2"), [2], 1)
+    assert (side.session.confirmed_tick, side.me.player(2).held_secs("Jump")) == (4, 5 * DT)
+    assert side.hear(HELD, HELD).play() == 1 and (side.session.rollbacks, side.session.confirmed_tick) == (1, 6)
+
+
+def test_a_guess_never_repeats_a_press():
+    side = Side().meet().hear(PRESS)
+    assert side.play(3) == 3 and (side.story, side.presses(player=2)) == (("2", "2", "2"), [])
+
+
+def test_with_no_local_input_it_only_catches_up():
+    side = Side().meet()
+    side.play(2)
+    assert side.hear(PRESS, HELD).session.advance(DT, None) is None
+    assert (side.story, side.session.tick, side.session.confirmed_tick) == (("2", "2"), 2, 2)
+
+
+def test_doubled_and_overlapping_packets_count_each_input_once():
+    side = Side().meet()
+    for data in (packet([IDLE, PRESS]), packet([IDLE]), packet([PRESS, HELD, IDLE], first=1), packet([IDLE, PRESS])):
+        assert side.session.receive(data)
+    assert side.play(4) == 4 and (side.story, side.says().received) == (("-", "2", "2", "-"), 4)
+
+
+@pytest.mark.parametrize(("options", "depth"), [({}, 8), ({"max_rollback": 1}, 1), ({"max_rollback": 3}, 3)])
+def test_it_waits_rather_than_predict_too_far(options, depth):
+    side = Side(**options).meet()
+    assert side.play(20) == depth and side.hear(IDLE, IDLE, lead=99).play(20) == 2
+
+
+def test_it_waits_once_128_inputs_are_unacknowledged():
+    side = Side().meet().hear(*[IDLE] * 200)
+    assert side.play(150) == 126 and side.hear(received=5).play(20) == 5
+
+
+def test_a_packet_holds_1100_bytes_of_input_and_always_at_least_one():
+    side = Side().meet().hear(*[IDLE] * 200, received=1)
+    side.play(120)
+    assert side.session.outgoing() == packet(
+        [IDLE] * 100, player=1, received=200, first=1, lead=-78, checked=90, checksum=2**64 - 90
+    )
+    side = Side(input_map=map_of(*(Axis2(f"Axis{index}") for index in range(140)), players=2)).meet().hear(received=1)
+    side.play()
+    assert side.session.outgoing() == packet([b"\1" + bytes(1124)], player=1, first=1, lead=3)
+
+
+@pytest.mark.parametrize(("their_lead", "waits"), [(-2, []), (-3, [12, 24, 36])])
+def test_the_side_that_is_four_ticks_ahead_waits_one_tick_in_twelve(their_lead, waits):
+    side, waited = Side().meet(), []
+    while (tick := side.session.tick) < 40:
+        side.hear(IDLE, received=tick, lead=their_lead)
+        assert side.says().lead == 1
+        if not side.play():
+            waited.append(tick)
+            assert side.play() == 1
+    assert waited == waits
+
+
+def test_an_overtaken_packet_does_not_say_who_is_ahead_but_one_with_nothing_new_does():
+    for first, ran in ((12, 1), (13, 0)):
+        side = Side().meet().keep_step(13)
+        assert side.session.receive(packet(first=first, lead=-50)) and side.play() == ran
+
+
+def test_a_side_that_started_six_ticks_early_gives_most_of_them_back():
+    early, late = Side(1), Side(2)
+    for now in range(120):
+        early.session.receive(late.session.outgoing())
+        late.session.receive(early.session.outgoing())
+        early.play()
+        late.play(now >= 6)
+    assert (early.session.tick, late.session.tick) == (116, 114)
+
+
+@pytest.mark.parametrize(("options", "seconds"), [({}, 5), ({"timeout": 0.5}, 0.5)])
+def test_silence_longer_than_the_timeout_ends_it_and_any_packet_starts_the_count_again(options, seconds):
+    side = Side(**options).meet()
+    for _ in range(2):
+        side.hear().play(int(seconds / DT))
+        assert side.session.status is SessionStatus.RUNNING
+    assert not side.session.receive(b"noise") and side.play() == 0
+    assert side.session.problem == f"Nothing has come from the other player for {seconds} seconds."
+    assert side.hear(IDLE, IDLE).play() == 0 and side.session.status is SessionStatus.TIMED_OUT
+
+
+def test_one_final_state_in_thirty_is_summed_and_the_latest_is_sent():
+    side = Side().meet().keep_step(32)
+    assert (side.session.checksums, side.says().checked) == ({}, 0)
+    assert side.keep_step(1).session.checksums == {30: 2**64 - 30}
+    assert (side.keep_step(30).says().checked, side.says().checksum) == (60, 2**64 - 60)
+    assert list(side.keep_step(930).session.checksums) == list(range(60, 991, 30))
+
+
+def test_a_state_that_rests_on_a_guess_is_not_summed():
+    side = Side().meet().keep_step(30)
+    assert side.play(7) > 3 and side.session.checksums == {}
+    assert side.hear(IDLE).play() == 1 and list(side.session.checksums) == [30]
+
+
+@pytest.mark.parametrize("arrives_at", [5, 40])
+def test_checksums_are_compared_whichever_comes_first(arrives_at):
+    side = Side().meet().keep_step(arrives_at).hear(checked=30, checksum=2**64 - 30).keep_step(40)
+    assert side.session.status is SessionStatus.RUNNING
+    side = Side().meet().keep_step(arrives_at).hear(checked=30, checksum=7).hear(*[IDLE] * 40, lead=99)
+    side.play(40)
+    assert (side.session.status, side.session.tick) == (SessionStatus.DESYNCED, max(32, arrives_at))
+    assert side.session.problem == "The two games' states differ at tick 30."
+
+
+def test_the_first_reason_for_ending_stands():
+    side = Side(timeout=0.1).meet().keep_step(40)
+    side.play(9)
+    assert side.hear(checked=30, checksum=7).session.status is SessionStatus.TIMED_OUT
+
+
+@pytest.mark.parametrize("data", [
+    b"", packet()[:-1], packet([IDLE])[:-1] + b"?", sealed(b"FLA1"), sealed(b"FLA2" + packet()[4:-4]),
+    sealed(packet([IDLE])[:-5]), sealed(packet([IDLE])[:-4] + b"\0"), packet([b""]), packet([IDLE, b"\2"]),
+    packet([IDLE], player=1), packet([IDLE], player=3), packet([IDLE], first=1), packet([IDLE], received=3),
+    packet([IDLE] * 257), packet([IDLE], hello=b"?"), packet([IDLE], hello=handshake(map_of(Duck="", players=2))),
+], ids=range(16))  # fmt: skip
+def test_a_malformed_or_impossible_packet_changes_nothing(data):
+    session = Side().meet().session
+    before = session.outgoing()
+    assert session.receive(data) is False
+    assert (session.outgoing(), session.status, session.problem) == (before, SessionStatus.RUNNING, None)
+
+
+def test_a_peer_may_be_256_ticks_ahead_and_acknowledge_all_that_was_sent():
+    side = Side().meet()
+    side.play(3)
+    assert side.session.receive(bytearray(packet([IDLE] * 259, received=5))) is True
+    assert not side.session.receive(packet([IDLE], first=259))
+
+
+@pytest.mark.parametrize(("player", "their_map", "problem"), [
+    (1, MAP, "Both sides are player 1. One must be player 2."),
+    (2, map_of(Jump="", players=3), "The two games have different maps: players is 2 here and 3 there."),
+])  # fmt: skip
+def test_a_refused_session_says_why_and_still_sends_its_handshake(player, their_map, problem):
+    side = Side()
+    assert side.session.receive(packet(player=player, hello=handshake(their_map))) is True
+    assert (side.meet().session.status, side.session.problem, side.play()) == (SessionStatus.REFUSED, problem, 0)
+    assert side.session.outgoing() == packet(player=1, lead=2, hello=handshake(MAP))
+
+
+def test_ticks_from_before_the_match_are_forgotten_on_both_sides_of_the_handshake():
+    side = Side().tap("Space").tick(5).meet()
+    assert not side.me.toggled("Jump")
+    assert side.tap("Space").tick(5).play() == 1
+    assert (side.me.toggled("Jump"), side.me.dir_held_ticks(5), side.loads) == (False, 1, [])
+
+
+def test_ticks_that_another_screen_ran_in_mid_match_are_undone():
+    side = Side().meet().keep_step(5)
+    assert side.tap("Space").tick(9).play() == 1
+    assert (side.me.toggled("Jump"), side.me.dir_held_ticks(5), side.loads, len(side.story)) == (False, 6, [4], 6)
+
+
+@pytest.mark.parametrize(("options", "says"), [
+    ({"player": 0}, "player"), ({"player": 3}, "player"), ({"input_map": map_of()}, "players"),
+    ({"input_delay": -1}, "input_delay"), ({"input_delay": 61}, "input_delay"),
+    ({"max_rollback": 0}, "max_rollback"), ({"max_rollback": 61}, "max_rollback"), ({"timeout": -1}, "timeout"),
+])  # fmt: skip
+def test_a_setting_beyond_its_limits_is_refused(options, says):
+    with pytest.raises(ValueError, match=says):
+        Side(**options)
+
+
+def test_the_largest_settings_work_and_advance_takes_one_input():
+    side = Side(input_delay=60, max_rollback=60).meet().hear(lead=999)
+    assert side.play(70) == 60
+    with pytest.raises(TypeError, match="one NetInput"):
+        side.session.advance(DT, [NetInput.from_bytes(IDLE, MAP)])
