@@ -252,6 +252,8 @@ def test_an_unknown_key_raises_or_is_logged_once_and_reads_as_up(caplog):
 
 @pytest.mark.parametrize(("mistake", "error", "says"), [
     (lambda game: game.raw.press(PadButton.SOUTH), TypeError, "Say which pad"),
+    (lambda game: game.raw.press(32), TypeError, "32"),
+    (lambda game: game.me.key(32), TypeError, "32"),
     (lambda game: game.raw.move_axis("LeftZ", 1, "1"), TypeError, "'LeftZ' is not a PadAxis"),
     (lambda game: game.raw.move_mouse("far", 0), TypeError, "Expected a number, not 'far'"),
     (lambda game: game.system.player(0), ValueError, "There is no player 0.*Players count from 1"),

@@ -176,6 +176,8 @@ def test_a_lone_players_pad_is_the_one_last_used_or_else_the_first():
 
 def test_rumble_is_kept_within_what_a_pad_can_do():
     game, felt = table(1), []
+    game.plug("no motor").me.rumble()
+    game.unplug("no motor")
     game.raw.connect_pad("a", rumble=lambda *shake: felt.append(shake))
     game.me.rumble()
     for strength in (0.25, 7, 0, -1, float("nan")):

@@ -183,8 +183,10 @@ def test_a_tap_on_a_two_key_axis_outlives_the_rebinding_of_the_other_key():
         assert game.swap(Axis1("Move", [Keys1(*keys)])).tick().axis() == value
 
 
-def test_travel_does_not_pass_to_a_binding_of_another_source():
+def test_travel_passes_to_a_retuned_binding_but_not_to_one_of_another_source():
     game = play(Axis1("Move", [Analog("Mouse:ScrollY")])).scroll(3)
+    assert game.swap(Axis1("Move", [Analog("Mouse:ScrollY", sensitivity=2)])).tick().axis() == 6
+    game.scroll(3)
     assert game.swap(Axis1("Move", [Analog("Mouse:MotionX")])).tick().axis() == 0
 
 
