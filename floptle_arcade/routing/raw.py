@@ -70,7 +70,7 @@ class RawInput:
         bit = POLL_BITS.get(control)
         if bit is None:
             if (line := self._other_line(control, pad)) and line in hub.values:
-                hub.set(line, 0.0)
+                hub.lift(line, False)
         elif control in hub.values:
             hub.polls_held ^= bit
             hub.tick.released |= bit

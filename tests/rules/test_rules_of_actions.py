@@ -218,7 +218,7 @@ def test_raw_polls_have_their_edges_once_in_each_domain(game):
 def test_an_either_side_key_polls_both_sides_and_presses_the_left(game):
     assert game.press("ShiftRight").tick().me.key(Key.SHIFT) and not game.me.key(Key.SHIFT_LEFT)
     assert game.press("Control").tick().me.key(Key.CONTROL_LEFT)
-    assert not game.release("ControlLeft").press("Unidentified").tick().me.key(Key.CONTROL)
+    assert not game.release("Control").press("Unidentified").tick().me.key(Key.CONTROL)
     assert not game.me.key(Key.UNIDENTIFIED) and not game.me.key(MouseButton.WHEEL_UP)
 
 
