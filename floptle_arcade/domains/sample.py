@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Collection, Mapping, Sequence
 from collections.abc import Set as AbstractSet
+from typing import Any
 
 import attrs
 from pyglet.math import Vec2
@@ -19,6 +20,7 @@ Splits = Mapping[str, tuple[AxisValue, AxisValue]]  # (offset, velocity), left o
 
 NOTHING: frozenset[str] = frozenset()
 
+_AT_REST: Mapping[str, Any] = {}
 _FLOATS = struct.Struct("<2f")
 _LARGEST = 3e38
 
@@ -28,8 +30,8 @@ class Sample:
     """Never changed once published, so passes and snapshots share them. (A frozen class is too slow to make.)"""
 
     held: AbstractSet[str] = NOTHING
-    axes: Axes = attrs.Factory(dict)
-    splits: Splits = attrs.Factory(dict)
+    axes: Axes = _AT_REST
+    splits: Splits = _AT_REST
     held_before: AbstractSet[str] | None = None  # what `edges` start from; None if they are not known
     edges: Sequence[Edge] = ()
     presses: Sequence[str] = ()
@@ -77,9 +79,11 @@ def sample_of(before: AbstractSet[str], edges: Sequence[Edge], axes: Axes, split
 
 
 class Sampler:
-    __slots__ = ("_domain", "_last_read", "_pressed_ever", "bank", "last")
+    __slots__ = ("_domain", "_last_read", "_pressed_ever", "_twin", "bank", "last")
 
-    def __init__(self, bank: Bank, domain: int) -> None:
+    def __init__(self, bank: Bank, domain: int, twin: Sampler | None = None) -> None:
+        """The `twin` has often just worked through the same edges, for the other domain."""
+        self._twin = twin
         self.bank = bank
         self.last = Sample()
         self._domain = domain
@@ -89,7 +93,14 @@ class Sampler:
     def take(self, dt: float) -> Sample:
         bank, last = self.bank, self.last
         edges, bank.edges = bank.edges, []
-        sample = self.last = sample_of(last.held, edges, last.axes, last.splits)
+        twin = self._twin and self._twin.last
+        if edges and twin and twin.edges == edges and twin.held_before == last.held:
+            sample = Sample(
+                twin.held, last.axes, last.splits, last.held, edges, twin.presses, twin.released, twin.interrupted
+            )
+        else:
+            sample = sample_of(last.held, edges, last.axes, last.splits)
+        self.last = sample
         if bank.axes:
             self._read_axes(sample, dt)
         if bank.switched:

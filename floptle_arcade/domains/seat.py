@@ -27,7 +27,8 @@ class Seat:
     def __init__(self, hub: Hub, domains: Sequence[Domain], player: int) -> None:
         self.player = player
         self.router = Router(hub.values, player)
-        self.samplers = [Sampler(bank, index) for index, bank in enumerate(self.router.banks)]
+        ticks = Sampler(self.router.banks[TICK], TICK)
+        self.samplers = (ticks, Sampler(self.router.banks[FRAME], FRAME, ticks))
         self.ownership = Ownership()
         self.history = History(runs=((5, domains[TICK].passes + 1),), motions_from=domains[TICK].passes + 1)
         self.motion_axis = ""
