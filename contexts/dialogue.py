@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable
 import attrs
 
 from floptle_arcade.contexts.dialogue_panel import DialoguePanel
-from floptle_arcade.contexts.modal import Command, Modal, Step
+from floptle_arcade.contexts.modal import Command, Modal
+from floptle_arcade.contexts.steps import Step
 from floptle_arcade.contexts.stock import DialogueNode
 from floptle_arcade.contexts.widget import Widget
 from floptle_arcade.maps.checks import listed
@@ -68,7 +69,13 @@ class DialogueBox(DialogueNode, Widget):
         letters_per_second: float = 45,
         style: Style | None = None,
     ) -> None:
-        self._node_modal = Modal(self, style, self.__obey, lambda seconds: self.__panel.type_on(seconds))
+        self._node_modal = Modal(
+            self,
+            style,
+            self.__obey,
+            lambda seconds: self.__panel.type_on(seconds),
+            lambda point: self.__panel.covers(point, self.selected),
+        )
         self.__script = _lines(lines)
         if not self.__script:
             raise ValueError("A DialogueBox needs at least one line.")
@@ -105,9 +112,7 @@ class DialogueBox(DialogueNode, Widget):
     def on_draw(self) -> None:
         self.__panel.draw(self.selected, f"{self.input.hint('Advance')}: next      {self.input.hint('Skip')}: skip")
 
-    def __obey(self, command: Command) -> bool:
-        """Whatever a press brings up must be drawn before another press can act on it."""
-        showing = (self.line, self.__panel.page_start, bool(self.__panel.choice_rows(self.selected)))
+    def __obey(self, command: Command) -> None:
         if isinstance(command, Step) and self.__panel.choice_rows(self.selected):
             self.selected = (self.selected + command.down) % len(self.line.choices)
         elif command == "Advance":
@@ -118,7 +123,6 @@ class DialogueBox(DialogueNode, Widget):
             self.__begin_line(skipped=True)
             if not self.line.choices:
                 self.__advance()
-        return showing == (self.line, self.__panel.page_start, bool(self.__panel.choice_rows(self.selected)))
 
     def __advance(self) -> None:
         if self.__panel.show_more():

@@ -21,11 +21,10 @@ class DialoguePanel:
 
     def __init__(self, line: DialogueLine, modal: Modal, letters_per_second: float, skipped: bool = False) -> None:
         self.line = line
-        self.page_start = 0
+        self._page_start = 0
         self._modal, self._speed, self._skipped = modal, letters_per_second, skipped
         self._typed: float = len(line.text) if skipped else 0
-        self._page_end = len(line.text)  # known once the page is drawn
-        self._page: tuple[object, list[tuple[int, str]]] = (None, [])
+        self._page: tuple[object, list[tuple[int, str]], int] = (None, [], 0)  # what it was laid out for; rows; its end
         self._first_choice = 0
 
     @property
@@ -40,8 +39,7 @@ class DialoguePanel:
         if len(self.shown_text) < self._page_end:
             self._typed = self._page_end
         elif self._page_end < len(self.line.text):
-            self._typed = self.page_start = self._page_end
-            self._page_end = len(self.line.text)
+            self._typed = self._page_start = self._page_end
         else:
             return False
         return True
@@ -61,20 +59,22 @@ class DialoguePanel:
             for row in range(count)
         }
 
+    def covers(self, point: Vec2, selected: int) -> bool:
+        return self._rect().point_in_rect(point) or self.choice_at(point, selected) is not None
+
     def choice_at(self, point: Vec2, selected: int) -> int | None:
         return next((index for index, row in self.choice_rows(selected).items() if row.point_in_rect(point)), None)
 
     def page_rows(self) -> list[tuple[int, str]]:
         """Each with the place of its first letter. Wrapped whole, so that no word jumps as it is typed."""
         painter, text, room = self._modal.painter, self.line.text, self._room()
-        if self._page[0] != (key := (self.page_start, room, painter.style)):
-            rows, at = [], self.page_start
+        if self._page[0] != (key := (self._page_start, room, painter.style)):
+            rows, at = [], self._page_start
             for row in painter.wrap(text[at:], room):
                 rows.append((at := text.index(row, at), row))
                 at += len(row)
             rows = rows[-_TEXT_ROWS:] if self._skipped else rows
-            self._page_end = rows[_TEXT_ROWS][0] if len(rows) > _TEXT_ROWS else len(text)
-            self._page = (key, rows[:_TEXT_ROWS])
+            self._page = (key, rows[:_TEXT_ROWS], rows[_TEXT_ROWS][0] if len(rows) > _TEXT_ROWS else len(text))
         return self._page[1]
 
     def draw(self, selected: int, hints: str) -> None:
@@ -97,6 +97,14 @@ class DialoguePanel:
                 paint.text(label, row.left + unit, row.y, color, bold=chosen, room=row.width - 2 * unit)
             x, y = panel.right - 1.4 * unit, panel.bottom + 1.1 * unit
             paint.text(hints, x, y, style.muted, scale=0.7, align="right", room=room)
+
+    @property
+    def _page_end(self) -> int:
+        """With no window to measure text in, a line is one page."""
+        if not self._modal.can_measure_text():
+            return len(self.line.text)
+        self.page_rows()
+        return self._page[2]
 
     def _rect(self) -> Rect:
         screen, unit = self._modal.screen(), self._modal.painter.style.font_size

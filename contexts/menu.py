@@ -8,7 +8,8 @@ from typing import Any
 import attrs
 
 from floptle_arcade.contexts.menu_panel import MenuPanel
-from floptle_arcade.contexts.modal import Command, Modal, Step
+from floptle_arcade.contexts.modal import Command, Modal
+from floptle_arcade.contexts.steps import Notches, Step
 from floptle_arcade.contexts.stock import MenuNode
 from floptle_arcade.contexts.widget import Widget
 from floptle_arcade.maps.checks import listed
@@ -32,6 +33,10 @@ class MenuItem:
     closes: bool = attrs.field(default=False, kw_only=True)
 
 
+def _item(item: MenuItem | tuple[str, Callable[[], object] | Menu | None] | str) -> MenuItem:
+    return item if isinstance(item, MenuItem) else MenuItem(item) if isinstance(item, str) else MenuItem(*item)
+
+
 class Menu(MenuNode, Widget):
     """Add it to a View to open it. It pauses the View while it is open, and can be added again once closed.
 
@@ -49,16 +54,17 @@ class Menu(MenuNode, Widget):
         on_close: Callable[[], object] | None = None,
         style: Style | None = None,
     ) -> None:
-        self._node_modal = Modal(self, style, self.__obey, lambda seconds: None)
+        self._node_modal = Modal(
+            self, style, self.__obey, lambda seconds: self.__tidy(), lambda point: self.__panel.covers(point)
+        )
         self.__panel = MenuPanel(self, self._node_modal)
         self.title = title
         self.text = text
-        self.items = [
-            each if isinstance(each, MenuItem) else MenuItem(each) if isinstance(each, str) else MenuItem(*each)
-            for each in listed(items)
-        ]
+        self.items = [_item(each) for each in listed(items)]
+        """The list may be changed while the menu is open."""
         self.selected = 0
         self.__pauses, self.__closable, self.__on_close = pauses, closable, on_close
+        self.__wheel = Notches()
         self.__own_style = style is not None
 
     def close(self) -> None:
@@ -73,10 +79,12 @@ class Menu(MenuNode, Widget):
                 self.__on_close()
 
     def on_pointer_move(self, event: PointerEvent) -> None:
+        self.__tidy()
         if (index := self.__panel.index_at(event.position)) is not None:
             self.selected = index
 
     def on_pointer_press(self, event: PointerEvent) -> bool:
+        self.__tidy()
         if event.button is MouseButton.RIGHT and self.__closable:
             self.close()
         elif event.button is MouseButton.LEFT and (index := self.__panel.index_at(event.position)) is not None:
@@ -85,12 +93,15 @@ class Menu(MenuNode, Widget):
         return True
 
     def on_pointer_scroll(self, event: PointerEvent) -> bool:
-        if event.delta.y:
-            self.__move(-1 if event.delta.y > 0 else 1)
+        self.__tidy()
+        notches = self.__wheel.add(event.delta.y)
+        for _ in range(abs(notches) % max(1, sum(item.enabled for item in self.items))):
+            self.__move(-1 if notches > 0 else 1)
         return True
 
     def on_draw(self) -> None:
         if not any(isinstance(child, Menu) for child in self.children):
+            self.__tidy()
             self.__panel.draw()
 
     def _node_entered(self) -> None:
@@ -98,6 +109,8 @@ class Menu(MenuNode, Widget):
             self.style = self.parent.style
         if self.__pauses and not isinstance(self.parent, Menu):
             self._node.home().pause(self._node.stay, True)
+        self.__wheel = Notches()
+        self.__tidy()
         self.__move(0)
         super()._node_entered()
 
@@ -107,7 +120,8 @@ class Menu(MenuNode, Widget):
                 self.remove_child(child)
         super()._node_left()
 
-    def __obey(self, command: Command) -> bool:
+    def __obey(self, command: Command) -> None:
+        self.__tidy()
         if isinstance(command, Step):
             self.__move(command.down)
         elif command == "Confirm":
@@ -116,7 +130,12 @@ class Menu(MenuNode, Widget):
             self.close()
         elif command == "Pause" and not self.__cancel_too():
             self.__close_all()
-        return True
+
+    def __tidy(self) -> None:
+        """The game may have changed the items."""
+        if not all(isinstance(item, MenuItem) for item in self.items):
+            self.items[:] = map(_item, self.items)
+        self.selected = min(self.selected, max(0, len(self.items) - 1))
 
     def __close_all(self) -> None:
         parent = self.parent
@@ -146,3 +165,4 @@ class Menu(MenuNode, Widget):
             self.close()
         if item.action:
             item.action()
+            self.__tidy()

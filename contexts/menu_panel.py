@@ -18,7 +18,9 @@ class MenuPanel:
     def __init__(self, menu: Menu, modal: Modal) -> None:
         self._menu, self._modal = menu, modal
         self._first_row = 0
-        self._text_rows: list[str] = []
+
+    def covers(self, point: Vec2) -> bool:
+        return self.layout()[0].point_in_rect(point)
 
     def index_at(self, point: Vec2) -> int | None:
         rows = self.layout()[1].items()
@@ -29,7 +31,7 @@ class MenuPanel:
     def layout(self) -> tuple[Rect, dict[int, Rect]]:
         """The panel, and the rows that fit in the window."""
         menu, screen, width = self._menu, self._modal.screen(), self._width()
-        unit, text_rows = menu.style.font_size, len(self._text_rows)
+        unit, text_rows = menu.style.font_size, len(self._text_rows())
         head, foot, pitch = (4.4 + 1.4 * text_rows + 0.5 * bool(text_rows)) * unit, 1.2 * unit, 3.1 * unit
         count = min(len(menu.items), max(1, int((screen.height - 16 - head - foot) // pitch)))
         self._first_row = first_shown(self._first_row, menu.selected, count, len(menu.items))
@@ -43,14 +45,13 @@ class MenuPanel:
     def draw(self) -> None:
         menu, style, unit = self._menu, self._menu.style, self._menu.style.font_size
         with self._modal.painter as paint:
-            self._text_rows = paint.wrap(menu.text, self._width() - 3 * unit, 0.85)
             panel, rows = self.layout()
             room, y = panel.width - 3 * unit, panel.top - 2.4 * unit
             paint.box(self._modal.screen(), style.backdrop, radius=0)
             paint.box(XYWH(panel.x, panel.y, panel.width + 4, panel.height + 4), style.cell, style.corner_radius * 2)
             paint.box(panel, style.panel, radius=style.corner_radius * 1.75)
             paint.text(menu.title, panel.x, y, scale=1.4, bold=True, align="center", room=room)
-            for count, text in enumerate(self._text_rows):
+            for count, text in enumerate(self._text_rows()):
                 paint.text(text, panel.x, y - (2.2 + 1.4 * count) * unit, style.muted, scale=0.85, align="center")
             for index, row in rows.items():
                 item = menu.items[index]
@@ -63,6 +64,11 @@ class MenuPanel:
             if len(rows) < len(menu.items):
                 place = f"{menu.selected + 1} / {len(menu.items)}"
                 paint.text(place, panel.x, panel.bottom + 0.9 * unit, style.muted, scale=0.65, align="center")
+
+    def _text_rows(self) -> list[str]:
+        if not self._modal.can_measure_text():
+            return []
+        return self._modal.painter.wrap(self._menu.text, self._width() - 3 * self._menu.style.font_size, 0.85)
 
     def _width(self) -> float:
         return min(self._menu.style.font_size * 27, self._modal.screen().width - 16)

@@ -1,105 +1,143 @@
-"""What the stock widgets share: only the newest hears a player, and no press serves two of them."""
+"""How a stock widget hears its players. Steps move it at once, as the pointer does. Presses wait for the frame pass."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from arcade.types import LBWH, Rect
+from pyglet.math import Vec2
 
+from floptle_arcade.contexts.modal_stack import ModalStack, stack_of
+from floptle_arcade.contexts.steps import NAVIGATE, Step, Steps
+from floptle_arcade.domains.vantage import Vantage
+from floptle_arcade.maps import checks
 from floptle_arcade.nodes.tree.settings import is_chosen
 from floptle_arcade.nodes.tree.state import state_of
 from floptle_arcade.routing.edges import PRESS, Stroke
+from floptle_arcade.routing.lines import MOUSE_LINES
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Style
 
 if TYPE_CHECKING:
     from floptle_arcade.contexts.widget import Widget
 
-
-class Step(NamedTuple):
-    right: int
-    down: int
-
-
 Command = Step | str  # or the name of an action that was pressed
 
 
 class Modal:
-    """`obey` returns False to hear no more in this frame. `pass_time` runs once a frame, unless it is covered."""
+    """`each_frame` is given the real time that passed, unless the widget is covered. `covers` is where it is drawn."""
 
     def __init__(
-        self, widget: Widget, style: Style | None, obey: Callable[[Command], bool], pass_time: Callable[[float], None]
+        self,
+        widget: Widget,
+        style: Style | None,
+        obey: Callable[[Command], None],
+        each_frame: Callable[[float], None],
+        covers: Callable[[Vec2], bool],
     ) -> None:
         self.widget = widget
         self.painter = Painter(style or Style())
         self._state = state_of(widget)
-        self._obey, self._pass_time = obey, pass_time
+        self._obey, self._each_frame, self._covers = obey, each_frame, covers
+        self._stack: ModalStack | None = None
+        self._steps: dict[int, Steps] = {}  # of the players whose Navigate it hears now
 
     def opened(self) -> None:
-        self._state.home().modals.append(self)
-        self._take_over()
+        self._stack = stack_of(self._state.home())
+        self._stack.add(self)
 
     def closed(self) -> None:
-        tree = self._state.home()
-        tree.modals = [modal for modal in tree.modals if modal is not self]
-        self._take_over()
-
-    def update(self) -> None:
-        tree = self._state.home()
-        frame = tree.engine.frame
-        players = [
-            each for each in self.players() if self.is_on_top(each) and tree.modal_turns.get(each) != frame.passes
-        ]
-        tree.modal_turns |= dict.fromkeys(players, frame.passes)
-        commands = next(filter(None, map(self._commands, players)), [])
-        if players:
-            self._pass_time(frame.real_dt)
-        for command in commands:
-            if not self._obey(command) or not self.is_on_top():
-                break
+        stack, self._stack, self._steps = self._stack, None, {}
+        if stack:
+            stack.remove(self)
 
     def players(self) -> Sequence[int]:
         """Anyone may use a widget, unless it was given to one player."""
+        everyone = range(1, self._state.home().engine.map.players + 1)
         if is_chosen(self.widget, "player_number"):
-            return [self.widget.player_number]
-        return range(1, self.widget.input_system.map.players + 1)
+            return [player for player in everyone if player == self.widget.player_number]
+        return everyone
 
-    def is_on_top(self, player: int | None = None) -> bool:
-        if player is None:
-            return any(map(self.is_on_top, self.players()))
-        rivals = [each for each in self._state.home().modals if player in each.players()]
-        return self is max(reversed(rivals), key=Modal.priority, default=None)
+    def users(self) -> list[int]:
+        """The players for whom it is on top."""
+        return [player for player in self.players() if self._stack and self._stack.top(player) is self]
 
-    def priority(self) -> float:
-        return self.widget.input_context.priority if self.widget.input_context else 0
+    def hears_pointer_at(self, point: Vec2) -> bool:
+        """Everywhere, unless another player is still playing with the mouse."""
+        if not self.users():
+            return False
+        tree, mine = self._state.home(), self.players()
+        mice = {seat.player for seat in tree.engine.seats if any(map(seat.router.hears, MOUSE_LINES))}
+        if tree.paused_by or mice <= set(mine):
+            return True
+        shared = any(tree.engine.seat(player).router.binds(line) for player in mine for line in MOUSE_LINES)
+        return shared and self._covers(point)
+
+    def reconsider(self) -> None:
+        """After a switch, or a change of the widget on top."""
+        hearing = [player for player in self.users() if self._vantage(player).will_see(NAVIGATE)]
+        self._steps = {player: self._steps.get(player) or Steps(self._vantage(player).seat) for player in hearing}
+
+    def listen(self) -> None:
+        """After each event. A key that several players share gives each the same step, and counts once."""
+        steps = _once([each.of_keys() + each.of_sticks() for each in self._steps.values()])
+        for step in steps if self._state.stay and self._state.stay.running else ():
+            self._obey(step)
+
+    def update(self) -> None:
+        self.reconsider()
+        players = self._stack.take_turn(self) if self._stack else []
+        if not players:
+            return
+        seconds = self._state.home().engine.frame.real_dt
+        commands = _once([self._commands(player) for player in players])
+        self._each_frame(seconds)
+        for command in commands:
+            if self.users():
+                self._obey(command)
+        times = (
+            checks.seconds(self.widget.repeat_delay, "delay"),
+            checks.seconds(self.widget.repeat_interval, "interval"),
+        )
+        for step in _once([each.of_holds(seconds, *times) for each in self._steps.values()]):
+            self._obey(step)
 
     def screen(self) -> Rect:
         return LBWH(0, 0, *self._state.home().size())
+
+    def can_measure_text(self) -> bool:
+        return self._state.tree is not None and self._state.tree.has_window
 
     def leave(self) -> None:
         if self.widget.parent is not None:
             self.widget.parent.remove_child(self.widget)
 
+    def _vantage(self, player: int) -> Vantage:
+        return self._state.home().engine.vantage(player, self._state.within())
+
     def _commands(self, player: int) -> list[Command]:
-        widget, commands = self.widget, list[Command]()
-        for _, what in self._state.home().engine.vantage(player, self._state.within()).happenings():
+        """The intake lets in one press a frame. Writes to RawInput may be more, with steps between them."""
+        commands: list[Command] = []
+        for _, what in self._vantage(player).happenings():
             if not isinstance(what, Stroke):
-                commands += [what[0]] * (what[1] == PRESS)
-            elif what.axis == "Navigate":
-                commands.append(Step(0, -what.sign) if what.component else Step(what.sign, 0))
-        me = widget.input.player(player)
-        x, y = me.repeated_direction("Navigate", widget.repeat_delay, widget.repeat_interval, real_time=True)
-        if (x or y) and not any(isinstance(each, Step) for each in commands):  # a stick, or a repeat
-            commands.insert(0, Step(int(x), -int(y)))
+                commands += [what[0]] if what[1] == PRESS else []
+            elif player in self._steps:
+                commands += self._steps[player].of_stroke(what)
         return commands
 
-    def _take_over(self) -> None:
-        """The press or direction that changed the widget on top is not for the new one."""
-        engine = self._state.home().engine
-        engine.hand_over()
-        for player in self.players():
-            engine.seat(player).stop_repeating("Navigate")
+
+def _once(by_player: Sequence[Sequence[Command]]) -> list[Command]:
+    """Every player's commands, less those that an earlier player has given too."""
+    merged: list[Command] = []
+    for commands in by_player:
+        given = Counter(merged)
+        for command in commands:
+            given[command] -= 1
+            if given[command] < 0:
+                merged.append(command)
+    return merged
 
 
 def first_shown(before: int, selected: int, count: int, total: int) -> int:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import attrs
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.modal import Modal
 from floptle_arcade.nodes.pointing.node import PointerNode
+from floptle_arcade.nodes.tree.settings import is_chosen
+from floptle_arcade.routing.contexts import Context
 from floptle_arcade.ui.style import Style
 
 
@@ -31,7 +34,20 @@ class Widget(PointerNode):
         return self._node.stay is not None
 
     def contains_point(self, point: Vec2) -> bool:
-        return self._node_modal.is_on_top()
+        return self._node_modal.hears_pointer_at(point)
+
+    def _node_context(self) -> Context | None:
+        """A widget that was given to one player holds its context for that player only."""
+        context, tree = self.input_context, self._node.tree
+        if (
+            context
+            and context.player is None
+            and tree
+            and tree.system.map.players > 1
+            and is_chosen(self, "player_number")
+        ):
+            return attrs.evolve(context, player=self.player_number)
+        return context
 
     def _node_entered(self) -> None:
         super()._node_entered()

@@ -6,10 +6,13 @@ import math
 import os
 from typing import TypeVar
 
+from floptle_arcade.intake import events
+from floptle_arcade.intake.queue import Intake
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.keys import EITHER_SIDE, Key
 from floptle_arcade.maps.sources import (
+    WHEEL_SIGNS,
     AxisMinus,
     MouseAxis,
     MouseButton,
@@ -34,7 +37,7 @@ class PlaytestView(Root):
     """Stands in for the InputView in a Playtest: it has `paused`, `children` and `tick_inputs`."""
 
     def __init__(self, system: InputSystem, size: tuple[int, int]) -> None:
-        self._node_loop = Loop(self, system, lambda: size)
+        self._node_loop = Loop(self, Intake(system, lambda: size), has_window=False)
 
 
 class Playtest:
@@ -60,9 +63,10 @@ class Playtest:
         self.input = self.system.player(1)
         self.view = PlaytestView(self.system, size)
         self.ticks = self.frames = 0
-        self._fps, self._tick_rate, self._size = fps, tick_rate, size
+        self._fps, self._tick_rate = fps, tick_rate
         self._pads_used = 0
         self._loop = loop_of(self.view)
+        self._put = self._loop.intake.put
         self._loop.show()
 
     def add(self, node: N, player_number: int | None = None) -> N:
@@ -92,42 +96,39 @@ class Playtest:
         source = to_source(axis)
         if not isinstance(source, Pad) or not isinstance(source.ctrl, PadAxis):
             raise ValueError(f'{source_text(source)} is not a pad axis, such as "Pad:LeftStickX".')
-        self.system.raw.move_axis(source.ctrl, value, self._pad(source))
+        self._put(events.PadMove(self._pad(source), source.ctrl, value))
         return self
 
     def move_mouse(self, dx: float, dy: float) -> Playtest:
         """Mouse travel in pixels, with +Y up. The cursor's place is set by `point_at`."""
-        self.system.raw.move_mouse(dx, dy)
+        self._put(events.MouseMove(dx, dy))
         return self
 
     def point_at(self, x: float, y: float) -> Playtest:
         """Put the cursor on this pixel of the window."""
-        self._loop.cursor.move_to(x, y)
-        self.system.raw.move_pointer(2 * x / self._size[0] - 1, 2 * y / self._size[1] - 1)
+        self._put(events.MouseMove(0, 0, (x, y)))
         return self
 
     def scroll(self, notches: float) -> Playtest:
         """Turn the wheel. Up is positive."""
-        if not self._loop.cursor.nodes.scrolled(0, notches):
-            self.system.raw.scroll(0, notches)
+        self._put(events.Scroll(0, notches))
         return self
 
     def plug(self, pad: int = 1, model: str = "") -> Playtest:
         """Plug a pad in, after any with lower numbers that were never used."""
         for number in (*range(self._pads_used + 1, pad), pad):
-            self.system.raw.connect_pad(f"pad {number}", model)
+            self._put(events.PadPlugged(f"pad {number}", model))
         self._pads_used = max(self._pads_used, pad)
         return self
 
     def unplug(self, pad: int = 1) -> Playtest:
         """Pull a pad out."""
-        self.system.raw.disconnect_pad(f"pad {pad}")
+        self._put(events.PadUnplugged(f"pad {pad}"))
         return self
 
     def lose_focus(self) -> Playtest:
         """As when the player switches to another window: everything is let go."""
-        self.system.raw.release_all()
-        self._loop.cursor.nodes.interrupt()
+        self._put(events.FocusLost())
         return self
 
     def run(self, seconds: float | None = None, *, ticks: int | None = None, frames: int | None = None) -> Playtest:
@@ -149,6 +150,7 @@ class Playtest:
                 self._loop.tick(1 / self._tick_rate)
             self.frames += 1
             self._loop.frame(1 / self._fps, 1 / self._fps)
+            self._loop.intake.frame_done()
         return self
 
     def _pad(self, source: Pad) -> str:
@@ -157,26 +159,22 @@ class Playtest:
         return f"pad {number}"
 
     def _set(self, source: Source, down: bool) -> None:
-        raw, pointer = self.system.raw, self._loop.cursor.nodes
-        send = raw.press if down else raw.release
         match source:
             case MouseButton.WHEEL_UP | MouseButton.WHEEL_DOWN:
-                self.scroll(down * (1 if source is MouseButton.WHEEL_UP else -1))
+                if down:
+                    self.scroll(WHEEL_SIGNS[source])
             case MouseButton():
-                if not down:
-                    pointer.released(source)
-                if not (down and pointer.pressed(source)):
-                    send(source)
+                self._put(events.MouseEdge(source, down))
             case Key():
-                send(source)
+                self._put(events.KeyEdge(EITHER_SIDE.get(source, (source,))[0], down))
             case Virtual():
-                raw.set_virtual(source.id, down)
+                self._put(events.VirtualEdge(source.id, down))
             case Pad(control):
                 if isinstance(control, PadButton):
-                    send(control, self._pad(source))
+                    self._put(events.PadEdge(self._pad(source), control, down))
                 else:
                     axis = control if isinstance(control, PadAxis) else control.axis
-                    raw.move_axis(axis, down * (-1.0 if isinstance(control, AxisMinus) else 1.0), self._pad(source))
+                    self.tilt(Pad(axis, source.id), down * (-1.0 if isinstance(control, AxisMinus) else 1.0))
             case MouseAxis() | Pointer():
                 raise ValueError(f"{source_text(source)} cannot be pressed. Use move_mouse(), scroll() or point_at().")
 

@@ -6,9 +6,8 @@ import arcade
 import pytest
 
 from floptle_arcade import Key
-from floptle_arcade.devices import hook
+from floptle_arcade.devices import cocoa, stamps, systems
 from floptle_arcade.devices.cocoa import CocoaKeyboard
-from floptle_arcade.devices.mouse import Mouse
 from floptle_arcade.devices.scancodes import EVDEV, MACOS, WINDOWS
 from floptle_arcade.devices.win32 import Win32Keyboard
 from floptle_arcade.testing import Playtest
@@ -41,7 +40,7 @@ def windows():
     game = Playtest()
     game.next_message = None
     window = SimpleNamespace(_event_handlers=dict.fromkeys((DOWN, UP), lambda *_: None), _view_event_handlers={})
-    game.keyboard = Win32Keyboard(window, game.system.raw, SimpleNamespace(PeekMessageW=peek, GetMessageTime=lambda: 5))
+    game.keyboard = Win32Keyboard(window, game._put, SimpleNamespace(PeekMessageW=peek, GetMessageTime=lambda: 5))
     game.send = lambda message, scancode, flags=0, vk=0: window._event_handlers[message](
         message, vk, scancode << 16 | flags
     )
@@ -73,7 +72,7 @@ def test_macos_keys_go_by_key_code_and_neither_cmd_nor_caps_lock_sticks_them():
         keyboard.on_symbol(arcade.key.Z, down, False)
 
     game, event = Playtest(), SimpleNamespace(type=lambda: 10)
-    keyboard = CocoaKeyboard(None, game.system.raw, lambda: event)
+    keyboard = CocoaKeyboard(None, game._put, lambda: event)
     for code in (0x0D, 0x38, 0x37, 0x39):
         send(code, True)
     assert held(game) == {Key.W, Key.SHIFT_LEFT, Key.SUPER_LEFT} and game.input.key_just_pressed(Key.CAPS_LOCK)
@@ -83,15 +82,26 @@ def test_macos_keys_go_by_key_code_and_neither_cmd_nor_caps_lock_sticks_them():
 
 def test_without_pyglets_private_tables_keys_still_work_by_symbol_after_one_warning(caplog):
     game = Playtest()
-    keyboard = hook._keyboard_for(type("Win32Window", (), {})(), game.system)
+    keyboard, _ = systems.keyboard_and_stamps(type("Win32Window", (), {})(), game._put)
     for symbol, down in ((arcade.key.W, True), (arcade.key.EXCLAMATION, True), (arcade.key.KEY_1, False)):
         keyboard.on_symbol(symbol, down, False)
     assert held(game) == {Key.W} and len(caplog.records) == 1
 
 
-@pytest.mark.parametrize(("exclusive", "travel"), [(False, (5, 0)), (True, (10, 0))])
-def test_where_deltas_are_scaled_wrongly_positions_are_subtracted(exclusive, travel):
-    mouse = Mouse(None)
-    mouse.trusts_deltas, mouse.place = False, (100, 100)
-    mouse.motions += [("motion", 102, 100, 4, 0), ("motion", 105, 100, 6, 0)]
-    assert mouse.take_travel(exclusive) == travel
+@pytest.mark.parametrize(
+    ("stamp", "now", "age"), [(900, 1000, 0.1), (2**32 - 50, 50, 0.1), (-50, -(2**32) + 50, 0.1), (1003, 1000, 0)]
+)
+def test_a_stamp_in_milliseconds_gives_an_events_age_also_as_the_count_wraps(monkeypatch, stamp, now, age):
+    monkeypatch.setattr(stamps.time, "perf_counter", lambda: 7.0)
+    assert stamps.from_milliseconds(stamp, now) == pytest.approx(7 - age)
+
+
+def test_a_stamp_from_another_machines_clock_is_no_stamp():
+    assert stamps.from_milliseconds(5, 9_000_000) is stamps.from_milliseconds(9_000_000, 5) is None
+
+
+def test_macos_stamps_count_the_time_that_the_machine_has_been_awake(monkeypatch):
+    monkeypatch.setattr(stamps, "time", SimpleNamespace(perf_counter=lambda: 7.0))
+    monkeypatch.setattr(cocoa, "time", SimpleNamespace(monotonic=lambda: 100.25))
+    assert cocoa.CocoaStamps(lambda: SimpleNamespace(timestamp=lambda: 100)).current == 6.75
+    assert cocoa.CocoaStamps(lambda: None).current is None

@@ -30,7 +30,7 @@ def manager(monkeypatch):
 @pytest.fixture
 def game(manager):
     game = Playtest(MAP)
-    game.pads = Pads(None, game.system.raw)
+    game.pads = Pads(None, game._put)
     return game
 
 
@@ -94,9 +94,10 @@ def test_a_fast_replug_that_fires_no_event_is_noticed(game, manager):
     pad.buttons[1].value = True
     game.run(ticks=1)
     pad.close()
-    game.pads.poll(0.01)
+    game.pads.poll()
     assert state(game.run(ticks=1).input, "Crouch") == "release interrupted"
-    game.pads.poll(1)
+    game.pads._next_look = 0
+    game.pads.poll()
     assert jumpers(game, pad) == [1]
 
 
@@ -115,7 +116,7 @@ def test_an_unmapped_joystick_gets_a_default_layout_once_and_a_pad_is_not_also_o
     stick = Device("stick", guid="0" * 32)
     manager.joysticks = [base.Joystick(Device("pad")), base.Joystick(stick)]
     game = Playtest(MAP)
-    game.pads = Pads(None, game.system.raw)
+    game.pads = Pads(None, game._put)
     game.pads._find_joysticks()
     stick.axes["y"].value = -100
     assert (len(game.system.pads), jumpers(game, stick), game.input.player(2).axis2("Move")) == (2, [2], (0, 1))
@@ -145,7 +146,7 @@ def test_a_controller_windows_manager_is_reused_and_what_a_widget_takes_presses_
     own.plug("a").open()
     events = base.Controller.event_types
     pads, pad = (
-        Pads(SimpleNamespace(cb=SimpleNamespace(cm=own), event_types=events), game.system.raw),
+        Pads(SimpleNamespace(cb=SimpleNamespace(cm=own), event_types=events), game._put),
         own.controllers[0],
     )
     pull = ("on_trigger_motion", "righttrigger") if "on_trigger_motion" in events else ("on_righttrigger_motion",)
@@ -166,8 +167,8 @@ def test_a_machine_with_no_input_folder_just_has_no_pads(manager, monkeypatch):
 
     monkeypatch.setattr(pyglet.input, "ControllerManager", missing)
     game = Playtest()
-    pads = Pads(None, game.system.raw)
-    pads.poll(5)
+    pads = Pads(None, game._put)
+    pads.poll()
     pads.close()
     assert game.system.pads == []
 

@@ -209,7 +209,7 @@ class Player:
         self.game.tap(pad if self.device == "pad" and pad else keyboard).run(frames=2)
 
     def choose(self, label, row=None):
-        page = self.table._node.home().modals[-1].widget
+        page = self.table._node.home().stage.widgets.modals[-1].widget
         if hasattr(page, "items"):
             index = [item.label for item in page.items].index(label)
             place = page._Menu__panel.layout()[1][index].center

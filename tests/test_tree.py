@@ -115,10 +115,10 @@ def test_on_input_goes_last_node_first_until_handled_and_polling_is_not_affected
     heard, first, second = [], game.add(Hearer()), game.add(Hearer(GAMEPLAY))
     game.tap("KeyC").run(frames=1)
     down, up = InputEvent("Crouch", 1, True), InputEvent("Crouch", 1, False)
-    assert heard == [(second, down), (second, up), (first, up)] and first.framed == ["Crouch"]
+    assert heard == [(second, down), (second, up)] and first.framed == ["Crouch"]
     game.press("KeyC").run(frames=1).add(MenuNode())
     game.run(frames=1)
-    assert heard[-2:] == [(node, InputEvent("Crouch", 1, False, interrupted=True)) for node in (second, first)]
+    assert heard[-2:] == [(second, down), (second, InputEvent("Crouch", 1, False, interrupted=True))]
 
 
 @pytest.mark.parametrize("bases", [(InputNode, arcade.SpriteSolidColor), (arcade.SpriteSolidColor, InputNode)])

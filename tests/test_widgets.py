@@ -63,13 +63,13 @@ def test_a_freed_menu_reopens_at_its_top_level(game):
     assert game.add(outer).is_open and not inner.is_open
 
 
-def test_no_choice_is_made_unseen_and_a_long_list_holds_still_under_the_mouse(game):
+def test_a_long_list_of_choices_holds_still_under_the_mouse(game):
     box = game.add(
         DialogueBox(
             [DialogueLine("", text, list("abcdefghijklmnopq")) for text in ("One?", "Two?")], letters_per_second=0
         )
     )
-    game.tap("Space", "Space").run(frames=1)
+    game.tap("Space").run(frames=1)
     box.selected = 16
     index, row = min(box._DialogueBox__panel.choice_rows(box.selected).items())
     game.point_at(0, 0).point_at(*row.center).point_at(row.x + 1, row.y)

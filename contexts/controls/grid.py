@@ -7,7 +7,8 @@ from collections.abc import Callable
 import attrs
 from arcade.types import LBWH, Rect
 
-from floptle_arcade.contexts.modal import Command, Modal, Step
+from floptle_arcade.contexts.modal import Command, Modal
+from floptle_arcade.contexts.steps import Notches, Step
 from floptle_arcade.contexts.stock import MenuNode
 from floptle_arcade.contexts.widget import Widget
 from floptle_arcade.maps.sources import MouseButton
@@ -48,12 +49,13 @@ class Page:
 
 class Grid(MenuNode, Widget):
     def __init__(self, title: str, style: Style | None) -> None:
-        self._node_modal = Modal(self, style, self._obey, self._repeat_confirm)
+        self._node_modal = Modal(self, style, self._obey, self._repeat_confirm, lambda point: True)
         self.title = title
         self.message = ""
         self._focus = (1, 0.0)  # a row, and a place across it
         self._first_row = 0
         self._on_scroll_bar = False
+        self._wheel = Notches()
         self._page_cache: tuple[object, Page] | None = None
 
     @property
@@ -83,7 +85,7 @@ class Grid(MenuNode, Widget):
         self._on_scroll_bar = False
 
     def on_pointer_scroll(self, event: PointerEvent) -> bool:
-        self._scroll_to(self._first_row - (2 if event.delta.y > 0 else -2 if event.delta.y else 0))
+        self._scroll_to(self._first_row - 2 * self._wheel.add(event.delta.y))
         return True
 
     def on_draw(self) -> None:
@@ -133,7 +135,9 @@ class Grid(MenuNode, Widget):
         if self.focused.repeats and any(me.repeated("Confirm") and not me.just_pressed("Confirm") for me in readers):
             self._activate()
 
-    def _obey(self, command: Command) -> bool:
+    def _obey(self, command: Command) -> None:
+        if self.input_system.rebind_seconds_left:
+            return
         row, cell = self._nearest(*self._focus)
         if isinstance(command, Step) and command.down:
             self._focus = (self._nearest(row + command.down, self._focus[1], command.down)[0], self._focus[1])
@@ -146,7 +150,6 @@ class Grid(MenuNode, Widget):
             self._activate()
         elif command == "Cancel":
             self._back()
-        return not self.input_system.rebind_seconds_left
 
     def _activate(self) -> None:
         self.message = ""

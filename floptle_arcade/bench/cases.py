@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import arcade
@@ -38,7 +38,8 @@ def cases() -> Iterator[Case]:
     ):
         others = {"floor": sides.floor(plan, keys), "naive scan": sides.naive(plan, keys)}
         yield Case(name, goal, {"ours": sides.ours(plan, keys), "peer": sides.peer(window, plan, keys), **others})
-    yield _mouse(small, window)
+    yield _mouse(small)
+    yield _keys(small)
     yield Case("idle resolves alone, ten times the map", 1.2, {"ours": _resolves(large), "small map": _resolves(small)})
     yield _nodes()
     yield _rollback(small)
@@ -50,7 +51,7 @@ def cases() -> Iterator[Case]:
     )
 
 
-def _mouse(plan: Plan, peer_window: Any) -> Case:
+def _mouse(plan: Plan) -> Case:
     def through(window: Any, reads: Frame) -> Frame:
         sweeps = itertools.cycle([range(start, start + 17) for start in range(0, 300, 17)])
 
@@ -63,15 +64,31 @@ def _mouse(plan: Plan, peer_window: Any) -> Case:
 
         return frame
 
-    our_window = _window()
+    return Case("17 mouse motions through a window", 1.25, _through_windows(plan, through))
+
+
+def _keys(plan: Plan) -> Case:
+    symbol = getattr(arcade.key, sides.TAPPED)
+
+    def through(window: Any, reads: Frame) -> Frame:
+        def frame() -> None:
+            window.dispatch_event("on_key_press", symbol, 0)
+            window.dispatch_event("on_key_release", symbol, 0)
+            window.dispatch_event("on_fixed_update", DT)
+            window.dispatch_event("on_update", DT)
+            reads()
+
+        return frame
+
+    return Case("a key down and up through a window", 2, _through_windows(plan, through))
+
+
+def _through_windows(plan: Plan, through: Callable[[Any, Frame], Frame]) -> dict[str, Frame]:
+    our_window, peer_window = _window(), _window()
     our_reads = sides.our_reads(sides.hold(attach(our_window, plan.input_map())), plan)
     manager, peer_reads = sides.peer_manager(peer_window, plan)
     peer_window.push_handlers(on_update=lambda dt: manager.update())
-    return Case(
-        "17 mouse motions through a window",
-        1.25,
-        {"ours": through(our_window, our_reads), "peer": through(peer_window, peer_reads)},
-    )
+    return {"ours": through(our_window, our_reads), "peer": through(peer_window, peer_reads)}
 
 
 def _resolves(plan: Plan) -> Frame:

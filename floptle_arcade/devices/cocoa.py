@@ -5,25 +5,42 @@ from __future__ import annotations
 import ctypes
 import ctypes.util
 import importlib
+import time
 from collections.abc import Callable
 from typing import Any
 
 from floptle_arcade.devices.keyboard import Keyboard, as_label
 from floptle_arcade.devices.scancodes import MACOS, code_of
+from floptle_arcade.devices.stamps import Stamps, from_age
+from floptle_arcade.intake.events import Event
 from floptle_arcade.maps.keys import EITHER_SIDE, MODIFIER_OF, Key
-from floptle_arcade.routing.raw import RawInput
 
 _KEY_EVENTS = (10, 11, 12)  # down, up, flags changed; any other event raises when asked for a key code
 _DISPLAY_ACTION, _NO_DEAD_KEYS = 3, 1
 
 
+def _application() -> Any:
+    return importlib.import_module("pyglet.libs.darwin.cocoapy").ObjCClass("NSApplication").sharedApplication()
+
+
+class CocoaStamps(Stamps):
+    """A stamp counts the time that the machine has been awake, as the monotonic clock does."""
+
+    def __init__(self, current_event: Callable[[], Any] | None = None) -> None:
+        self._current_event = current_event or _application().currentEvent
+
+    @property
+    def current(self) -> float | None:  # type: ignore[override]
+        event = self._current_event()
+        return from_age(time.monotonic() - event.timestamp()) if event else None
+
+
 class CocoaKeyboard(Keyboard):
-    def __init__(self, window: Any, raw: RawInput, current_event: Callable[[], Any] | None = None) -> None:
-        super().__init__(window, raw)
-        if current_event is None:
-            cocoapy = importlib.import_module("pyglet.libs.darwin.cocoapy")
-            current_event = cocoapy.ObjCClass("NSApplication").sharedApplication().currentEvent
-        self._current_event = current_event
+    def __init__(
+        self, window: Any, put: Callable[[Event], None], current_event: Callable[[], Any] | None = None
+    ) -> None:
+        super().__init__(window, put)
+        self._current_event = current_event or _application().currentEvent
         self._labels: dict[Key, str | None] = {}
 
     def on_symbol(self, symbol: int, down: bool, taken: bool) -> None:

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from pyglet.window import key as symbols
 
 from floptle_arcade.devices.gui import is_typing
+from floptle_arcade.intake.events import Event, KeyEdge
 from floptle_arcade.maps.keys import SYMBOLS, Key
-from floptle_arcade.routing.raw import RawInput
 
 T = TypeVar("T")
 
@@ -30,9 +30,9 @@ _BY_SYMBOL |= {
 
 
 class Keyboard:
-    def __init__(self, window: Any, raw: RawInput) -> None:
+    def __init__(self, window: Any, put: Callable[[Event], None]) -> None:
         self.window = window
-        self.raw = raw
+        self._put = put
         self.down: set[Key] = set()  # including presses that reached no action, so that their repeats do not either
         self._in_native_event = False
         self._taken = False
@@ -47,11 +47,11 @@ class Keyboard:
     def feed(self, key: Key, down: bool, taken: bool = False) -> None:
         if not down:
             self.down.discard(key)
-            self.raw.release(key)
+            self._put(KeyEdge(key, False))
         elif key not in self.down:
             self.down.add(key)
             if not taken:
-                self.raw.press(key)
+                self._put(KeyEdge(key, True))
 
     def around_native(self, key: Key | None, down: bool, handler: Callable[[], T]) -> T:
         """Let pyglet handle a native event first, then feed its physical key, if it has one."""

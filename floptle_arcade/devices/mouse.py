@@ -1,11 +1,15 @@
-"""The mouse's travel, and the pointer's place."""
+"""The mouse's travel, and the pointer's place. A cursor that was moved for the player has not travelled."""
 
 from __future__ import annotations
 
+import math
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from floptle_arcade.intake.events import MouseMove
+from floptle_arcade.intake.queue import Intake
 from floptle_arcade.maps.sources import MouseButton
 
 BUTTONS = {
@@ -16,29 +20,120 @@ BUTTONS = {
     16: MouseButton.FORWARD,
 }
 
+_GRAIN = 0.004  # seconds of motion that count as one move
+_WARP_PATIENCE = 1.0  # seconds. A warp out of the window, or to where the cursor is, may bring no motion
+
+Place = tuple[float, float]
+
 
 class Mouse:
     """A fast mouse moves many times a frame, so its motions wait here until something else happens."""
 
-    def __init__(self, window: Any) -> None:
-        self.motions: list[Sequence[Any]] = []  # each is an event: its name, x, y, dx, dy
-        self.place: tuple[float, float] | None = None
-        self.inside = True
-        self.trusts_deltas = sys.platform == "linux"  # elsewhere, HiDPI scales them inconsistently
-        self._window = window
+    def __init__(self, window: Any, intake: Intake) -> None:
+        self.motions: list[tuple[Sequence[Any], float | None]] = []  # (name, x, y, dx, dy), and its time
+        self.travels = True  # False while the window has no focus
+        # X11 sends every motion, a warp's too, with a true delta. Elsewhere HiDPI scales deltas inconsistently.
+        self.trusts_deltas = sys.platform == "linux"
+        self._window, self._intake = window, intake
         self._exclusive_flag = "_exclusive_mouse" if hasattr(window, "_exclusive_mouse") else "_mouse_exclusive"
+        self._place: Place | None = None  # what the next motion starts from
+        self._told: Place | None = None  # what the intake was last given
+        self._adrift = False  # the next motion's delta is from a place that no longer holds
+        self._warps: list[tuple[Place, float]] = []  # whose motions have yet to come, and when each was asked for
+        _follow(window, "set_mouse_position", self.flush, self._warped)
+        _follow(window, "set_exclusive_mouse", self._before_exclusive, lambda *_, **__: None)
+        _follow(window, "set_fullscreen", self.flush, lambda *_, **__: self.lose_place())
 
     def is_exclusive(self) -> bool:
         return bool(getattr(self._window, self._exclusive_flag, False))
 
-    def take_travel(self, exclusive: bool) -> tuple[float, float]:
-        """Sum the waiting motions. An exclusive mouse has travel but no place."""
-        before, travel_x, travel_y = self.place, 0.0, 0.0
-        for _, x, y, dx, dy in self.motions:  # noqa: B007
-            travel_x += dx
-            travel_y += dy
-        self.motions.clear()
-        self.place = None if exclusive else (x, y)
-        if before and self.place and not self.trusts_deltas:
-            return x - before[0], y - before[1]
-        return travel_x, travel_y
+    def lose_place(self) -> None:
+        """The window has moved under the cursor."""
+        self._place, self._told, self._adrift = None, None, True
+
+    def jump(self, x: float, y: float, when: float | None, entering: bool = False) -> None:
+        """The cursor is here, without having travelled."""
+        if not self.is_exclusive() and (self._told != (x, y) or entering):
+            self._place = self._told = (x, y)
+            self._intake.put(MouseMove(0, 0, (x, y)), when)
+
+    def flush(self) -> None:
+        motions, locked = self.motions, self.is_exclusive()
+        if not motions:
+            return
+        self.motions = []
+        # A widget hears every motion, so that what it selects on the way does not depend on the frame rate.
+        one_by_one = self._adrift or self._warps or self._intake.delivery.stage.widgets
+        start, dx, dy = None, 0.0, 0.0
+        last = motions[-1]
+        for motion in motions:
+            event, when = motion
+            dx += event[3]
+            dy += event[4]
+            if when is not None and start is None:
+                start = when
+            if motion is last or one_by_one or (when is not None and start is not None and when - start >= _GRAIN):
+                self._move((event[1], event[2]), dx, dy, locked, when)
+                start, dx, dy = None, 0.0, 0.0
+
+    def _move(self, place: Place, dx: float, dy: float, locked: bool, when: float | None) -> None:
+        before, self._place = self._place, None if locked else place
+        if not self.travels or (self._warps and self._is_warp(place)):
+            dx = dy = 0
+        elif not locked and (self._adrift or not self.trusts_deltas):
+            dx, dy = (place[0] - before[0], place[1] - before[1]) if before else (0, 0)
+        self._adrift, self._told = False, self._place
+        self._intake.put(MouseMove(dx, dy, self._place, locked), when)
+
+    def _is_warp(self, place: Place) -> bool:
+        now = time.perf_counter()
+        self._warps = [warp for warp in self._warps if now - warp[1] < _WARP_PATIENCE]
+        width, height = self._window.get_size()  # a warp stops at the screen's edge, or at that of a grab
+
+        def is_at(x: float, y: float) -> bool:
+            return min(math.dist(place, (x, y)), math.dist(place, (_within(x, width), _within(y, height)))) < 0.5
+
+        index = next((index for index, (target, _) in enumerate(self._warps) if is_at(*target)), None)
+        if index is not None:
+            del self._warps[: index + 1]
+        return index is not None
+
+    def _warped(self, x: float, y: float, absolute: bool = False) -> None:
+        window = self._window
+        if self.is_exclusive():
+            return
+        if self.trusts_deltas:
+            scale = getattr(window, "_scale", 1)
+            self._expect_warp(x / scale, (getattr(window, "_height", window.height) - y) / scale)
+        else:
+            scale = getattr(window, "_mouse_scale", 1)
+            self._place = None if absolute else (x / scale, y / scale)
+
+    def _before_exclusive(self) -> None:
+        self.flush()
+        if (
+            self.is_exclusive()
+            and (centre := getattr(self._window, "_mouse_exclusive_client", None))
+            and self.trusts_deltas
+        ):
+            scale = getattr(self._window, "_scale", 1)  # pyglet's last warp back to the centre may be on its way
+            self._expect_warp(centre[0] / scale, centre[1] / scale)
+
+    def _expect_warp(self, x: float, from_top: float) -> None:
+        self._warps = [*self._warps[-15:], ((x, self._window.height - 1 - from_top), time.perf_counter())]
+
+
+def _within(value: float, size: int) -> float:
+    return max(0, min(value, size - 1))
+
+
+def _follow(window: Any, method: str, before: Callable[[], None], after: Callable[..., None]) -> None:
+    original = getattr(window, method)
+
+    def followed(*args: Any, **kwargs: Any) -> Any:
+        before()
+        result = original(*args, **kwargs)
+        after(*args, **kwargs)
+        return result
+
+    setattr(window, method, followed)

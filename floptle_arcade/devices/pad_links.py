@@ -1,4 +1,4 @@
-"""Links from one pyglet Controller or Joystick to RawInput."""
+"""Links from one pyglet Controller or Joystick to the intake."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ import functools
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
+from floptle_arcade.intake.events import Event, PadEdge, PadMove
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, TRIGGER_AXES, PadAxis, PadButton
 from floptle_arcade.routing.lines import AT_REST
-from floptle_arcade.routing.raw import RawInput
 
 _BUTTONS = {
     "a": PadButton.SOUTH, "b": PadButton.EAST, "x": PadButton.WEST, "y": PadButton.NORTH,
@@ -31,10 +31,10 @@ _TRIGGERS = ("lefttrigger", "righttrigger")
 class PadLink:
     """Keeps the pad's true state, so that nothing held while muted becomes a press afterwards."""
 
-    def __init__(self, source: Any, pad_id: str, raw: RawInput, relayed: Collection[str] = ()) -> None:
+    def __init__(self, source: Any, pad_id: str, put: Callable[[Event], None], relayed: Collection[str] = ()) -> None:
         self.source = source
         self.id = pad_id
-        self._raw = raw
+        self._put = put
         self._muted = False
         self._down: set[PadButton] = set()
         self._sticks: dict[PadAxis, float] = {}
@@ -59,7 +59,7 @@ class PadLink:
         if self._muted and not muted:
             self._stale_pulls = {trigger for trigger, pull in self._pulls.items() if pull > AT_REST}
             for axis, value in self._sticks.items():
-                self._raw.move_axis(axis, value, self.id)
+                self._put(PadMove(self.id, axis, value))
         self._muted = muted
 
     def rumble(self, strength: float, seconds: float) -> None:
@@ -77,11 +77,11 @@ class PadLink:
     def _edge(self, button: PadButton, down: bool) -> None:
         if not down:
             self._down.discard(button)
-            self._raw.release(button, self.id)
+            self._put(PadEdge(self.id, button, False))
         elif button not in self._down:
             self._down.add(button)
             if not (self._muted or self._taken or button in self._stale_pulls):
-                self._raw.press(button, self.id)
+                self._put(PadEdge(self.id, button, True))
 
     def _trigger(self, trigger: PadButton, pull: float) -> None:
         """Whichever kind the pad has, feed both the axis and the button."""
@@ -91,13 +91,13 @@ class PadLink:
         elif self._taken:
             self._stale_pulls.add(trigger)
         if not self._muted and trigger not in self._stale_pulls:
-            self._raw.move_axis(TRIGGER_AXES[trigger], pull, self.id)
+            self._put(PadMove(self.id, TRIGGER_AXES[trigger], pull))
         self._edge(trigger, pull >= (0.4 if trigger in self._down else 0.5))
 
     def _stick(self, axis: PadAxis, value: float) -> None:
         self._sticks[axis] = value
         if not self._muted:
-            self._raw.move_axis(axis, value, self.id)
+            self._put(PadMove(self.id, axis, value))
 
     def _dpad(self, x: float, y: float) -> None:
         ways = {PadButton.DPAD_LEFT: -x, PadButton.DPAD_RIGHT: x, PadButton.DPAD_DOWN: -y, PadButton.DPAD_UP: y}

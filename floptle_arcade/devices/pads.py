@@ -5,13 +5,14 @@ from __future__ import annotations
 import contextlib
 import copy
 import os
+import time
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from floptle_arcade.devices.pad_links import ControllerLink, JoystickLink, PadLink
 from floptle_arcade.errors import log
-from floptle_arcade.routing.raw import RawInput
+from floptle_arcade.intake.events import Event, PadPlugged, PadUnplugged
 
 _SECONDS_BETWEEN_LOOKS = 1.0
 _BTN_GAMEPAD = 0x130
@@ -35,12 +36,12 @@ class _CopyingQueue(list[Any]):
 
 
 class Pads:
-    def __init__(self, window: Any, raw: RawInput) -> None:
-        self._raw = raw
+    def __init__(self, window: Any, put: Callable[[Event], None]) -> None:
+        self._put = put
         self._links: dict[Any, PadLink] = {}
         self._opened: set[Any] = set()
         self._muted = False
-        self._until_next_look = _SECONDS_BETWEEN_LOOKS
+        self._next_look = time.perf_counter() + _SECONDS_BETWEEN_LOOKS
         self._device_files = _device_files()
         self._joystick_looks = 0
         self._manager: Any = getattr(getattr(window, "cb", None), "cm", None)
@@ -61,13 +62,12 @@ class Pads:
         self._find_controllers()
         self._find_joysticks()
 
-    def poll(self, real_dt: float) -> None:
+    def poll(self) -> None:
         """Once a frame. A fast replug fires no event and only leaves the pad closed."""
         if self._links:
             self._drop_closed()
-        self._until_next_look -= real_dt
-        if self._until_next_look <= 0 and self._manager is not None:
-            self._until_next_look = _SECONDS_BETWEEN_LOOKS
+        if self._manager is not None and time.perf_counter() >= self._next_look:
+            self._next_look = time.perf_counter() + _SECONDS_BETWEEN_LOOKS
             self._find_controllers()
             if (files := _device_files()) != self._device_files:
                 self._device_files, self._joystick_looks = files, 2  # twice: permissions can come late
@@ -97,7 +97,7 @@ class Pads:
     def _on_connect(self, controller: Any) -> None:
         if not self._by_window:  # a ControllerWindow opens it next, and opening twice raises
             self._connect(controller, ControllerLink)
-        self._until_next_look = 0
+        self._next_look = 0
 
     def _find_controllers(self) -> None:
         for controller in self._manager.get_controllers():
@@ -136,10 +136,10 @@ class Pads:
         pad_id = f"{_model(source)}/{_serial(device)}"
         while any(link.id == pad_id for link in self._links.values()):
             pad_id += "'"
-        link = self._links[source] = kind(source, pad_id, self._raw, self.relayed)
+        link = self._links[source] = kind(source, pad_id, self._put, self.relayed)
         link.mute(self._muted)
         name = getattr(source, "name", None) or device.name
-        self._raw.connect_pad(pad_id, _model(source), name=str(name), rumble=link.rumble)
+        self._put(PadPlugged(pad_id, _model(source), str(name), link.rumble))
 
     def _drop_closed(self) -> None:
         for source in [source for source in self._links if not source.device.is_open]:
@@ -148,7 +148,7 @@ class Pads:
     def _disconnect(self, source: Any) -> None:
         if link := self._links.pop(source, None):
             link.unlink()
-            self._raw.disconnect_pad(link.id)
+            self._put(PadUnplugged(link.id))
         if source in self._opened:
             self._opened.remove(source)
             with contextlib.suppress(OSError):

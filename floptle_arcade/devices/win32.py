@@ -10,13 +10,26 @@ from typing import Any
 
 from floptle_arcade.devices.keyboard import Keyboard, as_label
 from floptle_arcade.devices.scancodes import EXTENDED, WINDOWS, code_of
+from floptle_arcade.devices.stamps import Stamps, from_milliseconds
+from floptle_arcade.intake.events import Event
 from floptle_arcade.maps.keys import Key
-from floptle_arcade.routing.raw import RawInput
 
 _DOWN = (0x100, 0x104)  # WM_KEYDOWN, WM_SYSKEYDOWN
 _UP = (0x101, 0x105)
 _WAS_DOWN = 1 << 30
 _VK_SHIFT = 0x10
+_RAW_INPUT, _MOUSE, _MOUSE_LEAVE = 0xFF, range(0x200, 0x20F), 0x2A3
+
+
+def _library(name: str) -> Any:
+    return ctypes.WinDLL(name)  # type: ignore[attr-defined,unused-ignore]
+
+
+def stamps(window: Any) -> Stamps:
+    made, sent_at, now = Stamps(), _library("user32").GetMessageTime, _library("kernel32").GetTickCount
+    kinds = (*_DOWN, *_UP, _RAW_INPUT, *_MOUSE, _MOUSE_LEAVE)
+    made.time_handlers(window, kinds, lambda *_: from_milliseconds(sent_at(), now()))
+    return made
 
 
 def _key_of(l_param: int) -> Key | None:
@@ -24,9 +37,9 @@ def _key_of(l_param: int) -> Key | None:
 
 
 class Win32Keyboard(Keyboard):
-    def __init__(self, window: Any, raw: RawInput, user32: Any = None) -> None:
-        super().__init__(window, raw)
-        self._user32 = user32 or ctypes.WinDLL("user32")  # type: ignore[attr-defined,unused-ignore]
+    def __init__(self, window: Any, put: Callable[[Event], None], user32: Any = None) -> None:
+        super().__init__(window, put)
+        self._user32 = user32 or _library("user32")
         for table in (window._event_handlers, window._view_event_handlers):
             for message in (*_DOWN, *_UP):
                 if message in table:

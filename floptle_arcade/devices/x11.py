@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -12,8 +13,9 @@ import pyglet.window.xlib
 
 from floptle_arcade.devices.keyboard import Keyboard, as_label
 from floptle_arcade.devices.scancodes import EVDEV, code_of
+from floptle_arcade.devices.stamps import Stamps, from_milliseconds
+from floptle_arcade.intake.events import Event
 from floptle_arcade.maps.keys import Key
-from floptle_arcade.routing.raw import RawInput
 
 xlib: Any = vars(pyglet.window.xlib)["xlib"]  # pyglet 2 and 3 keep the bindings in different packages
 
@@ -28,8 +30,8 @@ _OTHER_KEYSYMS = {0xFE50: "`", 0xFE51: "\xb4", 0xFE52: "^", 0xFE53: "~", 0xFE57:
 
 
 class X11Keyboard(Keyboard):
-    def __init__(self, window: Any, raw: RawInput) -> None:
-        super().__init__(window, raw)
+    def __init__(self, window: Any, put: Callable[[Event], None]) -> None:
+        super().__init__(window, put)
         tables = (window._event_handlers, window._view_event_handlers)
         self._display = window._x_display
         self._library: Any = pyglet.lib.load_library("X11")
@@ -83,6 +85,14 @@ class X11Keyboard(Keyboard):
         held = int.from_bytes(bits, "little") >> _EVDEV_OFFSET
         self.down |= {key for code, key in EVDEV.items() if held >> code & 1}
         handler(event)
+
+
+def stamps(window: Any) -> Stamps:
+    """A local X server counts the milliseconds of the monotonic clock. Each of these events has them in one place."""
+    kinds = range(xlib.KeyPress, xlib.LeaveNotify + 1)  # keys, buttons, motion, entering and leaving
+    made = Stamps()
+    made.time_handlers(window, kinds, lambda event: from_milliseconds(event.xkey.time, time.monotonic_ns() // 10**6))
+    return made
 
 
 def _character(keysym: int) -> str | None:

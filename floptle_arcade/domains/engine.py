@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from weakref import WeakValueDictionary
 
 from floptle_arcade.domains.domain import Domain
@@ -43,7 +43,9 @@ class Engine:
         self.switches = 0
         self.pad_events: tuple[PadEvent, ...] = ()  # of the last frame
         self.key_label: KeyLabel = lambda key: None
-        self._scopes: list[Scope] = []
+        self.scopes: list[Scope] = []
+        self.catch_up: Callable[[], None] = lambda: None  # routes the events that an intake is keeping for a tick
+        self.after_switch: tuple[Callable[[], None], ...] = ()
         self._readers: WeakValueDictionary[tuple[int, Within], Input] = WeakValueDictionary()
         self._seat_players({})
 
@@ -53,6 +55,7 @@ class Engine:
 
     def use(self, input_map: InputMap) -> None:
         _check_map(input_map)
+        self.catch_up()
         old_kinds = {name: type(entry) for name, entry in by_name(self.map).items()}
         self.names.use(input_map)
         self._seat_players(old_kinds)
@@ -103,7 +106,7 @@ class Engine:
                 frame.inbox.busy = True
         elif frame.inbox.polls_due:
             frame.publish_polls(hub)
-        for scope in self._scopes:
+        for scope in self.scopes:
             scope.now = scope.states[FRAME]
 
     def resolve_tick(self, dt: float, samples: Sequence[Sample] = ()) -> None:
@@ -122,25 +125,28 @@ class Engine:
             self._publish(tick)
         elif tick.inbox.polls_due:
             tick.publish_polls(self.hub)
-        for scope in self._scopes:
+        for scope in self.scopes:
             scope.now = scope.states[TICK]
 
     def switch(self, forced: Collection[str] = (), only: Seat | None = None) -> None:
         """Compile again, after any change of the map, the stack or the slots. `forced` names need a fresh press."""
+        self.catch_up()
         hub, entries = self.hub, self.names.entries
         names = {name: None for name in entries if name not in self.disabled}
         for seat in (only,) if only else self.seats:
             silent = hub.capturing or seat.player > hub.players
             owners = Ownership(silent=True) if silent else ownership(self.contexts, seat.player, names)
             seat.switch(entries.values(), own_slots(seat.player, hub.players, hub.pads.count), owners, forced)
-        self._scopes = [scope for seat in self.seats for scope in seat.all_scopes()]
+        self.scopes = [scope for seat in self.seats for scope in seat.all_scopes()]
         self.switches += 1
         hub.wake()
+        for listener in self.after_switch:
+            listener()
 
-    def hand_over(self) -> None:
-        """A new screen takes over. A press that one domain has acted on must not reach it through the other."""
+    def hand_over(self, players: Iterable[int]) -> None:
+        """A new screen is theirs. A press that one domain has acted on must not reach it through the other."""
         resuming = [action.name for action in self.map.actions if action.resume]
-        for seat in self.seats:
+        for seat in map(self.seat, players):
             if names := seat.half_shown() | seat.held_out_of_sight(resuming):
                 self.switch(names, seat)
 

@@ -98,10 +98,6 @@ class Seat:
                     behind = max(0, waiting[name] - banked[reading][name])
                     state.cancel(name, behind if scope is self.unscoped or name in scope.sight else 0)
 
-    def stop_repeating(self, axis: str) -> None:
-        for scope in self.all_scopes():
-            scope.states[FRAME].cancel(axis)
-
     def publish(self, domain: Domain, sample: Sample) -> None:
         """Show a sample to every reader."""
         index = domain.index

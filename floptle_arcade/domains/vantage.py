@@ -23,6 +23,10 @@ class Vantage(NamedTuple):
         """Is it below a Consume context or a rebind prompt?"""
         return self.seat.ownership.blocks(self.within if isinstance(self.within, str) else None)
 
+    def will_see(self, name: str) -> bool:
+        """Is the name live and in its sight, as of now and not of the last pass?"""
+        return name in (self.seat.ownership.live if self.within is None else self.scope.sight)
+
     def happenings(self) -> list[Happening]:
         """The edges and the strokes of this pass, in order."""
         sample = self.scope.now.sample

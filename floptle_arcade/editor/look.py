@@ -22,8 +22,9 @@ RULER = Painter(STYLE)  # only measures
 @functools.cache
 def rounded(color: Color, radius: int = 5, outline: Color | None = None) -> gui.NinePatchTexture:
     """Its edges are hard, because a hovered button is drawn over its old self."""
-    disc = arcade.make_circle_texture(2 * radius + 2, outline or color, f"rounded {color} {radius} {outline}")
-    disc.image.alpha_composite(arcade.make_circle_texture(2 * radius, color).image, (1, 1))
+    fill, rim = (arcade.types.Color.from_iterable(each) for each in (color, outline or color))
+    disc = arcade.make_circle_texture(2 * radius + 2, rim, f"rounded {color} {radius} {outline}")
+    disc.image.alpha_composite(arcade.make_circle_texture(2 * radius, fill).image, (1, 1))
     return gui.NinePatchTexture(radius, radius, radius, radius, disc)
 
 

@@ -68,6 +68,7 @@ class Rebinder:
     def start(self, place: Place, filter: BindFilter, timeout: float | None, cancel_on: Iterable[SourceLike]) -> None:
         self._check(place)
         engine = self._engine
+        engine.catch_up()
         entry, wants = entry_named(engine.map, place.name), None
         if place.part is None and not isinstance(entry, Action):
             wants = (*PadAxis, MouseAxis.SCROLL_Y) if isinstance(entry, Axis1) else (*LEFT_STICK, *RIGHT_STICK)
@@ -111,6 +112,7 @@ class Rebinder:
         return True
 
     def cancel(self) -> None:
+        self._engine.catch_up()
         self._capture = None
         self._listen(False)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.routing.edges import FRAME, Bank
-from floptle_arcade.routing.feeds import ZERO, Feed, PointerFeed, TravelFeed, Vector
+from floptle_arcade.routing.feeds import ZERO, AnalogFeed, Feed, PointerFeed, TravelFeed, Vector
 
 _TIE = 1e-6
 _SETTLED = 1e-5
@@ -49,6 +49,10 @@ class AxisState:
 
     def steady(self) -> Vector:
         return _strongest(feed.steady() for feed in self.feeds.values())
+
+    def tilts(self) -> dict[object, Vector]:
+        """Where each of its sticks is."""
+        return {key: feed.steady() for key, feed in self.feeds.items() if isinstance(feed, AnalogFeed)}
 
     def struck(self, component: int, sign: int, serial: int) -> None:
         self._banks[FRAME].strike(self.name, component, sign, serial)

@@ -44,14 +44,23 @@ class Bank:
 
     def drop(self, names: Collection[str]) -> None:
         """Forget these names' presses, with their releases. The release of a hold already shown stays."""
+        self.strokes = [
+            stroke._replace(after_edges=len(without_presses(self.edges[: stroke.after_edges], names)))
+            for stroke in self.strokes
+            if stroke.axis not in names
+        ]
         self.edges = without_presses(self.edges, names)
-        self.strokes = [stroke for stroke in self.strokes if stroke.axis not in names]
         self.switched.update(names)
 
     def strike(self, axis: str, component: int, sign: int, serial: int) -> None:
         stroke = Stroke(axis, component, sign, serial, len(self.edges))
-        if len(self.strokes) < _MOST_STROKES and all(each[:4] != stroke[:4] for each in self.strokes):
+        if all(each[:4] != stroke[:4] for each in self.strokes):
             self.strokes.append(stroke)
+            del self.strokes[:-_MOST_STROKES]
+
+    def first_press(self) -> int:
+        """Its place among the edges, or if there is none, the place after them."""
+        return next((place for place, (_, kind) in enumerate(self.edges) if kind == PRESS), len(self.edges))
 
     def shorten(self) -> None:
         """Keep memory flat while a domain never resolves: late taps go in pairs, so that edges still balance."""

@@ -39,6 +39,8 @@ class VirtualLine(NamedTuple):
 
 Line = Key | MouseButton | MouseAxis | Pointer | Virtual | PadLine | VirtualLine
 
+MOUSE_LINES: tuple[Line, ...] = (*MouseButton, *MouseAxis, *Pointer)
+
 
 class Side(NamedTuple):
     """One direction of a line. Each has its own owner, so a menu on WheelUp leaves WheelDown to the game."""

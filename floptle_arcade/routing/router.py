@@ -75,10 +75,18 @@ class Router:
         self.banks = (Bank(), Bank())
         self.tables = Tables(values, self.banks)
         self._values = values
-        self._serial = 0
+        self.serial = 0  # counts presses, to order them
 
     def binds(self, line: Line) -> bool:
         return physical(Side(line)) in self.tables.controls
+
+    def hears(self, line: Line) -> bool:
+        """Would a live name notice it, if only as a modifier or a gate?"""
+        if isinstance(line, MouseAxis):
+            sides = [self.tables.controls.get(side) for side in _TRAVEL_SIDES[line]]
+            return any(control and (control.routes or control.meters) for control in sides)
+        reach = self.tables.reaches.get(line)
+        return reach is not None and bool(reach.axes or any(control.routes for control in reach.controls))
 
     def changed(self, line: Line, value: float, interrupted: bool) -> None:
         """A line has a new value. `interrupted`: the player did not cause this."""
@@ -88,7 +96,7 @@ class Router:
         if reach.plain:
             threshold = reach.thresholds[0]
             threshold.down = down = value > 0
-            threshold.serial = self._serial = self._serial + 1
+            threshold.serial = self.serial = self.serial + 1
             _settle_plain(reach.plain, down, interrupted)
             return
         for axis in reach.axes:
@@ -101,7 +109,7 @@ class Router:
                     crossed = True
             elif value * threshold.sign >= threshold.on:
                 threshold.down = crossed = True
-                threshold.serial = self._serial = self._serial + 1
+                threshold.serial = self.serial = self.serial + 1
         if crossed:
             _settle(reach.controls, interrupted)
 
@@ -122,8 +130,9 @@ class Router:
             taps, threshold.travel = divmod(threshold.travel + abs(amount) + 1e-9, threshold.on)
             threshold.travel = max(0.0, threshold.travel - 1e-9)
             for _ in range(min(int(taps), _MAX_TAPS_AN_EVENT)):
+                self.serial += 1
                 for target in dict.fromkeys(route.target for route in routes if route.threshold is threshold):
-                    _tap(target, threshold.serial)
+                    _tap(target, self.serial)
         return bool(meters or routes)
 
     def trigger(self, action: str) -> None:

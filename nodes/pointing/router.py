@@ -143,6 +143,6 @@ class PointerRouter:
 
 
 def router_of(tree: Tree) -> PointerRouter:
-    if not isinstance(tree.cursor.nodes, PointerRouter):
-        tree.cursor.nodes = PointerRouter(tree)
-    return tree.cursor.nodes
+    if not isinstance(tree.stage.touchables, PointerRouter):
+        tree.stage.touchables = PointerRouter(tree)
+    return tree.stage.touchables

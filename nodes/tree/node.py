@@ -68,7 +68,8 @@ class InputNode:
 
     @functools.cached_property
     def _node(self) -> NodeState:
-        return NodeState(self, self._node_predicted, Hooks(self._node_entered, self._node_stopped, self._node_left))
+        hooks = Hooks(self._node_entered, self._node_stopped, self._node_left, self._node_context)
+        return NodeState(self, self._node_predicted, hooks)
 
     @functools.cached_property
     def input(self) -> Input:
@@ -173,7 +174,7 @@ class InputNode:
         """Each fixed tick. Move things here."""
 
     def on_input(self, event: InputEvent) -> bool | None:
-        """Each press and release of the frame, last node first. Return True to keep it from the remaining nodes."""
+        """Each press of the frame, last node first until one returns True, and the release of each press it got."""
 
     def on_update(self, delta_time: float) -> bool | None:
         """Each frame."""
@@ -192,6 +193,9 @@ class InputNode:
     def _node_update(self, delta_time: float) -> None: ...
     def _node_stopped(self) -> None: ...
     def _node_left(self) -> None: ...
+
+    def _node_context(self) -> Context | None:
+        return self.input_context
 
 
 watch_settings(InputNode)

@@ -1,4 +1,4 @@
-"""Gives a pass's edges to the nodes that define `on_input`."""
+"""Gives a pass's edges to the nodes that define `on_input`. A node gets a release if and only if it got the press."""
 
 from __future__ import annotations
 
@@ -21,18 +21,34 @@ def deliver(calls: Calls) -> None:
                     listeners.setdefault((vantage.seat.player, place, edge), []).append((stay, callback))
     for key in sorted(listeners, key=lambda key: key[:2]):
         player, _, (action, kind) = key
-        event = InputEvent(action, player, kind == PRESS, kind == CUT)
-        handled = False
-        for stay, callback in listeners[key]:
-            if stay.running:
-                stay.state.heard_down.pop(action, None)
-                if event.pressed and not handled:
-                    stay.state.heard_down[action] = player
-                handled = handled or bool(callback(event))
+        (_press if kind == PRESS else _release)(listeners[key], InputEvent(action, player, kind == PRESS, kind == CUT))
+
+
+def _press(calls: Calls, event: InputEvent) -> None:
+    for stay, callback in calls:
+        if stay.running and event.action in stay.state.heard_down:  # it was paused for the release in between
+            _cut(stay, callback, event.action)
+        if stay.running and stay.state.vantage().seat.player == event.player:
+            stay.state.heard_down[event.action] = event.player
+            if callback(event):
+                return
+
+
+def _release(calls: Calls, event: InputEvent) -> None:
+    for stay, callback in calls:
+        if stay.running and stay.state.heard_down.get(event.action) == event.player:
+            del stay.state.heard_down[event.action]
+            callback(event)
 
 
 def _end_missed_holds(stay: Stay, callback: Callable[..., Any]) -> None:
-    """A hold that ended while the node was paused or hidden is ended for it now."""
-    heard_down, held = stay.state.heard_down, stay.state.vantage().scope.now.sample.held_before or ()
-    for action in [action for action in heard_down if action not in held]:
-        callback(InputEvent(action, heard_down.pop(action), pressed=False, interrupted=True))
+    """A hold that ended while the node was paused or hidden, or that is another player's now, is ended for it."""
+    seat, scope, _ = stay.state.vantage()
+    held = scope.now.sample.held_before or ()
+    for action, player in list(stay.state.heard_down.items()):
+        if stay.running and (action not in held or player != seat.player):
+            _cut(stay, callback, action)
+
+
+def _cut(stay: Stay, callback: Callable[..., Any], action: str) -> None:
+    callback(InputEvent(action, stay.state.heard_down.pop(action), pressed=False, interrupted=True))

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pyglet.math import Vec2
 
+from floptle_arcade.intake.queue import Intake
+from floptle_arcade.intake.stage import Stage
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.nodes.tree import passes
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.tree import Tree
-from floptle_arcade.system import InputSystem
 
 if TYPE_CHECKING:
     from arcade.camera import Projector
@@ -57,23 +58,30 @@ class Root(InputNode):
 class Loop:
     """Shows, hides and runs the tree under a root."""
 
-    def __init__(self, root: Root, system: InputSystem, size: Callable[[], tuple[int, int]]) -> None:
+    def __init__(self, root: Root, intake: Intake, has_window: bool) -> None:
         self.root = root
-        self.system = system
-        self.tree = Tree(root, system, size)
-        self.cursor = self.tree.cursor
+        self.intake, self.system = intake, intake.system
+        self.tree = Tree(root, intake, has_window)
 
     def show(self) -> None:
         if self.tree.root.stay is None:
+            self.intake.engine.catch_up()
+            self.intake.delivery.stage = self.tree.stage
             self.tree.enter(self.tree.root)
-            self.tree.engine.hand_over()
+            self.intake.engine.hand_over(range(1, self.system.map.players + 1))
 
     def hide(self) -> None:
+        self.intake.engine.catch_up()
+        stage, delivery = self.tree.stage, self.intake.delivery
+        if delivery.stage is stage:
+            delivery.stage = Stage()
         try:
-            self.cursor.nodes.interrupt()
+            if stage.touchables:
+                stage.touchables.interrupt()
         finally:
             self.tree.exit(self.tree.root)
-            self.cursor.nodes.refresh()
+            if stage.touchables:
+                stage.touchables.refresh()
 
     def tick(self, dt: float) -> None:
         root, system = self.root, self.system
@@ -91,8 +99,9 @@ class Loop:
 
     def frame(self, dt: float, real_dt: float) -> None:
         self.show()
-        self.cursor.nodes.refresh()
-        self.system.resolve_frame(dt, real_dt)
+        if self.tree.stage.touchables:
+            self.tree.stage.touchables.refresh()
+        self.intake.begin_frame(dt, real_dt)
         passes.run_frame(self.tree, dt, lambda: self.call_root("on_update", dt))
 
     def call_root(self, callback: str, dt: float) -> None:

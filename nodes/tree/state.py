@@ -22,6 +22,7 @@ class Hooks(NamedTuple):
     entered: Callable[[], None]
     stopped: Callable[[], None]
     left: Callable[[], None]
+    own_context: Callable[[], Context | None]
 
 
 @attrs.define(eq=False)
@@ -66,6 +67,7 @@ class NodeState:
         own = self.node.input_context
         if not isinstance(own, Context | None):
             raise TypeError(f"{type(self.node).__name__}.input_context must be a Context, such as MENU, not {own!r}.")
+        own = self.hooks.own_context()
         return [own, *self.pushed] if own else list(self.pushed)
 
     def within(self) -> Within:

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import attrs
 from pyglet.math import Vec2
 
-from floptle_arcade.nodes.tree.cursor import Cursor
+from floptle_arcade.intake.queue import Intake
+from floptle_arcade.intake.stage import Stage
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
 from floptle_arcade.nodes.tree.state import NodeState, state_of
 from floptle_arcade.routing.contexts import Context
-from floptle_arcade.system import InputSystem, parts_of
 
 if TYPE_CHECKING:
     from arcade.camera import Projector
@@ -60,19 +60,17 @@ Calls = list[tuple[Stay, Callable[..., Any]]]
 
 
 class Tree:
-    def __init__(self, root: Root, system: InputSystem, size: Callable[[], tuple[int, int]]) -> None:
+    def __init__(self, root: Root, intake: Intake, has_window: bool) -> None:
         self.root = state_of(root)
-        self.system = system
-        self.engine = parts_of(system).engine
-        self.size = size
-        self.cursor = Cursor()
+        self.system, self.engine, self.size = intake.system, intake.engine, intake.size
+        self.has_window = has_window
+        self.cursor = intake.delivery.cursor
+        self.stage = Stage()
         self.paused_by: set[object] = set()
         self.caches: dict[object, Any] = {}  # whatever is derived from the tree's shape; emptied when that changes
         self.passes_running = 0
         self.doomed: list[NodeState] = []
-        self.modals: list[Any] = []  # open widgets, oldest first
-        self.modal_turns: dict[int, int] = {}  # for each player, the last frame in which a widget had their input
-        self._view = root
+        self._view, self._intake = root, intake
         self.adopt(self.root)
 
     def stays(self) -> list[Stay]:
@@ -104,6 +102,7 @@ class Tree:
 
     def enter(self, top: NodeState) -> None:
         """If a callback raises, the nodes leave again, and hold no context."""
+        self._catch_up(top)
         with self.running_a_pass():
             try:
                 self._enter(top)
@@ -114,6 +113,7 @@ class Tree:
 
     def exit(self, state: NodeState) -> None:
         """Every node leaves, even if a callback raises."""
+        self._catch_up(state)
         stay = state.stay
         if stay is None or stay.leaving:
             return
@@ -141,6 +141,11 @@ class Tree:
             self.passes_running -= 1
             while self.doomed and not self.passes_running:
                 self.doomed.pop(0).free()
+
+    def _catch_up(self, top: NodeState) -> None:
+        """The switch would do this too, but with the nodes half in the tree."""
+        if self._intake.timed and any(state.node.input_context or state.pushed for state in top.walk()):
+            self.engine.catch_up()
 
     def _enter(self, state: NodeState) -> None:
         watch_settings(type(state.node))  # a class attribute may have been assigned since the class was made

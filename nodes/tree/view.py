@@ -8,12 +8,10 @@ from typing import TYPE_CHECKING
 
 import arcade
 from arcade.types import RGBOrA255
-from pyglet.math import Vec2
 
 from floptle_arcade.devices.attach import MapOrPath, attach, hook_of
 from floptle_arcade.nodes.tree.drawing import Drawing
 from floptle_arcade.nodes.tree.root import Loop, Root
-from floptle_arcade.system import InputSystem
 
 
 class InputView(Root, arcade.View):
@@ -37,8 +35,8 @@ class InputView(Root, arcade.View):
         if isinstance(input_map, arcade.Window):
             raise TypeError("An InputView's first argument is its map. Pass a window as window=.")
         super().__init__(window, background_color)
-        system = attach(self.window, input_map, game=game, strict=strict, background_pads=background_pads)
-        self._node_loop = _WindowLoop(self, system)
+        attach(self.window, input_map, game=game, strict=strict, background_pads=background_pads)
+        self._node_loop = _WindowLoop(self)
 
     if not TYPE_CHECKING:
 
@@ -66,10 +64,10 @@ class InputView(Root, arcade.View):
 class _WindowLoop(Loop):
     """arcade calls a View's show and hide hooks directly, so they are wrapped here."""
 
-    def __init__(self, view: InputView, system: InputSystem) -> None:
-        super().__init__(view, system, view.window.get_size)
-        self.drawing = Drawing(self.tree)
+    def __init__(self, view: InputView) -> None:
         self._hook = hook_of(view.window)
+        super().__init__(view, self._hook.intake, has_window=True)
+        self.drawing = Drawing(self.tree)
         self._on_show, self._on_hide = view.on_show_view, view.on_hide_view
         self._greeted = False  # on_show_view has run, so on_hide_view is owed
         vars(view).update(on_show_view=self._show_view, on_hide_view=self.hide_view)
@@ -82,7 +80,7 @@ class _WindowLoop(Loop):
 
     def hide_view(self) -> None:
         greeted, self._greeted = self._greeted, False
-        self._hook.forget(self)
+        self._hook.passes.forget(self)
         try:
             if greeted:
                 self._on_hide()
@@ -91,9 +89,7 @@ class _WindowLoop(Loop):
             self.hide()
 
     def _show_view(self) -> None:
-        self._hook.now_showing(self)
-        mouse = self._hook.mouse
-        self.cursor.position, self.cursor.inside = Vec2(*mouse.place) if mouse.place else None, mouse.inside
+        self._hook.passes.now_showing(self)
         self.show()
         if self._hook.window.current_view is not self.root:  # a node has shown another View already
             return

@@ -1,0 +1,88 @@
+"""Begins each of a window's passes, on arcade's clocks."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
+
+from floptle_arcade.intake.queue import Intake
+
+
+class Driver(Protocol):
+    """What a View has as `_node_loop` to run the passes itself."""
+
+    def hide_view(self) -> None: ...
+    def tick(self, dt: float) -> None: ...
+    def frame(self, dt: float, real_dt: float) -> None: ...
+
+
+class Passes:
+    def __init__(self, window: Any, intake: Intake, offer: Callable[..., object]) -> None:
+        self._window, self._intake, self._offer = window, intake, offer
+        self._showing: Driver | None = None
+        self._last_frame = time.perf_counter()
+        self._first_tick = 0.0  # when this frame's began
+        self._ticks = 0  # of this frame, while events wait for theirs
+
+    def now_showing(self, driver: Driver | None) -> None:
+        """When `show_view` is called from inside `show_view`, arcade replaces the inner View without hiding it."""
+        if self._showing is not driver:
+            if self._showing:
+                self._showing.hide_view()
+            self._showing = driver
+
+    def forget(self, driver: Driver) -> None:
+        if self._showing is driver:
+            self._showing = None
+
+    def tick(self, dt: float) -> None:
+        if self._intake.timed:
+            self._intake.advance(self._end_of_tick(dt))
+        if driver := self._driver():
+            driver.tick(dt)
+        else:
+            self._intake.system.resolve_tick(dt)
+            self._offer("on_fixed_update", dt)
+
+    def frame(self, dt: float) -> None:
+        intake, engine, speed, now = self._intake, self._intake.engine, GLOBAL_CLOCK.speed, time.perf_counter()
+        dt = max(dt, 0.0)
+        real_dt = dt / speed if speed > 0 else now - self._last_frame
+        self._last_frame, self._ticks = now, 0
+        if intake.timed:
+            intake.advance()
+        if speed <= 0:
+            engine.forget_unpublished(engine.tick)
+        if (driver := self._driver()) is not self._showing:
+            self.now_showing(driver)
+        if driver:
+            driver.frame(dt, real_dt)
+        else:
+            intake.begin_frame(dt, real_dt)
+            self._offer("on_update", dt)
+        if speed <= 0:
+            engine.forget_unpublished(engine.frame)
+        intake.frame_done()
+
+    def draw(self) -> None:
+        with self._intake.draws.drawing():
+            self._offer("on_draw")
+
+    def _driver(self) -> Driver | None:
+        return getattr(getattr(self._window, "current_view", None), "_node_loop", None)
+
+    def _end_of_tick(self, dt: float) -> float:
+        """The moment up to which this tick stands for. The frame's last takes whatever is left."""
+        if not self._ticks:
+            self._first_tick = time.perf_counter()
+        self._ticks += 1
+        if dt <= 0 or GLOBAL_CLOCK.speed <= 0:
+            return math.inf
+        later_ticks, spare = divmod(GLOBAL_FIXED_CLOCK.accumulated, dt)
+        if (cap := getattr(self._window, "_fixed_frame_cap", None)) is not None:
+            later_ticks = min(later_ticks, cap + 1 - self._ticks)
+        return self._first_tick - (later_ticks * dt + spare) / GLOBAL_CLOCK.speed if later_ticks > 0 else math.inf

@@ -1,0 +1,29 @@
+"""Picks the keyboard and the stamps that suit a window's system."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from floptle_arcade.devices import cocoa, win32
+from floptle_arcade.devices.keyboard import Keyboard
+from floptle_arcade.devices.stamps import Stamps
+from floptle_arcade.errors import log
+from floptle_arcade.intake.events import Event
+
+
+def keyboard_and_stamps(window: Any, put: Callable[[Event], None]) -> tuple[Keyboard, Stamps]:
+    """The keyboard comes first, so that the stamps stand round its handlers too."""
+    kinds = {kind.__name__ for kind in type(window).__mro__}
+    try:
+        if "XlibWindow" in kinds:
+            from floptle_arcade.devices import x11  # loads libX11
+
+            return x11.X11Keyboard(window, put), x11.stamps(window)
+        if "Win32Window" in kinds:
+            return win32.Win32Keyboard(window, put), win32.stamps(window)
+        if "CocoaWindow" in kinds:
+            return cocoa.CocoaKeyboard(window, put), cocoa.CocoaStamps()
+    except (AttributeError, ImportError, KeyError, OSError) as error:
+        log.warning("This pyglet hides the physical keys (%r), so keys will follow the layout.", error)
+    return Keyboard(window, put), Stamps()

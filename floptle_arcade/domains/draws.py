@@ -1,0 +1,79 @@
+"""What `on_draw` reads. Draws can be rarer than frames, or come twice for one, and still see each edge once."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import attrs
+
+from floptle_arcade.domains.domain import SECOND, Domain
+from floptle_arcade.domains.engine import Engine
+from floptle_arcade.domains.scope import Scope
+from floptle_arcade.domains.state import State
+from floptle_arcade.routing.edges import CUT, FRAME, PRESS, Bank
+
+
+class Draws:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._drawn = copy.copy(engine.frame)  # as it was at the last draw
+        self._kept_pass = 0
+        self._banks: dict[Scope, Bank] = {}
+        self._pressed = self._released = 0
+
+    def keep_last_frame(self) -> None:
+        """Before the next frame replaces it."""
+        frame = self._engine.frame
+        if frame.passes in (self._drawn.passes, self._kept_pass):
+            return
+        self._kept_pass = frame.passes
+        self._pressed |= frame.pressed
+        self._released |= frame.released
+        for scope in self._engine.scopes:
+            if edges := scope.states[FRAME].sample.edges:
+                bank = self._banks.get(scope) or self._banks.setdefault(scope, Bank())
+                bank.edges += edges
+                if len(bank.edges) > bank.limit:
+                    bank.shorten()
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        frame, showing = self._engine.frame, {scope: scope.now for scope in self._engine.scopes}
+        if frame.passes != self._drawn.passes + 1:  # or else the frame's own state is right
+            self.keep_last_frame()
+            domain = self._since_last_draw(frame)
+            for scope in showing:
+                scope.now = self._state(scope, domain)
+        self._drawn, self._banks, self._pressed, self._released = copy.copy(frame), {}, 0, 0
+        try:
+            yield
+        finally:
+            for scope, state in showing.items():
+                scope.now = state
+
+    def _since_last_draw(self, frame: Domain) -> Domain:
+        domain, drawn = copy.copy(frame), self._drawn
+        domain.dt, domain.real_dt = (frame.now - drawn.now) / SECOND, frame.real_now - drawn.real_now
+        domain.pressed, domain.released = self._pressed, self._released
+        domain.pointer_moved = frame.pointer != drawn.pointer
+        return domain
+
+    def _state(self, scope: Scope, domain: Domain) -> State:
+        state, edges = scope.states[FRAME], self._banks[scope].edges if scope in self._banks else []
+        sample = attrs.evolve(
+            state.sample,
+            edges=edges,
+            presses=[name for name, kind in edges if kind == PRESS],
+            released=[name for name, kind in edges if kind != PRESS],
+            interrupted=[name for name, kind in edges if kind == CUT],
+            places=(),
+            strokes=(),
+        )
+        pushes = {
+            key: push._replace(first_pass=domain.passes if push.first_pass > self._drawn.passes else -1)
+            for key, push in state.pushes.items()
+            if push.first_pass is not None
+        }
+        return attrs.evolve(state, domain=domain, sample=sample, pushes=pushes)

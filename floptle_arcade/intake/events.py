@@ -1,0 +1,76 @@
+"""What a device, a Playtest or a recording can say. `locked` marks the mouse while it is exclusive and has no place."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.sources import MouseButton, PadAxis, PadButton
+from floptle_arcade.routing.pads import Rumble
+
+
+class KeyEdge(NamedTuple):
+    key: Key
+    down: bool
+
+
+class MouseEdge(NamedTuple):
+    button: MouseButton
+    down: bool
+    locked: bool = False
+
+
+class MouseMove(NamedTuple):
+    """Travel, a new place in window pixels, or both."""
+
+    dx: float
+    dy: float
+    place: tuple[float, float] | None = None
+    locked: bool = False
+
+
+class Scroll(NamedTuple):
+    dx: float
+    dy: float
+    locked: bool = False
+
+
+class CursorLeft(NamedTuple):
+    pass
+
+
+class PadEdge(NamedTuple):
+    pad: str
+    button: PadButton
+    down: bool
+
+
+class PadMove(NamedTuple):
+    pad: str
+    axis: PadAxis
+    value: float
+
+
+class PadPlugged(NamedTuple):
+    pad: str
+    model: str = ""
+    name: str = ""
+    rumble: Rumble | None = None
+
+
+class PadUnplugged(NamedTuple):
+    pad: str
+
+
+class VirtualEdge(NamedTuple):
+    id: str
+    down: bool
+
+
+class FocusLost(NamedTuple):
+    pads_too: bool = True
+
+
+FromMouse = MouseEdge | MouseMove | Scroll | CursorLeft
+FromPad = PadEdge | PadMove | PadPlugged | PadUnplugged
+Event = KeyEdge | FromMouse | FromPad | VirtualEdge | FocusLost

@@ -1,0 +1,43 @@
+"""What is on the screen, as the intake needs to know it. The tree and the widgets fill these in."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from typing import Protocol
+
+import attrs
+from pyglet.math import Vec2
+
+from floptle_arcade.maps.sources import MouseButton
+
+
+@attrs.define
+class Cursor:
+    position: Vec2 | None = None  # in window pixels
+    inside: bool = True
+
+
+class Touchables(Protocol):
+    """The nodes that the pointer can touch. Those that return True keep the event from the actions."""
+
+    def moved(self, before: Vec2 | None) -> None: ...
+    def pressed(self, button: MouseButton) -> bool: ...
+    def released(self, button: MouseButton) -> None: ...
+    def scrolled(self, dx: float, dy: float) -> bool: ...
+    def is_captured(self) -> bool: ...
+    def interrupt(self) -> None: ...
+    def refresh(self) -> None: ...
+
+
+class Widgets(Protocol):
+    def sharers(self) -> Mapping[int, Collection[int]]:
+        """For each player with a widget open, the players who share the one on top."""
+
+    def pointed_by(self, place: Vec2) -> Collection[int]:
+        """The players of the widgets that would hear the pointer there."""
+
+
+@attrs.define(eq=False)
+class Stage:
+    touchables: Touchables | None = None  # None until the first PointerNode enters
+    widgets: Widgets | None = None  # None while none is open
