@@ -94,10 +94,10 @@ def test_a_fast_replug_that_fires_no_event_is_noticed(game, manager):
     pad.buttons[1].value = True
     game.run(ticks=1)
     pad.close()
-    game.pads.poll()
+    game.pads.poll(0)
     assert state(game.run(ticks=1).input, "Crouch") == "release interrupted"
     game.pads._next_look = 0
-    game.pads.poll()
+    game.pads.poll(0)
     assert jumpers(game, pad) == [1]
 
 
@@ -168,7 +168,7 @@ def test_a_machine_with_no_input_folder_just_has_no_pads(manager, monkeypatch):
     monkeypatch.setattr(pyglet.input, "ControllerManager", missing)
     game = Playtest()
     pads = Pads(None, game._put)
-    pads.poll()
+    pads.poll(0)
     pads.close()
     assert game.system.pads == []
 

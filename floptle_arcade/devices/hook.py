@@ -22,6 +22,7 @@ from floptle_arcade.system import InputSystem
 
 _QUEUED = "on_queued_input"
 _MOTIONS = ("on_mouse_motion", "on_mouse_drag")
+_PASSES = ("on_fixed_update", "on_update")
 _RAISING_SECONDS = 0.05  # a click this soon after the focus is the one that brought it
 
 
@@ -36,18 +37,22 @@ class WindowHook:
         self.background_pads = False
         self.keyboard, self._stamps = keyboard_and_stamps(window, self._put)
         self.mouse = Mouse(window, self.intake)
-        self.passes = Passes(window, self.intake, self.offer)
         self.pads = Pads(window, self._put_from_pad)
+        self.passes = Passes(window, self.intake, self.offer, self.pads.poll)
         self._focused = True
         self._raised: tuple[int, float] | None = None  # the frame and the time at which the focus came back
         self._listeners: dict[str, Callable[..., object]] = {
             name: getattr(self, f"_{name}")
             for name in (
                 "on_key_press", "on_key_release", "on_mouse_press", "on_mouse_release", "on_mouse_scroll",
-                "on_mouse_enter", "on_mouse_leave", "on_activate", "on_deactivate", "on_update",
+                "on_mouse_enter", "on_mouse_leave", "on_activate", "on_deactivate",
             )
         }  # fmt: skip
-        self._listeners |= {"on_fixed_update": self.passes.tick, "on_draw": self.passes.draw}
+        self._listeners |= {
+            "on_fixed_update": self.passes.tick,
+            "on_update": self.passes.frame,
+            "on_draw": self.passes.draw,
+        }
         self._listeners |= {name: partial(self._on_pad_event, name) for name in self.pads.relayed}
         queues = all(hasattr(window, name) for name in ("_enable_event_queue", "_allow_dispatch_event", "_event_queue"))
         self._close_window = window.close
@@ -55,20 +60,31 @@ class WindowHook:
         if _QUEUED not in window.event_types:
             window.register_event_type(_QUEUED)
         setattr(window, _QUEUED, self._handle)
-        window.dispatch_event = self._dispatch if queues else self._handle
+        window.dispatch_event = self._dispatcher() if queues else self._handle
         window.close = self._close
 
-    def _dispatch(self, *event: Any) -> None:
-        window = self.window
-        if window._enable_event_queue and not window._allow_dispatch_event:
-            # pyglet empties its queue behind our back, so what we need goes in under a name that comes back here.
-            ours = event[0] in self._listeners or event[0] in _MOTIONS
-            window._event_queue.append((_QUEUED, *event) if ours else event)
-        elif event[0] == "on_mouse_motion":  # the busiest event by far
-            self.mouse.motions.append((event, self._stamps.current))
-            self.offer(*event)
-        else:
-            self._handle(*event)
+    def _dispatcher(self) -> Callable[..., None]:
+        """A closure, since this runs for every motion of a fast mouse."""
+        window, offer, listeners, stamps, mouse = self.window, self.offer, self._listeners, self._stamps, self.mouse
+        motions, times = mouse.motions, mouse.times
+
+        def dispatch_event(*event: Any) -> None:
+            if window._enable_event_queue and not window._allow_dispatch_event:
+                # pyglet empties its queue behind our back, so ours go in under a name that comes back here.
+                ours = event[0] in listeners or event[0] in _MOTIONS
+                window._event_queue.append((_QUEUED, *event) if ours else event)
+            elif event[0] == "on_mouse_motion":
+                motions.append(event)
+                times.append(stamps.current)
+                offer(*event)
+            elif event[0] in _PASSES:
+                if motions:
+                    mouse.flush()
+                listeners[event[0]](event[1])
+            else:
+                self._handle(*event)
+
+        return dispatch_event
 
     def _handle(self, event_type: str, *args: Any) -> None:
         if listener := self._listeners.get(event_type):
@@ -77,7 +93,8 @@ class WindowHook:
             listener(*args)
             return
         if event_type in _MOTIONS:
-            self.mouse.motions.append(((event_type, *args), self._stamps.current))
+            self.mouse.motions.append((event_type, *args[:4]))
+            self.mouse.times.append(self._stamps.current)
         self.offer(event_type, *args)
 
     def _put(self, event: Event) -> None:
@@ -163,7 +180,3 @@ class WindowHook:
         self.pads.mute(not self.background_pads)
         self._put(FocusLost(pads_too=not self.background_pads))
         self.offer("on_deactivate")
-
-    def _on_update(self, dt: float) -> None:
-        self.pads.poll()
-        self.passes.frame(dt)

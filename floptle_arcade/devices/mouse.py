@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from floptle_arcade.intake.events import MouseMove
@@ -30,7 +31,8 @@ class Mouse:
     """A fast mouse moves many times a frame, so its motions wait here until something else happens."""
 
     def __init__(self, window: Any, intake: Intake) -> None:
-        self.motions: list[tuple[Sequence[Any], float | None]] = []  # (name, x, y, dx, dy), and its time
+        self.motions: list[tuple[Any, ...]] = []  # each is an event: its name, x, y, dx, dy
+        self.times: list[float | None] = []
         self.travels = True  # False while the window has no focus
         # X11 sends every motion, a warp's too, with a true delta. Elsewhere HiDPI scales deltas inconsistently.
         self.trusts_deltas = sys.platform == "linux"
@@ -58,25 +60,28 @@ class Mouse:
             self._intake.put(MouseMove(0, 0, (x, y)), when)
 
     def flush(self) -> None:
-        motions, locked = self.motions, self.is_exclusive()
+        motions, times = self.motions, self.times
         if not motions:
             return
-        self.motions = []
         # A widget hears every motion, so that what it selects on the way does not depend on the frame rate.
         one_by_one = self._adrift or self._warps or self._intake.delivery.stage.widgets
-        start, dx, dy = None, 0.0, 0.0
-        last = motions[-1]
-        for motion in motions:
-            event, when = motion
-            dx += event[3]
-            dy += event[4]
-            if when is not None and start is None:
-                start = when
-            if motion is last or one_by_one or (when is not None and start is not None and when - start >= _GRAIN):
-                self._move((event[1], event[2]), dx, dy, locked, when)
-                start, dx, dy = None, 0.0, 0.0
+        if one_by_one or (times[-1] or 0) - (times[0] or 0) >= _GRAIN:
+            grains = range(len(times)) if one_by_one else [(when or 0) // _GRAIN for when in times]
+            ends = [end for end in range(1, len(times) + 1) if end == len(times) or grains[end] != grains[end - 1]]
+            moves = [(motions[start:end], times[end - 1]) for start, end in itertools.pairwise([0, *ends])]
+        else:
+            moves = [(motions.copy(), times[-1])]
+        motions.clear()
+        times.clear()
+        for move, when in moves:
+            travel_x = travel_y = 0
+            for _, x, y, dx, dy in move:  # noqa: B007
+                travel_x += dx
+                travel_y += dy
+            self._move((x, y), travel_x, travel_y, when)
 
-    def _move(self, place: Place, dx: float, dy: float, locked: bool, when: float | None) -> None:
+    def _move(self, place: Place, dx: float, dy: float, when: float | None) -> None:
+        locked = self.is_exclusive()
         before, self._place = self._place, None if locked else place
         if not self.travels or (self._warps and self._is_warp(place)):
             dx = dy = 0

@@ -62,11 +62,11 @@ class Pads:
         self._find_controllers()
         self._find_joysticks()
 
-    def poll(self) -> None:
+    def poll(self, now: float) -> None:
         """Once a frame. A fast replug fires no event and only leaves the pad closed."""
         if self._links:
             self._drop_closed()
-        if self._manager is not None and time.perf_counter() >= self._next_look:
+        if self._manager is not None and now >= self._next_look:
             self._next_look = time.perf_counter() + _SECONDS_BETWEEN_LOOKS
             self._find_controllers()
             if (files := _device_files()) != self._device_files:

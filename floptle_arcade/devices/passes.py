@@ -21,7 +21,10 @@ class Driver(Protocol):
 
 
 class Passes:
-    def __init__(self, window: Any, intake: Intake, offer: Callable[..., object]) -> None:
+    def __init__(
+        self, window: Any, intake: Intake, offer: Callable[..., object], poll_pads: Callable[[float], None]
+    ) -> None:
+        self._poll_pads = poll_pads
         self._window, self._intake, self._offer = window, intake, offer
         self._showing: Driver | None = None
         self._last_frame = time.perf_counter()
@@ -50,9 +53,10 @@ class Passes:
 
     def frame(self, dt: float) -> None:
         intake, engine, speed, now = self._intake, self._intake.engine, GLOBAL_CLOCK.speed, time.perf_counter()
-        dt = max(dt, 0.0)
+        dt = dt if dt > 0 else 0.0
         real_dt = dt / speed if speed > 0 else now - self._last_frame
         self._last_frame, self._ticks = now, 0
+        self._poll_pads(now)
         if intake.timed:
             intake.advance()
         if speed <= 0:

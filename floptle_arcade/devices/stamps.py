@@ -22,7 +22,8 @@ def from_milliseconds(stamp: int, now: int) -> float | None:
 class Stamps:
     """With no system to ask, no event has a time."""
 
-    current: float | None = None
+    def __init__(self) -> None:
+        self.current: float | None = None
 
     def time_handlers(self, window: Any, kinds: Iterable[int], read: Callable[..., float | None]) -> None:
         """Stand round pyglet's handlers of these native events. `read` is given what they are."""

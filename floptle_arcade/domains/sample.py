@@ -82,7 +82,7 @@ class Sampler:
     __slots__ = ("_domain", "_last_read", "_pressed_ever", "_twin", "bank", "last")
 
     def __init__(self, bank: Bank, domain: int, twin: Sampler | None = None) -> None:
-        """The `twin` has often just worked through the same edges, for the other domain."""
+        """The `twin` has often just made the very same sample, for the other domain."""
         self._twin = twin
         self.bank = bank
         self.last = Sample()
@@ -93,14 +93,13 @@ class Sampler:
     def take(self, dt: float) -> Sample:
         bank, last = self.bank, self.last
         edges, bank.edges = bank.edges, []
-        twin = self._twin and self._twin.last
-        if edges and twin and twin.edges == edges and twin.held_before == last.held:
-            sample = Sample(
-                twin.held, last.axes, last.splits, last.held, edges, twin.presses, twin.released, twin.interrupted
-            )
-        else:
-            sample = sample_of(last.held, edges, last.axes, last.splits)
-        self.last = sample
+        if edges and self._twin and not (bank.axes or bank.switched):
+            twin = self._twin.last
+            same_start = twin.held_before is last.held and twin.axes == last.axes and twin.splits == last.splits
+            if same_start and twin.edges == edges and not twin.spent:
+                self.last = twin
+                return twin
+        sample = self.last = sample_of(last.held, edges, last.axes, last.splits)
         if bank.axes:
             self._read_axes(sample, dt)
         if bank.switched:

@@ -34,10 +34,10 @@ class Delivery:
         """True if a pointer node took a press."""
         raw, nodes = self._raw, self.stage.touchables
         match event:
-            case KeyEdge():
-                (raw.press if event.down else raw.release)(event.key)
             case MouseMove():
                 self._move(event)
+            case KeyEdge():
+                (raw.press if event.down else raw.release)(event.key)
             case MouseEdge(down=True):
                 if nodes and not event.locked and nodes.pressed(event.button):
                     return True
@@ -73,7 +73,7 @@ class Delivery:
         dx, dy, place, locked = event
         cursor, nodes = self.cursor, self.stage.touchables
         if place:
-            before, cursor.position, cursor.inside = cursor.position, Vec2(*place), True
+            before, cursor.position, cursor.inside = cursor.position, Vec2(place[0], place[1]), True
             if nodes:
                 nodes.moved(before)
             width, height = self._size()

@@ -115,8 +115,8 @@ class Router:
 
     def travelled(self, axis: MouseAxis, amount: float) -> bool:
         """The mouse or its wheel moved. False if nothing took the travel."""
-        controls = self.tables.controls
-        forwards, backwards = _TRAVEL_SIDES[axis] if amount > 0 else _TRAVEL_SIDES[axis][::-1]
+        controls, sides = self.tables.controls, _TRAVEL_SIDES[axis]
+        forwards, backwards = sides[amount < 0], sides[amount > 0]
         if opposite := controls.get(backwards):
             for threshold in opposite.thresholds:
                 threshold.travel = 0.0  # turning back starts the count again
