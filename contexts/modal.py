@@ -125,6 +125,10 @@ class Modal:
                 commands += [what[0]] if what[1] == PRESS else []
             elif player in self._steps:
                 commands += self._steps[player].of_stroke(what)
+        if player in self._steps and NAVIGATE in self._vantage(player).scope.now.sample.splits:  # the mouse's travel
+            me, widget = self.widget.input.player(player), self.widget
+            x, y = me.repeated_direction(NAVIGATE, widget.repeat_delay, widget.repeat_interval, real_time=True)
+            commands += [Step(int(x), -int(y))] if (x or y) and any(me.offset_and_velocity(NAVIGATE)[0]) else []
         return commands
 
 

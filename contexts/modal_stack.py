@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pyglet.math import Vec2
 
+from floptle_arcade.contexts.stock import DIALOGUE, MENU
 from floptle_arcade.nodes.tree.tree import Tree
 from floptle_arcade.routing.lines import Line
 
 if TYPE_CHECKING:
     from floptle_arcade.contexts.modal import Modal
+
+_STOCK_NAMES = {*MENU.enabled, *DIALOGUE.enabled}
 
 
 class ModalStack:
@@ -46,8 +48,16 @@ class ModalStack:
         self._turns |= dict.fromkeys(players, frame)
         return players
 
-    def sharers(self) -> dict[int, Sequence[int]]:
-        return {player: modal.players() for modal in self.modals for player in modal.users()}
+    def sharers(self) -> dict[int, set[int]]:
+        found: dict[int, set[int]] = {}
+        for players in (modal.players() for modal in self.modals):
+            for player in players:
+                found.setdefault(player, set()).update(players)
+        return found
+
+    def acts_on(self, player: int, action: str) -> bool:
+        context = modal.widget.input_context if (modal := self.top(player)) else None
+        return action in _STOCK_NAMES and context is not None and action in context.enabled
 
     def pointed_by(self, place: Vec2) -> list[int]:
         return [player for modal in self.modals if modal.hears_pointer_at(place) for player in modal.players()]

@@ -67,11 +67,11 @@ class Scene:
         return self.log, self._state(), [(hero.ticked, hero.framed) for hero in self.heroes]
 
 
-def script(seed, length, pads=(1,), keys=True, size=(1280, 720)):
+def script(seed, length, pads=(1,), keys=True, mouse=True, size=(1280, 720)):
     """Each step is a Playtest's call, with its arguments."""
     chance, steps = random.Random(seed), []
     while len(steps) < length:
-        kind = chance.choice(["key"] * 5 + ["roll", "point", "point", "click", "wheel"] if keys else ["pad"])
+        kind = chance.choice(["key"] * 5 + ["roll"] + ["point", "point", "click", "wheel"] * mouse if keys else ["pad"])
         pad = f"Pad{chance.choice(pads)}:" if pads else None
         if pad and (kind == "pad" or chance.random() < 0.3):
             if chance.random() < 0.3:

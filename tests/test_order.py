@@ -19,11 +19,13 @@ from floptle_arcade import (
     Menu,
     MenuItem,
     MenuNode,
+    MouseMotion,
     OnScreenStick,
+    PredictedNode,
     ProcessMode,
 )  # fmt: skip
+from floptle_arcade.intake.backlog import LIMIT
 from floptle_arcade.intake.events import KeyEdge, PadEdge
-from floptle_arcade.intake.queue import LIMIT
 from floptle_arcade.maps.sources import PadButton
 from floptle_arcade.testing import Playtest
 
@@ -38,6 +40,7 @@ def rows(count=9, **options):
     *(pytest.param(widget, None, None, {}, id=f"{widget} alone") for widget in WIDGETS),
     *(pytest.param(widget, TWO, None, {"pads": (1, 2)}, id=f"{widget} shared") for widget in WIDGETS),
     *(pytest.param(widget, TWO, 2, {"pads": (1, 2), "keys": False}, id=f"{widget} of one player") for widget in ("menu", "dialogue")),
+    *(pytest.param(widget, TWO, 2, {"pads": (1, 2), "mouse": False}, id=f"{widget} of one, keys of both") for widget in ("menu", "dialogue")),
 ])  # fmt: skip
 def test_any_chunking_of_events_into_frames_comes_to_the_same(widget, input_map, player, devices):
     def outcome(steps, ends_frame):
@@ -92,6 +95,77 @@ def test_another_players_play_is_not_delayed_by_a_backlog_and_their_mouse_stays_
     assert game.run(frames=1) and hero.input.axis2("Move") == (1, 0)
     assert {"Interact", "Crouch", "Fire"} <= set(hero.ticked) and scene.log == ["Save"]
     assert game.run(frames=4) and scene.log == ["Save"] * 5
+
+
+def test_a_key_of_both_players_reaches_the_one_at_once_and_the_other_after_their_menu_has_closed():
+    game = Playtest(TWO)
+    first, second = (game.add(Hero(), number) for number in (1, 2))
+    game.add(Menu("Bag", ["Close"], pauses=False), 2)
+    game.tap(ENTER, "KeyC").run(frames=1)
+    assert ("Crouch" in first.ticked, second.ticked) == (True, [])
+    assert game.run(frames=1) and (first.ticked.count("Crouch"), second.ticked) == (1, ["Crouch"])
+
+
+def test_a_shared_key_that_waits_for_one_player_does_not_stick_if_raw_lets_go_of_it():
+    game = Playtest(TWO)
+    hero = game.add(Hero(), 2)
+    game.add(Menu("Bag", ["Close"], pauses=False), 2)
+    game.tap(ENTER).press("KeyC").system.raw.release_all()
+    assert game.run(frames=3) and not hero.input.pressed("Crouch")
+
+
+def test_a_player_waits_for_the_widget_that_covers_one_they_share():
+    game = Playtest(TWO).plug(2)
+    scene = Scene(game.view, "menu")
+    game.add(Menu("Bag", ["Close"], pauses=False), 2)
+    assert game.tap("Pad2:South", "Pad2:South", "Pad1:DPadDown").run(frames=4) and scene.log == ["Save"]
+
+
+def test_a_menu_that_a_tick_opens_over_a_dialogue_gets_the_presses_that_follow_at_a_high_frame_rate():
+    class Hud(InputNode):
+        input_context = passthrough("hud", 150, "Pause")
+
+        def on_fixed_update(self, delta_time):
+            if self.input.just_pressed("Pause"):
+                scenes.append(Scene(game.view, "menu"))
+
+    game, scenes = Playtest(fps=240), []
+    game.add(Hud())
+    game.add(DialogueBox(["One", "Two"], letters_per_second=0))
+    assert game.tap("Escape", ENTER).run(0.2) and scenes[0].log == ["Save"]
+
+
+def test_the_press_after_the_release_on_which_the_game_closes_a_menu_reaches_the_world():
+    class Hud(InputNode):
+        input_context = passthrough("hud", 300, "Crouch")
+
+        def on_update(self, delta_time):
+            if self.input.just_released("Crouch"):
+                bag.close()
+
+    game = Playtest()
+    hero, bag = game.add(Hero()), game.add(rows(pauses=False))
+    game.add(Hud())
+    assert game.press("KeyC").run(frames=1).release("KeyC").tap("Space").run(frames=2) and "Jump" in hero.ticked
+
+
+def test_mouse_travel_that_is_bound_to_navigate_moves_a_menu():
+    game = Playtest(InputMap(axes2=[Axis2("Navigate", [MouseMotion(rate=False)])]).with_defaults(InputMap.starter()))
+    menu = game.add(rows())
+    assert game.run(frames=1).move_mouse(0, -5).run(frames=2) and menu.selected == 1
+
+
+def test_what_a_predicted_node_has_heard_rolls_back():
+    game, heard = Playtest(), []
+    game.add(type("Bow", (PredictedNode,), {"on_input": lambda self, event: heard.append(event) and None})())
+    before = game.system.snapshot()
+    inputs = [change("KeyC").system.sample_tick(1 / 60) for change in (game.press, game.release)]
+    game.view.step_tick(1 / 60, inputs[0])
+    between = game.system.snapshot()
+    for saved, tick in ((between, 1), (between, 1), (before, 0), (before, 0)):
+        game.system.restore(saved)
+        game.view.step_tick(1 / 60, inputs[tick])
+    assert [(event.pressed, event.interrupted) for event in heard] == [(down, False) for down in (1, 0, 0, 1, 1)]
 
 
 def test_one_players_dialogue_leaves_the_others_press_alone():
@@ -192,7 +266,7 @@ def test_a_flood_of_events_waits_in_bounded_memory_and_no_release_is_dropped():
     game = Playtest()
     hero, menu = game.add(Hero()), game.add(rows(pauses=False))
     game.press("KeyW").tap(*[ENTER] * LIMIT).release("KeyW").tap(*[ENTER] * LIMIT)
-    assert len(game._loop.intake._held) == LIMIT
+    assert len(game._loop.intake.backlog.events) == LIMIT
     menu.close()
     game.run(frames=3)
     assert (game.input.key("w"), game.input.key("enter"), hero.input.axis2("Move")) == (False, False, (0, 0))

@@ -45,6 +45,8 @@ class Passes:
     def tick(self, dt: float) -> None:
         if self._intake.timed:
             self._intake.advance(self._end_of_tick(dt))
+        if getattr(self._window, "closed", False):  # as a click on Quit may just have made it
+            return
         if driver := self._driver():
             driver.tick(dt)
         else:
@@ -59,6 +61,8 @@ class Passes:
         self._poll_pads(now)
         if intake.timed:
             intake.advance()
+        if getattr(self._window, "closed", False):
+            return
         if speed <= 0:
             engine.forget_unpublished(engine.tick)
         if (driver := self._driver()) is not self._showing:
@@ -87,6 +91,9 @@ class Passes:
         if dt <= 0 or GLOBAL_CLOCK.speed <= 0:
             return math.inf
         later_ticks, spare = divmod(GLOBAL_FIXED_CLOCK.accumulated, dt)
-        if (cap := getattr(self._window, "_fixed_frame_cap", None)) is not None:
-            later_ticks = min(later_ticks, cap + 1 - self._ticks)
-        return self._first_tick - (later_ticks * dt + spare) / GLOBAL_CLOCK.speed if later_ticks > 0 else math.inf
+        seconds = later_ticks * dt + spare
+        cap = getattr(self._window, "_fixed_frame_cap", None)
+        if cap is not None and later_ticks > cap + 1 - self._ticks:  # the ticks that may run share the frame's time
+            later_ticks = cap + 1 - self._ticks
+            seconds = GLOBAL_CLOCK.delta_time * later_ticks / (cap + 1)
+        return self._first_tick - seconds / GLOBAL_CLOCK.speed if later_ticks > 0 else math.inf

@@ -23,6 +23,10 @@ class Draws:
         self._banks: dict[Scope, Bank] = {}
         self._pressed = self._released = 0
 
+    def start_over(self) -> None:
+        """No draw is to see what has happened so far."""
+        self._drawn, self._banks, self._pressed, self._released = copy.copy(self._engine.frame), {}, 0, 0
+
     def keep_last_frame(self) -> None:
         """Before the next frame replaces it."""
         frame = self._engine.frame
@@ -46,7 +50,7 @@ class Draws:
             domain = self._since_last_draw(frame)
             for scope in showing:
                 scope.now = self._state(scope, domain)
-        self._drawn, self._banks, self._pressed, self._released = copy.copy(frame), {}, 0, 0
+        self.start_over()
         try:
             yield
         finally:

@@ -45,6 +45,8 @@ class Engine:
         self.key_label: KeyLabel = lambda key: None
         self.scopes: list[Scope] = []
         self.catch_up: Callable[[], None] = lambda: None  # routes the events that an intake is keeping for a tick
+        # For each node that hears ticks, the presses that it has been given and not released. It rolls back.
+        self.heard_in_ticks: dict[int, dict[str, int]] = {}
         self.after_switch: tuple[Callable[[], None], ...] = ()
         self._readers: WeakValueDictionary[tuple[int, Within], Input] = WeakValueDictionary()
         self._seat_players({})

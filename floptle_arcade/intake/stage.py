@@ -15,6 +15,7 @@ from floptle_arcade.maps.sources import MouseButton
 class Cursor:
     position: Vec2 | None = None  # in window pixels
     inside: bool = True
+    newest: tuple[float, float] | None = None  # where it will be once the queue is empty
 
 
 class Touchables(Protocol):
@@ -31,7 +32,10 @@ class Touchables(Protocol):
 
 class Widgets(Protocol):
     def sharers(self) -> Mapping[int, Collection[int]]:
-        """For each player with a widget open, the players who share the one on top."""
+        """For each player with a widget open, the players with whom they share any."""
+
+    def acts_on(self, player: int, action: str) -> bool:
+        """Is this one of the names that the player's top widget obeys?"""
 
     def pointed_by(self, place: Vec2) -> Collection[int]:
         """The players of the widgets that would hear the pointer there."""

@@ -19,6 +19,7 @@ class _Snapshot(NamedTuple):
     now: int
     dt: float
     seats: list[SavedSeat]
+    heard: dict[int, dict[str, int]]
 
 
 class Ticks:
@@ -52,13 +53,14 @@ class Ticks:
 
     def snapshot(self) -> object:
         tick = self._engine.tick
-        return _Snapshot(tick.passes, tick.now, tick.dt, [seat.save() for seat in self._engine.seats])
+        seats = [seat.save() for seat in self._engine.seats]
+        return _Snapshot(tick.passes, tick.now, tick.dt, seats, _copied(self._engine.heard_in_ticks))
 
     def restore(self, saved: object) -> None:
         if not isinstance(saved, _Snapshot):
             raise TypeError(f"restore() takes what snapshot() returned, not {brief(saved)}.")
         tick = self._engine.tick
-        tick.passes, tick.now = saved.passes, saved.now
+        tick.passes, tick.now, self._engine.heard_in_ticks = saved.passes, saved.now, _copied(saved.heard)
         if saved.dt != tick.dt:
             tick.set_dt(saved.dt)
         for index, seat in enumerate(self._engine.seats):
@@ -67,7 +69,7 @@ class Ticks:
 
     def restart(self) -> None:
         """Forget every tick so far, so that peers begin a session in the same state."""
-        self.restore(_Snapshot(0, 0, 0.0, []))
+        self.restore(_Snapshot(0, 0, 0.0, [], {}))
 
     @property
     def _layout(self) -> Layout:
@@ -77,3 +79,7 @@ class Ticks:
 
     def _players(self) -> list[Seat]:
         return self._engine.seats[: self._engine.map.players]
+
+
+def _copied(heard: dict[int, dict[str, int]]) -> dict[int, dict[str, int]]:
+    return {node: presses.copy() for node, presses in heard.items() if presses}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from enum import Enum
 from typing import Protocol
 
@@ -86,6 +87,23 @@ class Hub:
             elif self.prompt:
                 self.swallowed.add(line)
             self._tell(line, value, interrupted)
+
+    @contextmanager
+    def routing_only(self, players: Collection[int]) -> Iterator[None]:
+        """The other players' routers hear nothing meanwhile, and are owed an `echo`."""
+        routers, self.routers = self.routers, [router for router in self.routers if router.player in players]
+        try:
+            yield
+        finally:
+            self.routers = routers
+
+    def echo(self, line: Line, value: float, players: Collection[int], interrupted: bool = False) -> None:
+        self.wake()
+        for router in self.routers:
+            if router.player in players:
+                router.changed(line, value, interrupted)
+        for watcher in self.watchers:
+            watcher(line, value)
 
     def lift(self, line: Line, interrupted: bool) -> None:
         """Put any line back to rest."""

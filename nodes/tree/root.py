@@ -40,7 +40,8 @@ class Root(InputNode):
     def pointer_position(self, camera: Projector | None = None) -> Vec2 | None:
         """The cursor in the world, through this camera or else `world_camera`. None until it has a place."""
         tree = self._node.home()
-        return None if tree.cursor.position is None else tree.in_world(tree.cursor.position, camera)
+        place = tree.cursor.position if tree.passes_running else tree.cursor.newest  # as an old handler expects
+        return None if place is None else tree.in_world(Vec2(*place), camera)
 
     def tick_inputs(self, local: list[NetInput]) -> Sequence[NetInput] | None:
         """Override for netplay or replays: return the inputs that this tick runs on.
@@ -67,6 +68,7 @@ class Loop:
         if self.tree.root.stay is None:
             self.intake.engine.catch_up()
             self.intake.delivery.stage = self.tree.stage
+            self.intake.draws.start_over()
             self.tree.enter(self.tree.root)
             self.intake.engine.hand_over(range(1, self.system.map.players + 1))
 

@@ -95,6 +95,8 @@ class Tree:
 
     def adopt(self, top: NodeState) -> None:
         for state in top.walk():
+            if state.tree is None:  # its id may have been that of a node that is gone
+                self.engine.heard_in_ticks.pop(id(state), None)
             state.tree = self
             state.forget_reader()
         if top.parent and top.parent.stay and not top.parent.stay.leaving:

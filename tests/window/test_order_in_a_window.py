@@ -32,12 +32,14 @@ def test_a_playtest_and_a_real_window_agree_on_the_same_script(start, widget):
         game("[view.remove_child(node) for node in view.children]; view.input_system.reset_bindings()")
         game(f"scene = scenes.Scene(view, {widget!r})")
         game.send(" ".join(typed(game, *step) for step in steps))
-        game.until("not win._floptle_hook.intake._waiting_players")
+        game.until("not win._floptle_hook.intake.backlog.players")
         assert game("scene.outcome()") == scene.outcome(), seed
 
 
-def test_quarter_circles_typed_at_five_frames_a_second_come_out(start):
+@pytest.mark.parametrize("cap", [None, 7])
+def test_quarter_circles_typed_at_five_frames_a_second_come_out(start, cap):
     game = start("widgets.py", 0.2)
+    game(f"win._fixed_frame_cap = {cap}")
     game("""
 from floptle_arcade import InputNode, Motion
 import attrs
@@ -100,3 +102,45 @@ def test_the_click_that_brings_the_window_forward_presses_no_action(start, raisi
     game.blur().send(raising.format(game.window))
     assert game("hero.ticked['Fire']") == 1
     assert game.send("sleep 0.1 click 1")("hero.ticked['Fire']") == 2
+
+
+def test_an_old_handler_finds_the_pointer_where_the_click_was(start):
+    game = start("world.py", 60).click(100, 100)
+    game(
+        "places = []; win.push_handlers(on_mouse_press=lambda x, y, *_: places.append(view.pointer_position() == (x, y)))"
+    )
+    assert game.click(300, 200)("places") == [True]
+
+
+def test_a_new_views_draw_sees_none_of_the_old_views_presses(start):
+    game = start("world.py", 60)
+    assert (
+        game("""
+from floptle_arcade import InputView, Key
+seen = []
+view.input_system.raw.press(Key.C)
+for _ in range(2):
+    win.dispatch_event("on_update", 0)
+win.show_view(type("Next", (InputView,), {"on_draw": lambda self: seen.extend(self.input.presses())})())
+win.dispatch_event("on_update", 0)
+win.draw(0)
+seen
+""")
+        == []
+    )
+
+
+def test_no_pass_runs_after_a_click_has_closed_the_window(start):
+    game = start("world.py", 60)
+    game("""
+def close():
+    win.close()
+    hero.on_update = hero.on_fixed_update = lambda dt: print("too late")
+    hero.process_priority = 1
+    print("closed")
+quitting = view.add_child(Menu("Paused", [("Quit", close)], pauses=False))
+""")
+    x, y = game("x, y = quitting._Menu__panel.layout()[1][0].center; round(x), round(win.height - y)")
+    game.screen.run("xdotool", "mousemove", "--window", game.window, x, y, "click", 1)
+    game._process.wait(60)
+    assert game.log.split() == ["closed"]
