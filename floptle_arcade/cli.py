@@ -59,6 +59,9 @@ def _parser() -> argparse.ArgumentParser:
     command("edit", "edit input.ron in a window")
     typed = command("names", "write a typed module of the map's names")
     typed.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: DIR/input_names.py")
+    command("pads", "list the pads, and show what they send", folder=False).add_argument(
+        "--list", action="store_true", help="list them and stop"
+    )
     bench = command("bench", "compare speed with arcade's own InputManager", folder=False)
     bench.add_argument("--quick", action="store_true", help="fewer runs, rougher figures")
     return parser
@@ -96,6 +99,9 @@ def _run(args: argparse.Namespace) -> int:
     elif args.command == "edit":
         _need_display()
         importlib.import_module("floptle_arcade.editor.window").main(args.folder)
+    elif args.command == "pads":
+        _need_display()
+        importlib.import_module("floptle_arcade.tools.pads").main(args.list)
     else:
         _need_display()
         importlib.import_module("floptle_arcade.bench.report").main(args.quick)

@@ -13,7 +13,7 @@ from pyglet.event import EventDispatcher
 
 from floptle_arcade.devices.gui import is_typing
 from floptle_arcade.devices.mouse import BUTTONS, Mouse
-from floptle_arcade.devices.pads import Pads
+from floptle_arcade.devices.pads.window import Pads
 from floptle_arcade.devices.passes import Passes
 from floptle_arcade.devices.systems import keyboard_and_stamps
 from floptle_arcade.intake.events import CursorLeft, Event, FocusLost, MouseEdge, Scroll
@@ -128,11 +128,8 @@ class WindowHook:
         self.offer("on_key_release", symbol, modifiers)
 
     def _on_pad_event(self, event_type: str, *args: object) -> None:
-        taken = True
-        try:
-            taken = self._takes(event_type, *args)
-        finally:
-            self.pads.relay(event_type, args, taken)
+        if self._takes(event_type, *args):
+            self.pads.widget_took()
 
     def _on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.mouse.jump(x, y, self._stamps.current)
@@ -169,14 +166,13 @@ class WindowHook:
         if not self._focused:
             self._raised = (self.engine.frame.passes, time.perf_counter())
         self._focused = self.mouse.travels = True
-        self.pads.mute(False)
-        self.pads.window_activated()
+        self.pads.regain_focus()
         self.offer("on_activate")
 
     def _on_deactivate(self) -> None:
         self._focused = self.mouse.travels = False
         self._raised = None
         self.keyboard.focus_lost()
-        self.pads.mute(not self.background_pads)
+        self.pads.lose_focus(play_on=self.background_pads)
         self._put(FocusLost(pads_too=not self.background_pads))
         self.offer("on_deactivate")

@@ -22,7 +22,7 @@ class Driver(Protocol):
 
 class Passes:
     def __init__(
-        self, window: Any, intake: Intake, offer: Callable[..., object], poll_pads: Callable[[float], None]
+        self, window: Any, intake: Intake, offer: Callable[..., object], poll_pads: Callable[[float, float], None]
     ) -> None:
         self._poll_pads = poll_pads
         self._window, self._intake, self._offer = window, intake, offer
@@ -43,6 +43,8 @@ class Passes:
             self._showing = None
 
     def tick(self, dt: float) -> None:
+        if self._intake.engine.hub.pads.connected:
+            self._poll_pads(0.0, 0.0)
         if self._intake.timed:
             self._intake.advance(self._end_of_tick(dt))
         if getattr(self._window, "closed", False):  # as a click on Quit may just have made it
@@ -58,7 +60,7 @@ class Passes:
         dt = dt if dt > 0 else 0.0
         real_dt = dt / speed if speed > 0 else now - self._last_frame
         self._last_frame, self._ticks = now, 0
-        self._poll_pads(now)
+        self._poll_pads(now, real_dt)
         if intake.timed:
             intake.advance()
         if getattr(self._window, "closed", False):

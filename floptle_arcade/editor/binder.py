@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from typing import NamedTuple
 
 from floptle_arcade.editor.forms import chip_label
+from floptle_arcade.errors import MapError
 from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, Keys2, MouseMotion, Stick, changed
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry, blank_keys
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
 from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING, Key
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, MouseAxis, MouseButton, Pad, PadAxis, Pointer, Source
 from floptle_arcade.maps.starter import AXES2
-from floptle_arcade.maps.text import PAD_CONTROLS, source_text
+from floptle_arcade.maps.text import PAD_CONTROLS, pad_control_named, source_text
 from floptle_arcade.system import InputSystem
 
 
@@ -64,6 +66,12 @@ class Binder:
             if all(word in f"{each.label} {each.detail}".lower() for word in words)
         ]
         wanted = " ".join(words)
+        if not found and (number := re.fullmatch(r"(button|axis) ?([0-9]+) ?([+-]?)", wanted)):  # a joystick's
+            with contextlib.suppress(MapError):
+                source = Pad(pad_control_named(number[1].title() + number[2] + number[3]))
+                whole = self._kind is Axis1 and not self._keys and isinstance(source.ctrl, PadAxis)
+                binding = Analog(source) if whole else Binding(source)
+                return [Choice(chip_label(binding), source_text(source), binding)]
         if self._kind is Action and "+" in query and not found:
             with contextlib.suppress(KeyError):
                 *held, last = ((BY_SHORT_NAME | BY_SPELLING)[part.strip()] for part in wanted.split("+"))

@@ -10,7 +10,7 @@ from pyglet.math import Vec2
 from floptle_arcade.editor.listing import AREA
 from floptle_arcade.editor.look import BACKGROUND, LIT, STYLE, WIDTH
 from floptle_arcade.maps.entries import Entry, Motion
-from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, PadAxis, PadButton
+from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, PadAxis
 from floptle_arcade.routing.lines import PadLine
 from floptle_arcade.system import InputSystem, parts_of
 from floptle_arcade.ui.painter import Painter
@@ -100,7 +100,7 @@ class Tester:
         ):
             y, amounts = (
                 top - 24 - index * 90,
-                {control: values.get(PadLine(pad.slot, control), 0.0) for control in (*PadAxis, *PadButton)},
+                {control: values.get(PadLine(pad.slot, control), 0.0) for control in PadAxis},
             )
             paint.text(f"{pad.slot}: {pad.name or pad.model}", PANEL.left + 14, y, scale=0.9, room=PANEL.width - 28)
             for column, (across, along) in enumerate((LEFT_STICK, RIGHT_STICK)):
@@ -108,7 +108,8 @@ class Tester:
             for column, trigger in enumerate((PadAxis.LEFT_Z, PadAxis.RIGHT_Z)):
                 paint.box(LBWH(PANEL.left + 120 + column * 14, y - 58, 9, 44), BACKGROUND, 0)
                 paint.box(LBWH(PANEL.left + 120 + column * 14, y - 58, 9, 44 * amounts[trigger]), LIT, 0)
-            down = [button.value for button in PadButton if amounts[button]]
+            held = [line for line, value in values.items() if isinstance(line, PadLine) and abs(value) > 0.5]
+            down = [line.control.value for line in held if line.slot == pad.slot and line.control not in list(PadAxis)]
             for row, name in enumerate(down[:3]):
                 paint.text(name, PANEL.left + 156, y - 21 - 15 * row, LIT, scale=0.9)
 

@@ -21,14 +21,15 @@ from floptle_arcade.intake.events import (
     VirtualEdge,
 )
 from floptle_arcade.intake.stage import Cursor, Stage
+from floptle_arcade.routing.ports import Ports
 from floptle_arcade.routing.raw import RawInput
 
 
 class Delivery:
-    def __init__(self, raw: RawInput, size: Callable[[], tuple[int, int]]) -> None:
+    def __init__(self, raw: RawInput, ports: Ports, size: Callable[[], tuple[int, int]]) -> None:
         self.cursor = Cursor()
         self.stage = Stage()
-        self._raw, self._size = raw, size
+        self._raw, self._ports, self._size = raw, ports, size
 
     def carry_out(self, event: Event) -> bool:
         """True if a pointer node took a press."""
@@ -58,7 +59,7 @@ class Delivery:
             case PadMove():
                 raw.move_axis(event.axis, event.value, event.pad)
             case PadPlugged():
-                raw.connect_pad(event.pad, event.model, name=event.name, rumble=event.rumble)
+                self._ports.connect(*event)
             case PadUnplugged():
                 raw.disconnect_pad(event.pad)
             case VirtualEdge():

@@ -56,6 +56,7 @@ class PadPlugged(NamedTuple):
     model: str = ""
     name: str = ""
     rumble: Rumble | None = None
+    doubtful: bool = False  # it may only claim to be a joystick
 
 
 class PadUnplugged(NamedTuple):

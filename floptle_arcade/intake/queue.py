@@ -25,7 +25,7 @@ class Intake:
         self.system = system
         self.size = size
         self.engine = parts_of(system).engine
-        self.delivery = Delivery(system.raw, size)
+        self.delivery = Delivery(system.raw, self.engine.ports, size)
         self.draws = Draws(self.engine)
         self.timed: deque[tuple[Event, float]] = deque()
         self.backlog = Backlog(self.engine, self.delivery)

@@ -11,6 +11,9 @@ class Spelled(Enum):
     _value_: str
     __hash__ = object.__hash__  # Enum's own runs in Python, and every event is a lookup
 
+    def __reduce_ex__(self, protocol: object) -> tuple[type, tuple[str]]:
+        return type(self), (self._value_,)  # by name, as some Pythons do it, a numbered member would not be found
+
 
 class Key(Spelled):
     """A place on the keyboard, named after the US layout. SHIFT, CONTROL, ALT and SUPER mean either side."""

@@ -109,12 +109,14 @@ def _pad_label(control: PadControl, family: Family) -> str:
     if isinstance(control, AxisPlus | AxisMinus):
         if control.axis in _TRIGGER_BUTTONS:
             return _pad_label(control.axis, family)
+        if control.axis not in (*LEFT_STICK, *RIGHT_STICK):
+            return words(control.axis.value) + (" +" if isinstance(control, AxisPlus) else " \u2212")
         ways = ("Left", "Right") if control.axis.value.endswith("X") else ("Down", "Up")
         return f"{words(control.axis.value[:-1])} {ways[isinstance(control, AxisPlus)]}"
     button = _TRIGGER_BUTTONS.get(control) if isinstance(control, PadAxis) else control
     if button is None:
         return words(control.value)
-    return _BUTTONS[button][family.value] if button in _BUTTONS else button.value.replace("DPad", "D-pad ")
+    return _BUTTONS[button][family.value] if button in _BUTTONS else words(button.value).replace("DPad", "D-pad")
 
 
 def source_label(source: Source, family: Family, key_label: KeyLabel) -> str:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from typing import Any
+
 import attrs
 
 from floptle_arcade.maps import checks
@@ -29,8 +32,26 @@ class MouseAxis(Spelled):
     SCROLL_Y = "ScrollY"
 
 
+MOST_BUTTONS, MOST_AXES = 128, 64
+
+_numbered: dict[str, Any] = {}
+
+
+def _numbered_member(kind: Any, word: str, most: int, value: object) -> Any:
+    """Made when asked for, so that a loop over the enum gives only the controls that every pad has."""
+    found = re.fullmatch(f"{word}([1-9][0-9]{{0,2}})", value) if isinstance(value, str) else None
+    if found is None or int(found[1]) > most:
+        return None
+    member = object.__new__(kind)
+    vars(member).update(_name_=f"{word.upper()}_{found[1]}", _value_=found[0])
+    return _numbered.setdefault(found[0], member)
+
+
 class PadButton(Spelled):
-    """Named by place: SOUTH is A on an Xbox pad, Cross on a PlayStation pad and B on a Nintendo pad."""
+    """Named by place: SOUTH is A on an Xbox pad, Cross on a PlayStation pad and B on a Nintendo pad.
+
+    A joystick's further buttons are numbered: `PadButton("Button20")`.
+    """
 
     SOUTH = "South"
     EAST = "East"
@@ -50,9 +71,16 @@ class PadButton(Spelled):
     DPAD_LEFT = "DPadLeft"
     DPAD_RIGHT = "DPadRight"
 
+    @classmethod
+    def _missing_(cls, value: object) -> Any:
+        return _numbered_member(cls, "Button", MOST_BUTTONS, value)
+
 
 class PadAxis(Spelled):
-    """Sticks run from -1 to 1, with +Y up. LEFT_Z and RIGHT_Z are the triggers, from 0 to 1."""
+    """Sticks run from -1 to 1, with +Y up. LEFT_Z and RIGHT_Z are the triggers, from 0 to 1.
+
+    A joystick's further axes, such as a throttle, are numbered: `PadAxis("Axis3")`.
+    """
 
     LEFT_STICK_X = "LeftStickX"
     LEFT_STICK_Y = "LeftStickY"
@@ -60,6 +88,10 @@ class PadAxis(Spelled):
     RIGHT_STICK_Y = "RightStickY"
     LEFT_Z = "LeftZ"
     RIGHT_Z = "RightZ"
+
+    @classmethod
+    def _missing_(cls, value: object) -> Any:
+        return _numbered_member(cls, "Axis", MOST_AXES, value)
 
 
 class Pointer(Spelled):

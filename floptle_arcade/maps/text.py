@@ -10,6 +10,8 @@ from floptle_arcade.errors import MapError, brief, suggest
 from floptle_arcade.maps.checks import listed, member
 from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING, Key
 from floptle_arcade.maps.sources import (
+    MOST_AXES,
+    MOST_BUTTONS,
     AxisMinus,
     AxisPlus,
     MouseAxis,
@@ -30,7 +32,6 @@ _MOUSE |= {each.value: each for each in MouseAxis}
 PAD_CONTROLS: dict[str, PadControl] = {each.value: each for each in PadButton}
 for _axis in PadAxis:
     PAD_CONTROLS |= {_axis.value: _axis, f"{_axis.value}+": AxisPlus(_axis), f"{_axis.value}-": AxisMinus(_axis)}
-_PAD_SPELLINGS = {control: spelling for spelling, control in PAD_CONTROLS.items()}
 
 # A "+" ends a half axis only when another "+" or the end follows; otherwise it joins a chord.
 _PART = re.compile(r'\s*(Virtual:"(?:[^"\\]|\\.)*"|[^+]+(?:\+(?=\s*(?:\+|\Z)))?)\s*(\+|\Z)')
@@ -54,6 +55,26 @@ def mouse_control_named(name: str) -> MouseButton | MouseAxis:
     return _MOUSE[name]
 
 
+def pad_control_named(name: str) -> PadControl:
+    if name in PAD_CONTROLS:
+        return PAD_CONTROLS[name]
+    numbered = re.fullmatch(r"Button[0-9]+|(Axis[0-9]+)([+-]?)", name)
+    try:
+        if numbered and numbered[1]:
+            axis = PadAxis(numbered[1])
+            return AxisPlus(axis) if numbered[2] == "+" else AxisMinus(axis) if numbered[2] else axis
+        return PadButton(name)
+    except ValueError:
+        limits = f" A joystick's are Button1 to Button{MOST_BUTTONS}, and Axis1 to Axis{MOST_AXES}."
+        raise MapError(f"A pad has no {brief(name)}.{limits if numbered else suggest(name, PAD_CONTROLS)}") from None
+
+
+def _pad_spelling(control: PadControl) -> str:
+    if isinstance(control, AxisPlus | AxisMinus):
+        return control.axis.value + ("+" if isinstance(control, AxisPlus) else "-")
+    return str(control.value)
+
+
 def _parse_source(text: str) -> Source:
     device, colon, name = text.partition(":")
     if not colon:
@@ -68,9 +89,7 @@ def _parse_source(text: str) -> Source:
         except json.JSONDecodeError:
             raise MapError(f"The quotes or escapes in {brief(text)} are wrong.") from None
     if pad := re.fullmatch(r"Pad([0-9]{0,3})", device):
-        if name not in PAD_CONTROLS:
-            raise MapError(f"A pad has no {brief(name)}.{suggest(name, PAD_CONTROLS)}")
-        return Pad(PAD_CONTROLS[name], int(pad[1]) if pad[1] else None)
+        return Pad(pad_control_named(name), int(pad[1]) if pad[1] else None)
     raise MapError(
         f"There is no device called {brief(device)}.{suggest(device, ('Mouse', 'Pad', 'Pointer', 'Virtual'))}"
     )
@@ -97,7 +116,7 @@ def source_text(source: Source) -> str:
         case Pointer():
             return f"Pointer:{source.value}"
         case Pad():
-            return f"Pad{source.id or ''}:{_PAD_SPELLINGS[source.ctrl]}"
+            return f"Pad{source.id or ''}:{_pad_spelling(source.ctrl)}"
         case Virtual():
             plain = re.fullmatch(r"[\w.-]+", source.id)
             return f"Virtual:{source.id if plain else json.dumps(source.id, ensure_ascii=False)}"

@@ -12,7 +12,7 @@ from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import AnyBinding, Binding, changed
 from floptle_arcade.maps.entries import Action, Axis1, Axis2
 from floptle_arcade.maps.input_map import InputMap, entry_named, name_problem, with_entries
-from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, MouseAxis, PadAxis
+from floptle_arcade.maps.sources import LEFT_STICK, MOST_AXES, RIGHT_STICK, MouseAxis, PadAxis
 from floptle_arcade.maps.text import SourceLike, to_sources
 from floptle_arcade.rebinding import conflicts, edits, lockout
 from floptle_arcade.rebinding.capture import BindFilter, Capture
@@ -71,7 +71,10 @@ class Rebinder:
         engine.catch_up()
         entry, wants = entry_named(engine.map, place.name), None
         if place.part is None and not isinstance(entry, Action):
-            wants = (*PadAxis, MouseAxis.SCROLL_Y) if isinstance(entry, Axis1) else (*LEFT_STICK, *RIGHT_STICK)
+            further = (PadAxis(f"Axis{number}") for number in range(1, MOST_AXES + 1))
+            wants = (
+                (*PadAxis, *further, MouseAxis.SCROLL_Y) if isinstance(entry, Axis1) else (*LEFT_STICK, *RIGHT_STICK)
+            )
             if filter is BindFilter.KEYBOARD_ONLY:
                 raise ValueError(
                     f'{place.name!r} is an axis, so say which of its keys to bind, such as part="plus" or "up".'

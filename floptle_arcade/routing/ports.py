@@ -16,10 +16,24 @@ class Ports:
         self._hub = hub
         self._pads = hub.pads
         self._slots_changed = slots_changed
+        self._doubtful: set[str] = set()
 
-    def connect(self, pad: str, model: str, name: str, rumble: Rumble | None) -> None:
-        if pad not in self._pads.connected:
-            self._put(PadInfo(pad, model, name, self._pads.choose(pad, model, self._hub.players), rumble))
+    def connect(self, pad: str, model: str, name: str, rumble: Rumble | None, doubtful: bool = False) -> None:
+        """Until it is used, a `doubtful` device gives its slot up to any real pad that would get a later one."""
+        if pad in self._pads.connected:
+            return
+        info = PadInfo(pad, model, name, self._pads.choose(pad, model, self._hub.players), rumble)
+        self._doubtful = self._doubtful | {pad} if doubtful else self._doubtful - {pad}
+        if doubtful or not self._swap_ahead(info):
+            self._put(info)
+
+    def used(self, info: PadInfo) -> PadInfo:
+        """A doubtful device has shown itself real. If it has no player, it may take an unused one's slot."""
+        if info.id in self._doubtful:
+            self._doubtful.remove(info.id)
+            if self._hub.player_of(info.slot) is None:
+                self._swap_ahead(info)
+        return self._pads.connected[info.id]
 
     def disconnect(self, pad: str) -> None:
         if info := self._pads.connected.pop(pad, None):
@@ -44,6 +58,15 @@ class Ports:
             self._move(info, slot)
             return True
         return False
+
+    def _swap_ahead(self, info: PadInfo) -> bool:
+        ahead = [each for each in self._pads.by_slot() if each.id in self._doubtful and each.slot < info.slot]
+        if self._pads.joining or not ahead:
+            return False
+        self.disconnect(ahead[0].id)
+        self._move(info, ahead[0].slot)
+        self._put(attrs.evolve(ahead[0], slot=info.slot))
+        return True
 
     def _move(self, info: PadInfo, slot: int) -> None:
         self.disconnect(info.id)

@@ -132,11 +132,10 @@ class RawInput:
             raise TypeError(f"{brief(axis)} is not a PadAxis. Use one such as PadAxis.LEFT_STICK_X.")
         value = _within(value, 0.0 if axis in TRIGGER_AXES.values() else -1.0, 1.0)
         if info := self._hub.pads.connected.get(pad):
-            line = PadLine(info.slot, axis)
             # Only a push counts, so a stick that rests off centre does not take the prompts from the keyboard.
-            if abs(value) >= _DELIBERATE_TILT > abs(self._hub.values.get(line, 0.0)):
-                self._used_pad(info)
-            self._move(line, value)
+            if abs(value) >= _DELIBERATE_TILT > abs(self._hub.values.get(PadLine(info.slot, axis), 0.0)):
+                self._used_pad(info := self._ports.used(info))
+            self._move(PadLine(info.slot, axis), value)
 
     def connect_pad(self, pad: str, model: str = "", *, name: str = "", rumble: Rumble | None = None) -> None:
         """A pad arrived. `rumble(strength, seconds)` is how to shake it."""
@@ -160,13 +159,13 @@ class RawInput:
             self.scroll(0, WHEEL_SIGNS[control])
         elif isinstance(line, Key):
             self.press(line)
-        elif line is not None and line not in hub.values:
-            info = hub.pads.connected[str(pad)]
+        elif isinstance(control, PadButton) and line is not None and line not in hub.values:
+            info = self._ports.used(hub.pads.connected[str(pad)])
             if self._ports.join(info):  # the press that joins does nothing else
                 self._used_pad(hub.pads.connected[info.id])
             else:
                 self._used_pad(info)
-                hub.set(line, 1.0)
+                hub.set(PadLine(info.slot, control), 1.0)
 
     def _other_line(self, control: object, pad: str | None) -> Line | None:
         if isinstance(control, PadButton):

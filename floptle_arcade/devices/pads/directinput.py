@@ -1,0 +1,189 @@
+"""PlayStation and Switch pads, and joysticks, on Windows. pyglet finds and opens each device, and we read it."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import functools
+import importlib
+from typing import Any
+
+import pyglet
+
+from floptle_arcade.devices.pads import database
+from floptle_arcade.devices.pads.device import PadDevice, Sockets, require
+from floptle_arcade.devices.pads.layouts import Input, Layout, Unmapped, hat_of_angle, scaled
+from floptle_arcade.devices.stamps import from_milliseconds
+from floptle_arcade.errors import log
+
+_JOYSTICK, _GAMEPAD, _WHEEL, _FLIGHT, _FIRST_PERSON, _PEDALS = 0x14, 0x15, 0x16, 0x17, 0x18, 0x1C
+_KINDS = {"a": 0x02, "b": 0x0C, "h": 0x10}  # in the type of a device's object
+_GET_DEVICE_STATE, _GET_DEVICE_INFO = 9, 15  # places in the COM table, which pyglet declares without their arguments
+_OVERFLOWED = 1
+_UNREPORTED = (32767, 32768)  # what an axis reads until the device's first report
+
+
+class _Device(PadDevice):
+    def __init__(self, dinput: Any, source: Any, window: Any) -> None:
+        self._dinput, self._source, self._com = dinput, source, source._device
+        self.is_lost = False
+        self._inputs: dict[int, Input] = {}
+        for kind, mask in _KINDS.items():
+            # By instance alone: pyglet's order puts an axis with a motor last.
+            places = [place for place, control in enumerate(source.controls) if control._type & mask]
+            places.sort(key=lambda place: source.controls[place]._type >> 8 & 0xFFFF)
+            self._inputs |= {place: Input(kind, number) for number, place in enumerate(places)}  # type: ignore[arg-type]
+        self._events = (dinput.DIDEVICEOBJECTDATA * 256)()
+        self._milliseconds = ctypes.WinDLL("kernel32").GetTickCount  # type: ignore[attr-defined,unused-ignore]
+        self._open(window)
+        guid, instance = source.get_guid(), self._instance()
+        name, layout = database.find(guid, source.id_name) or (source.name, self._default_layout())
+        super().__init__("DirectInput", name, guid, instance.hex(), layout)
+        # pyglet goes by the model, and so takes the wrong one of two twins for the one that was unplugged.
+        source.matches = lambda _, found: bytes(found.contents.guidInstance) == instance
+
+    def read(self) -> None:
+        """All that is waiting: pyglet would take 64 events a frame, from one device."""
+        size, count = ctypes.sizeof(self._dinput.DIDEVICEOBJECTDATA), ctypes.c_ulong(len(self._events))
+        overflowed = False
+        while count.value == len(self._events) and not self.is_lost:
+            try:
+                pointer = ctypes.cast(self._events, self._dinput.LPDIDEVICEOBJECTDATA)
+                overflowed |= self._com.GetDeviceData(size, pointer, ctypes.byref(count), 0) == _OVERFLOWED
+            except OSError:
+                self.is_lost = True
+                return
+            now = self._milliseconds()
+            for place, value, stamp in [(e.dwOfs // 4, e.dwData, e.dwTimeStamp) for e in self._events[: count.value]]:
+                self._apply(place, value, from_milliseconds(stamp, now) if stamp else None)
+        for place, value in enumerate(self._state() if overflowed else ()):
+            self._apply(place, value, None)
+
+    def close(self) -> None:
+        self._stop_waiting()
+        del self._source._dispatch_events
+        if self._was_open:  # by the game, or its ControllerWindow
+            self._wait()
+        else:
+            with contextlib.suppress(OSError):
+                self._source.close()
+
+    def _open(self, window: Any) -> None:
+        """`is_open` is never set, and opening twice would leave the first event unwatched."""
+        source = self._source
+        self._was_open = self._is_waited_for()
+        source._dispatch_events = self.read
+        try:
+            if self._was_open:
+                self._stop_waiting()
+                self._wait()
+                self._com.Acquire()
+            else:
+                source.open(window)
+        except OSError:
+            self.close()
+            raise
+
+    def _is_waited_for(self) -> bool:
+        watched = pyglet.app.platform_event_loop._wait_objects  # type: ignore[attr-defined]
+        return any(getattr(reader, "__self__", None) in (self._source, self) for _, reader in watched)
+
+    def _wait(self) -> None:
+        loop: Any = pyglet.app.platform_event_loop
+        loop.add_wait_object(self._source._wait_object, self._source._dispatch_events)
+
+    def _stop_waiting(self) -> None:
+        self._was_open &= self._is_waited_for()
+        loop: Any = pyglet.app.platform_event_loop
+        loop.remove_wait_object(getattr(self._source, "_wait_object", None))
+
+    def _apply(self, place: int, value: int, when: float | None) -> None:
+        share = functools.partial(setattr, self._source.controls[place], "value", value)
+        if changed := self._inputs.get(place):
+            amount: float = bool(value & 0x80)
+            if changed.kind == "a":
+                amount = scaled(value, 0, 0xFFFF)
+            elif changed.kind == "h":  # in hundredths of a degree
+                amount = hat_of_angle(None if value & 0xFFFF == 0xFFFF else round(value / 4500) % 8)
+            self.feed(changed, amount, when, share)
+
+    def _default_layout(self) -> Layout:
+        state, source = self._state(), self._source
+        places = [place for place, each in self._inputs.items() if each.kind == "a"]
+        names = [source.controls[place].name for place in places]
+        centred = ("x",) if source._type == _WHEEL else () if source._type == _PEDALS else ("x", "y", "rx", "ry", "rz")
+        rests = [
+            scaled(state[place], 0, 0xFFFF)
+            if state and state[place] not in _UNREPORTED
+            else 0.0
+            if name in centred
+            else None
+            for place, name in zip(places, names, strict=True)
+        ]
+        return Unmapped(names, rests, sum(each.kind == "b" for each in self._inputs.values()))
+
+    def _state(self) -> list[int]:
+        values = (ctypes.c_uint32 * len(self._source.controls))()
+        return list(values) if self._call(_GET_DEVICE_STATE, ctypes.sizeof(values), ctypes.byref(values)) else []
+
+    def _instance(self) -> bytes:
+        """What pyglet keeps of it points into memory that was only lent during the search."""
+        about = self._dinput.DIDEVICEINSTANCE(dwSize=ctypes.sizeof(self._dinput.DIDEVICEINSTANCE))
+        answered = self._call(_GET_DEVICE_INFO, ctypes.byref(about))
+        return bytes((about if answered else self._source.device_instance).guidInstance)
+
+    def _call(self, place: int, *arguments: Any) -> bool:
+        if not isinstance(self._com, ctypes._Pointer | ctypes.c_void_p):
+            return False
+        kinds = [ctypes.c_ulong if isinstance(each, int) else ctypes.c_void_p for each in arguments]
+        method = ctypes.WINFUNCTYPE(ctypes.c_long, *kinds)(place, "method")  # type: ignore[attr-defined,unused-ignore]
+        return bool(method(self._com, *arguments) >= 0)
+
+
+class DirectInput:
+    def __init__(self, sockets: Sockets, window: Any) -> None:
+        self._dinput = importlib.import_module("pyglet.libs.win32.dinput")
+        self._manager = importlib.import_module("pyglet.input.win32.directinput")._di_manager
+        require(self._manager, "devices", "registered", "window", "_recheck_devices", "_unregister_device_events")
+        require(pyglet.app.platform_event_loop, "_wait_objects")
+        self._sockets, self._window = sockets, window
+        self._devices: dict[Any, _Device] = {}
+        self._refused: set[Any] = set()
+
+    def look(self) -> None:
+        manager, windows = self._manager, list(pyglet.app.windows)
+        if not windows:
+            return
+        self._window = self._window if self._window in windows else windows[0]
+        if manager.registered and manager.window not in windows:  # the window that heard of new devices has closed
+            manager._unregister_device_events()
+        if not manager.registered and manager.register_device_events(skip_warning=True, window=self._window):
+            manager._recheck_devices()
+        self.read()
+        self._refused &= set(manager.devices)
+        for source in list(manager.devices):
+            is_for_games = source._type in (_JOYSTICK, _GAMEPAD, _WHEEL, _FLIGHT, _FIRST_PERSON, _PEDALS)
+            if is_for_games and source.controls and source not in self._devices:
+                self._open(source)
+
+    def read(self) -> None:
+        for source, device in list(self._devices.items()):
+            device.read()
+            if device.is_lost or source not in self._manager.devices:
+                del self._devices[source]
+                self._sockets.unplug(device)
+                device.close()
+
+    def close(self) -> None:
+        while self._devices:
+            self._devices.popitem()[1].close()
+
+    def _open(self, source: Any) -> None:
+        try:
+            self._devices[source] = _Device(self._dinput, source, self._window)
+        except OSError as error:  # another program has it, or it is on its way out; the next look tries again
+            if source not in self._refused:
+                log.debug("Cannot open %s: %s", source.name, error)
+            self._refused.add(source)
+        else:
+            self._sockets.plug(self._devices[source])

@@ -1,0 +1,163 @@
+"""A layout says which of our controls each of a device's inputs drives. Inputs are numbered as SDL numbers them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, Protocol
+
+from floptle_arcade.maps.sources import MOST_AXES, MOST_BUTTONS, TRIGGER_AXES, PadAxis, PadButton
+
+Control = PadButton | PadAxis
+Changes = list[tuple[Control, float]]
+
+HAT_UP, HAT_RIGHT, HAT_DOWN, HAT_LEFT = 1, 2, 4, 8
+_CLOCKWISE = (1, 3, 2, 6, 4, 12, 8, 9)
+_HAT_BUTTONS = {
+    HAT_UP: PadButton.DPAD_UP, HAT_RIGHT: PadButton.DPAD_RIGHT, HAT_DOWN: PadButton.DPAD_DOWN,
+    HAT_LEFT: PadButton.DPAD_LEFT,
+}  # fmt: skip
+# In the order that an unmapped joystick's buttons take them.
+_BUTTONS = {
+    "a": PadButton.SOUTH, "b": PadButton.EAST, "x": PadButton.WEST, "y": PadButton.NORTH,
+    "leftshoulder": PadButton.LEFT_BUMPER, "rightshoulder": PadButton.RIGHT_BUMPER,
+    "lefttrigger": PadButton.LEFT_TRIGGER, "righttrigger": PadButton.RIGHT_TRIGGER,
+    "back": PadButton.SELECT, "start": PadButton.START,
+    "leftstick": PadButton.LEFT_STICK, "rightstick": PadButton.RIGHT_STICK, "guide": PadButton.MODE,
+}  # fmt: skip
+CONTROLS: dict[str, Control] = {
+    **{name: TRIGGER_AXES.get(button, button) for name, button in _BUTTONS.items()},
+    "dpup": PadButton.DPAD_UP, "dpdown": PadButton.DPAD_DOWN, "dpleft": PadButton.DPAD_LEFT,
+    "dpright": PadButton.DPAD_RIGHT, "leftx": PadAxis.LEFT_STICK_X, "lefty": PadAxis.LEFT_STICK_Y,
+    "rightx": PadAxis.RIGHT_STICK_X, "righty": PadAxis.RIGHT_STICK_Y,
+}  # fmt: skip
+# Devices count down as positive.
+_STICK_SIGNS: dict[Control, int] = {
+    PadAxis.LEFT_STICK_X: 1, PadAxis.LEFT_STICK_Y: -1, PadAxis.RIGHT_STICK_X: 1, PadAxis.RIGHT_STICK_Y: -1,
+}  # fmt: skip
+_INPUT = re.compile(r"([+-]?)([abh])(\d{1,3})(?:\.(\d{1,2}))?(~?)")
+_SIGNS = {"": 0, "+": 1, "-": -1}
+
+
+class Input(NamedTuple):
+    """A button is 0 or 1, an axis -1 to 1, and a hat the sum of its directions."""
+
+    kind: Literal["b", "a", "h"]
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.kind}{self.number}"
+
+
+class Layout(Protocol):
+    @property
+    def description(self) -> str: ...
+    def translate(self, changed: Input, value: float) -> Changes: ...
+
+
+def scaled(value: int, least: int, most: int) -> float:
+    """From -1 to 1, with the middle at exactly 0."""
+    middle = (least + most + 1) // 2
+    return max(-1.0, min(1.0, (value - middle) / ((most - middle if value > middle else middle - least) or 1)))
+
+
+def hat_of_angle(eighths: int | None) -> int:
+    """Clockwise from up. Anything out of range is the centre."""
+    return _CLOCKWISE[eighths] if eighths is not None and 0 <= eighths < 8 else 0
+
+
+class _Rule(NamedTuple):
+    control: Control
+    output_half: int
+    input_half: int
+    hat_mask: int
+    inverted: bool
+
+    def amount(self, kind: str, value: float) -> float:
+        if kind == "a":
+            share = max(0.0, value * self.input_half) if self.input_half else (value + 1) / 2
+            share = 1 - share if self.inverted else share
+        else:
+            share = float(bool(int(value) & self.hat_mask if kind == "h" else value))
+        if self.control not in _STICK_SIGNS:
+            return share
+        tilt = share * self.output_half if self.output_half else 2 * share - 1 if kind == "a" else share
+        return tilt * _STICK_SIGNS[self.control]
+
+
+class Mapped:
+    """From the fields of an SDL mapping, such as {"a": "b0", "lefty": "a1~"}. Raises ValueError for a bad one."""
+
+    def __init__(self, fields: Mapping[str, str], origin: str) -> None:
+        self._rules: dict[Input, list[_Rule]] = {}
+        self._amounts: dict[Control, dict[tuple[Input, _Rule], float]] = {}
+        used = {name: text for name, text in fields.items() if text and name.lstrip("+-") in CONTROLS}
+        for name, text in used.items():
+            if not (found := _INPUT.fullmatch(text)) or (found[2] == "h") != bool(found[4]):
+                raise ValueError(f"{name}:{text} should end in a button, an axis or a hat, such as b0, -a1 or h0.4.")
+            rule = _Rule(
+                CONTROLS[name.lstrip("+-")],
+                _SIGNS.get(name[0], 0),
+                _SIGNS[found[1]],
+                int(found[4] or 0),
+                bool(found[5]),
+            )
+            self._rules.setdefault(Input(found[2], int(found[3])), []).append(rule)  # type: ignore[arg-type]
+        self.description = f"{origin}: {','.join(f'{name}:{text}' for name, text in used.items())}"
+
+    def translate(self, changed: Input, value: float) -> Changes:
+        rules = self._rules.get(changed, ())
+        for rule in rules:
+            self._amounts.setdefault(rule.control, {})[changed, rule] = rule.amount(changed.kind, value)
+        return [(rule.control, sum(self._amounts[rule.control].values())) for rule in rules]
+
+
+class Unmapped:
+    """The default layout of a joystick. `axes` names those that it can ("x", "rz"), in order.
+
+    Each axis is measured from where it rests, and one that rests far from its middle is a pedal or a throttle, which
+    drives no stick. `rests` has None where the system cannot say, and the first report then tells.
+    """
+
+    description = "none, so the default layout"
+
+    def __init__(self, axes: list[str | None], rests: list[float | None], buttons: int) -> None:
+        sticks = {"x": "leftx", "y": "lefty", "rx": "rightx", "ry": "righty"} | (
+            {} if "rx" in axes else {"rz": "rightx"}
+        )
+        self._sticks = {axes.index(name): CONTROLS[stick] for name, stick in sticks.items() if name in axes}
+        self._rests, self._buttons = rests, buttons
+        # A device that has yet to report reads as 0 on every axis, which is its least.
+        self._unreported = set(range(len(rests))) if buttons > 3 and set(rests) == {-1.0} else set()
+        self._last = dict.fromkeys(self._unreported, -1.0)
+
+    def translate(self, changed: Input, value: float) -> Changes:
+        number = changed.number
+        if changed.kind == "a":
+            return self._axis(number, value) if number < min(len(self._rests), MOST_AXES) else []
+        if changed.kind == "b":
+            return _button(number, value)
+        if number == 0:
+            return [(button, float(bool(int(value) & way))) for way, button in _HAT_BUTTONS.items()]
+        first = max(self._buttons, len(_BUTTONS)) + 4 * (number - 1)
+        return [each for place, way in enumerate(_HAT_BUTTONS) for each in _button(first + place, int(value) & way)]
+
+    def _axis(self, number: int, value: float) -> Changes:
+        further, changes = PadAxis(f"Axis{number + 1}"), Changes()
+        if number in self._unreported:
+            if abs(value) < 0.25 and abs(value - self._last[number]) > 0.7:  # no pedal jumps to its middle
+                self._rests[number] = value
+                self._unreported.remove(number)
+                changes.append((further, 0.0))
+            self._last[number] = value
+        if (rest := self._rests[number]) is None:
+            rest = self._rests[number] = value
+        amount = (value - rest) / ((1 - rest if value > rest else 1 + rest) or 1)
+        stick = self._sticks.get(number) if abs(rest) < 0.5 else None
+        return [*changes, (stick, amount * _STICK_SIGNS[stick]) if stick else (further, amount)]
+
+
+def _button(number: int, value: float) -> Changes:
+    if number < len(_BUTTONS):
+        return [(CONTROLS[list(_BUTTONS)[number]], float(bool(value)))]
+    return [(PadButton(f"Button{number + 1}"), float(bool(value)))] if number < MOST_BUTTONS else []

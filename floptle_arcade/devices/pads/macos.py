@@ -1,0 +1,123 @@
+"""Pads on macOS. pyglet lists the HID devices, and we watch their values, for the sake of SDL's numbering."""
+
+from __future__ import annotations
+
+import importlib
+from typing import Any
+
+from floptle_arcade.devices.pads import database
+from floptle_arcade.devices.pads.device import PadDevice, Sockets, require
+from floptle_arcade.devices.pads.layouts import Input, Layout, Unmapped, hat_of_angle, scaled
+
+_DESKTOP, _SIMULATION, _BUTTON, _CONSUMER = 1, 2, 9, 12  # usage pages
+_INPUT_TYPES = (1, 2, 3)
+_AXIS_NAMES = {(_DESKTOP, 0x30 + place): name for place, name in enumerate(("x", "y", "z", "rx", "ry", "rz"))}
+_AXES = {
+    *((_DESKTOP, usage) for usage in range(0x30, 0x39)),
+    *((_SIMULATION, usage) for usage in (0xBA, 0xBB, 0xC4, 0xC5)),
+}
+_HAT = (_DESKTOP, 0x39)
+_DESKTOP_BUTTONS = {(_DESKTOP, usage) for usage in (0x3D, 0x3E, 0x85, 0x90, 0x91, 0x92, 0x93)}
+_USB, _BLUETOOTH = 3, 5
+
+
+def _kind(element: Any) -> str | None:
+    usage = (element.usagePage, element.usage)
+    if element.type not in _INPUT_TYPES:
+        return None
+    is_button = element.usagePage in (_BUTTON, _CONSUMER) or usage in _DESKTOP_BUTTONS
+    return "b" if is_button else "a" if usage in _AXES else "h" if usage == _HAT else None
+
+
+class _Device(PadDevice):
+    def __init__(self, source: Any) -> None:
+        self._source = source
+        self._shared: Any = None
+        elements = sorted({each.cookie: each for each in source.elements}.values(), key=lambda each: each.usage)
+        by_kind = {kind: [each for each in elements if _kind(each) == kind] for kind in ("b", "a", "h")}
+        self._inputs = {
+            element.cookie: (Input(kind, number), element)  # type: ignore[arg-type]
+            for kind, of_kind in by_kind.items()
+            for number, element in enumerate(of_kind)
+        }
+        source.open()
+        vendor, product, name = source.vendorID or 0, source.productID or 0, source.product or "Joystick"
+        bus = _BLUETOOTH if "bluetooth" in (source.transport or "").lower() else _USB
+        guid = database.guid_of(bus, vendor, product, source.versionNumber or 0)
+        found = database.find(guid, name, any_bus=True)
+        name, layout = found or (name, self._default_layout(by_kind["a"], len(by_kind["b"])))
+        super().__init__("macOS", name, guid, str(source.serialNumber or source.locationID or ""), layout)
+        source.add_value_observer(self)
+
+    def share_with(self, observer: Any) -> None:
+        """A ControllerWindow's device hears each value from us, so that a widget has its turn first."""
+        self._shared = observer
+        self._source.value_observers.discard(observer)
+
+    def device_value_changed(self, source: Any, value: Any) -> None:
+        def share() -> None:
+            if self._shared and value.element.cookie in self._shared._controls:
+                self._shared.device_value_changed(source, value)
+
+        if value.element.cookie not in self._inputs or value.intvalue is None:
+            return
+        changed, element = self._inputs[value.element.cookie]
+        least, most, amount = element.logicalMin, element.logicalMax, float(bool(value.intvalue))
+        if changed.kind == "a":
+            amount = scaled(value.intvalue, least, most)
+        elif changed.kind == "h":
+            amount = hat_of_angle((value.intvalue - least) * (2 if most - least == 3 else 1))
+        self.feed(changed, amount, None, share)
+
+    def close(self) -> None:
+        # A new set, since pyglet may be going through the old one.
+        self._source.value_observers = self._source.value_observers - {self} | ({self._shared} - {None})
+        if not self._shared:
+            self._source.close()
+
+    def _default_layout(self, axes: list[Any], buttons: int) -> Layout:
+        values = [getattr(self._source.get_value(axis), "intvalue", None) for axis in axes]
+        rests = [
+            None if value is None else scaled(value, axis.logicalMin, axis.logicalMax)
+            for axis, value in zip(axes, values, strict=True)
+        ]
+        return Unmapped([_AXIS_NAMES.get((axis.usagePage, axis.usage)) for axis in axes], rests, buttons)
+
+
+class MacOs:
+    def __init__(self, sockets: Sockets, manager: Any) -> None:
+        self._pyglet = importlib.import_module("pyglet.input.macos.darwin_hid")
+        require(self._pyglet._hid_manager, "devices")
+        self._sockets, self._manager = sockets, manager
+        self._devices: dict[Any, _Device | None] = {}  # None for what is no pad
+        self._pyglet._hid_manager.push_handlers(on_disconnect=self._drop)
+
+    def look(self) -> None:
+        present = list(self._pyglet._hid_manager.devices)
+        for source in self._devices.keys() - present:
+            self._drop(source)
+        for source in sorted(present, key=lambda source: source.locationID or 0):
+            if source not in self._devices:
+                is_pad = source.is_joystick() or source.is_gamepad() or source.is_multi_axis()
+                device = self._devices[source] = _Device(source) if is_pad else None
+                if device:
+                    self._sockets.plug(device)
+        for controller in self._manager.get_controllers() if self._manager is not None else ():
+            if device := self._devices.get(controller.device.device):
+                device.share_with(controller.device)
+
+    def read(self) -> None:
+        """The run loop brings every value."""
+
+    def close(self) -> None:
+
+        self._pyglet._hid_manager.remove_handlers(on_disconnect=self._drop)
+        for device in filter(None, self._devices.values()):
+            device.close()
+
+    def _drop(self, source: Any) -> None:
+        if device := self._devices.pop(source, None):
+            self._sockets.unplug(device)
+            device.close()
+        # pyglet would give this object to the next device that the system puts at the same address.
+        getattr(self._pyglet, "_device_lookup", {}).pop(source.device_ref.value, None)

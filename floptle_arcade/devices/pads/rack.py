@@ -1,0 +1,130 @@
+"""The process's pads. A system gives each event to one reader, so windows that are open at once share them."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import time
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import pyglet
+
+from floptle_arcade.devices.pads.device import Backend, PadDevice
+from floptle_arcade.errors import brief, log
+
+_SECONDS_BETWEEN_LOOKS = 0.25
+
+
+class User(Protocol):
+    def link(self, device: PadDevice) -> None: ...
+    def unlink(self, device: PadDevice) -> None: ...
+
+
+class Rack:
+    """`manager` is a ControllerWindow's, whose devices are shared with it."""
+
+    def __init__(self, window: Any, manager: Any) -> None:
+        self.devices: list[PadDevice] = []
+        self.backends: list[Backend] = []
+        self._window, self._manager = window, manager
+        self._users: list[User] = []
+        self._next_look, self._waited = 0.0, 0.0
+        if not (_wants_sdl(manager) and self._start_sdl()):
+            self._start_pyglet()
+        if manager is not None:
+            manager.push_handlers(on_connect=self.look_soon, on_disconnect=self.look_soon)
+
+    def join(self, user: User) -> None:
+        self._users.append(user)
+        for device in sorted(self.devices, key=lambda device: device.is_unmapped):
+            user.link(device)
+
+    def leave(self, user: User) -> None:
+        self._users.remove(user)
+        for device in self.devices:
+            user.unlink(device)
+        if not self._users:
+            del _racks[self._manager]
+            self._stop()
+            if self._manager is not None:
+                self._manager.remove_handlers(on_connect=self.look_soon, on_disconnect=self.look_soon)
+
+    def plug(self, device: PadDevice) -> None:
+        self.devices.append(device)
+        for user in self._users:
+            user.link(device)
+
+    def unplug(self, device: PadDevice) -> None:
+        self.devices.remove(device)
+        for user in self._users:
+            user.unlink(device)
+
+    def look_soon(self, *_: object) -> None:
+        self._next_look = 0.0
+
+    def poll(self, now: float, real_dt: float) -> None:
+        self._waited += real_dt
+        if now >= self._next_look or self._waited >= _SECONDS_BETWEEN_LOOKS:
+            self._next_look, self._waited = time.perf_counter() + _SECONDS_BETWEEN_LOOKS, 0.0
+            for backend in self.backends:
+                backend.look()
+        for backend in self.backends:
+            backend.read()
+
+    def _start(self, *makers: Callable[[], Backend]) -> None:
+        try:
+            for make in makers:
+                self.backends.append(backend := make())
+                backend.look()
+        except BaseException:
+            self._stop()
+            raise
+
+    def _stop(self) -> None:
+        while self.backends:
+            self.backends.pop().close()
+        self.devices.clear()
+
+    def _start_sdl(self) -> bool:
+        from floptle_arcade.devices.pads.sdl import Sdl
+
+        try:
+            self._start(lambda: Sdl(self))
+        except (ImportError, OSError, AttributeError, RuntimeError) as error:
+            log.warning("SDL cannot start (%s), so pyglet has the pads. Install the extra: floptle-arcade[sdl].", error)
+        return bool(self.backends)
+
+    def _start_pyglet(self) -> None:
+        from floptle_arcade.devices.pads import controllers, directinput, evdev, macos, xinput
+
+        window, manager = self._window, self._manager
+        try:
+            if pyglet.compat_platform in ("win32", "cygwin"):
+                self._start(lambda: xinput.XInput(self, manager), lambda: directinput.DirectInput(self, window))
+            elif pyglet.compat_platform == "darwin":
+                self._start(lambda: macos.MacOs(self, manager))
+            else:
+                self._start(lambda: evdev.Evdev(self, manager))
+        except Exception as error:  # each version of pyglet, and a headless run, fails in its own way
+            try:
+                self._start(lambda: controllers.Controllers(self, manager))
+                log.warning("This pyglet hides its pads' own inputs (%r), so only the pads that it knows work.", error)
+            except Exception as second:
+                log.debug("No pads: %r, then %r", error, second)
+
+
+_racks: dict[object, Rack] = {}
+
+
+def rack_for(window: Any, manager: Any) -> Rack:
+    if manager not in _racks:
+        _racks[manager] = Rack(window, manager)
+    return _racks[manager]
+
+
+def _wants_sdl(manager: Any) -> bool:
+    choice = os.environ.get("FLOPTLE_PADS", "").strip().strip("\"'").lower()
+    if choice not in ("", "pyglet", "sdl"):
+        raise ValueError(f"FLOPTLE_PADS is {brief(choice)}. Set it to pyglet or sdl, or leave it unset.")
+    return choice == "sdl" or (not choice and manager is None and importlib.util.find_spec("sdl2") is not None)

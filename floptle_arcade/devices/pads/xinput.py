@@ -1,0 +1,146 @@
+"""Xbox pads on Windows. XInput tells only the latest state, so a thread of ours watches it through a slow frame."""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+import importlib
+import math
+import threading
+import time
+from collections import deque
+from typing import Any
+
+import pyglet
+
+from floptle_arcade.devices.pads.device import PadDevice, Sockets, require
+from floptle_arcade.devices.pads.layouts import Input, Mapped, scaled
+
+_PORTS = range(4)
+_POLL_SECONDS = 0.004
+_SEARCH_SECONDS = 0.5  # asking an empty port is slow
+_BITS = {
+    "dpup": 0, "dpdown": 1, "dpleft": 2, "dpright": 3, "start": 4, "back": 5, "leftstick": 6, "rightstick": 7,
+    "leftshoulder": 8, "rightshoulder": 9, "guide": 10, "a": 12, "b": 13, "x": 14, "y": 15,
+}  # fmt: skip
+_AXES = ("lefttrigger", "righttrigger", "leftx", "lefty", "rightx", "righty")
+_FIELDS = {name: f"b{bit}" for name, bit in _BITS.items()}
+_FIELDS |= {name: f"a{number}" + "~" * name.endswith("y") for number, name in enumerate(_AXES)}  # its Y is up
+
+_State = tuple[int, ...]  # the buttons, then the axes
+
+
+class _Port(PadDevice):
+    def __init__(self, xinput: XInput, index: int, shared: Any) -> None:
+        super().__init__("XInput", f"XInput{index}", "XINPUTCONTROLLER", str(index), Mapped(_FIELDS, "XInput's own"))
+        self._xinput, self._index, self._shared = xinput, index, shared
+        self._state: _State = (0,) * 7
+
+    def rumble(self, strength: float, seconds: float) -> None:
+        self._xinput.rumble(self._index, strength, seconds)
+
+    def take(self, state: _State, when: float) -> None:
+        before, self._state = self._state, state
+        for down in (0, 1):  # releases first, or right to left would pass through both
+            for name, bit in _BITS.items():
+                if state[0] >> bit & 1 == down != before[0] >> bit & 1:
+                    self._feed(Input("b", bit), down, when, name, down << bit)
+        for number, (name, old, new) in enumerate(zip(_AXES, before[1:], state[1:], strict=True)):
+            if new != old:
+                self._feed(
+                    Input("a", number), new / 127.5 - 1 if number < 2 else scaled(new, -32768, 32767), when, name, new
+                )
+
+    def _feed(self, changed: Input, value: float, when: float, name: str, raw: int) -> None:
+        self.feed(
+            changed, value, when, self._shared and functools.partial(setattr, self._shared.controls[name], "value", raw)
+        )
+
+
+class XInput:
+    def __init__(self, sockets: Sockets, manager: Any) -> None:
+        self._sockets = sockets
+        self._ports: dict[int, _Port] = {}
+        self._changes: deque[tuple[int, _State | None, float]] = deque(maxlen=8192)  # whole states: old ones may go
+        self._seen: dict[int, _State] = {}
+        self._rumble_ends: dict[int, float] = {}
+        self._lock, self._closing = threading.Lock(), threading.Event()
+        self._pyglet: Any = None
+        self._shared: Any = None
+        try:
+            if not pyglet.options["win32_disable_xinput"]:
+                self._pyglet = importlib.import_module("pyglet.input.win32.xinput")
+        except OSError:  # no XInput here, so DirectInput has every pad
+            pass
+        if self._pyglet is None:
+            return
+        require(self._pyglet, "XInputGetState", "XInputSetState", "XINPUT_STATE", "XINPUT_VIBRATION")
+        if manager is not None:
+            self._shared = self._pyglet._device_manager
+            self._shared.push_handlers(_on_state_change=self._keep_from_pyglet)
+        self._poll(_PORTS)
+        self._thread = threading.Thread(target=self._watch, name="XInput", daemon=True)
+        self._thread.start()
+
+    def look(self) -> None:
+        self.read()
+
+    def read(self) -> None:
+        while self._changes:
+            index, state, when = self._changes.popleft()
+            if state is None:
+                if index in self._ports:
+                    self._sockets.unplug(self._ports.pop(index))
+                continue
+            if index not in self._ports:
+                self._ports[index] = _Port(self, index, self._shared and self._shared.all_devices[index])
+                self._sockets.plug(self._ports[index])
+            self._ports[index].take(state, when)
+
+    def close(self) -> None:
+        if self._pyglet:
+            self._closing.set()
+            self._thread.join()
+        if self._shared:
+            self._shared.remove_handlers(_on_state_change=self._keep_from_pyglet)
+
+    def rumble(self, index: int, strength: float, seconds: float) -> None:
+        """XInput's motors run until they are told to stop."""
+        with self._lock:
+            self._rumble_ends[index] = time.perf_counter() + seconds if strength else math.inf
+            self._set_motors(index, strength)
+
+    def _set_motors(self, index: int, strength: float) -> None:
+        speed = int(strength * 0xFFFF)
+        self._pyglet.XInputSetState(index, ctypes.byref(self._pyglet.XINPUT_VIBRATION(speed, speed)))
+
+    def _keep_from_pyglet(self, device: Any) -> bool:
+        """Its Controllers get our states instead, so that a widget and the actions judge the same press."""
+        device.packet_number = device.xinput_state.dwPacketNumber
+        return True
+
+    def _watch(self) -> None:
+        next_search = time.perf_counter() + _SEARCH_SECONDS
+        while not self._closing.wait(_POLL_SECONDS if self._seen else _SEARCH_SECONDS):
+            now = time.perf_counter()
+            searching = now >= next_search or not self._seen
+            next_search = now + _SEARCH_SECONDS if searching else next_search
+            self._poll(_PORTS if searching else list(self._seen))
+            with self._lock:
+                for index in [index for index, end in self._rumble_ends.items() if end <= now]:
+                    del self._rumble_ends[index]
+                    self._set_motors(index, 0)
+
+    def _poll(self, ports: range | list[int]) -> None:
+        answer = self._pyglet.XINPUT_STATE()
+        for index in ports:
+            if self._pyglet.XInputGetState(index, ctypes.byref(answer)):
+                if self._seen.pop(index, None):
+                    self._changes.append((index, None, time.perf_counter()))
+                continue
+            pad = answer.Gamepad
+            triggers = (pad.bLeftTrigger & 0xFF, pad.bRightTrigger & 0xFF)
+            state = (pad.wButtons, *triggers, pad.sThumbLX, pad.sThumbLY, pad.sThumbRX, pad.sThumbRY)
+            if state != self._seen.get(index):
+                self._seen[index] = state
+                self._changes.append((index, state, time.perf_counter()))
