@@ -36,6 +36,44 @@ EVDEV = _PC_BLOCK | _table({
     217: "BrowserSearch",
 })  # fmt: skip
 
+# X11's symbols for the keys that type nothing, which is what a desktop can turn a key into. 0xFE03 is AltGr.
+KEYSYMS = _table({
+    0x20: "Space",
+    0xFE03: "AltRight",
+    0xFF08: "Backspace Tab - - - Enter - - - - - Pause ScrollLock - - - - - - Escape",
+    0xFF50: "Home ArrowLeft ArrowUp ArrowRight ArrowDown PageUp PageDown End",
+    0xFF61: "PrintScreen - Insert - - - ContextMenu",
+    0xFF7F: "NumLock",
+    0xFFBE: " ".join(f"F{number}" for number in range(1, 36)),
+    0xFFE1: """ShiftLeft ShiftRight ControlLeft ControlRight CapsLock - - - AltLeft AltRight SuperLeft SuperRight
+        Hyper Hyper""",
+    0xFFFF: "Delete",
+    0x1008FF11: """AudioVolumeDown AudioVolumeMute AudioVolumeUp MediaPlayPause MediaStop MediaTrackPrevious
+        MediaTrackNext BrowserHome LaunchMail - BrowserSearch""",
+    0x1008FF26: "BrowserBack BrowserForward BrowserStop BrowserRefresh",
+})  # fmt: skip
+
+
+def _row(row: str, first: int, count: int) -> dict[str, Key]:
+    return {f"{row}{place + 1:02}": EVDEV[first + place] for place in range(count)}
+
+
+# XKB names a key by its place, whatever code the server gives it.
+XKB_NAMES = {
+    **_row("AE", 2, 12), **_row("AD", 16, 12), **_row("AC", 30, 11), **_row("AB", 44, 10),
+    **{f"FK{number:02}": Key(f"F{number}") for number in range(1, 25)},
+    **{f"KP{digit}": Key(f"Numpad{digit}") for digit in range(10)},
+    **{name: Key(key) for name, key in (pair.split("=") for pair in """
+        TLDE=Backquote BKSL=Backslash AC12=Backslash LSGT=IntlBackslash AB11=IntlRo AE13=IntlYen ESC=Escape TAB=Tab
+        BKSP=Backspace RTRN=Enter SPCE=Space CAPS=CapsLock LFSH=ShiftLeft RTSH=ShiftRight LCTL=ControlLeft
+        RCTL=ControlRight LALT=AltLeft RALT=AltRight LWIN=SuperLeft RWIN=SuperRight MENU=ContextMenu COMP=ContextMenu
+        PRSC=PrintScreen SYRQ=PrintScreen SCLK=ScrollLock PAUS=Pause BRK=Pause INS=Insert DELE=Delete HOME=Home END=End
+        PGUP=PageUp PGDN=PageDown UP=ArrowUp DOWN=ArrowDown LEFT=ArrowLeft RGHT=ArrowRight NMLK=NumLock
+        KPDV=NumpadDivide KPMU=NumpadMultiply KPSU=NumpadSubtract KPAD=NumpadAdd KPEN=NumpadEnter KPDL=NumpadDecimal
+        KPEQ=NumpadEqual HKTG=KanaMode HENK=Convert XFER=Convert MUHE=NonConvert NFER=NonConvert
+    """.split())},  # noqa: SIM905
+}  # fmt: skip
+
 EXTENDED = 0x100
 WINDOWS = _PC_BLOCK | _table({
     0x45: "Pause",

@@ -11,22 +11,14 @@ from typing import Any
 import pyglet.lib
 import pyglet.window.xlib
 
-from floptle_arcade.devices.keyboard import Keyboard, as_label
-from floptle_arcade.devices.scancodes import EVDEV, code_of
+from floptle_arcade.devices.keyboard import Keyboard
 from floptle_arcade.devices.stamps import Stamps, from_milliseconds
+from floptle_arcade.devices.x11_keymap import CODES, Keymap
+from floptle_arcade.devices.x11_labels import character
 from floptle_arcade.intake.events import Event
 from floptle_arcade.maps.keys import Key
 
 xlib: Any = vars(pyglet.window.xlib)["xlib"]  # pyglet 2 and 3 keep the bindings in different packages
-
-_EVDEV_OFFSET = 8
-_CORE_KEYBOARD = 0x100
-# A legacy keysym is a character set's number, then a byte of that set.
-_CHARACTER_SETS = {
-    0: "latin_1", 1: "iso8859_2", 2: "iso8859_3", 3: "iso8859_4", 5: "iso8859_6", 6: "koi8_r", 7: "iso8859_7",
-    12: "iso8859_8", 13: "tis_620",
-}  # fmt: skip
-_OTHER_KEYSYMS = {0xFE50: "`", 0xFE51: "\xb4", 0xFE52: "^", 0xFE53: "~", 0xFE57: "\xa8", 0x6A3: "\u0451"}
 
 
 class X11Keyboard(Keyboard):
@@ -35,28 +27,40 @@ class X11Keyboard(Keyboard):
         tables = (window._event_handlers, window._view_event_handlers)
         self._display = window._x_display
         self._library: Any = pyglet.lib.load_library("X11")
+        self._keymap = Keymap(self._library, self._display)
+        # What each held code was pressed as, so that a remap cannot change its release. None: held before the focus.
+        self._held: dict[int, Key | None] = {}
         for table in tables:
             for kind in (xlib.KeyPress, xlib.KeyRelease):
                 table[kind] = functools.partial(self._on_key, table[kind])
         tables[0][xlib.FocusIn] = functools.partial(self._on_focus_in, tables[0][xlib.FocusIn])
 
     def label(self, key: Key) -> str | None:
-        code = code_of(EVDEV, key)
-        if code is None or key.value.startswith("Digit"):  # AZERTY types its digits with Shift, but shows them
+        if key.value.startswith("Digit"):  # AZERTY types its digits with Shift, but shows them
             return None
-        state = (ctypes.c_ubyte * 64)()  # an XkbStateRec, which begins with the group
-        self._library["XkbGetState"](self._display, _CORE_KEYBOARD, state)
-        to_keysym = self._library["XkbKeycodeToKeysym"]
-        to_keysym.restype = ctypes.c_ulong
-        labels = (_character(to_keysym(self._display, code + _EVDEV_OFFSET, group, 0)) for group in (state[0], 0))
-        return next(filter(None, labels), None)
+        return next(filter(None, map(character, self._keymap.symbols_on(key))), None)
+
+    def focus_lost(self) -> None:
+        super().focus_lost()
+        self._held.clear()
 
     def _on_key(self, handler: Callable[[Any], None], event: Any) -> None:
         down = event.type == xlib.KeyPress
-        key = EVDEV.get(event.xkey.keycode - _EVDEV_OFFSET)  # none for code 0, which is composed text
-        if not down and self._repeat_follows(event):
-            key = None
-        self.around_native(key, down, lambda: handler(event))
+        self.around_native(self._pressed(event) if down else self._released(event), down, lambda: handler(event))
+
+    def _pressed(self, event: Any) -> Key | None:
+        code = event.xkey.keycode
+        if not code or code in self._held:  # composed text, or a repeat
+            return None
+        key = self._held[code] = self._keymap.key(code, event.xkey.state)
+        return key
+
+    def _released(self, event: Any) -> Key | None:
+        code = event.xkey.keycode
+        if not code or self._repeat_follows(event):
+            return None
+        key = self._held.pop(code, None) or self._keymap.key(code, event.xkey.state)
+        return None if key in self._held.values() else key  # two keys can have become the same one
 
     def _next_event(self) -> Any:
         if not xlib.XPending(self._display):
@@ -82,8 +86,8 @@ class X11Keyboard(Keyboard):
             buffer = ctypes.create_string_buffer(32)
             self._library["XQueryKeymap"](self._display, buffer)
             bits = buffer.raw
-        held = int.from_bytes(bits, "little") >> _EVDEV_OFFSET
-        self.down |= {key for code, key in EVDEV.items() if held >> code & 1}
+        held = int.from_bytes(bits, "little")
+        self._held = {code: None for code in CODES if held >> code & 1} | self._held
         handler(event)
 
 
@@ -93,11 +97,3 @@ def stamps(window: Any) -> Stamps:
     made = Stamps()
     made.time_handlers(window, kinds, lambda event: from_milliseconds(event.xkey.time, time.monotonic_ns() // 10**6))
     return made
-
-
-def _character(keysym: int) -> str | None:
-    if keysym >> 24 == 1 and keysym & 0xFFFFFF <= 0x10FFFF:
-        return as_label(chr(keysym & 0xFFFFFF))
-    if keysym >> 8 in _CHARACTER_SETS and not 0x6A0 <= keysym < 0x6C0:
-        return as_label(bytes([keysym & 0xFF]).decode(_CHARACTER_SETS[keysym >> 8], "ignore"))
-    return as_label(_OTHER_KEYSYMS.get(keysym, ""))

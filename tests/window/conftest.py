@@ -113,7 +113,7 @@ def start(tmp_path):
         started.append(screen := Screen())
         if layout:
             screen.run("xdotool", "key", "Shift_L")  # so that the keyboard xdotool types on is the one that changes
-            screen.run("setxkbmap", layout)
+            screen.run("setxkbmap", *layout.split())
         started.append(game := Game(screen, GAMES / script, arguments, tmp_path))
         return game.focus()
 
