@@ -12,10 +12,9 @@ from arcade.clock import GLOBAL_CLOCK
 from pyglet.event import EventDispatcher
 
 from floptle_arcade.devices.gui import is_typing
-from floptle_arcade.devices.mouse import BUTTONS, Mouse
 from floptle_arcade.devices.pads.window import Pads
 from floptle_arcade.devices.passes import Passes
-from floptle_arcade.devices.systems import keyboard_and_stamps
+from floptle_arcade.devices.systems import keyboard_and_stamps, mouse_of
 from floptle_arcade.intake.events import CursorLeft, Event, FocusLost, MouseEdge, Scroll
 from floptle_arcade.intake.queue import Intake
 from floptle_arcade.system import InputSystem
@@ -36,7 +35,7 @@ class WindowHook:
         self.offer: Callable[..., object] = MethodType(EventDispatcher.dispatch_event, window)
         self.background_pads = False
         self.keyboard, self._stamps = keyboard_and_stamps(window, self._put)
-        self.mouse = Mouse(window, self.intake)
+        self.mouse = mouse_of(window, self.intake)
         self.pads = Pads(window, self._put_from_pad)
         self.passes = Passes(window, self.intake, self.offer, self.pads.poll)
         self._focused = True
@@ -133,9 +132,9 @@ class WindowHook:
 
     def _on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.mouse.jump(x, y, self._stamps.current)
-        raises = self._raises_the_window()
-        if not self._takes("on_mouse_press", x, y, button, modifiers) and button in BUTTONS and not raises:
-            self._put(MouseEdge(BUTTONS[button], True, self.mouse.is_exclusive()))
+        raises, real = self._raises_the_window(), self.mouse.button(button, True)
+        if not self._takes("on_mouse_press", x, y, button, modifiers) and real in BUTTONS and not raises:
+            self._put(MouseEdge(BUTTONS[real], True, self.mouse.is_exclusive()))
 
     def _raises_the_window(self) -> bool:
         """Some systems give the focus before the click that asks for it, and some after."""
@@ -145,8 +144,8 @@ class WindowHook:
         return raised[0] == self.engine.frame.passes if when is None else when <= raised[1] + _RAISING_SECONDS
 
     def _on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
-        if button in BUTTONS:
-            self._put(MouseEdge(BUTTONS[button], False))
+        if (real := self.mouse.button(button, False)) in BUTTONS:
+            self._put(MouseEdge(BUTTONS[real], False))
         self.offer("on_mouse_release", x, y, button, modifiers)
 
     def _on_mouse_scroll(self, x: float, y: float, dx: float, dy: float) -> None:

@@ -49,6 +49,10 @@ class Mouse:
     def is_exclusive(self) -> bool:
         return bool(getattr(self._window, self._exclusive_flag, False))
 
+    def button(self, reported: int, down: bool) -> int:
+        """The button that pyglet should have reported."""
+        return reported
+
     def lose_place(self) -> None:
         """The window has moved under the cursor."""
         self._place, self._told, self._adrift = None, None, True

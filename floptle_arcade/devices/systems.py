@@ -1,4 +1,4 @@
-"""Picks the keyboard and the stamps that suit a window's system."""
+"""Picks the keyboard, the mouse and the stamps that suit a window's system."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from floptle_arcade.devices import cocoa, win32
+from floptle_arcade.devices.cocoa_mouse import CocoaMouse
 from floptle_arcade.devices.keyboard import Keyboard
+from floptle_arcade.devices.mouse import Mouse
 from floptle_arcade.devices.stamps import Stamps
 from floptle_arcade.errors import log
 from floptle_arcade.intake.events import Event
+from floptle_arcade.intake.queue import Intake
 
 
 def keyboard_and_stamps(window: Any, put: Callable[[Event], None]) -> tuple[Keyboard, Stamps]:
@@ -27,3 +30,12 @@ def keyboard_and_stamps(window: Any, put: Callable[[Event], None]) -> tuple[Keyb
     except (AttributeError, ImportError, KeyError, OSError) as error:
         log.warning("This pyglet hides the physical keys (%r), so keys will follow the layout.", error)
     return Keyboard(window, put), Stamps()
+
+
+def mouse_of(window: Any, intake: Intake) -> Mouse:
+    if any(kind.__name__ == "CocoaWindow" for kind in type(window).__mro__):
+        try:
+            return CocoaMouse(window, intake)
+        except (AttributeError, ImportError, OSError) as error:
+            log.warning("This pyglet hides the mouse's events (%r), so side buttons will be the middle one.", error)
+    return Mouse(window, intake)
