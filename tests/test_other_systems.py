@@ -1,4 +1,4 @@
-"""Windows and macOS, on constructed messages."""
+"""Windows on constructed messages, and what all systems share."""
 
 from types import SimpleNamespace
 
@@ -6,8 +6,7 @@ import arcade
 import pytest
 
 from floptle_arcade import Key
-from floptle_arcade.devices import cocoa, stamps, systems
-from floptle_arcade.devices.cocoa import CocoaKeyboard
+from floptle_arcade.devices import stamps, systems
 from floptle_arcade.devices.scancodes import EVDEV, MACOS, WINDOWS
 from floptle_arcade.devices.win32 import Win32Keyboard
 from floptle_arcade.testing import Playtest
@@ -66,20 +65,6 @@ def test_windows_shift_alt_gr_and_print_screen(windows):
     assert held(windows) == {Key.SHIFT_RIGHT, Key.ALT_RIGHT} and windows.input.key_just_pressed(Key.PRINT_SCREEN)
 
 
-def test_macos_keys_go_by_key_code_and_neither_cmd_nor_caps_lock_sticks_them():
-    def send(code, down):
-        event.keyCode = lambda: code
-        keyboard.on_symbol(arcade.key.Z, down, False)
-
-    game, event = Playtest(), SimpleNamespace(type=lambda: 10)
-    keyboard = CocoaKeyboard(None, game._put, lambda: event)
-    for code in (0x0D, 0x38, 0x37, 0x39):
-        send(code, True)
-    assert held(game) == {Key.W, Key.SHIFT_LEFT, Key.SUPER_LEFT} and game.input.key_just_pressed(Key.CAPS_LOCK)
-    send(0x37, False)
-    assert held(game) == {Key.SHIFT_LEFT}
-
-
 def test_without_pyglets_private_tables_keys_still_work_by_symbol_after_one_warning(caplog):
     game = Playtest()
     keyboard, _ = systems.keyboard_and_stamps(type("Win32Window", (), {})(), game._put)
@@ -98,10 +83,3 @@ def test_a_stamp_in_milliseconds_gives_an_events_age_also_as_the_count_wraps(mon
 
 def test_a_stamp_from_another_machines_clock_is_no_stamp():
     assert stamps.from_milliseconds(5, 9_000_000) is stamps.from_milliseconds(9_000_000, 5) is None
-
-
-def test_macos_stamps_count_the_time_that_the_machine_has_been_awake(monkeypatch):
-    monkeypatch.setattr(stamps, "time", SimpleNamespace(perf_counter=lambda: 7.0))
-    monkeypatch.setattr(cocoa, "time", SimpleNamespace(monotonic=lambda: 100.25))
-    assert cocoa.CocoaStamps(lambda: SimpleNamespace(timestamp=lambda: 100)).current == 6.75
-    assert cocoa.CocoaStamps(lambda: None).current is None
