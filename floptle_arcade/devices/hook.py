@@ -12,6 +12,7 @@ from arcade.clock import GLOBAL_CLOCK
 from pyglet.event import EventDispatcher
 
 from floptle_arcade.devices.gui import is_typing
+from floptle_arcade.devices.mouse import BUTTONS
 from floptle_arcade.devices.pads.window import Pads
 from floptle_arcade.devices.passes import Passes
 from floptle_arcade.devices.systems import keyboard_and_stamps, mouse_of

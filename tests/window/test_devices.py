@@ -97,14 +97,3 @@ def test_losing_focus_releases_pads_unless_the_game_plays_in_the_background(star
         f"import floptle_arcade as fa; raw = fa.attach(win, background_pads={background}).raw; raw.connect_pad('a'); raw.press(fa.PadButton.SOUTH, 'a')"
     )
     assert game.blur()("hero.input.pressed('Jump')") is background
-
-
-@pytest.mark.parametrize("window", ["plain", "controller"])
-def test_a_pad_plugged_in_while_the_game_runs_plays_and_is_muted_without_focus(start, window):
-    game = start("pad_world.py", window)
-    game("pad = manager.plug('a')")
-    game("pad.buttons[0].value, pad.axes['z'].value, pad.axes['hat_x'].value = True, 255, 1")
-    reads = "view.input.pressed('Jump'), view.input.pressed('Fire'), view.input.axis2('Navigate').x"
-    assert game(reads) == (True, True, 1)
-    game.blur()("pad.buttons[0].value = False; pad.buttons[0].value = True")
-    assert game(reads) == (False, False, 0) and game.log == ""

@@ -185,5 +185,8 @@ class DirectInput:
             if source not in self._refused:
                 log.debug("Cannot open %s: %s", source.name, error)
             self._refused.add(source)
+            if "matches" in vars(source):  # it worked before it was replugged, so have pyglet make a new one
+                source.matches = lambda *_: False
+                self._manager._recheck_devices()
         else:
             self._sockets.plug(self._devices[source])

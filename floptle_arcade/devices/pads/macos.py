@@ -48,6 +48,8 @@ class _Device(PadDevice):
         name, layout = found or (name, self._default_layout(by_kind["a"], len(by_kind["b"])))
         super().__init__("macOS", name, guid, str(source.serialNumber or source.locationID or ""), layout)
         source.add_value_observer(self)
+        self.is_lost = False
+        source.close = self._on_closed  # by pyglet when it is unplugged, however soon it is back
 
     def share_with(self, observer: Any) -> None:
         """A ControllerWindow's device hears each value from us, so that a widget has its turn first."""
@@ -70,10 +72,15 @@ class _Device(PadDevice):
         self.feed(changed, amount, None, share)
 
     def close(self) -> None:
+        del self._source.close
         # A new set, since pyglet may be going through the old one.
         self._source.value_observers = self._source.value_observers - {self} | ({self._shared} - {None})
         if not self._shared:
             self._source.close()
+
+    def _on_closed(self) -> None:
+        self.is_lost = True
+        type(self._source).close(self._source)
 
     def _default_layout(self, axes: list[Any], buttons: int) -> Layout:
         values = [getattr(self._source.get_value(axis), "intvalue", None) for axis in axes]
@@ -90,9 +97,9 @@ class MacOs:
         require(self._pyglet._hid_manager, "devices")
         self._sockets, self._manager = sockets, manager
         self._devices: dict[Any, _Device | None] = {}  # None for what is no pad
-        self._pyglet._hid_manager.push_handlers(on_disconnect=self._drop)
 
     def look(self) -> None:
+        self.read()
         present = list(self._pyglet._hid_manager.devices)
         for source in self._devices.keys() - present:
             self._drop(source)
@@ -108,10 +115,11 @@ class MacOs:
 
     def read(self) -> None:
         """The run loop brings every value."""
+        for source in [source for source, device in self._devices.items() if device and device.is_lost]:
+            self._drop(source)
 
     def close(self) -> None:
 
-        self._pyglet._hid_manager.remove_handlers(on_disconnect=self._drop)
         for device in filter(None, self._devices.values()):
             device.close()
 
@@ -119,5 +127,6 @@ class MacOs:
         if device := self._devices.pop(source, None):
             self._sockets.unplug(device)
             device.close()
-        # pyglet would give this object to the next device that the system puts at the same address.
-        getattr(self._pyglet, "_device_lookup", {}).pop(source.device_ref.value, None)
+        if source not in self._pyglet._hid_manager.devices:
+            # pyglet would give this object to the next device that the system puts at the same address.
+            getattr(self._pyglet, "_device_lookup", {}).pop(source.device_ref.value, None)

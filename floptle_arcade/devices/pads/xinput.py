@@ -57,6 +57,43 @@ class _Port(PadDevice):
         )
 
 
+class _Shared:
+    """pyglet's devices under a ControllerWindow. They get our news, so a widget and the actions judge the same press."""
+
+    def __init__(self, manager: Any) -> None:
+        require(manager, "all_devices", "_dev_lock", "_connected_devices")
+        self._manager, self._is_speaking = manager, False
+        self._announced = {device.index for device in manager.all_devices if device.is_open}
+        self._filters = {"_on_state_change": self._drop_state, "on_connect": self._drop, "on_disconnect": self._drop}
+        manager.push_handlers(**self._filters)
+
+    def announce(self, index: int, connected: bool) -> Any:
+        manager, device = self._manager, self._manager.all_devices[index]
+        with manager._dev_lock:
+            device.connected = connected
+            (manager._connected_devices.add if connected else manager._connected_devices.discard)(index)
+        if connected != (index in self._announced):
+            self._announced ^= {index}
+            self._is_speaking = True
+            try:
+                manager.dispatch_event("on_connect" if connected else "on_disconnect", device)
+            finally:
+                self._is_speaking = False
+        return device
+
+    def close(self) -> None:
+        for name, handler in self._filters.items():
+            self._manager.remove_handler(name, handler)
+
+    def _drop(self, device: Any) -> bool:
+        """pyglet's own news can be two seconds late, and a window that hears of a pad twice doubles its presses."""
+        return not self._is_speaking
+
+    def _drop_state(self, device: Any) -> bool:
+        device.packet_number = device.xinput_state.dwPacketNumber
+        return True
+
+
 class XInput:
     def __init__(self, sockets: Sockets, manager: Any) -> None:
         self._sockets = sockets
@@ -66,7 +103,7 @@ class XInput:
         self._rumble_ends: dict[int, float] = {}
         self._lock, self._closing = threading.Lock(), threading.Event()
         self._pyglet: Any = None
-        self._shared: Any = None
+        self._shared: _Shared | None = None
         try:
             if not pyglet.options["win32_disable_xinput"]:
                 self._pyglet = importlib.import_module("pyglet.input.win32.xinput")
@@ -76,8 +113,7 @@ class XInput:
             return
         require(self._pyglet, "XInputGetState", "XInputSetState", "XINPUT_STATE", "XINPUT_VIBRATION")
         if manager is not None:
-            self._shared = self._pyglet._device_manager
-            self._shared.push_handlers(_on_state_change=self._keep_from_pyglet)
+            self._shared = _Shared(self._pyglet._device_manager)
         self._poll(_PORTS)
         self._thread = threading.Thread(target=self._watch, name="XInput", daemon=True)
         self._thread.start()
@@ -91,9 +127,11 @@ class XInput:
             if state is None:
                 if index in self._ports:
                     self._sockets.unplug(self._ports.pop(index))
+                    if self._shared:
+                        self._shared.announce(index, False)
                 continue
             if index not in self._ports:
-                self._ports[index] = _Port(self, index, self._shared and self._shared.all_devices[index])
+                self._ports[index] = _Port(self, index, self._shared and self._shared.announce(index, True))
                 self._sockets.plug(self._ports[index])
             self._ports[index].take(state, when)
 
@@ -102,7 +140,7 @@ class XInput:
             self._closing.set()
             self._thread.join()
         if self._shared:
-            self._shared.remove_handlers(_on_state_change=self._keep_from_pyglet)
+            self._shared.close()
 
     def rumble(self, index: int, strength: float, seconds: float) -> None:
         """XInput's motors run until they are told to stop."""
@@ -113,11 +151,6 @@ class XInput:
     def _set_motors(self, index: int, strength: float) -> None:
         speed = int(strength * 0xFFFF)
         self._pyglet.XInputSetState(index, ctypes.byref(self._pyglet.XINPUT_VIBRATION(speed, speed)))
-
-    def _keep_from_pyglet(self, device: Any) -> bool:
-        """Its Controllers get our states instead, so that a widget and the actions judge the same press."""
-        device.packet_number = device.xinput_state.dwPacketNumber
-        return True
 
     def _watch(self) -> None:
         next_search = time.perf_counter() + _SEARCH_SECONDS

@@ -1,0 +1,389 @@
+"""One set of pad tests for every back end, in a real window. PAD_SYSTEM says which system is faked beneath it.
+
+tests/test_pads.py runs each in a process of its own. By hand: `PAD_SYSTEM=evdev xvfb-run -a pytest tests/pads/cases.py`.
+"""
+
+import importlib
+import os
+import time
+import warnings
+
+import pytest
+
+NAME = os.environ["PAD_SYSTEM"]
+_MODULE, _CLASS = {
+    "evdev": ("fake_linux", "Linux"), "pyglet": ("fake_linux", "Linux"), "macOS": ("fake_macos", "Mac"),
+    "XInput": ("fake_windows", "XInput"), "DirectInput": ("fake_windows", "DirectInput"), "SDL": ("fake_sdl", "Sdl"),
+}[NAME]  # fmt: skip
+SYSTEM = getattr(importlib.import_module(_MODULE), _CLASS)()
+os.environ["FLOPTLE_PADS"] = "" if NAME == "SDL" else "pyglet"
+
+import arcade  # noqa: E402
+import pyglet  # noqa: E402
+from arcade.experimental.controller_window import ControllerWindow  # noqa: E402
+
+from floptle_arcade import Action, Axis1, Axis2, BindFilter, InputMap, InputView, PadAxis, PadButton, Stick  # noqa: E402
+from floptle_arcade.cli import main  # noqa: E402
+from floptle_arcade.devices.attach import hook_of  # noqa: E402
+
+if NAME == "pyglet":  # as a later pyglet might
+    del pyglet.input.linux.evdev.get_key_state
+
+DPAD = {"DPadUp": (0, 1), "DPadDown": (0, -1), "DPadLeft": (-1, 0), "DPadRight": (1, 0)}
+BUTTONS = [each.value for each in PadButton if each.value not in DPAD and "Trigger" not in each.value]
+MAP = InputMap(
+    [Action(each.value, [f"Pad:{each.value}"]) for each in PadButton],
+    [Axis1(each.value, [f"Pad:{each.value}"]) for each in PadAxis],
+    [Axis2("Move", [Stick(None, "LeftStickX", "LeftStickY", deadzone=0.02)])],
+    players=2,
+)
+PATIENCE = 30  # seconds, before a test is given up
+
+
+def only(*names, but=()):
+    """Leaves a test out, for a back end that has no such thing."""
+    return lambda test: test if (not names or NAME in names) and NAME not in but else None
+
+
+with_motors = only("evdev", "XInput", "SDL", "pyglet")
+with_joysticks = only("evdev", "DirectInput", "macOS", "SDL")
+
+
+class Game(InputView):
+    def __init__(self, kind=arcade.Window, **options):
+        self.presses, self.releases = {1: [], 2: []}, []
+        super().__init__(MAP, window=kind(64, 64, visible=False, antialiasing=False), **options)
+        self.window._enable_event_queue = False
+        self.window.show_view(self)
+        self.system = self.input_system
+
+    def on_fixed_update(self, delta_time):
+        for number, presses in self.presses.items():
+            presses += self.input.player(number).presses()
+        names = [name for name in BUTTONS if self.input.just_released(name)]
+        self.releases += [(name, "cut" if self.input.interrupted(name) else "up") for name in names]
+
+    def frame(self):
+        pyglet.app.platform_event_loop.step(0.002)
+        for event in ("on_update", "on_fixed_update"):
+            self.window.dispatch_event(event, 1 / 60)
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while self.frame() or not condition():
+            assert time.monotonic() < deadline, (
+                f"Held: {self.held()}. Presses: {self.presses}. Pads: {self.system.pads}"
+            )
+            time.sleep(0.002)
+        return self
+
+    def held(self, player=1):
+        me = self.input.player(player)
+        tilts = {each.value: round(me.axis1(each.value), 1) for each in PadAxis}
+        return {each.value: 1 for each in PadButton if me.pressed(each.value)} | {k: v for k, v in tilts.items() if v}
+
+    def holds(self, player=1, **controls):
+        return self.until(lambda: self.held(player) == controls)
+
+    def plug(self, serial="a"):
+        return self._plugged(lambda: SYSTEM.pad(serial))
+
+    def plug_joystick(self, rests=(0, 0, 1)):
+        return self._plugged(lambda: SYSTEM.joystick(rests))
+
+    def unplug(self, pad):
+        self._plugged(pad.unplug, -1)
+
+    def _plugged(self, change, more=1):
+        count, pad = len(self.system.pads), change()
+        self.until(lambda: len(self.system.pads) == count + more)
+        return pad
+
+
+@pytest.fixture
+def start(caplog):
+    games = []
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # pyglet's, about devices that it cannot map
+        yield lambda *args, **options: games.append(Game(*args, **options)) or games[-1]
+    for game in games:
+        game.window.close()
+    SYSTEM.clear()
+
+
+@pytest.fixture
+def game(start):
+    return start()
+
+
+def test_a_pad_that_is_there_from_the_start_has_this_back_end_and_holds_nothing(start, caplog):
+    pad, game = SYSTEM.pad("a"), start()
+    assert [link.device.backend for link in hook_of(game.window).pads.links.values()] == [NAME]
+    assert len(caplog.records) == (NAME == "pyglet")
+    pad.button("South", True)
+    assert game.holds(South=1).presses == {1: ["South"], 2: []}
+
+
+def test_every_control_is_itself_and_no_other(game):
+    pad = game.plug()
+    for name in BUTTONS:
+        pad.button(name, True)
+        game.holds(**{name: 1})
+        pad.button(name, False)
+    for name, way in DPAD.items():
+        pad.dpad(*way)
+        game.holds(**{name: 1})
+    pad.dpad(-1, 1)
+    game.holds(DPadLeft=1, DPadUp=1)
+    pad.dpad(0, 0)
+    for name in (each.value for each in PadAxis if "Stick" in each.value):
+        for value in (1, -1, 0):
+            pad.axis(name, value)
+            game.holds(**{name: value} if value else {})
+    for name, button in (("LeftZ", "LeftTrigger"), ("RightZ", "RightTrigger")):
+        for value, held in ((0.32, {name: 0.2}), (1, {name: 1, button: 1}), (0, {})):
+            pad.axis(name, value)
+            game.holds(**held)
+    assert game.presses[1] == [*BUTTONS, *DPAD, *game.presses[1][-4:-2], "LeftTrigger", "RightTrigger"]
+
+
+def test_every_tap_inside_one_slow_frame_counts(game):
+    pad, count = game.plug(), 5 if NAME in ("XInput", "SDL", "pyglet") else 100
+    for down in (True, False) * count:
+        pad.button("South", down)
+    pad.button("East", True)
+    assert game.holds(East=1).presses[1] == ["South"] * count + ["East"]
+
+
+@pytest.mark.parametrize(("first", "second"), [("DPadRight", "DPadLeft"), ("DPadDown", "DPadUp")])
+def test_the_d_pad_can_be_reversed_at_a_stroke(game, first, second):
+    pad = game.plug()
+    for name in (first, second, first):
+        pad.dpad(*DPAD[name])
+        game.holds(**{name: 1})
+    assert game.presses[1] == [first, second, first]
+
+
+@pytest.mark.parametrize("leaving", [0, 1])
+def test_twins_are_two_players_and_the_one_that_is_unplugged_leaves(game, leaving):
+    pads = [game.plug("a"), game.plug("b")]
+    pads[0].button("South", True)
+    pads[1].button("East", True)
+    game.holds(1, South=1).holds(2, East=1).unplug(pads[leaving])
+    pads[1 - leaving].button("North", True)
+    game.holds(leaving + 1).holds(2 - leaving, North=1, **{("East", "South")[leaving]: 1})
+    assert [pad.slot for pad in game.system.pads] == [2 - leaving]
+
+
+def test_a_pad_that_is_unplugged_lets_go_of_everything_and_works_when_it_is_back(game):
+    pad = game.plug()
+    pad.button("South", True)
+    pad.axis("LeftStickX", 1)
+    pad.axis("RightZ", 1)
+    game.holds(South=1, LeftStickX=1, RightZ=1, RightTrigger=1).unplug(pad)
+    assert game.holds().releases == [("South", "cut")]
+    game.plug().button("South", True)
+    assert game.holds(South=1).presses[1].count("South") == 2
+
+
+@only(but=["SDL", "pyglet"])  # their test pads have no serial numbers
+def test_twins_that_come_back_in_the_other_order_are_the_same_players(game):
+    for pad in [game.plug("a"), game.plug("b")]:
+        game.unplug(pad)
+    game.plug("b").button("East", True)
+    game.plug("a").button("South", True)
+    assert game.holds(1, South=1).holds(2, East=1).presses == {1: ["South"], 2: ["East"]}
+
+
+@only(but=["XInput", "pyglet"])
+def test_a_pad_that_is_replugged_within_one_frame_lets_go_and_works(game):
+    pad = game.plug()
+    pad.button("South", True)
+    game.holds(South=1)
+    pad.unplug()
+    pad = SYSTEM.pad("a")
+    game.holds().until(lambda: game.system.pads)
+    pad.button("East", True)
+    game.holds(East=1)
+    assert game.releases[0] == ("South", "cut") and len(game.system.pads) == 1
+
+
+def test_what_is_pressed_without_the_focus_is_no_press_afterwards_but_a_stick_carries_on(game):
+    pad, link = game.plug(), next(iter(hook_of(game.window).pads.links.values()))
+    pad.button("South", True)
+    game.holds(South=1).window.dispatch_event("on_deactivate")
+    pad.button("East", True)
+    pad.axis("RightZ", 0.9)
+    pad.axis("LeftStickX", 1)
+    game.until(lambda: link._sticks.get(PadAxis.LEFT_STICK_X, 0) > 0.9 and len(link._down) == 3)
+    assert (game.held(), game.releases) == ({}, [("South", "cut")])
+    game.window.dispatch_event("on_activate")
+    pad.axis("RightZ", 1)
+    pad.button("North", True)
+    assert game.holds(LeftStickX=1, North=1).presses[1] == ["South", "North"]
+
+
+def test_a_game_can_play_on_in_the_background(start):
+    game = start(background_pads=True)
+    pad = game.plug()
+    game.window.dispatch_event("on_deactivate")
+    pad.button("South", True)
+    assert game.holds(South=1).presses[1] == ["South"]
+
+
+def test_a_second_window_takes_no_event_from_the_first(start):
+    first, second = start(background_pads=True), start(background_pads=True)
+    first.plug().button("South", True)
+    assert first.holds(South=1).presses == second.holds(South=1).presses
+
+
+def test_the_press_that_joins_does_nothing_else_and_nobody_joins_once_joining_stops(game):
+    first, second = game.plug("a"), game.plug("b")
+    game.system.start_joining()
+    second.button("South", True)
+    second.button("East", True)
+    game.holds(East=1).system.stop_joining()
+    first.button("South", True)
+    second.button("North", True)
+    assert game.holds(East=1, North=1).presses == {1: ["East", "North"], 2: []}
+
+
+@only(but=["SDL"])
+def test_under_a_controller_window_a_press_that_a_widget_takes_reaches_no_action(start, monkeypatch):
+    monkeypatch.setattr(SYSTEM, "product", 0x09CC, raising=False)  # one that pyglet finds by itself on a Mac
+    pad, heard = SYSTEM.pad("a"), []
+    game = start(ControllerWindow)
+    game.window.push_handlers(
+        on_button_press=lambda _, name: heard.append(name) or name == "b",
+        on_dpad_motion=lambda _, way: way[0] > 0,
+        on_trigger_motion=lambda _, name, value: name == "lefttrigger",
+    )
+    game.until(lambda: game.system.pads)
+    for name in ("East", "South"):
+        pad.button(name, True)
+    pad.dpad(1, 0)
+    for name in ("LeftZ", "RightZ"):
+        pad.axis(name, 1)
+    game.holds(South=1, RightZ=1, RightTrigger=1)
+    assert (heard, game.presses[1]) == (["b", "a"], ["South", "RightTrigger"])
+    game.unplug(pad)
+
+
+@only("SDL")
+@pytest.mark.parametrize(("kind", "choice", "is_sdl"), [(ControllerWindow, "", False), (ControllerWindow, "sdl", True), (arcade.Window, "pyglet", False), (arcade.Window, " SDL ", True)])  # fmt: skip
+def test_sdl_takes_over_unless_the_window_or_the_player_says_otherwise(start, monkeypatch, kind, choice, is_sdl):
+    monkeypatch.setenv("FLOPTLE_PADS", choice)
+    SYSTEM.pad("a")
+    assert len(start(kind).system.pads) == is_sdl
+
+
+@with_motors
+@pytest.mark.parametrize("stop", [
+    lambda game: game.input.rumble(0), lambda game: game.window.dispatch_event("on_deactivate"),
+    lambda game: game.window.close(),
+], ids=["on request", "on lost focus", "on exit"])  # fmt: skip
+def test_rumble_stops(start, stop):
+    game = start(background_pads=True)
+    pad = game.plug()
+    game.input.rumble(0.5, 100)
+    assert pad.strength() == pytest.approx(0.5, abs=0.01) or (NAME == "pyglet" and pad.playing)
+    stop(game)
+    assert pad.strength() == 0
+
+
+@only("XInput", "SDL")
+def test_rumble_ends_by_itself(game):
+    pad = game.plug()
+    game.input.rumble(1, 0.3)
+    assert game.until(lambda: not pad.strength())
+
+
+def test_rumbling_a_pad_that_was_just_pulled_out_is_harmless(game):
+    game.plug().unplug()
+    for _ in range(2):
+        game.input.rumble(1, 1)
+        pyglet.app.platform_event_loop.step(0)
+    assert game.until(lambda: not game.system.pads).input.pad is None
+
+
+@with_joysticks
+def test_a_joystick_gets_the_default_layout(game):
+    stick = game.plug_joystick()
+    stick.button(0, True)
+    stick.axis(0, 1)
+    stick.axis(1, -1)
+    stick.dpad(-1, 0)
+    assert game.holds(South=1, LeftStickX=1, LeftStickY=1, DPadLeft=1).input.axis2("Move").y > 0
+
+
+@with_joysticks
+@pytest.mark.parametrize("rest", [-1, 1])
+def test_pedals_move_nobody(game, rest):
+    pedals = game.plug_joystick((0, rest, rest))
+    for count, value in enumerate((rest * 0.98, -rest, 0, rest)):
+        pedals.axis(1, value)
+        pedals.button(0, count % 2 == 0)
+        assert game.holds(**{"South": 1} if count % 2 == 0 else {}).input.axis2("Move") == (0, 0)
+
+
+@with_joysticks
+def test_a_joysticks_twentieth_button_and_its_throttle_can_be_bound(game):
+    stick, system = game.plug_joystick(), game.system
+    for name, move in (("East", lambda: stick.button(19, True)), ("LeftZ", lambda: stick.axis(2, -1))):
+        system.start_rebind(name, filter=BindFilter.PAD_ONLY, timeout=None)
+        move()
+        game.until(system.pending_rebind).system.confirm_rebind()
+    system.map = InputMap.parse(system.map.dumps())
+    assert (game.input.hint("East"), game.input.hint("LeftZ")) == ("Button 20", "Axis 3")
+    stick.button(19, False)
+    stick.axis(2, 1)
+    game.holds()
+    stick.button(19, True)
+    stick.axis(2, -1)
+    game.holds(East=1, LeftZ=-1)
+
+
+@with_joysticks
+@pytest.mark.parametrize("used", [False, True])
+def test_something_that_only_claims_to_be_a_joystick_takes_no_seat_ahead_of_a_pad(game, used):
+    stick = game.plug_joystick()
+    if used:
+        stick.button(1, True)
+        game.holds(East=1)
+    game.plug().button("South", True)
+    assert game.holds(1 + used, South=1).presses[1 + used] == ["South"]
+
+
+@only("evdev", "DirectInput", "macOS")
+def test_a_player_can_add_a_mapping(game, monkeypatch, caplog):
+    mine = "0300abcd341200007856000000000000,Mine,a:b23,lefty:a0~,-rightx:b1,dpup:-a1,righttrigger:+a1"
+    monkeypatch.setenv("SDL_GAMECONTROLLERCONFIG", f"# mine\r\n{mine},\r\n{mine[:40]}b:q7\n{mine},a:b0,platform:iOS\n")
+    stick = game.plug_joystick()
+    for number in (23, 1):
+        stick.button(number, True)
+    stick.axis(0, 1)
+    stick.axis(1, -1)
+    assert game.holds(South=1, LeftStickY=1, RightStickX=-1, DPadUp=1).system.pads[0].name == "Mine"
+
+
+def test_the_pads_command_lists_a_pad_and_shows_its_presses(capsys, monkeypatch):
+    def run(window):
+        pad.button("North", True)
+        deadline = time.monotonic() + PATIENCE
+        while "North down" not in report[-1] and time.monotonic() < deadline:
+            pyglet.app.platform_event_loop.step(0.002)
+            window.dispatch_event("on_update", 1 / 60)
+            report.append(capsys.readouterr().out)
+        window.draw(0)
+        window.close()
+
+    pad, report = SYSTEM.pad("a"), [""]
+    monkeypatch.setattr(arcade.Window, "run", run)
+    monkeypatch.setattr(arcade.Window, "_enable_event_queue", False)
+    assert main(["pads"]) == 0
+    SYSTEM.clear()
+    assert all(words in "".join(report) for words in ("Pad 1: ", f"back end: {NAME}", "id: ", "a:b", "North down"))
+
+
+if NAME == "evdev":
+    from linux_cases import *  # noqa: F403

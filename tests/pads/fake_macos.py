@@ -1,0 +1,140 @@
+"""IOKit's HID calls and as much of Core Foundation as they need, under pyglet's real macOS back end."""
+
+import ctypes
+import importlib
+import itertools
+import sys
+from types import SimpleNamespace
+from unittest import mock
+
+import hid_pads
+
+DEVICE, ELEMENT, VALUE = 1, 2, 3
+_things, _addresses = {}, itertools.count(0x1000)
+
+
+def ref(thing):
+    _things[address := next(_addresses)] = thing
+    return address
+
+
+def at(reference):
+    return _things.get(getattr(reference, "value", reference))
+
+
+class HidDevice:
+    def __init__(self, mac, ids, serial, buttons, rests, usage):
+        self.mac, self.usage, self.type_id, self.callback, self.is_open = mac, usage, DEVICE, None, False
+        self.properties = {"Transport": "Bluetooth", "VendorID": ids[0], "ProductID": ids[1], "VersionNumber": 0x100, "Product": "Test", "SerialNumber": serial}  # fmt: skip
+        self.buttons = [self._element(2, 9, number + 1, 1, 0) for number in range(buttons)]
+        self.axes = [
+            self._element(1, 1, 0x30 + number, 255, round(127.6 + 127.4 * rest)) for number, rest in enumerate(rests)
+        ]
+        self._hat, self.vendors = self._element(1, 1, 0x39, 7, 8), self._element(1, 0xFF00, 0x20, 255, 0)
+        self.elements = [self.vendors, self._hat, *reversed(self.axes), *self.buttons]
+        self.address = ref(self)
+        mac.devices.append(self)
+        mac.callbacks["matching"](None, 0, None, self.address)
+
+    def button(self, number, down):
+        self._send(self.buttons[number], int(down))
+
+    def axis(self, number, value):
+        self._send(self.axes[number], round(127.6 + 127.4 * value))
+
+    def hat(self, eighths):
+        self._send(self._hat, 8 if eighths is None else eighths)
+
+    def unplug(self):
+        self.mac.devices.remove(self)
+        self.mac.callbacks["removal"](None, 0, None, self.address)
+
+    def _element(self, kind, page, usage, most, value):
+        element = SimpleNamespace(type_id=ELEMENT, Type=kind, UsagePage=page, Usage=usage, LogicalMax=most, value=value)
+        element.Cookie = ref(element)
+        return element
+
+    def _send(self, element, value):
+        element.value = value
+        for each in (self.vendors, element) if self.is_open else ():
+            self.callback(None, 0, None, _value_of(each))
+
+
+def _value_of(element):
+    return ref(SimpleNamespace(type_id=VALUE, Element=element.Cookie, IntegerValue=element.value, Length=1))
+
+
+class Mac:
+    product = 0x0CE6  # a DualSense, which pyglet lists on Bluetooth only
+
+    def __init__(self):
+        import arcade  # noqa: F401  (while this is still Linux, for the window's sake)
+        import pyglet.input
+        import pyglet.window.xlib
+        from arcade.experimental import controller_window
+
+        self.devices, self.callbacks, known = [], {}, {}
+
+        def to_value(reference):
+            thing = at(reference)
+            return known[thing.type_id](reference) if hasattr(thing, "type_id") else thing
+
+        def to_list(reference):
+            return [to_value(ctypes.c_void_p(each)) for each in at(reference)]
+
+        cocoapy = SimpleNamespace(
+            CFSTR=ref, CFIndex=ctypes.c_long, CFTypeID=ctypes.c_ulong, CFAllocatorRef=ctypes.c_void_p,
+            known_cftypes=known, kCFRunLoopDefaultMode=None, cftype_to_value=to_value, cfarray_to_list=to_list,
+            cfset_to_set=lambda reference: set(to_list(reference)),
+            cf=SimpleNamespace(CFRelease=id, CFRunLoopGetCurrent=lambda: 1, CFGetTypeID=lambda each: at(each).type_id),
+        )  # fmt: skip
+        sys.modules |= {"pyglet.libs.darwin": SimpleNamespace(cocoapy=cocoapy), "pyglet.libs.darwin.cocoapy": cocoapy}
+        with mock.patch("pyglet.lib.load_library", lambda **_: self._iokit()):
+            controller_window.ControllerManager = importlib.import_module("pyglet.input.macos").ControllerManager
+        pyglet.app.platform_event_loop  # noqa: B018
+        pyglet.compat_platform = "darwin"
+        pyglet.input.controller.mapping_list = importlib.reload(pyglet.input.controller_db).mapping_list
+
+    def pad(self, serial):
+        return hid_pads.SonyPad(HidDevice(self, (0x054C, self.product), serial, 14, hid_pads.SonyPad.RESTS, 5))
+
+    def joystick(self, rests):
+        return hid_pads.Joystick(HidDevice(self, (0x1234, 0x5678), f"stick{len(self.devices)}", 24, rests, 4))
+
+    def clear(self):
+        for device in list(self.devices):
+            device.unplug()
+
+    def _iokit(self):
+        def get_value(device, element, out):
+            out._obj.value = _value_of(at(element))
+
+        calls = {
+            "DeviceGetTypeID": lambda: DEVICE, "ElementGetTypeID": lambda: ELEMENT, "ValueGetTypeID": lambda: VALUE,
+            "ManagerCopyDevices": lambda _: ref([device.address for device in self.devices]),
+            "ManagerRegisterDeviceMatchingCallback": lambda _, callback, __: self.callbacks.update(matching=callback),
+            "ManagerRegisterDeviceRemovalCallback": lambda _, callback, __: self.callbacks.update(removal=callback),
+            "DeviceGetProperty": lambda device, name: ref(at(device).properties.get(at(name))),
+            "DeviceCopyMatchingElements": lambda device, *_: ref([each.Cookie for each in at(device).elements]),
+            "DeviceConformsTo": lambda device, page, usage: (page, usage) == (1, at(device).usage),
+            "DeviceRegisterInputValueCallback": lambda device, callback, _: setattr(at(device), "callback", callback),
+            "DeviceOpen": lambda device, _: setattr(at(device), "is_open", True),
+            "DeviceClose": lambda device, _: setattr(at(device), "is_open", False),
+            "DeviceGetValue": get_value,
+        }  # fmt: skip
+
+        class IoKit:
+            def __getattr__(self, name):
+                short = name.removeprefix("IOHID")
+
+                def call(*args):
+                    return (
+                        calls[short](*args)
+                        if short in calls
+                        else getattr(at(args[0]), short.partition("Get")[2] or "-", 0)
+                    )
+
+                setattr(self, name, call)
+                return call
+
+        return IoKit()

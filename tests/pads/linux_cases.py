@@ -1,0 +1,100 @@
+"""What only Linux does. cases.py takes these in."""
+
+import pytest
+from fake_linux import ABS, HAT, KEY, STICK, XBOX_KEYS, Node, XboxPad
+
+UNLISTED = (3, 0x1234, 0x0001, 1)
+CENTRED, PULL = (0, *STICK), (0, 0, 1023)
+
+
+@pytest.fixture
+def linux(request):
+    return request.module.SYSTEM
+
+
+def node(game, linux, *details):
+    return game._plugged(lambda: Node(linux, *details))
+
+
+@pytest.mark.parametrize(("ids", "axes", "sent", "held"), [
+    (UNLISTED, {}, (KEY, 0x133, 1), {"West": 1}),
+    ((3, 0x054C, 0x0FFF, 1), {}, (KEY, 0x133, 1), {"North": 1}),
+    (UNLISTED, {2: CENTRED, 5: CENTRED, 9: PULL, 10: PULL}, (ABS, 2, 32767), {"RightStickX": 1}),
+    (UNLISTED, {2: CENTRED, 5: CENTRED, 9: PULL, 10: PULL}, (ABS, 9, 1023), {"RightZ": 1, "RightTrigger": 1}),
+    (UNLISTED, {2: CENTRED, 5: CENTRED}, (KEY, 0x138, 1), {"LeftZ": 1, "LeftTrigger": 1}),
+    (UNLISTED, {2: PULL, 3: CENTRED, 4: CENTRED, 5: PULL}, (ABS, 2, 1023), {"LeftZ": 1, "LeftTrigger": 1}),
+    (UNLISTED, {2: PULL, 3: CENTRED, 4: CENTRED, 0x14: PULL, 0x15: PULL}, (ABS, 0x15, 1023), {"LeftZ": 1, "LeftTrigger": 1}),
+])  # fmt: skip
+def test_a_pad_with_no_entry_goes_by_the_kernels_codes(game, linux, ids, axes, sent, held):
+    node(game, linux, ids, [*XBOX_KEYS.values(), 0x138, 0x139], {0: CENTRED, 1: CENTRED} | axes).send(sent)
+    assert game.holds(**held)
+
+
+def test_an_entry_numbers_low_codes_last_and_serves_other_firmware_and_a_pad_with_no_gamepad_button(
+    game, linux, monkeypatch
+):
+    monkeypatch.setenv(
+        "SDL_GAMECONTROLLERCONFIG", "03000000341200000100000099990000,Listed,a:b0,guide:b2,leftx:a2,dpup:h0.1"
+    )
+    pad = node(
+        game,
+        linux,
+        UNLISTED,
+        [0x8B, 0x120, 0x121],
+        {0: CENTRED, 1: CENTRED, 16: (0, *HAT), 17: (0, *HAT), 0x28: CENTRED},
+    )
+    pad.send((KEY, 0x120, 1), (KEY, 0x8B, 1), (ABS, 0x28, 32767), (ABS, 17, -1))
+    assert game.holds(South=1, Mode=1, LeftStickX=1, DPadUp=1)
+
+
+def test_an_entry_for_another_system_is_not_used(game, linux):
+    """arcade gives pyglet the entries of every system, and Android's for this id would scramble the pad."""
+    game._plugged(lambda: XboxPad(linux, "a", (5, 0x045E, 0x028E, 0x1130))).button("LeftBumper", True)
+    assert game.holds(LeftBumper=1)
+
+
+@pytest.mark.parametrize(("keys", "axes"), [
+    ([], range(6)), ([0x110, 0x145, 0x14A], [0, 1, 0x2F, 0x35]), ([*range(1, 60), 0x120, 0x130], [0, 1]), ([0x2C0], []),
+], ids=["motion sensors", "touchpad", "keyboard", "one odd key"])  # fmt: skip
+def test_what_is_no_pad_is_left_alone(game, linux, keys, axes):
+    other = Node(linux, UNLISTED, keys, dict.fromkeys(axes, CENTRED))
+    game.plug()
+    assert len(game.system.pads) == 1 and not other.readers
+
+
+def test_a_joystick_that_has_yet_to_report_is_not_taken_for_pedals(game):
+    stick = game.plug_joystick((-1, -1, -1))
+    stick.axis(0, 0)
+    stick.axis(0, 1)
+    assert game.holds(LeftStickX=1)
+
+
+def test_a_pad_whose_permission_comes_late_is_found(game, linux):
+    pad = linux.pad("a")
+    pad.allowed = False
+    for _ in range(40):
+        game.frame()
+    assert game.system.pads == []
+    pad.allowed = True
+    assert game.until(lambda: game.system.pads)
+
+
+def test_a_release_that_the_kernel_dropped_is_made_up(game):
+    pad = game.plug()
+    pad.button("South", True)
+    game.holds(South=1)
+    pad.send((KEY, XBOX_KEYS["South"], 0), (KEY, XBOX_KEYS["East"], 1), lost=True)
+    assert game.holds(East=1)
+
+
+@pytest.mark.parametrize(("seconds", "milliseconds"), [(0.0001, 1), (0.25, 250), (70, 65000)])
+def test_a_rumble_is_neither_endless_nor_wrapped_round(game, seconds, milliseconds):
+    pad = game.plug()
+    game.input.rumble(1, seconds)
+    assert (pad.effect, pad.playing) == ((0xFFFF, milliseconds), True)
+
+
+def test_a_wrong_choice_of_back_end_is_named(start, monkeypatch):
+    monkeypatch.setenv("FLOPTLE_PADS", "sld")
+    with pytest.raises(ValueError, match=r"FLOPTLE_PADS is 'sld'\. Set it to pyglet or sdl"):
+        start()
