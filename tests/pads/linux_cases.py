@@ -47,6 +47,13 @@ def test_an_entry_numbers_low_codes_last_and_serves_other_firmware_and_a_pad_wit
     assert game.holds(South=1, Mode=1, LeftStickX=1, DPadUp=1)
 
 
+def test_an_entry_for_one_of_sdls_own_drivers_is_not_used(game, linux, monkeypatch):
+    """As a Steam Deck has, beside the one for the kernel's numbering."""
+    monkeypatch.setenv("SDL_GAMECONTROLLERCONFIG", "03000000341200000100000000016800,Over HID,y:b0")
+    game._plugged(lambda: XboxPad(linux, "a", UNLISTED)).button("South", True)
+    assert game.holds(South=1)
+
+
 def test_an_entry_for_another_system_is_not_used(game, linux):
     """arcade gives pyglet the entries of every system, and Android's for this id would scramble the pad."""
     game._plugged(lambda: XboxPad(linux, "a", (5, 0x045E, 0x028E, 0x1130))).button("LeftBumper", True)

@@ -91,11 +91,10 @@ def _players_entries(text: str) -> list[_Entry]:
 
 
 def _fits(entry: _Entry, name: str) -> bool:
-    """One GUID is numbered differently on each system."""
-    here = _PLATFORMS.get(pyglet.compat_platform, "linux")
-    return entry.fields.get("platform", here).lower() == here and entry.fields.get("crc", _crc(name)).lower() == _crc(
-        name
-    )
+    """One pad is numbered differently on each system, and by each of SDL's own drivers, which sign the GUID's end."""
+    here, crc = _PLATFORMS.get(pyglet.compat_platform, "linux"), _crc(name)
+    is_for_here = entry.fields.get("platform", here).lower() == here and entry.guid[28:30] == "00"
+    return is_for_here and entry.fields.get("crc", crc).lower() == crc
 
 
 def _entries(lines: Iterable[str], model: str, origin: str) -> Iterator[_Entry]:

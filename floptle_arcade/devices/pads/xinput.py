@@ -58,7 +58,7 @@ class _Port(PadDevice):
 
 
 class _Shared:
-    """pyglet's devices under a ControllerWindow. They get our news, so a widget and the actions judge the same press."""
+    """pyglet's devices under a ControllerWindow. They get our news, so widgets and actions judge the same press."""
 
     def __init__(self, manager: Any) -> None:
         require(manager, "all_devices", "_dev_lock", "_connected_devices")
