@@ -104,7 +104,7 @@ def test_check_prints_each_finding_at_its_line(project, capsys):
     )
 
 
-@pytest.mark.parametrize("in_git", [False, True])
+@pytest.mark.parametrize("in_git", [False, pytest.param(True, marks=pytest.mark.linux)])  # Wine has no git
 def test_check_skips_environments_and_ignored_folders(project, in_git):
     wrong = 'self.input.pressed("Nope")'
     project(input_ron="()", _gitignore="old/\n", old__a_py=wrong, tools__pyvenv_cfg="", tools__b_py=wrong)
@@ -121,7 +121,7 @@ def test_check_passes_on_every_demo(demo):
 
 
 def test_init_makes_a_project_that_passes_check_whatever_its_name(tmp_path):
-    folder = tmp_path / 'it\'s "new" {x}'
+    folder = tmp_path / ("it's {x}" if sys.platform == "win32" else 'it\'s "new" {x}')  # Windows allows no "
     assert main(["init", str(folder)]) == main(["check", str(folder)]) == 0
     assert InputMap.load(folder / "input.ron") == InputMap.starter() and scan([folder / "main.py"]).unreadable == []
 

@@ -1,72 +1,57 @@
 """A real X server, real windows and real events."""
 
 import ast
-import os
-import select
-import shutil
+import socket
 import subprocess
 import sys
 import time
 from pathlib import Path
 
 import pytest
+from screens import Screen
+from wine.windows import Wine, windows_path
 
 GAMES = Path(__file__).parent.parent / "games"
 PATIENCE = 90  # seconds, before a test is given up as hung
-
-
-class Screen:
-    def __init__(self):
-        if missing := [tool for tool in ("Xvfb", "xdotool", "setxkbmap") if not shutil.which(tool)]:
-            pytest.skip(f"No {', '.join(missing)}. On Debian: apt install xvfb xdotool x11-xkb-utils libgl1-mesa-dri")
-        command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1400x900x24"]
-        self._server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
-        self.display = f":{self._server.stdout.readline().strip()}"
-        self.run("xdotool", "mousemove", 1390, 890)
-
-    def environment(self):
-        return {**os.environ, "DISPLAY": self.display}
-
-    def run(self, *command):
-        done = subprocess.run(
-            list(map(str, command)), env=self.environment(), check=True, capture_output=True, text=True
-        )
-        return done.stdout.strip()
-
-    def close(self):
-        self._server.terminate()
-        self._server.communicate()
+WINES_X_WINDOW = "__import__('ctypes').WinDLL('user32').GetPropW(win._hwnd, '__wine_x11_whole_window')"
 
 
 class Game:
     """`game("code")` runs code inside the game, once the events sent so far have been through both domains."""
 
-    def __init__(self, screen, script, arguments, folder):
-        self.screen = screen
+    def __init__(self, screen, script, arguments, folder, wine=None):
+        self.screen, self.wine = screen, wine
         self._log = folder / f"log{id(self)}.txt"
-        reading, writing = os.pipe()
-        command = [sys.executable, Path(__file__).with_name("remote.py"), str(writing), script, *map(str, arguments)]
+        self._door = socket.create_server(("127.0.0.1", 0))
+        self._line = self._answers = self._copier = None
+        arguments = [Path(__file__).with_name("remote.py"), self._door.getsockname()[1], script, *arguments]
         with self._log.open("w") as log:
+            if wine:
+                self._copier = subprocess.Popen("cat", stdin=subprocess.PIPE, stdout=log)
             self._process = subprocess.Popen(
-                command,
+                wine.command(*arguments) if wine else [sys.executable, *map(str, arguments)],
                 cwd=folder,
-                env=screen.environment(),
-                text=True,
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-                pass_fds=[writing],
+                env=(wine or screen).environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=self._copier.stdin if wine else log,
+                stderr=subprocess.STDOUT,
             )
-        os.close(writing)
-        self._answers = os.fdopen(reading)
 
     @property
     def log(self):
-        return self._log.read_text()
+        return self._log.read_text(errors="replace")
 
     def __call__(self, code):
-        print(ascii(code), file=self._process.stdin, flush=True)
-        line = self._answers.readline() if select.select([self._answers], [], [], PATIENCE)[0] else ""
+        try:
+            if not self._line:
+                self._door.settimeout(PATIENCE)
+                self._line = self._door.accept()[0]
+                self._line.settimeout(PATIENCE)
+                self._answers = self._line.makefile()
+            self._line.sendall(f"{code!a}\n".encode())
+            line = self._answers.readline()
+        except OSError:
+            line = ""
         assert line, f"The game has stopped:\n{self.log}"
         worked, value = ast.literal_eval(line)
         assert worked, value
@@ -92,7 +77,7 @@ class Game:
         return self.send(f"mousemove --window {self.window} {round(x)} {round(self('win.height') - y)} click {button}")
 
     def focus(self):
-        self.window = self("win._window")
+        self.window = self(WINES_X_WINDOW if self.wine else "win._window")
         return self.send(f"windowfocus --sync {self.window}")
 
     def blur(self):
@@ -101,20 +86,43 @@ class Game:
     def close(self):
         self._process.kill()
         self._process.wait()
-        self._answers.close()
+        for each in filter(None, (self._answers, self._line, self._door)):
+            each.close()
+        if self._copier:
+            self._copier.kill()
+            self._copier.stdin.close()
+            self._copier.wait()
+
+
+def pytest_generate_tests(metafunc):
+    if (mark := metafunc.definition.get_closest_marker("on")) and "system" in metafunc.fixturenames:
+        systems = [pytest.param(each, marks=[pytest.mark.wine] * (each == "windows")) for each in mark.args]
+        metafunc.parametrize("system", systems)
 
 
 @pytest.fixture
-def start(tmp_path):
-    """Starts a game from tests/games, or any script, on a screen of its own."""
-    started = []
+def system():
+    """Where `start` runs the game. `@pytest.mark.on("linux", "windows")` runs a test on each."""
+    return "linux"
 
-    def start(script, *arguments, layout=None):
+
+@pytest.fixture
+def start(tmp_path, system, request, monkeypatch):
+    """Starts a game from tests/games, or any script, on a screen of its own. `dpi` is for Windows."""
+    started = []
+    if system == "windows":
+        request.getfixturevalue("needs_wine")
+        monkeypatch.setenv("WIN_PD_OVERRIDE_APPDATA", windows_path(tmp_path / "config"))
+
+    def start(script, *arguments, layout=None, dpi=96):
         started.append(screen := Screen())
         if layout:
             screen.run("xdotool", "key", "Shift_L")  # so that the keyboard xdotool types on is the one that changes
             screen.run("setxkbmap", *layout.split())
-        started.append(game := Game(screen, GAMES / script, arguments, tmp_path))
+        wine = None
+        if system == "windows":
+            started.append(wine := Wine(screen.display, dpi))
+        started.append(game := Game(screen, GAMES / script, arguments, tmp_path, wine))
         return game.focus()
 
     yield start

@@ -1,18 +1,20 @@
-"""Runs a game, and answers the test's questions from inside its loop: `python remote.py ANSWER_FD GAME.py ARGS...`."""
+"""Runs a game, and answers the test's questions from inside its loop: `python remote.py PORT GAME.py ARGS...`."""
 
 import ast
 import os
 import queue
+import socket
 import sys
 import threading
 import traceback
 from pathlib import Path
 
-import arcade
-import pyglet
-from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
+line = socket.create_connection(("127.0.0.1", int(sys.argv[1])))  # first, so that the test hears of a failed import
 
-answers = os.fdopen(int(sys.argv[1]), "w", buffering=1)
+import arcade  # noqa: E402
+import pyglet  # noqa: E402
+from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK  # noqa: E402
+
 questions = queue.Queue()
 sys.argv = sys.argv[2:]
 game = {"__name__": "__main__", "__file__": sys.argv[0]}
@@ -36,17 +38,18 @@ def serve():
         while questions.empty():
             yield
         # First let every event sent so far arrive, and both domains run on it.
-        pyglet.lib.load_library("X11")["XSync"](arcade.get_window()._x_display, False)
+        if sys.platform == "linux":
+            pyglet.lib.load_library("X11")["XSync"](arcade.get_window()._x_display, False)
         yield
         frames, ticks = GLOBAL_CLOCK.ticks + 2, GLOBAL_FIXED_CLOCK.ticks + 2
         while GLOBAL_CLOCK.ticks < frames or (GLOBAL_CLOCK.speed and GLOBAL_FIXED_CLOCK.ticks < ticks):
             yield
-        print(ascii(answer(questions.get())), file=answers)
+        line.sendall(f"{answer(questions.get())!a}\n".encode())
 
 
 def listen():
-    for line in sys.stdin:
-        questions.put(ast.literal_eval(line))
+    for question in line.makefile():
+        questions.put(ast.literal_eval(question))
     os._exit(0)
 
 

@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.on("linux", "windows")
+
 W_PLACE, ONE, SHIFT = 25, 10, 50  # X key codes
 
 
@@ -9,7 +11,10 @@ def test_forty_instant_taps_are_forty_in_each_domain(start, fps):
     assert game("hero.ticked['Jump'], hero.framed['Jump'], hero.input.pressed('Jump')") == (40, 40, False)
 
 
-@pytest.mark.parametrize(("layout", "hint"), [("fr", "Z Q S D"), ("ru", "\u0426 \u0424 \u042b \u0412")])
+@pytest.mark.parametrize(("layout", "hint"), [
+    ("fr", "Z Q S D"),
+    pytest.param("ru", "\u0426 \u0424 \u042b \u0412", marks=pytest.mark.linux),  # Wine invents its scan codes
+])  # fmt: skip
 def test_the_key_in_ws_place_moves_forward_and_the_hint_shows_its_label(start, layout, hint):
     game = start("world.py", 60, layout=layout)
     assert game.send(f"keydown {W_PLACE}")("move(), hero.input.hint('Move')") == ((0, 1), hint)

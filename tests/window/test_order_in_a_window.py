@@ -3,6 +3,8 @@ from scenes import WIDGETS, Scene, play, script
 
 from floptle_arcade.testing import Playtest
 
+pytestmark = pytest.mark.on("linux", "windows")
+
 SIZE = (900, 600)
 X_NAMES = {"Enter": "Return", "Space": "space", "KeyS": "s", "KeyC": "c"}
 
@@ -52,6 +54,7 @@ class Fighter(InputNode):
             self.specials += 1
 fighter = view.add_child(Fighter())
 """)
+    game.send("key --delay 20" + " z" * 20)  # Wine sets its stamps' clock by the first events
     one = "keydown --delay 0 s sleep 0.05 keydown --delay 0 d sleep 0.05 keyup --delay 0 s sleep 0.05 key --delay 0 c"
     game.send(f"{one} sleep 0.05 keyup --delay 0 d sleep 0.07 " * 10)
     assert game("fighter.specials") == 10

@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.on("linux", "windows")
+
 RATES_AND_DOMAINS = pytest.mark.parametrize(
     ("fps", "domain"), [(30, "tick"), (30, "frame"), (144, "tick"), (144, "frame")]
 )
@@ -29,6 +31,7 @@ def test_a_menu_and_a_dialogue_survive_a_resize_and_the_mouse_still_finds_the_me
     assert game("win.size, menu.is_open, box.is_open, hero.ticked['Fire']") == ((900, 700), False, True, 0)
 
 
+@pytest.mark.linux  # slow under Wine, and no system has a part in it
 def test_after_a_thousand_view_switches_nothing_has_leaked(start):
     game = start("world.py", 60)
     leaked = game("""
