@@ -11,7 +11,7 @@ from floptle_arcade.devices.scancodes import EVDEV, MACOS, WINDOWS
 from floptle_arcade.devices.win32 import Win32Keyboard
 from floptle_arcade.testing import Playtest
 
-DOWN, UP, EXTENDED, REPEAT = 0x100, 0x101, 1 << 24, 1 << 30
+DOWN, UP, FOCUS, EXTENDED, REPEAT = 0x100, 0x101, 0x07, 1 << 24, 1 << 30
 
 
 def held(game):
@@ -38,7 +38,8 @@ def windows():
 
     game = Playtest()
     game.next_message = None
-    window = SimpleNamespace(_event_handlers=dict.fromkeys((DOWN, UP), lambda *_: None), _view_event_handlers={})
+    handlers = dict.fromkeys((DOWN, UP, FOCUS), lambda *_: None)
+    window = SimpleNamespace(_event_handlers=handlers, _view_event_handlers={}, _keyboard_state={})
     game.keyboard = Win32Keyboard(window, game._put, SimpleNamespace(PeekMessageW=peek, GetMessageTime=lambda: 5))
     game.send = lambda message, scancode, flags=0, vk=0: window._event_handlers[message](
         message, vk, scancode << 16 | flags
@@ -53,6 +54,23 @@ def test_windows_keys_go_by_scancode_and_do_not_repeat(windows):
     assert held(windows) == {Key.W, Key.ARROW_UP}
     windows.send(UP, 0x11, REPEAT)
     assert held(windows) == {Key.ARROW_UP}
+
+
+def test_windows_labels_are_what_a_russian_layout_types_and_a_dead_key_is_not_typed(windows):
+    def to_unicode(virtual, code, state, text, size, flags):
+        text.value = {ord("W"): "\u0446"}[virtual]
+        return 1
+
+    maps = {(0x11, 1): ord("W"), (ord("W"), 2): ord("W"), (0x0D, 1): 0xDD, (0xDD, 2): -(2**31) | 0xB4}
+    windows.keyboard._user32 = SimpleNamespace(MapVirtualKeyW=lambda *asked: maps[asked], ToUnicode=to_unicode)
+    assert (windows.keyboard.label(Key.W), windows.keyboard.label(Key.EQUAL)) == ("\u0426", "\xb4")
+
+
+def test_without_pyglets_private_tables_the_windows_mouse_is_the_plain_one_after_one_warning(caplog):
+    methods = dict.fromkeys(("set_mouse_position", "set_exclusive_mouse", "set_fullscreen"))
+    window = type("Win32Window", (), methods)()
+    systems.watch_system_loops(window, print)
+    assert type(systems.mouse_of(window, None)).__name__ == "Mouse" and len(caplog.records) == 1
 
 
 def test_windows_shift_alt_gr_and_print_screen(windows):

@@ -15,7 +15,7 @@ from floptle_arcade.devices.gui import is_typing
 from floptle_arcade.devices.mouse import BUTTONS
 from floptle_arcade.devices.pads.window import Pads
 from floptle_arcade.devices.passes import Passes
-from floptle_arcade.devices.systems import keyboard_and_stamps, mouse_of
+from floptle_arcade.devices.systems import keyboard_and_stamps, mouse_of, watch_system_loops
 from floptle_arcade.intake.events import CursorLeft, Event, FocusLost, MouseEdge, Scroll
 from floptle_arcade.intake.queue import Intake
 from floptle_arcade.system import InputSystem
@@ -55,6 +55,7 @@ class WindowHook:
         }
         self._listeners |= {name: partial(self._on_pad_event, name) for name in self.pads.relayed}
         queues = all(hasattr(window, name) for name in ("_enable_event_queue", "_allow_dispatch_event", "_event_queue"))
+        watch_system_loops(window, self._let_go)
         self._close_window = window.close
         self.engine.key_label = self.keyboard.label
         if _QUEUED not in window.event_types:
@@ -150,7 +151,7 @@ class WindowHook:
         self.offer("on_mouse_release", x, y, button, modifiers)
 
     def _on_mouse_scroll(self, x: float, y: float, dx: float, dy: float) -> None:
-        self.mouse.jump(x, y, self._stamps.current)
+        self.mouse.scrolled_at(x, y, self._stamps.current)
         if not self._takes("on_mouse_scroll", x, y, dx, dy):
             self._put(Scroll(dx, dy, self.mouse.is_exclusive()))
 
@@ -161,6 +162,12 @@ class WindowHook:
     def _on_mouse_leave(self, x: float, y: float) -> None:
         self._put(CursorLeft())
         self.offer("on_mouse_leave", x, y)
+
+    def _let_go(self) -> None:
+        """The system has the keys and the mouse for a while, and their releases will not come."""
+        self.keyboard.focus_lost()
+        self._put(FocusLost(pads_too=False))
+        self.mouse.lose_place()
 
     def _on_activate(self) -> None:
         if not self._focused:

@@ -43,7 +43,7 @@ class Mouse:
         self._adrift = False  # the next motion's delta is from a place that no longer holds
         self._warps: list[tuple[Place, float]] = []  # whose motions have yet to come, and when each was asked for
         _follow(window, "set_mouse_position", self.flush, self._warped)
-        _follow(window, "set_exclusive_mouse", self._before_exclusive, lambda *_, **__: None)
+        _follow(window, "set_exclusive_mouse", self._before_exclusive, lambda *_, **__: self._after_exclusive())
         _follow(window, "set_fullscreen", self.flush, lambda *_, **__: self.lose_place())
 
     def is_exclusive(self) -> bool:
@@ -62,6 +62,9 @@ class Mouse:
         if not self.is_exclusive() and (self._told != (x, y) or entering):
             self._place = self._told = (x, y)
             self._intake.put(MouseMove(0, 0, (x, y)), when)
+
+    def scrolled_at(self, x: float, y: float, when: float | None) -> None:
+        self.jump(x, y, when)
 
     def flush(self) -> None:
         motions, times = self.motions, self.times
@@ -127,6 +130,9 @@ class Mouse:
         ):
             scale = getattr(self._window, "_scale", 1)  # pyglet's last warp back to the centre may be on its way
             self._expect_warp(centre[0] / scale, centre[1] / scale)
+
+    def _after_exclusive(self) -> None:
+        """For a system that can say where the cursor was left."""
 
     def _expect_warp(self, x: float, from_top: float) -> None:
         self._warps = [*self._warps[-15:], ((x, self._window.height - 1 - from_top), time.perf_counter())]

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from floptle_arcade.devices import cocoa, win32
+from floptle_arcade.devices import cocoa, win32, win32_loops
 from floptle_arcade.devices.cocoa_mouse import CocoaMouse
 from floptle_arcade.devices.keyboard import Keyboard
 from floptle_arcade.devices.mouse import Mouse
 from floptle_arcade.devices.stamps import Stamps
+from floptle_arcade.devices.win32_mouse import Win32Mouse
 from floptle_arcade.errors import log
 from floptle_arcade.intake.events import Event
 from floptle_arcade.intake.queue import Intake
@@ -33,9 +34,23 @@ def keyboard_and_stamps(window: Any, put: Callable[[Event], None]) -> tuple[Keyb
 
 
 def mouse_of(window: Any, intake: Intake) -> Mouse:
-    if any(kind.__name__ == "CocoaWindow" for kind in type(window).__mro__):
+    if _is_a(window, "CocoaWindow"):
         try:
             return CocoaMouse(window, intake)
         except (AttributeError, ImportError, OSError) as error:
             log.warning("This pyglet hides the mouse's events (%r), so side buttons will be the middle one.", error)
+    if _is_a(window, "Win32Window"):
+        try:
+            return Win32Mouse(window, intake)
+        except (AttributeError, OSError) as error:
+            log.warning("This pyglet hides the mouse's messages (%r), so a button released outside may stick.", error)
     return Mouse(window, intake)
+
+
+def watch_system_loops(window: Any, let_go: Callable[[], None]) -> None:
+    if _is_a(window, "Win32Window") and hasattr(window, "_event_handlers"):  # else the keyboard has given the warning
+        win32_loops.watch(window, let_go)
+
+
+def _is_a(window: Any, kind: str) -> bool:
+    return any(each.__name__ == kind for each in type(window).__mro__)
