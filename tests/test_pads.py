@@ -1,6 +1,7 @@
 """Runs tests/pads/cases.py against each back end. Each fakes a whole system, and so needs a process of its own."""
 
 import contextlib
+import importlib.util
 import pickle
 import subprocess
 import sys
@@ -17,6 +18,8 @@ CASES = ["-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", "tests/pa
 @pytest.mark.linux
 @pytest.mark.parametrize("system", ["evdev", "macOS", "SDL", "pyglet"])
 def test_pads_work_through(system):
+    if system == "SDL" and not importlib.util.find_spec("sdl2"):
+        pytest.skip('No SDL. Install it with: pip install -e ".[dev,sdl]"')
     with contextlib.closing(Screen()) as screen:
         variables = screen.environment() | {"PAD_SYSTEM": system}
         done = subprocess.run([sys.executable, *CASES], cwd=ROOT, env=variables, capture_output=True, text=True)
