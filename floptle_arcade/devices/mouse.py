@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import operator
 import sys
 import time
 from collections.abc import Callable
@@ -25,13 +26,15 @@ _GRAIN = 0.004  # seconds of motion that count as one move
 _WARP_PATIENCE = 1.0  # seconds. A warp out of the window, or to where the cursor is, may bring no motion
 
 Place = tuple[float, float]
+Motion = tuple[Any, ...]  # an event: its name, x, y, dx, dy
+_DX, _DY = operator.itemgetter(3), operator.itemgetter(4)
 
 
 class Mouse:
     """A fast mouse moves many times a frame, so its motions wait here until something else happens."""
 
     def __init__(self, window: Any, intake: Intake) -> None:
-        self.motions: list[tuple[Any, ...]] = []  # each is an event: its name, x, y, dx, dy
+        self.motions: list[Motion] = []
         self.times: list[float | None] = []
         self.travels = True  # False while the window has no focus
         # X11 sends every motion, a warp's too, with a true delta. Elsewhere HiDPI scales deltas inconsistently.
@@ -73,29 +76,30 @@ class Mouse:
         # A widget hears every motion, so that what it selects on the way does not depend on the frame rate.
         one_by_one = self._adrift or self._warps or self._intake.delivery.stage.widgets
         if one_by_one or (times[-1] or 0) - (times[0] or 0) >= _GRAIN:
-            grains = range(len(times)) if one_by_one else [(when or 0) // _GRAIN for when in times]
-            ends = [end for end in range(1, len(times) + 1) if end == len(times) or grains[end] != grains[end - 1]]
-            moves = [(motions[start:end], times[end - 1]) for start, end in itertools.pairwise([0, *ends])]
+            for move, when in self._take_grains(bool(one_by_one)):
+                self._move(move[-1][1:3], sum(map(_DX, move)), sum(map(_DY, move)), when)
         else:
-            moves = [(motions.copy(), times[-1])]
-        motions.clear()
-        times.clear()
-        for move, when in moves:
-            travel_x = travel_y = 0
-            for _, x, y, dx, dy in move:  # noqa: B007
-                travel_x += dx
-                travel_y += dy
-            self._move((x, y), travel_x, travel_y, when)
+            place, dx, dy, when = motions[-1][1:3], sum(map(_DX, motions)), sum(map(_DY, motions)), times[-1]
+            del motions[:], times[:]
+            self._move(place, dx, dy, when)
+
+    def _take_grains(self, one_by_one: bool) -> list[tuple[list[Motion], float | None]]:
+        motions, times = self.motions, self.times
+        grains = range(len(times)) if one_by_one else [(when or 0) // _GRAIN for when in times]
+        ends = [end for end in range(1, len(times) + 1) if end == len(times) or grains[end] != grains[end - 1]]
+        moves = [(motions[start:end], times[end - 1]) for start, end in itertools.pairwise([0, *ends])]
+        del motions[:], times[:]
+        return moves
 
     def _move(self, place: Place, dx: float, dy: float, when: float | None) -> None:
-        locked = self.is_exclusive()
+        locked = getattr(self._window, self._exclusive_flag, False)
         before, self._place = self._place, None if locked else place
         if not self.travels or (self._warps and self._is_warp(place)):
             dx = dy = 0
         elif not locked and (self._adrift or not self.trusts_deltas):
             dx, dy = (place[0] - before[0], place[1] - before[1]) if before else (0, 0)
         self._adrift, self._told = False, self._place
-        self._intake.put(MouseMove(dx, dy, self._place, locked), when)
+        self._intake.put(tuple.__new__(MouseMove, (dx, dy, self._place, locked)), when)  # twice as quick
 
     def _is_warp(self, place: Place) -> bool:
         now = time.perf_counter()

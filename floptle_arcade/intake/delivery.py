@@ -33,10 +33,11 @@ class Delivery:
 
     def carry_out(self, event: Event) -> bool:
         """True if a pointer node took a press."""
+        if isinstance(event, MouseMove):  # the commonest, and `match` is slow
+            self._move(event)
+            return False
         raw, nodes = self._raw, self.stage.touchables
         match event:
-            case MouseMove():
-                self._move(event)
             case KeyEdge():
                 (raw.press if event.down else raw.release)(event.key)
             case MouseEdge(down=True):
@@ -74,7 +75,7 @@ class Delivery:
         dx, dy, place, locked = event
         cursor, nodes = self.cursor, self.stage.touchables
         if place:
-            before, cursor.position, cursor.inside = cursor.position, Vec2(place[0], place[1]), True
+            before, cursor.position, cursor.inside = cursor.position, tuple.__new__(Vec2, place), True
             if nodes:
                 nodes.moved(before)
             width, height = self._size()

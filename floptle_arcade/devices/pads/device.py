@@ -59,10 +59,10 @@ class Sockets(Protocol):
 
 class Backend(Protocol):
     def look(self) -> None:
-        """For devices that have come or gone. A few times a second."""
+        """For devices that have come or gone. At least once a second."""
 
     def read(self) -> None:
-        """What pyglet's event loop has not brought by itself. Before each pass."""
+        """What pyglet's event loop has not brought by itself. Before each pass while there are devices."""
 
     def close(self) -> None: ...
 

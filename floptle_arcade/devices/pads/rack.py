@@ -10,10 +10,11 @@ from typing import Any, Protocol
 
 import pyglet
 
+from floptle_arcade.devices.pads import controllers, directinput, evdev, macos, xinput
 from floptle_arcade.devices.pads.device import Backend, PadDevice
 from floptle_arcade.errors import brief, log
 
-_SECONDS_BETWEEN_LOOKS = 0.25
+_SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_SCANS = 0.25, 0.9  # on Linux, a look asks the system about every device
 
 
 class User(Protocol):
@@ -32,6 +33,8 @@ class Rack:
         self._next_look, self._waited = 0.0, 0.0
         if not (_wants_sdl(manager) and self._start_sdl()):
             self._start_pyglet()
+        scans = any(isinstance(backend, evdev.Evdev) for backend in self.backends)
+        self._period = _SECONDS_BETWEEN_SCANS if scans else _SECONDS_BETWEEN_LOOKS
         if manager is not None:
             manager.push_handlers(on_connect=self.look_soon, on_disconnect=self.look_soon)
 
@@ -65,10 +68,12 @@ class Rack:
 
     def poll(self, now: float, real_dt: float) -> None:
         self._waited += real_dt
-        if now >= self._next_look or self._waited >= _SECONDS_BETWEEN_LOOKS:
-            self._next_look, self._waited = time.perf_counter() + _SECONDS_BETWEEN_LOOKS, 0.0
+        if now >= self._next_look or self._waited >= self._period:
+            self._next_look, self._waited = time.perf_counter() + self._period, 0.0
             for backend in self.backends:
                 backend.look()
+        elif not self.devices:
+            return
         for backend in self.backends:
             backend.read()
 
@@ -96,8 +101,6 @@ class Rack:
         return bool(self.backends)
 
     def _start_pyglet(self) -> None:
-        from floptle_arcade.devices.pads import controllers, directinput, evdev, macos, xinput
-
         window, manager = self._window, self._manager
         try:
             if pyglet.compat_platform in ("win32", "cygwin"):
