@@ -79,6 +79,6 @@ def member(kind: type[S], value: S | str) -> S:
 
 
 def seconds(value: float, name: str) -> float:
-    if not isinstance(value, int | float) or not 0 <= value < math.inf:
+    if not isinstance(value, (int, float)) or not 0 <= value < math.inf:  # a union would be built at every frame
         raise ValueError(f"{name} must be a number of seconds, 0 or more, not {brief(value)}.")
     return value
