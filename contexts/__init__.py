@@ -2,6 +2,8 @@
 
 from floptle_arcade.contexts.controls.view import ControlsView
 from floptle_arcade.contexts.dialogue import DialogueBox, DialogueChoice, DialogueLine
+from floptle_arcade.contexts.gui.navigator import GuiNavigator
+from floptle_arcade.contexts.gui.pad_cursor import PadCursor
 from floptle_arcade.contexts.menu import Menu, MenuItem
 from floptle_arcade.contexts.stock import (
     DIALOGUE,
@@ -16,5 +18,5 @@ from floptle_arcade.contexts.stock import (
 
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "ControlsView", "DialogueBox", "DialogueChoice", "DialogueLine", "DialogueNode",
-    "GameplayNode", "GameplayView", "Menu", "MenuItem", "MenuNode", "MenuView",
+    "GameplayNode", "GameplayView", "GuiNavigator", "Menu", "MenuItem", "MenuNode", "MenuView", "PadCursor",
 ]  # fmt: skip

@@ -76,6 +76,7 @@ class DialogueBox(DialogueNode, Widget):
             lambda seconds: self.__panel.type_on(seconds),
             lambda point: self.__panel.covers(point, self.selected),
         )
+        self._node_modal.dims = False
         self.__script = _lines(lines)
         if not self.__script:
             raise ValueError("A DialogueBox needs at least one line.")

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from arcade.types import LBWH, Rect
 from pyglet.math import Vec2
 
+from floptle_arcade.contexts.layering import Layering
 from floptle_arcade.contexts.modal_stack import ModalStack, stack_of
 from floptle_arcade.contexts.steps import NAVIGATE, Step, Steps
 from floptle_arcade.domains.vantage import Vantage
 from floptle_arcade.maps import checks
+from floptle_arcade.maps.keys import Key
 from floptle_arcade.nodes.tree.settings import is_chosen
 from floptle_arcade.nodes.tree.state import state_of
 from floptle_arcade.routing.edges import PRESS, Stroke
@@ -24,6 +26,17 @@ if TYPE_CHECKING:
     from floptle_arcade.contexts.widget import Widget
 
 Command = Step | str  # or the name of an action that was pressed
+
+
+class Gui(Protocol):
+    """The arcade.gui screen that a GuiNavigator works."""
+
+    @property
+    def manager(self) -> object: ...
+
+    def is_typing(self) -> bool: ...
+    def end_typing(self, key: Key) -> bool: ...
+    def confirm(self) -> None: ...
 
 
 class Modal:
@@ -39,12 +52,18 @@ class Modal:
     ) -> None:
         self.widget = widget
         self.painter = Painter(style or Style())
+        self.dims = True  # it lies over its whole area, and not only where `covers` says
+        self.gui: Gui | None = None
+        self.leaves_sticks_of: Callable[[int], bool] = lambda player: False  # to a cursor
+        self.layering = Layering()
         self._state = state_of(widget)
         self._obey, self._each_frame, self._covers = obey, each_frame, covers
         self._stack: ModalStack | None = None
         self._steps: dict[int, Steps] = {}  # of the players whose Navigate it hears now
 
     def opened(self) -> None:
+        assert self._state.stay is not None
+        self._state.stay.draw, self.layering = self._draw, Layering()
         self._stack = stack_of(self._state.home())
         self._stack.add(self)
 
@@ -65,15 +84,22 @@ class Modal:
         return [player for player in self.players() if self._stack and self._stack.top(player) is self]
 
     def hears_pointer_at(self, point: Vec2) -> bool:
-        """Everywhere, unless another player is still playing with the mouse."""
-        if not self.users():
+        """Everywhere in its area, unless another player is still playing with the mouse."""
+        if not self.users() or not self._is_in_area(point):
             return False
         tree, mine = self._state.home(), self.players()
         mice = {seat.player for seat in tree.engine.seats if any(map(seat.router.hears, MOUSE_LINES))}
         if tree.paused_by or mice <= set(mine):
             return True
         shared = any(tree.engine.seat(player).router.binds(line) for player in mine for line in MOUSE_LINES)
-        return shared and self._covers(point)
+        return shared and self._covers(point - self.area().bottom_left)
+
+    def lies_over(self, place: Vec2 | None) -> bool:
+        """Is this place in the window hidden by it? With no place: does it have the keys to itself?"""
+        tree = self._state.home()
+        if place is None:
+            return self.dims and bool(tree.paused_by or len(self.players()) == tree.engine.map.players)
+        return self._is_in_area(place) and (self.dims or self._covers(place - self.area().bottom_left))
 
     def reconsider(self) -> None:
         """After a switch, or a change of the widget on top."""
@@ -82,7 +108,7 @@ class Modal:
 
     def listen(self) -> None:
         """After each event. A key that several players share gives each the same step, and counts once."""
-        steps = _once([each.of_keys() + each.of_sticks() for each in self._steps.values()])
+        steps = _once([each.of_keys() + self._stick_steps(player) for player, each in self._steps.items()])
         for step in steps if self._state.stay and self._state.stay.running else ():
             self._obey(step)
 
@@ -104,8 +130,14 @@ class Modal:
         for step in _once([each.of_holds(seconds, *times) for each in self._steps.values()]):
             self._obey(step)
 
+    def area(self) -> Rect:
+        """Its part of the window."""
+        stay = self._state.stay
+        return self._state.home().areas.of(stay.area if stay else None)
+
     def screen(self) -> Rect:
-        return LBWH(0, 0, *self._state.home().size())
+        """The same in its own coordinates."""
+        return LBWH(0, 0, *self.area().size)
 
     def can_measure_text(self) -> bool:
         return self._state.tree is not None and self._state.tree.has_window
@@ -113,6 +145,22 @@ class Modal:
     def leave(self) -> None:
         if self.widget.parent is not None:
             self.widget.parent.remove_child(self.widget)
+
+    def is_never_drawn(self) -> bool:
+        """Asked after each of the window's draws, and true once."""
+        self.layering.was_drawn |= self.painter.has_drawn  # the game may call on_draw itself
+        return self.layering.draw_done() and self.widget.drawn_by_tree
+
+    def _draw(self) -> None:
+        self.layering.was_drawn |= not self.gui
+        if not (self._stack and self._stack.gives_way_to_gui(self)):
+            self.widget.on_draw()
+
+    def _is_in_area(self, point: Vec2) -> bool:
+        return not self._state.home().areas.cameras or self.area().point_in_rect(point)
+
+    def _stick_steps(self, player: int) -> list[Step]:
+        return [] if self.leaves_sticks_of(player) else self._steps[player].of_sticks()
 
     def _vantage(self, player: int) -> Vantage:
         return self._state.home().engine.vantage(player, self._state.within())

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.stock import DIALOGUE, MENU
+from floptle_arcade.errors import log
+from floptle_arcade.maps.keys import Key
 from floptle_arcade.nodes.tree.tree import Tree
 from floptle_arcade.routing.lines import Line
 
@@ -19,12 +21,12 @@ _STOCK_NAMES = {*MENU.enabled, *DIALOGUE.enabled}
 class ModalStack:
     def __init__(self, tree: Tree) -> None:
         self.modals: list[Modal] = []  # oldest first
-        self._stage, self._engine = tree.stage, tree.engine
+        self._tree, self._stage, self._engine = tree, tree.stage, tree.engine
         self._turns: dict[int, int] = {}  # for each player, the last frame in which a widget had their input
 
     def add(self, modal: Modal) -> None:
         if not self.modals:
-            self._stage.widgets = self
+            self._stage.widgets, self._tree.delivery.may_relay = self, True
             self._engine.hub.watchers += (self._heard,)
             self._engine.after_switch += (self._reconsider,)
         self.modals.append(modal)
@@ -61,6 +63,35 @@ class ModalStack:
 
     def pointed_by(self, place: Vec2) -> list[int]:
         return [player for modal in self.modals if modal.hears_pointer_at(place) for player in modal.players()]
+
+    def cover(self, manager: object, place: Vec2 | None) -> bool:
+        ranked = sorted(self.modals, key=_priority)
+        navigator = next((each for each in reversed(ranked) if each.gui and each.gui.manager is manager), None)
+        if navigator is None:
+            drawn_over = (each for each in ranked if not (each.gui or manager in each.layering.guis_above))
+            return any(each.lies_over(place) and not self.gives_way_to_gui(each) for each in drawn_over)
+        above = ranked[ranked.index(navigator) + 1 :]
+        return not navigator.users() or any(each.lies_over(place) for each in above if not each.gui)
+
+    def gives_way_to_gui(self, modal: Modal) -> bool:
+        """A menu that has opened a gui screen is out of sight meanwhile, as it is for a menu of its own."""
+        return modal.dims and not modal.gui and all((top := self.top(each)) and top.gui for each in modal.players())
+
+    def end_typing(self, key: Key) -> bool:
+        return any(each.gui.end_typing(key) for each in self.modals[::-1] if each.gui and each.users())
+
+    def gui_drawn(self, manager: object) -> None:
+        for modal in self.modals:
+            modal.layering.gui_drawn(manager)
+
+    def window_drawn(self) -> None:
+        warned_of: set[str] = self._tree.parts.setdefault("never drawn", set())
+        for modal in self.modals:
+            kind, view = type(modal.widget).__name__, type(self._tree.root.node).__name__
+            if modal.is_never_drawn() and kind not in warned_of:
+                warned_of.add(kind)
+                fix = "its manager's draw()" if modal.gui else "self.draw_tree()"
+                log.warning("A %s is open and takes input, but is never drawn. Call %s in %s.on_draw.", kind, fix, view)
 
     def _take_over(self, modal: Modal) -> None:
         """The press that changed the widget on top is not for the new one."""

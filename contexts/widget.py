@@ -34,7 +34,7 @@ class Widget(PointerNode):
         return self._node.stay is not None
 
     def contains_point(self, point: Vec2) -> bool:
-        return self._node_modal.hears_pointer_at(point)
+        return self._node_modal.hears_pointer_at(point + self._node_modal.area().bottom_left)
 
     def _node_context(self) -> Context | None:
         """A widget that was given to one player holds its context for that player only."""

@@ -20,3 +20,8 @@ def problem() -> str | None:
 def dispatch_at_once(window: Any) -> None:
     """As while a game runs. Until then, pyglet queues whatever is dispatched."""
     window._enable_event_queue = False
+
+
+def run_updates(window: Any, dt: float) -> None:
+    """Move arcade's clocks on, and dispatch the ticks that fall due and one update."""
+    window._dispatch_updates(dt)

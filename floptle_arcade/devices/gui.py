@@ -1,24 +1,58 @@
-"""Whether the player is typing into an arcade.gui text field, which lets key presses through unhandled."""
+"""A window's arcade.gui managers. It never imports arcade.gui, which is slow, and crashes when headless."""
 
 from __future__ import annotations
 
+import contextlib
+import dataclasses
 import sys
+from collections.abc import Callable
 from typing import Any
-from weakref import WeakMethod
+
+from floptle_arcade.devices.handlers import listeners
+from floptle_arcade.devices.overrides import overridden
+
+_NOWHERE = -1_000_000
 
 
-def is_typing(window: Any) -> bool:
-    gui = sys.modules.get("arcade.gui")
-    if gui is None:
-        return False
-    for frame in getattr(window, "_event_stack", ()):
-        handler = frame.get("on_text")
-        manager = getattr(handler() if isinstance(handler, WeakMethod) else handler, "__self__", None)
-        if isinstance(manager, gui.UIManager):
-            widgets = manager.walk_widgets(layer=None)
-            if any(isinstance(widget, gui.UIInputText) and widget.active and _is_visible(widget) for widget in widgets):
-                return True
-    return False
+def gui_module() -> Any:
+    """None unless the game has imported it."""
+    return sys.modules.get("arcade.gui")
+
+
+def managers_of(window: Any) -> list[Any]:
+    """Those that are enabled."""
+    gui = gui_module()
+    return listeners(window, "on_text", gui.UIManager) if gui else []
+
+
+def is_enabled(manager: Any) -> bool:
+    return manager in managers_of(manager.window)
+
+
+def has_active_field(manager: Any) -> bool:
+    """A text field lets key presses through unhandled, so this is the only way to know."""
+    field = gui_module().UIInputText
+    return any(
+        isinstance(each, field) and each.active and _is_visible(each) for each in manager.walk_widgets(layer=None)
+    )
+
+
+def has_button_at(manager: Any, place: tuple[float, float]) -> bool:
+    widgets = manager.get_widgets_at(manager.adjust_mouse_coordinates(*place), gui_module().UIInteractiveWidget, None)
+    return any(map(_is_visible, widgets))
+
+
+def deafened(manager: Any) -> contextlib.AbstractContextManager[None]:
+    """It handles nothing meanwhile. It hears the mouse as if far away, so that nothing stays hovered or pressed."""
+    gui = gui_module()
+
+    def hear(dispatch: Callable[[Any], object], event: Any) -> None:
+        if isinstance(event, gui.UIMouseMovementEvent | gui.UIMouseReleaseEvent):
+            dispatch(dataclasses.replace(event, x=_NOWHERE, y=_NOWHERE))
+        elif isinstance(event, gui.UIKeyReleaseEvent):
+            dispatch(event)
+
+    return overridden(manager, "dispatch_ui_event", hear)
 
 
 def _is_visible(widget: Any) -> bool:

@@ -1,4 +1,4 @@
-"""Stands in a window's event dispatch. It gives arcade.gui its turn, and translates what is left for the intake."""
+"""Stands in a window's event dispatch. It gives the window's handlers their turn, and translates for the intake."""
 
 from __future__ import annotations
 
@@ -8,20 +8,20 @@ from functools import partial
 from types import MethodType
 from typing import Any
 
-from arcade.clock import GLOBAL_CLOCK
 from pyglet.event import EventDispatcher
 
-from floptle_arcade.devices.gui import is_typing
 from floptle_arcade.devices.mouse import BUTTONS
 from floptle_arcade.devices.pads.window import Pads
 from floptle_arcade.devices.passes import Passes
+from floptle_arcade.devices.relay import Relay
 from floptle_arcade.devices.systems import keyboard_and_stamps, mouse_of, watch_system_loops
-from floptle_arcade.intake.events import CursorLeft, Event, FocusLost, MouseEdge, Scroll
+from floptle_arcade.intake.events import CursorLeft, Event, FocusLost, MouseEdge, Relayed, Scroll, Taken
 from floptle_arcade.intake.queue import Intake
 from floptle_arcade.system import InputSystem
 
 _QUEUED = "on_queued_input"
 _MOTIONS = ("on_mouse_motion", "on_mouse_drag")
+_TEXTS = ("on_text", "on_text_motion", "on_text_motion_select")
 _PASSES = ("on_fixed_update", "on_update")
 _RAISING_SECONDS = 0.05  # a click this soon after the focus is the one that brought it
 
@@ -36,6 +36,8 @@ class WindowHook:
         self.offer: Callable[..., object] = MethodType(EventDispatcher.dispatch_event, window)
         self.background_pads = False
         self.keyboard, self._stamps = keyboard_and_stamps(window, self._put)
+        self.relay = self.keyboard.relay = Relay(window, self.intake, self.offer)
+        self.intake.delivery.handlers = self.relay
         self.mouse = mouse_of(window, self.intake)
         self.pads = Pads(window, self._put_from_pad)
         self.passes = Passes(window, self.intake, self.offer, self.pads.poll)
@@ -53,6 +55,7 @@ class WindowHook:
             "on_update": self.passes.frame,
             "on_draw": self.passes.draw,
         }
+        self._listeners |= {name: partial(self._on_text, name) for name in _TEXTS}
         self._listeners |= {name: partial(self._on_pad_event, name) for name in self.pads.relayed}
         queues = all(hasattr(window, name) for name in ("_enable_event_queue", "_allow_dispatch_event", "_event_queue"))
         watch_system_loops(window, self._let_go)
@@ -68,13 +71,14 @@ class WindowHook:
         """A closure, since this runs for every motion of a fast mouse."""
         window, offer, listeners, stamps, mouse = self.window, self.offer, self._listeners, self._stamps, self.mouse
         motions, times = mouse.motions, mouse.times
+        delivery = self.intake.delivery
 
         def dispatch_event(*event: Any) -> None:
             if window._enable_event_queue and not window._allow_dispatch_event:
                 # pyglet empties its queue behind our back, so ours go in under a name that comes back here.
                 ours = event[0] in listeners or event[0] in _MOTIONS
                 window._event_queue.append((_QUEUED, *event) if ours else event)
-            elif event[0] == "on_mouse_motion":
+            elif event[0] == "on_mouse_motion" and not delivery.may_relay:
                 motions.append(event)
                 times.append(stamps.current)
                 offer(*event)
@@ -96,12 +100,23 @@ class WindowHook:
         if event_type in _MOTIONS:
             self.mouse.motions.append((event_type, *args[:4]))
             self.mouse.times.append(self._stamps.current)
-        self.offer(event_type, *args)
+            self._pass_on(event_type, *args)
+        else:
+            self.offer(event_type, *args)
+
+    def _pass_on(self, *call: Any) -> None:
+        if self.relay.is_on():
+            self._put(Relayed((call,), from_mouse=call[0].startswith("on_mouse")))
+        else:
+            self.offer(*call)
 
     def _put(self, event: Event) -> None:
         if self.mouse.motions:
             self.mouse.flush()
-        self.intake.put(event, self._stamps.current)
+        when, timed = self._stamps.current, self.intake.timed
+        if when is None and timed and type(event) is Relayed:  # text has no stamp, and must not hurry the keys
+            when = timed[-1][1]
+        self.intake.put(event, when)
 
     def _put_from_pad(self, event: Event, when: float | None = None) -> None:
         if self.mouse.motions:
@@ -112,31 +127,41 @@ class WindowHook:
         self.pads.close()
         self._close_window()
 
-    def _takes(self, event_type: str, *args: object) -> bool:
-        """Offer a press. It is used up if it is handled, or if a handler changes the View, the stack or the clock."""
-        before = self._scene()
-        return bool(self.offer(event_type, *args)) or self._scene() != before
-
-    def _scene(self) -> object:
-        return getattr(self.window, "current_view", None), self.engine.switches, GLOBAL_CLOCK.speed
-
     def _on_key_press(self, symbol: int, modifiers: int) -> None:
-        typing = is_typing(self.window)
-        self.keyboard.on_symbol(symbol, True, self._takes("on_key_press", symbol, modifiers) or typing)
+        call, relay = ("on_key_press", symbol, modifiers), self.relay
+        if relay.is_on():
+            self.keyboard.relay_call(call)
+        else:
+            typing = relay.is_typing()
+            self.keyboard.on_symbol(symbol, True, relay.take((call,)) or typing)
 
     def _on_key_release(self, symbol: int, modifiers: int) -> None:
-        self.keyboard.on_symbol(symbol, False, False)
-        self.offer("on_key_release", symbol, modifiers)
+        if self.relay.is_on():
+            self.keyboard.relay_call(("on_key_release", symbol, modifiers))
+        else:
+            self.keyboard.on_symbol(symbol, False, False)
+            self.offer("on_key_release", symbol, modifiers)
 
-    def _on_pad_event(self, event_type: str, *args: object) -> None:
-        if self._takes(event_type, *args):
+    def _on_text(self, *call: Any) -> None:
+        if self.relay.is_on():
+            self.keyboard.relay_call(call)
+        else:
+            self.offer(*call)
+
+    def _on_pad_event(self, *call: Any) -> None:
+        if self.relay.take((call,)):
             self.pads.widget_took()
 
     def _on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.mouse.jump(x, y, self._stamps.current)
-        raises, real = self._raises_the_window(), self.mouse.button(button, True)
-        if not self._takes("on_mouse_press", x, y, button, modifiers) and real in BUTTONS and not raises:
-            self._put(MouseEdge(BUTTONS[real], True, self.mouse.is_exclusive()))
+        call = ("on_mouse_press", x, y, button, modifiers)
+        raises, real = self._raises_the_window(), BUTTONS.get(self.mouse.button(button, True))
+        if raises or real is None:
+            self._pass_on(*call)
+        elif self.relay.is_on():
+            self._put(MouseEdge(real, True, self.mouse.is_exclusive(), (call,)))
+        else:
+            self._put(Taken(real) if self.relay.take((call,)) else MouseEdge(real, True, self.mouse.is_exclusive()))
 
     def _raises_the_window(self) -> bool:
         """Some systems give the focus before the click that asks for it, and some after."""
@@ -146,13 +171,16 @@ class WindowHook:
         return raised[0] == self.engine.frame.passes if when is None else when <= raised[1] + _RAISING_SECONDS
 
     def _on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
-        if (real := self.mouse.button(button, False)) in BUTTONS:
-            self._put(MouseEdge(BUTTONS[real], False))
-        self.offer("on_mouse_release", x, y, button, modifiers)
+        if real := BUTTONS.get(self.mouse.button(button, False)):
+            self._put(MouseEdge(real, False))
+        self._pass_on("on_mouse_release", x, y, button, modifiers)
 
     def _on_mouse_scroll(self, x: float, y: float, dx: float, dy: float) -> None:
         self.mouse.scrolled_at(x, y, self._stamps.current)
-        if not self._takes("on_mouse_scroll", x, y, dx, dy):
+        calls = (("on_mouse_scroll", x, y, dx, dy),)
+        if self.relay.is_on():
+            self._put(Scroll(dx, dy, self.mouse.is_exclusive(), calls))
+        elif not self.relay.take(calls):
             self._put(Scroll(dx, dy, self.mouse.is_exclusive()))
 
     def _on_mouse_enter(self, x: float, y: float) -> None:
@@ -174,7 +202,7 @@ class WindowHook:
             self._raised = (self.engine.frame.passes, time.perf_counter())
         self._focused = self.mouse.travels = True
         self.pads.regain_focus()
-        self.offer("on_activate")
+        self._pass_on("on_activate")
 
     def _on_deactivate(self) -> None:
         self._focused = self.mouse.travels = False
@@ -182,4 +210,4 @@ class WindowHook:
         self.keyboard.focus_lost()
         self.pads.lose_focus(play_on=self.background_pads)
         self._put(FocusLost(pads_too=not self.background_pads))
-        self.offer("on_deactivate")
+        self._pass_on("on_deactivate")

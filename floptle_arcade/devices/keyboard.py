@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from pyglet.window import key as symbols
 
-from floptle_arcade.devices.gui import is_typing
-from floptle_arcade.intake.events import Event, KeyEdge
+from floptle_arcade.devices.relay import Relay
+from floptle_arcade.intake.events import Call, Event, KeyEdge, Relayed, Taken
 from floptle_arcade.maps.keys import SYMBOLS, Key
 
 T = TypeVar("T")
@@ -34,8 +34,18 @@ class Keyboard:
         self.window = window
         self._put = put
         self.down: set[Key] = set()  # including presses that reached no action, so that their repeats do not either
+        self.relay: Relay | None = None
         self._in_native_event = False
         self._taken = False
+        self._calls: list[Call] | None = None  # to go with the next edge, while the relay is on
+
+    def relay_call(self, call: Call) -> None:
+        """One of pyglet's key or text events is to reach the window's handlers by way of the queue."""
+        self._calls = [*(self._calls or ()), call]
+        if call[0] in ("on_key_press", "on_key_release"):
+            self.on_symbol(call[1], call[0] == "on_key_press", False)
+        if not self._in_native_event:
+            self._put_spare_calls()
 
     def on_symbol(self, symbol: int, down: bool, taken: bool) -> None:
         """pyglet has dispatched a press or release. `taken`: a widget or handler used it."""
@@ -47,21 +57,27 @@ class Keyboard:
     def feed(self, key: Key, down: bool, taken: bool = False) -> None:
         if not down:
             self.down.discard(key)
-            self._put(KeyEdge(key, False))
         elif key not in self.down:
             self.down.add(key)
-            if not taken:
-                self._put(KeyEdge(key, True))
+        else:
+            return
+        calls, self._calls = self._calls, None
+        self._put(Taken(key) if down and taken else KeyEdge(key, down, None if calls is None else tuple(calls)))
 
     def around_native(self, key: Key | None, down: bool, handler: Callable[[], T]) -> T:
         """Let pyglet handle a native event first, then feed its physical key, if it has one."""
-        self._in_native_event, self._taken = True, down and is_typing(self.window)
+        relay, self._in_native_event, self._taken = self.relay, True, False
+        if relay and relay.is_on():
+            self._calls = []
+        elif relay and down:
+            self._taken = relay.is_typing()
         try:
             return handler()
         finally:
             self._in_native_event = False
             if key:
                 self.feed(key, down, self._taken)
+            self._put_spare_calls()
 
     def focus_lost(self) -> None:
         self.down.clear()
@@ -70,6 +86,11 @@ class Keyboard:
     def label(self, key: Key) -> str | None:
         """What the key types in the current layout."""
         return None
+
+    def _put_spare_calls(self) -> None:
+        calls, self._calls = self._calls, None
+        if calls:
+            self._put(Relayed(tuple(calls)))
 
 
 def as_label(char: str) -> str | None:

@@ -62,7 +62,8 @@ class Mouse:
 
     def jump(self, x: float, y: float, when: float | None, entering: bool = False) -> None:
         """The cursor is here, without having travelled."""
-        if not self.is_exclusive() and (self._told != (x, y) or entering):
+        told = self._told == self._intake.delivery.cursor.newest == (x, y)  # a PadCursor moves the pointer too
+        if not self.is_exclusive() and (entering or not told):
             self._place = self._told = (x, y)
             self._intake.put(MouseMove(0, 0, (x, y)), when)
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Protocol
 
 from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 
+from floptle_arcade.devices.gui import managers_of
+from floptle_arcade.devices.overrides import followed_by
 from floptle_arcade.intake.queue import Intake
 
 
@@ -79,8 +83,20 @@ class Passes:
         intake.frame_done()
 
     def draw(self) -> None:
-        with self._intake.draws.drawing():
-            self._offer("on_draw")
+        stage = self._intake.delivery.stage
+        with self._intake.draws.drawing(), contextlib.ExitStack() as watching:
+            if widgets := stage.widgets:  # they must know what is drawn over them
+                for manager in managers_of(self._window):
+                    watching.enter_context(followed_by(manager, "draw", partial(widgets.gui_drawn, manager)))
+            stage.is_drawing = True
+            try:
+                self._offer("on_draw")
+            finally:
+                stage.is_drawing = False
+            for draw in list(stage.drawn_last):
+                draw()
+            if widgets:
+                widgets.window_drawn()
 
     def _driver(self) -> Driver | None:
         return getattr(getattr(self._window, "current_view", None), "_node_loop", None)

@@ -91,8 +91,11 @@ class Backlog:
         elif (edge.key in hub.values) != edge.down:
             with hub.routing_only(free):
                 self._route(edge)
+            if edge.down and edge.key not in hub.values:  # a handler took it
+                return
             self._echoed.add(edge.key)
         else:
+            self._carry_out(edge)  # for its calls
             return
         if waiting:
             self._hold(_Echo(edge, waiting))
@@ -118,6 +121,7 @@ class Backlog:
         marks = {player: len(bank.edges) for player, bank in banks.items()}
         clicked = self._carry_out(event)
         polled = isinstance(plain, KeyEdge | PadEdge) and plain.down  # as a game may, with a key that is not bound
+        polled &= not isinstance(plain, KeyEdge) or plain.key in engine.hub.values  # unless a handler took it
         switched = engine.switches != switches and not isinstance(event, PadPlugged | PadUnplugged)
         for player, bank in banks.items():
             theirs, edges = player in concern.players or not concern.players, bank.edges[marks[player] :]

@@ -19,7 +19,9 @@ from floptle_arcade.intake.events import (
     PadMove,
     PadPlugged,
     PadUnplugged,
+    Relayed,
     Scroll,
+    Taken,
     VirtualEdge,
 )
 from floptle_arcade.maps.sources import Virtual
@@ -39,6 +41,10 @@ def lane_of(event: Event) -> object:
             return "mouse"
         case PadEdge() | PadMove() | PadPlugged() | PadUnplugged():
             return "pad", event.pad
+        case Relayed():
+            return "mouse" if event.from_mouse else "text"
+        case Taken():
+            return ("pad", event.pad) if event.pad else event.control
         case FocusLost():
             return EVERYTHING
 
@@ -55,7 +61,7 @@ class Concern:
                 lines = [event.key]
             case VirtualEdge():
                 lines = [Virtual(event.id)]
-            case MouseEdge() | MouseMove() | Scroll() | CursorLeft():
+            case MouseEdge() | MouseMove() | Scroll() | CursorLeft() | Relayed(from_mouse=True):
                 lines, place = MOUSE_LINES, delivery.cursor.position
                 place = Vec2(*event.place) if isinstance(event, MouseMove) and event.place else place
                 if place is not None and delivery.stage.widgets:
@@ -65,7 +71,9 @@ class Concern:
                     owners = set(filter(None, [engine.hub.player_of(pad.slot)]))
                     if not isinstance(event, PadUnplugged):
                         lines = [PadLine(pad.slot, event.button if isinstance(event, PadEdge) else event.axis)]
-            case PadPlugged():
+            case Relayed():
+                owners = set(delivery.stage.widgets.sharers() if delivery.stage.widgets else ())
+            case PadPlugged() | Taken():
                 pass
             case FocusLost():
                 owners = {router.player for router in routers}

@@ -1,4 +1,4 @@
-"""Carries out one event: pointer nodes get their turn, and what is left is written to RawInput."""
+"""Carries out one event: the window's handlers and pointer nodes get their turn, and what is left goes to RawInput."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pyglet.math import Vec2
 
 from floptle_arcade.intake.events import (
+    Calls,
     CursorLeft,
     Event,
     FocusLost,
@@ -17,10 +18,12 @@ from floptle_arcade.intake.events import (
     PadMove,
     PadPlugged,
     PadUnplugged,
+    Relayed,
     Scroll,
+    Taken,
     VirtualEdge,
 )
-from floptle_arcade.intake.stage import Cursor, Stage
+from floptle_arcade.intake.stage import Cursor, Handlers, Stage
 from floptle_arcade.routing.ports import Ports
 from floptle_arcade.routing.raw import RawInput
 
@@ -29,19 +32,25 @@ class Delivery:
     def __init__(self, raw: RawInput, ports: Ports, size: Callable[[], tuple[int, int]]) -> None:
         self.cursor = Cursor()
         self.stage = Stage()
+        self.handlers: Handlers | None = None  # None with no window
+        self.may_relay = False  # a widget has opened since the window last found nothing to relay
         self._raw, self._ports, self._size = raw, ports, size
 
     def carry_out(self, event: Event) -> bool:
-        """True if a pointer node took a press."""
+        """True if a pointer node or a handler took a click."""
         if isinstance(event, MouseMove):  # the commonest, and `match` is slow
             self._move(event)
             return False
         raw, nodes = self._raw, self.stage.touchables
         match event:
             case KeyEdge():
-                (raw.press if event.down else raw.release)(event.key)
+                if event.calls is None:
+                    (raw.press if event.down else raw.release)(event.key)
+                else:
+                    self._relay_key(event, event.calls)
             case MouseEdge(down=True):
-                if nodes and not event.locked and nodes.pressed(event.button):
+                if self._handled(event.calls) or (nodes and not event.locked and nodes.pressed(event.button)):
+                    self._ports.note_use(event.button)
                     return True
                 raw.press(event.button)
             case MouseEdge():
@@ -49,7 +58,7 @@ class Delivery:
                 if nodes:
                     nodes.released(event.button)
             case Scroll():
-                if not (nodes and not event.locked and nodes.scrolled(event.dx, event.dy)):
+                if not (self._handled(event.calls) or (nodes and not event.locked and nodes.scrolled(*event[:2]))):
                     raw.scroll(event.dx, event.dy)
             case CursorLeft():
                 self.cursor.inside = False
@@ -65,11 +74,28 @@ class Delivery:
                 raw.disconnect_pad(event.pad)
             case VirtualEdge():
                 raw.set_virtual(event.id, event.down)
+            case Relayed():
+                return self._handled(event.calls) and event.calls[0][0] == "on_mouse_release"  # a gui button's click
+            case Taken():
+                self._ports.note_use(*event)
             case FocusLost():
                 raw.release_all(pads=event.pads_too)
                 if nodes:
                     nodes.interrupt()
         return False
+
+    def _handled(self, calls: Calls | None) -> bool:
+        return bool(calls and self.handlers and self.handlers.take(calls))
+
+    def _relay_key(self, event: KeyEdge, calls: Calls) -> None:
+        assert self.handlers is not None
+        if not event.down:
+            self._raw.release(event.key)
+            self.handlers.hear_release(event.key, calls)
+        elif self.handlers.take_key(event.key, calls):
+            self._ports.note_use(event.key)
+        else:
+            self._raw.press(event.key)
 
     def _move(self, event: MouseMove) -> None:
         dx, dy, place, locked = event

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Protocol
 
 import attrs
 from pyglet.math import Vec2
 
+from floptle_arcade.intake.events import Calls
+from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import MouseButton
 
 
@@ -40,8 +42,28 @@ class Widgets(Protocol):
     def pointed_by(self, place: Vec2) -> Collection[int]:
         """The players of the widgets that would hear the pointer there."""
 
+    def cover(self, manager: object, place: Vec2 | None) -> bool:
+        """Does one lie over this arcade.gui manager at this place? With no place, for keys and pads."""
+
+    def end_typing(self, key: Key) -> bool:
+        """A key was pressed in a text field. True if it was one that submits or leaves."""
+
+    def gui_drawn(self, manager: object) -> None: ...
+    def window_drawn(self) -> None: ...
+
+
+class Handlers(Protocol):
+    """A window's own event handlers, arcade.gui's among them. Those that return True keep a press from the actions."""
+
+    def take(self, calls: Calls) -> bool: ...
+    def take_key(self, key: Key, calls: Calls) -> bool: ...
+    def hear_release(self, key: Key, calls: Calls) -> None: ...
+    def would_take_click(self, place: Vec2) -> bool: ...
+
 
 @attrs.define(eq=False)
 class Stage:
     touchables: Touchables | None = None  # None until the first PointerNode enters
     widgets: Widgets | None = None  # None while none is open
+    is_drawing: bool = False  # the window is in its on_draw
+    drawn_last: list[Callable[[], object]] = attrs.Factory(list)  # over whatever the window's handlers draw

@@ -6,6 +6,8 @@ from collections.abc import Callable
 
 import attrs
 
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.sources import MouseButton, PadButton
 from floptle_arcade.routing.hub import Hub
 from floptle_arcade.routing.lines import pad_slot
 from floptle_arcade.routing.pads import PadEvent, PadInfo, Rumble
@@ -34,6 +36,15 @@ class Ports:
             if self._hub.player_of(info.slot) is None:
                 self._swap_ahead(info)
         return self._pads.connected[info.id]
+
+    def note_use(self, control: Key | MouseButton | PadButton, pad: str = "") -> None:
+        """This press reaches no action, but its device is the one that the player last used."""
+        if not isinstance(control, PadButton):
+            self._hub.used_keyboard(control)
+        elif info := self._pads.connected.get(pad):
+            slot = self.used(info).slot
+            self._hub.used_pad(self._hub.player_of(slot), slot)
+            self._hub.wake()
 
     def disconnect(self, pad: str) -> None:
         if info := self._pads.connected.pop(pad, None):

@@ -45,6 +45,10 @@ class Painter:
         self._seen: Counter[object] = Counter()
         self._shapes = 0
 
+    @property
+    def has_drawn(self) -> bool:
+        return self._batch is not None
+
     def __enter__(self) -> Painter:
         _load_fonts()
         self._batch = self._batch or pyglet.graphics.Batch()

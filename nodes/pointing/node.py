@@ -2,14 +2,34 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from pyglet.math import Vec2
 
 from floptle_arcade.nodes.pointing.router import PointerEvent, router_of
 from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.state import state_of
+
+
+class _Hovered:
+    """Is this the topmost node under the pointer?"""
+
+    # Not a property, so that a game that sets a `hovered` of its own still can.
+    def __get__(self, node: PointerNode | None, owner: type | None = None) -> object:
+        if node is None:
+            return self
+        state = state_of(node)
+        return state.stay is not None and router_of(state.home()).hovered is state.stay
 
 
 class PointerNode(InputNode):
     """A node that the pointer can touch. A sprite's hit box is its shape; other nodes define `contains_point`."""
+
+    if TYPE_CHECKING:
+        hovered: bool
+        """Is this the topmost node under the pointer?"""
+    else:
+        hovered = _Hovered()
 
     def contains_point(self, point: Vec2) -> bool:
         """Is this point, in the node's own coordinates, on the node?"""

@@ -49,15 +49,16 @@ class PointerRouter:
         self.touchable: set[NodeState] = set()
         self.captor: Stay | None = None
         self._cursor = tree.cursor
-        self._hovered: Stay | None = None
+        self.hovered: Stay | None = None
+        self._pressed_at: Vec2 | None = None
         self._presses: list[tuple[MouseButton, Stay, bool]] = []  # who saw each held button, and if they handled it
 
     @_as_a_pass
     def moved(self, before: Vec2 | None) -> None:
         position = self._cursor.position or Vec2()
         self.refresh()
-        if self._hovered and before not in (None, position):
-            _node(self._hovered).on_pointer_move(self._event(self._hovered))
+        if self.hovered and before not in (None, position):
+            _node(self.hovered).on_pointer_move(self._event(self.hovered))
         for button, stay, _ in list(self._presses):
             if stay.present and before is not None:
                 delta = self._place(stay, position) - self._place(stay, before)
@@ -70,6 +71,8 @@ class PointerRouter:
     def pressed(self, button: MouseButton) -> bool:
         engine = self.tree.engine
         switches = engine.switches
+        if not self._presses:
+            self._pressed_at = self._cursor.position
         for stay in self._under():
             if not stay.present:
                 continue
@@ -99,19 +102,20 @@ class PointerRouter:
             self.captor = None
         if self._presses:
             self._end([press for press in self._presses if not self._reachable(press[1])], interrupted=True)
-        old, new = self._hovered, next(iter(self._under()), None) if self._cursor.inside else None
+        old, new = self.hovered, next(iter(self._under()), None) if self._cursor.inside else None
         if new is not old:
-            self._hovered = new
+            self.hovered = new
             if old:
                 _node(old).on_pointer_exit()
             if new:
                 _node(new).on_pointer_enter()
 
     def _end(self, presses: list[tuple[MouseButton, Stay, bool]], interrupted: bool) -> None:
+        events = [(stay, self._event(stay, button)) for button, stay, _ in presses]
         self._presses = [press for press in self._presses if press not in presses]
-        for button, stay, _ in presses:
+        for stay, event in events:
             cut = interrupted or not self._reachable(stay)
-            _node(stay).on_pointer_release(attrs.evolve(self._event(stay, button), interrupted=cut))
+            _node(stay).on_pointer_release(attrs.evolve(event, interrupted=cut))
 
     def _grabber(self) -> Stay | None:
         return self.captor or next((stay for _, stay, handled in self._presses if handled), None)
@@ -125,18 +129,25 @@ class PointerRouter:
             return []
         if (grabber := self._grabber()) and self._reachable(grabber):
             return [grabber]
-        places = {False: self.tree.in_world(position), True: position}
+        in_world, areas = tree.in_world(position), tree.areas
         return [
             stay
             for stay in tree.caches["pointer"]
-            if self._reachable(stay) and _node(stay).contains_point(places[stay.screen_space])
+            if self._reachable(stay)
+            and not (areas.cameras and stay.area and not areas.of(stay.area).point_in_rect(position))
+            and _node(stay).contains_point(self._place(stay, position) if stay.screen_space else in_world)
         ]
 
     def _reachable(self, stay: Stay) -> bool:
         return stay.running and not stay.state.vantage().is_blocked()
 
     def _place(self, stay: Stay, position: Vec2) -> Vec2:
-        return position if stay.screen_space else self.tree.in_world(position)
+        areas = self.tree.areas
+        if stay.screen_space:
+            return position - areas.of(stay.area).bottom_left if areas.cameras else position
+        # A drag that crosses into another player's area stays in the world that it began in.
+        start = self._pressed_at if any(press[1] is stay for press in self._presses) else None
+        return self.tree.in_world(position, None if start is None else areas.camera_at(start))
 
     def _event(self, stay: Stay, button: MouseButton | None = None, delta: Vec2 | None = None) -> PointerEvent:
         return PointerEvent(self._place(stay, self._cursor.position or Vec2()), button, delta or Vec2())

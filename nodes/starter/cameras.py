@@ -6,7 +6,7 @@ import functools
 import math
 
 import arcade
-from arcade.types import Rect
+from arcade.types import LBWH, Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.nodes.tree.node import InputNode
@@ -16,11 +16,15 @@ _PIXELS_A_LOOK = 1 / 0.006  # the starter map's mouse sensitivity, undone, so th
 
 class _Camera(InputNode):
     zoom_range = (0.5, 2.5)
+    __window: Rect | None = None  # the viewport, while that is the whole window
+    __projection: Vec2 | None = None  # its size, until the game gives it another
 
     @functools.cached_property
     def camera(self) -> arcade.Camera2D:
         """The arcade camera that this node moves."""
-        return arcade.Camera2D()
+        camera = arcade.Camera2D(self._node_window())
+        self.__window, self.__projection = camera.viewport, camera.viewport.size
+        return camera
 
     def _node_entered(self) -> None:
         super()._node_entered()
@@ -28,11 +32,27 @@ class _Camera(InputNode):
 
     def _node_fit_and_zoom(self, delta_time: float) -> None:
         camera = self.camera
-        if (camera.viewport_width, camera.viewport_height) != self._node.home().size():
-            camera.match_window()
-        notches, speed = self.input.offset_and_velocity("Zoom")
+        self.__fit(camera)
+        notches, speed = self.input.offset_and_velocity("Zoom") if self._node_has("Zoom") else (0, 0)
         zoom = camera.zoom * math.exp(max(-5, min(5, notches * 0.12 + speed * delta_time)))
         camera.zoom = max(self.zoom_range[0], min(self.zoom_range[1], zoom))
+
+    def _node_has(self, name: str) -> bool:
+        return name in self._node.home().engine.names.entries
+
+    def _node_window(self) -> Rect:
+        return LBWH(0, 0, *(max(1, side) for side in arcade.get_window().get_size()))
+
+    def __fit(self, camera: arcade.Camera2D) -> None:
+        """A camera that fills the window follows its size. Another keeps its viewport, and is not squashed into it."""
+        window = self._node_window()
+        if camera.viewport == self.__window != window and camera not in self._node.home().areas.cameras:
+            camera.match_window()
+        self.__window = window if camera.viewport == window else None
+        if camera.projection_data.rect.size == self.__projection != camera.viewport.size:
+            camera.equalise()
+        if camera.projection_data.rect.size == camera.viewport.size:
+            self.__projection = camera.viewport.size
 
 
 class FreeCamera(_Camera):
@@ -55,7 +75,10 @@ class FreeCamera(_Camera):
 
 
 class FollowCamera(_Camera):
-    """Follows a sprite. Look peeks around while dragging; ShiftLock takes the cursor, and LookFree then peeks."""
+    """Follows a sprite. Look peeks around while dragging; ShiftLock takes the cursor, and LookFree then peeks.
+
+    It does without any of those names that the map lacks.
+    """
 
     lag = 0.12
     """Seconds to close about two thirds of the gap."""
@@ -80,13 +103,15 @@ class FollowCamera(_Camera):
         self.__own_cursor(False)
 
     def on_late_update(self, delta_time: float) -> None:
-        if self.can_lock and self.input.just_pressed("ShiftLock"):
+        if self.can_lock and self._node_has("ShiftLock") and self.input.just_pressed("ShiftLock"):
             self.__locked = not self.__locked
         self.__own_cursor(self.__locked and not self._node.vantage().is_blocked())
         self._node_fit_and_zoom(delta_time)
-        offset, velocity = self.input.offset_and_velocity("LookFree" if self.__owns_cursor else "Look")
+        look = "LookFree" if self.__owns_cursor else "Look"
+        offset, velocity = self.input.offset_and_velocity(look) if self._node_has(look) else (Vec2(), Vec2())
         self.peek += (offset + velocity * delta_time * 2) * _PIXELS_A_LOOK
-        if not (self.__owns_cursor or self.input.pressed("LookEnable") or velocity.length()):
+        held = self._node_has("LookEnable") and self.input.pressed("LookEnable")
+        if not (self.__owns_cursor or held or velocity.length()):
             self.peek *= math.exp(-6 * delta_time)
         self.peek *= self.reach / max(self.reach, self.peek.length())
         share = -math.expm1(-delta_time / self.lag) if self.__placed and self.lag else 1.0

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable
 
 import arcade
+from arcade.camera.default import ViewportProjector
 
 from floptle_arcade.nodes.tree.tree import Stay, Tree
 
 _Step = tuple["Stay | None", Callable[[], object]]
+_Stretch = tuple["int | None", list[_Step]]  # steps that follow one another in one player's area, or in none
 
 
 class Drawing:
@@ -20,25 +23,31 @@ class Drawing:
         tree = self._tree
         if "drawing" not in tree.caches:
             tree.caches["drawing"] = self._plan()
-        for stay, draw in tree.caches["drawing"][screen_space]:
-            if stay is None or stay.present:
-                draw()
+        for player, steps in tree.caches["drawing"][screen_space]:
+            with ViewportProjector(tree.areas.of(player)).activate() if player else contextlib.nullcontext():
+                for stay, draw in steps:
+                    if stay is None or stay.present:
+                        draw()
 
     def let_go(self) -> None:
         """Take the sprites out of the batches, so that they keep no hidden View alive."""
         self._fill([])
         self._tree.caches.pop("drawing", None)
 
-    def _plan(self) -> list[list[_Step]]:
+    def _plan(self) -> list[list[_Stretch]]:
         runs: list[list[arcade.BasicSprite]] = []
-        layers: list[list[_Step]] = []
+        layers: list[list[_Stretch]] = []
+        is_split = bool(self._tree.areas.cameras)
         stays = [stay for stay in self._tree.stays() if stay.state is not self._tree.root and stay.drawn]
         for screen_space in (False, True):
             steps: list[_Step] = []
+            stretches: list[_Stretch] = [(None, steps)]
             for stay in stays:
                 node = stay.node
                 if stay.screen_space != screen_space:
                     continue
+                if is_split and stay.area != stretches[-1][0]:
+                    stretches.append((stay.area, steps := []))
                 if isinstance(node, arcade.BasicSprite):
                     if not steps or steps[-1][0] is not None:
                         if len(runs) == len(self._batches):
@@ -47,8 +56,8 @@ class Drawing:
                         runs.append([])
                     runs[-1].append(node)
                 if "on_draw" in stay.callbacks():
-                    steps.append((stay, node.on_draw))
-            layers.append(steps)
+                    steps.append((stay, stay.draw or node.on_draw))
+            layers.append(stretches)
         self._fill(runs)
         return layers
 

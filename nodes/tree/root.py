@@ -38,7 +38,7 @@ class Root(InputNode):
         self._node.home().pause("game", paused)
 
     def pointer_position(self, camera: Projector | None = None) -> Vec2 | None:
-        """The cursor in the world, through this camera or else `world_camera`. None until it has a place."""
+        """The cursor in the world, through this camera or else the one that shows that spot. None until it has one."""
         tree = self._node.home()
         place = tree.cursor.position if tree.passes_running else tree.cursor.newest  # as an old handler expects
         return None if place is None else tree.in_world(Vec2(*place), camera)
@@ -101,6 +101,8 @@ class Loop:
 
     def frame(self, dt: float, real_dt: float) -> None:
         self.show()
+        if self.tree.areas.cameras:
+            self.tree.areas.fit()
         if self.tree.stage.touchables:
             self.tree.stage.touchables.refresh()
         self.intake.begin_frame(dt, real_dt)

@@ -11,8 +11,9 @@ from pyglet.math import Vec2
 
 from floptle_arcade.intake.queue import Intake
 from floptle_arcade.intake.stage import Stage
+from floptle_arcade.nodes.tree.areas import Areas
 from floptle_arcade.nodes.tree.node import InputNode
-from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
+from floptle_arcade.nodes.tree.settings import ProcessMode, is_chosen, watch_settings
 from floptle_arcade.nodes.tree.state import NodeState, state_of
 from floptle_arcade.routing.contexts import Context
 
@@ -39,6 +40,8 @@ class Stay:
     priority: int = 0
     screen_space: bool = False
     drawn: bool = True
+    area: int | None = None  # the player to whose part of a split screen it keeps
+    draw: Callable[[], object] | None = None  # a stock node's stand-in for its on_draw
     _callbacks: dict[str, Callable[..., Any]] | None = None
 
     def forget_callbacks(self) -> None:
@@ -64,11 +67,13 @@ class Tree:
         self.root = state_of(root)
         self.system, self.engine, self.size = intake.system, intake.engine, intake.size
         self.has_window = has_window
-        self.cursor = intake.delivery.cursor
+        self.delivery, self.cursor = intake.delivery, intake.delivery.cursor
+        self.areas = Areas(intake.size)
         self.stage = Stage()
         self.paused_by: set[object] = set()
         self.caches: dict[object, Any] = {}  # whatever is derived from the tree's shape; emptied when that changes
         self.passes_running = 0
+        self.parts: dict[object, Any] = {}  # what the stock nodes of one tree share
         self.doomed: list[NodeState] = []
         self._view, self._intake = root, intake
         self.adopt(self.root)
@@ -83,7 +88,7 @@ class Tree:
         return self.root.stay is not None and not self.root.stay.leaving
 
     def in_world(self, position: Vec2, camera: Projector | None = None) -> Vec2:
-        camera = camera or self._view.world_camera
+        camera = camera or self.areas.camera_at(position) or self._view.world_camera
         return position if camera is None else Vec2(*camera.unproject(position)[:2])
 
     def pause(self, reason: object, paused: bool) -> None:
@@ -188,6 +193,7 @@ class Tree:
         inherited = above.mode if above else ProcessMode.PAUSABLE
         stay.mode = inherited if node.process_mode is ProcessMode.INHERIT else node.process_mode
         stay.priority, stay.screen_space = node.process_priority, bool(node.screen_space)
+        stay.area = node.player_number if stay.screen_space and is_chosen(node, "player_number") else None
         stay.drawn = node.drawn_by_tree
         stay.forget_callbacks()
         self._decide_running(stay)

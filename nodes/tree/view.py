@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import arcade
-from arcade.types import RGBOrA255
+from arcade.camera import Projector
+from arcade.types import Rect, RGBOrA255
 
 from floptle_arcade.devices.attach import MapOrPath, attach, hook_of
+from floptle_arcade.devices.display import dispatch_at_once, run_updates
+from floptle_arcade.devices.gui import gui_module
+from floptle_arcade.errors import brief
 from floptle_arcade.nodes.tree.drawing import Drawing
 from floptle_arcade.nodes.tree.root import Loop, Root
 
@@ -34,7 +38,11 @@ class InputView(Root, arcade.View):
     ) -> None:
         if isinstance(input_map, arcade.Window):
             raise TypeError("An InputView's first argument is its map. Pass a window as window=.")
-        super().__init__(window, background_color)
+        if _is_uiview(self):
+            super().__init__()  # UIView's takes no arguments
+            arcade.View.__init__(self, window, background_color)
+        else:
+            super().__init__(window, background_color)
         attach(self.window, input_map, game=game, strict=strict, background_pads=background_pads)
         self._node_loop = _WindowLoop(self)
 
@@ -46,19 +54,62 @@ class InputView(Root, arcade.View):
             raise RuntimeError(f"{type(self).__name__}.__init__ must begin by calling super().__init__().")
 
     def on_draw(self) -> bool | None:
-        """Clears the window and calls `draw_tree`."""
+        """Clears the window and calls `draw_tree`. A UIView's gui goes between the world and the screen layer."""
         self.clear()
-        self.draw_tree()
+        view: Any = self
+        if _is_uiview(view):
+            view.on_draw_before_ui()
+            self._node_loop.draw_world()
+            view.ui.draw()
+            view.on_draw_after_ui()
+            self._node_loop.draw_screen()
+        else:
+            self.draw_tree()
         return None
 
     def draw_tree(self) -> None:
-        """Draw the nodes in tree order: the world through `world_camera`, then those in `screen_space`."""
-        loop = self._node_loop
-        with loop.tree.running_a_pass():
-            with self.world_camera.activate() if self.world_camera else contextlib.nullcontext():
-                loop.drawing.draw(screen_space=False)
-            with self.window.default_camera.activate():
-                loop.drawing.draw(screen_space=True)
+        """Draw the nodes in tree order: the world, then those in `screen_space`."""
+        with self._node_loop.tree.running_a_pass():
+            self._node_loop.draw_world()
+            self._node_loop.draw_screen()
+
+    def draw_world(self, camera: Projector | None = None) -> None:
+        """The first half of `draw_tree`: through this camera, or else each player's, or else `world_camera`."""
+        self._node_loop.draw_world(camera)
+
+    def draw_screen(self) -> None:
+        """The second half of `draw_tree`: the nodes in `screen_space`, such as menus and prompts."""
+        self._node_loop.draw_screen()
+
+    def split_screen(self, *cameras: arcade.Camera2D) -> None:
+        """Give each player a camera, player 1's first, and with it an area of the window. With none, undo that.
+
+        Cameras that all have one viewport are set side by side, or in a grid. Others stay where you put them.
+        """
+        for camera in cameras:
+            if not isinstance(camera, arcade.Camera2D):
+                raise TypeError(
+                    f"split_screen() takes a Camera2D for each player, not {brief(camera)}. "
+                    "Write split_screen(left, right), and for a camera node, node.camera."
+                )
+        if len(set(cameras)) < len(cameras):
+            raise ValueError("split_screen() was given one camera twice. Each player needs their own.")
+        tree = self._node_loop.tree
+        tree.areas.split(cameras)
+        tree.caches = {}
+
+    def player_area(self, player: int) -> Rect:
+        """The part of the window that is this player's: all of it, unless the screen is split."""
+        tree = self._node_loop.tree
+        tree.engine.seat(player)
+        tree.areas.fit()
+        return tree.areas.of(player)
+
+
+def _is_uiview(view: InputView) -> bool:
+    """With UIView as the earlier base, its own __init__ and on_draw are in charge."""
+    order, kind = type(view).__mro__, getattr(gui_module(), "UIView", None)
+    return kind in order[order.index(InputView) :]
 
 
 class _WindowLoop(Loop):
@@ -71,6 +122,23 @@ class _WindowLoop(Loop):
         self._on_show, self._on_hide = view.on_show_view, view.on_hide_view
         self._greeted = False  # on_show_view has run, so on_hide_view is owed
         vars(view).update(on_show_view=self._show_view, on_hide_view=self.hide_view)
+        self._view: Any = view
+        if getattr(view.window, "headless", False):  # arcade.run() then calls these two directly, and nothing else
+            dispatch_at_once(view.window)
+            self._on_update, self._on_draw = view.on_update, view.on_draw
+            vars(view).update(on_update=self._update_headless, on_draw=self._draw_headless)
+
+    def draw_world(self, camera: Projector | None = None) -> None:
+        areas = self.tree.areas
+        areas.fit()
+        with self.tree.running_a_pass():
+            for each in [camera] if camera else list(areas.cameras) or [self._view.world_camera]:
+                with each.activate() if each else contextlib.nullcontext():
+                    self.drawing.draw(screen_space=False)
+
+    def draw_screen(self) -> None:
+        with self.tree.running_a_pass(), self._hook.window.default_camera.activate():
+            self.drawing.draw(screen_space=True)
 
     def call_root(self, callback: str, dt: float) -> None:
         if self._hook.window.current_view is self.root:
@@ -85,11 +153,27 @@ class _WindowLoop(Loop):
             if greeted:
                 self._on_hide()
         finally:
+            if _is_uiview(self._view):
+                self._view.ui.disable()
             self.drawing.let_go()
             self.hide()
 
+    def _update_headless(self, delta_time: float) -> object:
+        if self.tree.passes_running or not self.tree.is_shown():
+            return self._on_update(delta_time)
+        run_updates(self._hook.window, delta_time)
+        return None
+
+    def _draw_headless(self) -> object:
+        if self.tree.stage.is_drawing or not self.tree.is_shown():
+            return self._on_draw()
+        self._hook.passes.draw()
+        return None
+
     def _show_view(self) -> None:
         self._hook.passes.now_showing(self)
+        if _is_uiview(self._view):  # so that an override of on_show_view needs no super()
+            self._view.ui.enable()
         self.show()
         if self._hook.window.current_view is not self.root:  # a node has shown another View already
             return

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from floptle_arcade.devices.pads.device import LONGEST_RUMBLE, PadDevice
 from floptle_arcade.devices.pads.layouts import Changes, Input
 from floptle_arcade.errors import log
-from floptle_arcade.intake.events import Event, PadEdge, PadMove, PadPlugged, PadUnplugged
+from floptle_arcade.intake.events import Event, PadEdge, PadMove, PadPlugged, PadUnplugged, Taken
 from floptle_arcade.maps.sources import TRIGGER_AXES, PadAxis, PadButton
 from floptle_arcade.routing.lines import AT_REST
 
@@ -79,6 +79,8 @@ class PadLink:
             self._down ^= {button}
             if not (down and (self._muted or taken)):
                 self._put(PadEdge(self.id, button, down), when)
+            elif not self._muted:
+                self._put(Taken(button, self.id), when)
 
     def _pull(self, trigger: PadAxis, pull: float, when: float | None, taken: bool) -> None:
         """Whichever kind the pad has, feed both the axis and the button."""

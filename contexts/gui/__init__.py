@@ -1,0 +1,1 @@
+"""arcade.gui by keyboard and pad."""

@@ -1,0 +1,174 @@
+"""PadCursor: point and click with a pad."""
+
+from __future__ import annotations
+
+import math
+
+import arcade
+from arcade.camera.default import ViewportProjector
+from arcade.types import Rect
+from pyglet.math import Vec2
+
+from floptle_arcade.contexts.gui.cursor import Cursor, cursors_of
+from floptle_arcade.contexts.modal import Gui
+from floptle_arcade.contexts.modal_stack import stack_of
+from floptle_arcade.contexts.stock import DIALOGUE, MENU
+from floptle_arcade.maps.entries import Action, Axis2
+from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.settings import ProcessMode
+from floptle_arcade.routing.contexts import ConsumeMode, Context
+from floptle_arcade.routing.edges import CUT, PRESS
+from floptle_arcade.routing.hub import Device
+from floptle_arcade.ui.style import Style
+
+_ARROW = ((0, 0), (0, -26), (7, -19), (19, -19))  # from its tip
+_LONGEST_MOVE = 0.1  # seconds: a hitch must not throw it across the screen
+
+
+class PadCursor(InputNode):
+    """A cursor that the sticks of `axis` move and that `click` clicks, on gui widgets and PointerNodes alike.
+
+    It shows while the player uses a pad, and rests while a Menu or a DialogueBox is open.
+    """
+
+    screen_space = True
+    process_mode = ProcessMode.ALWAYS
+    process_priority = -1000  # before a navigator, which leaves it the presses that it takes
+
+    speed = 800.0
+    """Pixels a second, at full tilt."""
+
+    def __init__(self, axis: str = "Navigate", click: str = "Confirm", *, style: Style | None = None) -> None:
+        self.__axis, self.__click, self.__style = axis, click, style or Style()
+        self.__cursor: Cursor | None = None
+        self.__start: Vec2 | None = None  # its position, while it is out of the tree
+        self.__device: Device | None = None
+        self.__held: Context | None = None
+
+    @property
+    def position(self) -> Vec2:
+        """Where its tip is, in the window or in its player's area. Assign to move it."""
+        return self.__cursor.place - self.__area().bottom_left if self.__cursor else self.__start or Vec2()
+
+    @position.setter
+    def position(self, position: tuple[float, float]) -> None:
+        self.__start = Vec2(*position)
+        if self.__cursor:
+            self.__cursor.move_to(self.__inside(self.__area().bottom_left + self.__start))
+
+    @property
+    def is_shown(self) -> bool:
+        """Is the player using it?"""
+        return self.__cursor is not None and self.__cursor.is_shown
+
+    def on_draw(self) -> None:
+        """Draws the arrow. Override it for a cursor of your own, at `position` while `is_shown`."""
+        if self.__cursor and self.__cursor.is_shown:
+            size = 0.85 if self.__cursor.is_down else 1
+            corners = [self.position + Vec2(*corner) * size for corner in _ARROW]
+            arcade.draw_polygon_filled(corners, self.__style.accent)
+            arcade.draw_polygon_outline(corners, self.__style.on_accent, 2)
+
+    def _node_entered(self) -> None:
+        super()._node_entered()
+        tree, stay = self._node.home(), self._node.stay
+        assert stay is not None
+        names = tree.engine.names
+        for name, known, kind in ((self.__axis, names.axes2, Axis2), (self.__click, names.actions, Action)):
+            if name not in known:
+                names.unknown(name, kind, prefix="In PadCursor: ")
+        place = self.__area().center if self.__start is None else self.__area().bottom_left + self.__start
+        self.__cursor = Cursor(tree, self.player_number, self.__axis, place)
+        self.__device = None
+        cursors_of(tree).append(self.__cursor)
+        # A gui may be drawn after the tree, and the cursor belongs over it.
+        stay.draw = lambda: None if tree.stage.is_drawing else self.on_draw()
+        tree.stage.drawn_last.append(self.__draw_last)
+
+    def _node_stopped(self) -> None:
+        if self.__cursor:
+            self.__cursor.put_away()
+        self.__hold(None)
+
+    def _node_left(self) -> None:
+        super()._node_left()
+        self._node_stopped()
+        if cursor := self.__cursor:
+            self.__start, self.__cursor = self.position, None
+            cursors_of(self._node.home()).remove(cursor)
+            self._node.home().stage.drawn_last.remove(self.__draw_last)
+
+    def _node_update(self, delta_time: float) -> None:
+        tree, cursor = self._node.home(), self.__cursor
+        assert cursor is not None
+        cursor.player = self.player_number
+        top = stack_of(tree).top(cursor.player)
+        gui = top.gui if top else None
+        if (top and not gui) or not (gui or tree.engine.vantage(cursor.player, None).will_see(self.__axis)):
+            self.__device = None
+            self._node_stopped()
+            return
+        self.__follow_device(cursor, gui)
+        self.__move(cursor)
+        self.__hear_clicks(cursor, gui)
+        if self.__cursor is cursor and not cursor.is_down:  # a click may have removed it
+            self.__hold(self.__wanted_context(cursor, gui))
+
+    def __follow_device(self, cursor: Cursor, gui: Gui | None) -> None:
+        """Beside a navigator it waits for the stick, since the player may want only the d-pad."""
+        cursor.give_way_to_mouse()
+        before, self.__device = self.__device, self.input.last_device
+        if before is Device.PAD and self.__device is Device.KEYBOARD:
+            cursor.put_away()
+        elif before is not Device.PAD and self.__device is Device.PAD and not gui:
+            cursor.move_to(self.__inside(cursor.place))
+
+    def __move(self, cursor: Cursor) -> None:
+        engine = self._node.home().engine
+        axis = engine.seat(cursor.player).router.tables.axes.get(self.__axis)
+        tilt = Vec2(*max(axis.tilts().values() if axis else (), key=lambda each: math.hypot(*each), default=(0, 0)))
+        if length := tilt.length():
+            pace = self.speed * min(length, 1) ** 2 * min(engine.frame.real_dt, _LONGEST_MOVE)  # squared, for fine aim
+            cursor.move_to(self.__inside(cursor.place + tilt / length * pace))
+
+    def __hear_clicks(self, cursor: Cursor, gui: Gui | None) -> None:
+        for _, what in self._node.home().engine.vantage(cursor.player, None).happenings():
+            if what[0] != self.__click or self.__cursor is not cursor:
+                continue
+            if what[1] == CUT and cursor.is_down:
+                cursor.put_away()
+            elif what[1] != PRESS:
+                cursor.release()
+            elif self.__device is Device.PAD and (not gui or (cursor.is_shown and not gui.is_typing())):
+                cursor.press()
+            elif gui and self.__click not in MENU.enabled:  # it has taken that button from Confirm
+                gui.confirm()
+
+    def __wanted_context(self, cursor: Cursor, gui: Gui | None) -> Context | None:
+        """Its own names stay live beside a navigator. In the world, a click on something is not also a jump."""
+        if gui:
+            names = [each for each in (self.__axis, self.__click) if each not in MENU.enabled]
+        else:
+            names = [self.__click] if cursor.is_shown and cursor.is_over_something() else []
+        priority = MENU.priority + 1 if gui else DIALOGUE.priority // 2
+        return Context("cursor", priority, names, ConsumeMode.PASSTHROUGH, cursor.player) if names else None
+
+    def __hold(self, context: Context | None) -> None:
+        if context != self.__held:
+            before, self.__held, holders = self.__held, context, self._node.home().engine.holders
+            if before:
+                holders.let_go(self, before)
+            if context:
+                holders.hold(self, context)
+
+    def __draw_last(self) -> None:
+        if self.drawn_by_tree:
+            with ViewportProjector(self.__area()).activate():
+                self.on_draw()
+
+    def __area(self) -> Rect:
+        return self._node.home().areas.of(self._node.stay.area if self._node.stay else None)
+
+    def __inside(self, place: Vec2) -> Vec2:
+        area = self.__area()
+        return Vec2(max(area.left, min(area.right - 1, place.x)), max(area.bottom, min(area.top - 1, place.y)))

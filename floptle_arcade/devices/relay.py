@@ -1,0 +1,93 @@
+"""Offers events to a window's own handlers, and says whether they took them.
+
+Mostly that happens as an event arrives. But while a widget is open, whether arcade.gui may have a click or a key
+depends on what the presses before it do. The handlers then hear each event at its place in the intake's queue.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+import arcade
+from arcade.clock import GLOBAL_CLOCK
+from pyglet.math import Vec2
+
+from floptle_arcade.devices import gui
+from floptle_arcade.devices.handlers import listeners
+from floptle_arcade.devices.sections import really_taken
+from floptle_arcade.intake.events import Call, Calls
+from floptle_arcade.intake.queue import Intake
+from floptle_arcade.maps.keys import SYMBOLS, Key
+
+_PRESSES = ("on_key_press", "on_mouse_press", "on_mouse_scroll")
+
+
+class Relay:
+    def __init__(self, window: Any, intake: Intake, offer: Callable[..., object]) -> None:
+        self._window, self._intake, self._offer = window, intake, offer
+        self._delivery, self._engine = intake.delivery, intake.engine
+        self._untyped: Key | None = None  # a held key that went down outside a text field, and may have opened one
+
+    def is_on(self) -> bool:
+        """It stays on until the queue is empty, so that no call passes an earlier one."""
+        delivery, intake = self._delivery, self._intake
+        if delivery.may_relay and not (delivery.stage.widgets or intake.timed or intake.backlog.events):
+            delivery.may_relay, self._untyped = False, None
+        return delivery.may_relay and gui.gui_module() is not None
+
+    def is_typing(self) -> bool:
+        return any(gui.has_active_field(each) and not self._is_covered(each) for each in gui.managers_of(self._window))
+
+    def take(self, calls: Calls) -> bool:
+        """A press is used up if it is handled, or if a handler changes the View, the stack or the clock."""
+        before, taken = self._scene(), False
+        for call in calls:
+            handled = self._offer_under_widgets(call) if self._delivery.stage.widgets else self._offer_call(call)
+            taken |= handled and not call[0].startswith("on_text")
+        return taken or self._scene() != before
+
+    def take_key(self, key: Key, calls: Calls) -> bool:
+        typing, widgets = self.is_typing(), self._delivery.stage.widgets
+        self._untyped = None if typing else key
+        if typing and widgets and widgets.end_typing(key):
+            return True
+        return self.take(calls) or typing
+
+    def hear_release(self, key: Key, calls: Calls) -> None:
+        if key is self._untyped:
+            self._untyped = None
+        self.take(calls)
+
+    def would_take_click(self, place: Vec2) -> bool:
+        return any(gui.has_button_at(manager, place) for manager in gui.managers_of(self._window))
+
+    def _scene(self) -> object:
+        return getattr(self._window, "current_view", None), self._engine.switches, GLOBAL_CLOCK.speed
+
+    def _is_covered(self, manager: object, place: Vec2 | None = None) -> bool:
+        widgets = self._delivery.stage.widgets
+        return widgets is not None and widgets.cover(manager, place)
+
+    def _offer_under_widgets(self, call: Call) -> bool:
+        place = Vec2(*call[1:3]) if call[0].startswith("on_mouse") else None
+        stray = call[0] == "on_text" and self._is_untyped(call[1]) and self.is_typing()
+        with contextlib.ExitStack() as covers:
+            for manager in gui.managers_of(self._window):
+                if stray or self._is_covered(manager, place):
+                    covers.enter_context(gui.deafened(manager))
+            return self._offer_call(call)
+
+    def _is_untyped(self, text: str) -> bool:
+        """Windows sends a key's text after its press, and every system repeats it."""
+        if (key := self._untyped) is None:
+            return False
+        if key is Key.SPACE:
+            return text == " "
+        return text.upper() == (self._engine.key_label(key) or SYMBOLS.get(key))
+
+    def _offer_call(self, call: Call) -> bool:
+        if call[0] in _PRESSES and (sections := listeners(self._window, call[0], arcade.SectionManager)):
+            return really_taken(sections, call[0], lambda: self._offer(*call))
+        return bool(self._offer(*call))
