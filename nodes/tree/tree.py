@@ -179,8 +179,10 @@ class Tree:
         self.caches = {}
         stay.state.forget_reader()
         self.pause(stay, False)
-        stay.state.hooks.left()
-        self._hold(stay, [])
+        try:
+            stay.state.hooks.left()
+        finally:
+            self._hold(stay, [])
 
     def _apply_settings(self, stay: Stay) -> None:
         node = stay.node

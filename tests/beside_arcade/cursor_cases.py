@@ -1,0 +1,112 @@
+import arcade
+import pytest
+from arcade import gui
+from gui_cases import ACCENT, Screen
+
+from floptle_arcade import GuiNavigator, Menu, PadButton, PadCursor, PointerNode, UnknownNameError
+
+
+class Crate(PointerNode, arcade.SpriteSolidColor):
+    def on_ready(self):
+        self.heard = []
+
+    def on_pointer_press(self, event):
+        self.heard.append("press")
+        return True
+
+    def on_pointer_drag(self, event):
+        self.position += event.delta
+
+    def on_pointer_release(self, event):
+        self.heard.append("cut" if event.interrupted else "release")
+
+
+@pytest.fixture
+def screen(desk):
+    return desk.show(Screen(gui_on_top=True))
+
+
+def steer(desk, cursor, x, stick="LeftStickX"):
+    desk.tilt(stick, 1 if x > cursor.position.x else -1)
+    for _ in range(100):
+        if desk.frames() and abs(cursor.position.x - x) < 10:
+            break
+    desk.tilt(stick, 0).frames()
+
+
+def test_it_clicks_gui_buttons_and_pointer_nodes_and_neither_click_is_a_jump(desk, screen):
+    screen.button("Buy", 450, 220)
+    screen.ui.enable()
+    crate, cursor = screen.add_child(Crate(60, 60, 150, 240)), screen.add_child(PadCursor())
+    steer(desk, cursor, 500)
+    assert desk.colour_at(*cursor.position + (4, -13)) == ACCENT  # though the gui is drawn after the tree
+    desk.pad("South")
+    steer(desk, cursor, 150)
+    assert crate.hovered
+    desk.pad("South")
+    assert (screen.clicks, crate.heard, screen.heard) == (["Buy"], ["press", "release"], [])
+    steer(desk, cursor, 300)
+    assert desk.pad("South") and "Jump" in screen.heard and "Fire" not in screen.heard and not crate.hovered
+
+
+def test_it_drags_and_an_unplugged_pad_or_a_menu_calls_the_click_off(desk, screen):
+    crate, cursor = screen.add_child(Crate(60, 60, 320, 240)), screen.add_child(PadCursor())
+    desk.pad("North").system.raw.press(PadButton.SOUTH, "1")
+    desk.frames()
+    steer(desk, cursor, 500)
+    desk.system.raw.disconnect_pad("1")
+    assert desk.frames() and (crate.heard, crate.center_x) == (["press", "cut"], pytest.approx(cursor.position.x))
+    desk.pad("North").frames()
+    menu = screen.add_child(Menu("Paused", ["Resume"]))
+    desk.pad("South").frames(3)
+    assert (menu.is_open, crate.heard, cursor.is_shown) == (False, ["press", "cut"], True)
+
+
+@pytest.mark.parametrize(("names", "stick", "button"), [
+    ((), "LeftStickX", "South"), (("Look", "Jump"), "RightStickX", "South"), (("Move", "Interact"), "LeftStickX", "West"),
+])  # fmt: skip
+@pytest.mark.parametrize("cursor_first", [False, True])
+def test_beside_a_navigator_one_press_is_one_click(desk, screen, names, stick, button, cursor_first):
+    for text, x in (("left", 20), ("middle", 270), ("right", 520)):
+        screen.button(text, x, 220)
+    cursor, navigator = PadCursor(*names), GuiNavigator(screen.ui)
+    for node in (cursor, navigator)[:: 1 if cursor_first else -1]:
+        screen.add_child(node)
+    desk.frames().pad("South")
+    steer(desk, cursor, 570, stick)
+    desk.pad(button)
+    steer(desk, cursor, 450, stick)
+    desk.pad(button)  # on nothing
+    desk.pad("DPadLeft", "South")
+    assert not cursor.is_shown and cursor.position == (320, 240)
+    desk.keys("Enter")
+    assert (screen.clicks, screen.heard) == (["left", "right", "middle", "middle"], [])
+
+
+def test_confirm_submits_a_field_that_the_cursor_opened(desk, screen):
+    field, sent = screen.ui.add(gui.UIInputText(x=400, y=230, text="Hero")), []
+    screen.add_child(GuiNavigator(screen.ui, on_submit=sent.append))
+    steer(desk, screen.add_child(PadCursor()), 450)
+    assert desk.pad("South") and field.active
+    assert desk.pad("South") and (field.active, sent) == (False, [field])
+
+
+def test_the_mouse_takes_over_where_it_is_and_keys_click_nothing(desk, screen):
+    crate, cursor = screen.add_child(Crate(60, 60, 500, 240)), screen.add_child(PadCursor())
+    desk.point(50, 50)
+    steer(desk, cursor, 500)
+    assert desk.click(50, 50) and (crate.heard, cursor.is_shown, cursor.position) == ([], False, (50, 50))
+    assert desk.point(500, 240).keys("Enter", "d") and crate.heard == []
+
+
+def test_it_stays_in_the_window_and_a_hitch_does_not_throw_it(desk, screen):
+    cursor = screen.add_child(PadCursor())
+    desk.tilt("LeftStickY", 1).send("on_update", 5.0)
+    assert cursor.position == (320, 320)
+    assert desk.frames(30) and cursor.position == (320, 479)
+
+
+def test_a_wrong_name_is_named(screen):
+    with pytest.raises(UnknownNameError, match=r"PadCursor.*Confirm"):
+        screen.add_child(PadCursor(click="Confrim"))
+    assert screen.children == ()

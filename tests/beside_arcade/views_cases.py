@@ -1,0 +1,172 @@
+import arcade
+import pytest
+from arcade import LBWH, gui
+
+from floptle_arcade import (
+    Axis2,
+    DialogueBox,
+    FollowCamera,
+    GameplayView,
+    GuiNavigator,
+    InputMap,
+    InputNode,
+    Keys2,
+    Menu,
+    MenuView,
+    PointerNode,
+    Prompt,
+)
+
+RED, GREEN, BLACK = (255, 0, 0), (0, 255, 0), (0, 0, 0)
+
+
+class Box(PointerNode, arcade.SpriteSolidColor):
+    def on_pointer_press(self, event):
+        self.clicked_at = tuple(map(round, event.position))
+        return True
+
+    def on_pointer_drag(self, event):
+        self.position += event.delta
+
+
+class Picky(arcade.Section):
+    def on_key_press(self, symbol, modifiers):
+        return symbol == arcade.key.E
+
+    def on_mouse_press(self, x, y, button, modifiers):
+        return x < 100
+
+
+@pytest.mark.parametrize("options", [{}, {"modal": True}, {"prevent_dispatch": False, "prevent_dispatch_view": False}])
+def test_a_section_takes_only_what_its_handlers_take(desk, options):
+    heard = []
+    view = desk.show(GameplayView())
+    view.add_child(InputNode()).on_update = lambda dt: heard.extend([*view.input.presses(), *["wheel"] * (view.input.axis1("Zoom") > 0)])  # fmt: skip
+    view.children[0].process_priority = 1
+    sections = arcade.SectionManager(view)
+    sections.add_section(Picky(0, 0, 640, 480, **options))
+    sections.enable()
+    desk.keys("e", "c").click(50, 50).click(200, 50).do("on_mouse_scroll", 9, 9, 0, 1)
+    assert heard == ["Crouch", "Fire", "Advance", "wheel"]
+
+
+def test_a_view_that_is_a_uiview_too_draws_the_world_then_the_gui_then_the_screen(desk):
+    class Title(MenuView, gui.UIView):
+        def on_show_view(self):
+            pass
+
+    view, clicks = desk.show(Title(background_color=(0, 0, 9))), []
+    view.add_child(Box(300, 300, 150, 150, RED))
+    view.add_child(Box(100, 100, 50, 50, GREEN)).screen_space = True
+    view.add_widget(gui.UIFlatButton(width=200, height=200)).on_click = clicks.append
+    colours = [desk.colour_at(at, at) for at in (50, 150, 250, 350)]
+    assert [colours[0], *colours[2:]] == [GREEN, RED, (0, 0, 9)] and colours[1] not in (RED, GREEN)
+    desk.click(150, 150).show(MenuView())
+    assert desk.click(150, 150) and len(clicks) == 1
+
+
+def test_an_open_widget_that_is_never_drawn_warns_once(desk, caplog):
+    class Forgetful(GameplayView):
+        def on_draw(self):
+            self.clear()
+
+    for view in (GameplayView(), Forgetful()):
+        desk.show(view)
+        for _ in range(2):
+            menu = view.add_child(Menu("Paused", ["Resume"]))
+            desk.frames(5, draw=True)
+            menu.close()
+    view.add_child(GuiNavigator(gui.UIManager()))
+    desk.frames(5, draw=True)
+    assert caplog.messages == [
+        "A Menu is open and takes input, but is never drawn. Call self.draw_tree() in Forgetful.on_draw.",
+        "A GuiNavigator is open and takes input, but is never drawn. Call its manager's draw() in Forgetful.on_draw.",
+    ]
+
+
+def test_the_world_and_the_screen_can_be_drawn_apart(desk):
+    view = desk.show(GameplayView())
+    view.add_child(Box(20, 20, 10, 10, RED))
+    view.add_child(Box(20, 20, 50, 10, GREEN)).screen_space = True
+    seen = []
+    for draw in (view.draw_world, view.draw_screen, lambda: view.draw_world(arcade.Camera2D(position=(280, 240)))):
+        view.clear()
+        draw()
+        seen.append([tuple(arcade.get_pixel(x, 10))[:3] for x in (10, 50)])
+    assert seen == [[RED, BLACK], [BLACK, GREEN], [BLACK, RED]]
+
+
+@pytest.fixture
+def split(desk):
+    starter = InputMap.starter()
+    view = desk.show(GameplayView(InputMap(starter.actions, starter.axes1, starter.axes2, players=2)))
+    view.heroes = [view.add_child(Box(40, 40, x, 0, colour), number) for number, x, colour in ((1, 0, RED), (2, 5000, GREEN))]  # fmt: skip
+    view.cameras = [hero.add_child(FollowCamera(hero)).camera for hero in view.heroes]
+    view.split_screen(*view.cameras)
+    return view
+
+
+def test_each_player_sees_and_clicks_the_world_through_their_own_half(desk, split):
+    assert [desk.colour_at(x, 240) for x in (160, 185, 480, 505)] == [RED, BLACK, GREEN, BLACK]
+    desk.do("on_mouse_press", 485, 240, 1, 0)
+    assert split.heroes[1].clicked_at == (5005, 0)
+    desk.send("on_mouse_drag", 285, 240, -200, 0, 1, 0)
+    assert desk.frames() and split.heroes[1].center_x == pytest.approx(4800, abs=1)
+
+
+def test_a_players_menu_dialogue_and_prompt_keep_to_their_area(desk, split):
+    def halves():
+        desk.frames(draw=True)
+        return [arcade.get_image(x, 0, 320, 480).tobytes() for x in (0, 320)]
+
+    left, right = halves()
+    for node in (Menu("Bag", ["Close"], pauses=False), DialogueBox(["Hello there. " * 9]), Prompt("Jump", "Jump", 20, 20)):  # fmt: skip
+        split.add_child(node, player_number=2)
+        now = halves()
+        assert now[0] == left and now[1] != right
+        node.queue_free()
+    menu = split.add_child(Menu("Bag", ["Close"]), player_number=2)
+    assert desk.click(160, 215) and menu.is_open
+    assert desk.click(480, 215) and not menu.is_open
+
+
+def test_the_halves_follow_the_window_and_a_viewport_that_the_game_set_stays(desk, split):
+    desk.window.set_size(801, 600)
+    desk.frames()
+    assert [split.player_area(number).lbwh for number in (1, 2)] == [(0, 0, 400, 600), (400, 0, 401, 600)]
+    assert split.cameras[0].width == 400
+    for camera, bottom in zip(split.cameras, (300, 0), strict=True):
+        camera.viewport = LBWH(0, bottom, 801, 300)
+    split.split_screen(*split.cameras)
+    desk.frames(2)
+    assert (split.player_area(1).lbwh, split.cameras[0].height) == ((0, 300, 801, 300), 300)
+    split.split_screen()
+    assert split.player_area(1).lbwh == (0, 0, 801, 600)
+
+
+def test_four_cameras_get_a_quarter_each_and_a_wrong_one_is_named(desk, split):
+    cameras = [arcade.Camera2D() for _ in range(4)]
+    split.split_screen(*cameras)
+    assert [each.viewport.lbwh[:2] for each in cameras] == [(0, 240), (320, 240), (0, 0), (320, 0)]
+    split.split_screen(cameras[0])
+    assert cameras[0].viewport.lbwh == (0, 0, 640, 480)
+    with pytest.raises(TypeError, match=r"node\.camera"):
+        split.split_screen(split.heroes[0].children[0])
+
+
+def test_a_follow_camera_needs_no_names_and_fills_the_window_until_it_is_given_a_viewport(desk):
+    view = desk.show(GameplayView(InputMap(axes2=[Axis2("Move", [Keys2("KeyW", "KeyS", "KeyA", "KeyD")])])))
+    camera = view.add_child(FollowCamera(view.add_child(Box(9, 9, 900, 900)))).camera
+    desk.window.set_size(800, 600)
+    assert desk.frames() and (camera.position, camera.width) == ((900, 900), 800)
+    camera.viewport = LBWH(0, 0, 300, 600)
+    desk.frames().window.set_size(700, 600)
+    assert desk.frames() and (camera.viewport.width, camera.width) == (300, 300)
+
+
+def test_a_pointer_node_knows_that_it_is_hovered_and_may_still_keep_a_flag_of_that_name(desk):
+    view = desk.show(GameplayView())
+    low, high = view.add_child(Box(40, 40, 20, 20)), view.add_child(Box(40, 40, 40, 20))
+    assert [desk.point(x, 20) and (low.hovered, high.hovered) for x in (5, 30, 99)] == [(True, False), (False, True), (False, False)]  # fmt: skip
+    low.hovered = "mine"
+    assert desk.point(5, 20) and low.hovered == "mine"
