@@ -19,6 +19,7 @@ from floptle_arcade import (
     OnConflict,
     PadAxis,
     Profiles,
+    Stick,
 )  # fmt: skip
 from floptle_arcade.contexts.controls.table import ControlsTable
 from floptle_arcade.maps.input_map import by_name
@@ -78,6 +79,27 @@ def test_a_conflict_is_settled_as_the_player_chooses(choice, crouch):
     game.system.start_rebind("Jump")
     game.tap("KeyC").system.confirm_rebind(OnConflict[choice])
     assert (bindings(game.system, "Jump"), bindings(game.system, "Crouch")) == (["KeyC", "Pad:South"], crouch)
+
+
+def test_a_swap_hands_over_a_stick_that_is_made_of_a_joysticks_further_axes():
+    mini, left = Stick(None, "Axis7", "Axis8"), Stick(None, "LeftStickX", "LeftStickY", deadzone=0.3)
+    game = Playtest(InputMap(axes2=[Axis2("Look", [mini]), Axis2("Move", [left])]))
+    game.system.start_rebind("Look")
+    game.tap("Pad:LeftStickX+").system.confirm_rebind(OnConflict.SWAP)
+    assert game.system.map.axes2[1].bindings == (attrs.evolve(mini, deadzone=0.3),)
+
+
+def test_a_joysticks_further_controls_are_saved_and_work_at_the_next_start(tmp_path):
+    game = Playtest()
+    Profiles(game.system, "Game", folder=tmp_path)
+    for name, control in (("Jump", "Pad:Button20"), ("Crouch", "Pad:Axis3-")):
+        game.system.start_rebind(name, slot=1)
+        game.tap(control).system.confirm_rebind()
+    game = Playtest()
+    Profiles(game.system, "Game", folder=tmp_path)
+    me = game.press("Pad:Button20").press("Pad:Axis3-").run(frames=1).system.player(1)
+    assert (me.pressed("Jump"), me.pressed("Crouch")) == (True, True)
+    assert (me.hint("Jump"), me.hint("Crouch")) == ("Button 20", "Axis 3 \u2212")
 
 
 def test_resetting_one_player_leaves_the_others_rebinds():

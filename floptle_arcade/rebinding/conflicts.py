@@ -8,12 +8,12 @@ from enum import Enum
 
 import attrs
 
-from floptle_arcade.maps.bindings import AnyBinding, Binding, MouseMotion, VirtualStick
+from floptle_arcade.maps.bindings import AnyBinding, Binding, MouseMotion, Stick, VirtualStick, changed
 from floptle_arcade.maps.entries import Action, served
 from floptle_arcade.maps.input_map import InputMap, entries_of, entry_named
 from floptle_arcade.maps.keys import MODIFIER_OF, Key
 from floptle_arcade.maps.sources import Source
-from floptle_arcade.rebinding.edits import Place, binding_at, rebound
+from floptle_arcade.rebinding.edits import Place, binding_at, rebound, replaced
 from floptle_arcade.routing.contexts import ConsumeMode, Context
 from floptle_arcade.routing.lines import Side, physical, sides_of
 
@@ -78,9 +78,12 @@ def settled(
         return result
     for conflict in reversed(conflicts):  # last first, so that a removal moves no binding still to come
         other = Place(conflict.name, conflict.slot, conflict.part, conflict.player)
-        result = rebound(
-            result, other, _in_exchange(input_map, place, old, other) if choice is OnConflict.SWAP else None
-        )
+        theirs = binding_at(result, other)
+        if choice is OnConflict.SWAP and isinstance(old, Stick) and isinstance(theirs, Stick):
+            result = replaced(result, other, changed(theirs, id=None, x=old.x, y=old.y))  # one axis cannot name it
+        else:
+            given = _in_exchange(input_map, place, old, other) if choice is OnConflict.SWAP else None
+            result = rebound(result, other, given)
     return result
 
 
