@@ -42,6 +42,12 @@ def test_a_joysticks_further_controls_have_a_text_form_and_a_place_in_the_file(t
     )
 
 
+@pytest.mark.parametrize(("number", "name"), [(1, "South"), (5, "LeftBumper"), (8, "RightTrigger"), (13, "Mode")])
+def test_a_joysticks_first_buttons_can_be_bound_by_number_too(number, name):
+    in_a_file = f'(actions: [(name: "Fire", bindings: [(source: Pad(id: Any, ctrl: Button(Button{number})))])])'
+    assert Binding(f"Pad:Button{number}") == Binding(f"Pad:{name}") == InputMap.parse(in_a_file).actions[0].bindings[0]
+
+
 @pytest.mark.parametrize("text", ["Pad:Button0", "Pad:Button129", "Pad:Axis65+"])
 def test_a_number_past_the_last_is_refused_with_the_limits(text):
     with pytest.raises(MapError, match="Button1 to Button128, and Axis1 to Axis64"):

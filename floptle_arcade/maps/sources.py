@@ -73,7 +73,18 @@ class PadButton(Spelled):
 
     @classmethod
     def _missing_(cls, value: object) -> Any:
+        for number, button in enumerate(FIRST_BUTTONS, 1):
+            if value == f"Button{number}":
+                return button
         return _numbered_member(cls, "Button", MOST_BUTTONS, value)
+
+
+# What a joystick's buttons 1 to 13 become.
+FIRST_BUTTONS = (
+    PadButton.SOUTH, PadButton.EAST, PadButton.WEST, PadButton.NORTH, PadButton.LEFT_BUMPER, PadButton.RIGHT_BUMPER,
+    PadButton.LEFT_TRIGGER, PadButton.RIGHT_TRIGGER, PadButton.SELECT, PadButton.START, PadButton.LEFT_STICK,
+    PadButton.RIGHT_STICK, PadButton.MODE,
+)  # fmt: skip
 
 
 class PadAxis(Spelled):
