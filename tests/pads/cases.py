@@ -269,6 +269,17 @@ def test_under_a_controller_window_a_press_that_a_widget_takes_reaches_no_action
     game.unplug(pad)
 
 
+@only("evdev", "macOS", "pyglet")
+def test_a_widget_can_close_the_window_while_more_of_the_pads_news_is_waiting(start, monkeypatch):
+    monkeypatch.setattr(SYSTEM, "product", 0x09CC, raising=False)
+    pad, game = SYSTEM.pad("a"), start(ControllerWindow)
+    game.window.push_handlers(on_button_press=lambda *_: game.window.close() or True)
+    game.until(lambda: game.system.pads)
+    pad.button("South", True)
+    pad.axis("LeftStickX", 0.1)
+    assert game.until(lambda: game.window.closed).presses[1] == []
+
+
 @only("SDL")
 @pytest.mark.parametrize(("kind", "choice", "is_sdl"), [(ControllerWindow, "", False), (ControllerWindow, "sdl", True), (arcade.Window, "pyglet", False), (arcade.Window, " SDL ", True)])  # fmt: skip
 def test_sdl_takes_over_unless_the_window_or_the_player_says_otherwise(start, monkeypatch, kind, choice, is_sdl):
@@ -324,6 +335,35 @@ def test_pedals_move_nobody(game, rest):
         pedals.axis(1, value)
         pedals.button(0, count % 2 == 0)
         assert game.holds(**{"South": 1} if count % 2 == 0 else {}).input.axis2("Move") == (0, 0)
+
+
+@with_joysticks
+@pytest.mark.parametrize("end", [-1, 1])
+def test_a_pedal_that_trembles_near_its_end_answers_no_rebind(game, end):
+    pedals = game.plug_joystick((0, 0, 0.96 * end))
+    game.system.start_rebind("East", timeout=None)
+    pedals.axis(2, end)
+    pedals.dpad(0, 1)
+    assert str(game.until(game.system.pending_rebind).system.pending_rebind()) == "Pad:DPadUp"
+
+
+@only("macOS")
+def test_a_mouse_that_can_also_be_a_gamepad_presses_no_pad_button(game):
+    SYSTEM.mouse_with_a_gamepad_mode().button(0, True)
+    pad = SYSTEM.pad("a")
+    game.until(lambda: game.system.pads)
+    pad.button("East", True)
+    assert len(game.system.pads) == 1 and game.holds(East=1)
+
+
+@only("evdev")
+def test_a_flight_stick_that_is_listed_as_a_pad_keeps_its_throttle_and_further_buttons(monkeypatch):
+    from floptle_arcade.devices.pads import database
+
+    monkeypatch.setattr(pyglet, "compat_platform", "win32")
+    assert database.find("030000006d0400000bc2000000000000", "").name == "Logitech WingMan Action Pad"
+    assert database.find("030000004f0400000ab1000000000000", "T.16000M") is None
+    assert database.find("030000004f04000087b6000000000000", "TWCS Throttle") is None
 
 
 @with_joysticks

@@ -7,6 +7,7 @@ import itertools
 import os
 import socket
 import struct
+import termios
 import time
 from types import SimpleNamespace
 
@@ -20,6 +21,10 @@ XBOX_KEYS = {
 XBOX_AXES = {"LeftStickX": 0, "LeftStickY": 1, "LeftZ": 2, "RightStickX": 3, "RightStickY": 4, "RightZ": 5}
 
 
+def _waiting(file, ioctl=fcntl.ioctl):
+    return struct.unpack("i", ioctl(file, termios.FIONREAD, bytes(4)))[0] // EVENT.size
+
+
 class Node:
     """`axes` gives each code its value, least and greatest."""
 
@@ -28,6 +33,7 @@ class Node:
         self.keys, self.axes = dict.fromkeys(keys, 0), {code: list(span) for code, span in axes.items()}
         self.inode, self.readers, self.allowed = next(linux.inodes), [], True
         self.effect, self.playing = (0, 0), False
+        self.room = None  # how many events the kernel keeps for a reader, if that is to be faked
         self.path = next(path for count in itertools.count() if (path := f"/dev/input/event{count}") not in linux.nodes)
         linux.nodes[self.path] = self
 
@@ -36,9 +42,15 @@ class Node:
         for kind, code, value in changes:
             self.keys.update({code: value}) if kind == KEY else self.axes[code].__setitem__(0, value)
         seconds, fraction = divmod(time.time(), 1)
-        events = [*([(0, 3, 0)] if lost else changes), (0, 0, 0)]
-        for _, ours in self.readers:
+        for theirs, ours in self.readers:
+            is_full = self.room is not None and _waiting(theirs) >= self.room
+            events = [*([(0, 3, 0)] if lost or is_full else changes), (0, 0, 0)]
             ours.sendall(b"".join(EVENT.pack(int(seconds), int(fraction * 1e6), *event) for event in events))
+
+    def wait_until_read(self, seconds):
+        deadline = time.monotonic() + seconds
+        while any(_waiting(theirs) for theirs, _ in self.readers) and time.monotonic() < deadline:
+            time.sleep(0.002)
 
     def unplug(self):
         del self.linux.nodes[self.path]

@@ -23,9 +23,10 @@ def at(reference):
 
 
 class HidDevice:
-    def __init__(self, mac, ids, serial, buttons, rests, usage):
+    def __init__(self, mac, ids, serial, buttons, rests, usage, primary=None):
         self.mac, self.usage, self.type_id, self.callback, self.is_open = mac, usage, DEVICE, None, False
         self.properties = {"Transport": "Bluetooth", "VendorID": ids[0], "ProductID": ids[1], "VersionNumber": 0x100, "Product": "Test", "SerialNumber": serial}  # fmt: skip
+        self.properties |= {"PrimaryUsagePage": 1, "PrimaryUsage": primary or usage}
         self.buttons = [self._element(2, 9, number + 1, 1, 0) for number in range(buttons)]
         self.axes = [
             self._element(1, 1, 0x30 + number, 255, round(127.6 + 127.4 * rest)) for number, rest in enumerate(rests)
@@ -100,6 +101,9 @@ class Mac:
 
     def joystick(self, rests):
         return hid_pads.Joystick(HidDevice(self, (0x1234, 0x5678), f"stick{len(self.devices)}", 24, rests, 4))
+
+    def mouse_with_a_gamepad_mode(self):
+        return HidDevice(self, (0x1234, 0x0002), "mouse", 5, (0, 0), 5, primary=2)
 
     def clear(self):
         for device in list(self.devices):

@@ -1,7 +1,12 @@
 """What only Linux does. cases.py takes these in."""
 
+import threading
+
 import pytest
 from fake_linux import ABS, HAT, KEY, STICK, XBOX_KEYS, Node, XboxPad
+
+from floptle_arcade import Axis1, InputMap
+from floptle_arcade.devices.attach import hook_of
 
 UNLISTED = (3, 0x1234, 0x0001, 1)
 CENTRED, PULL = (0, *STICK), (0, 0, 1023)
@@ -74,6 +79,61 @@ def test_a_joystick_that_has_yet_to_report_is_not_taken_for_pedals(game):
     stick.axis(0, 0)
     stick.axis(0, 1)
     assert game.holds(LeftStickX=1)
+
+
+@pytest.mark.parametrize(("rest", "pushed"), [(1, -1), (-0.5, 1)])
+def test_a_throttle_that_has_yet_to_report_holds_nothing_once_it_does(game, rest, pushed):
+    game.system.map = game.system.map.merged(InputMap(axes1=[Axis1("LeftZ", ["Pad:Axis3"])], players=2))
+    stick = game.plug_joystick((-1, -1, -1))
+    for number, value in enumerate((0, 0, rest)):
+        stick.axis(number, value)
+    stick.button(0, True)
+    game.holds(South=1)
+    stick.axis(2, pushed)
+    assert game.holds(South=1, LeftZ=pushed)
+
+
+@pytest.mark.parametrize("ids", [(5, 0x054C, 0x0DF2, 0x8100), (3, 0x054C, 0x05C4, 0x8100)], ids=["Edge", "DualShock 4"])
+def test_a_sony_pad_under_sonys_driver_is_not_given_the_plain_drivers_entry(game, linux, ids):
+    pad = node(game, linux, ids, [*XBOX_KEYS.values(), 0x138, 0x139], {0: CENTRED, 1: CENTRED})
+    pad.send((KEY, 0x130, 1), (KEY, 0x133, 1))
+    assert game.holds(South=1, North=1)
+
+
+def test_no_tap_is_lost_in_a_slow_frame_while_a_stick_fills_the_kernels_queue(game):
+    pad = game.plug()
+    pad.room = 128
+    for down in (True, False) * 5:
+        pad.button("South", down)
+        for step in range(20):
+            pad.axis("LeftStickX", step % 2 / 100)
+        pad.wait_until_read(3)
+    pad.button("East", True)
+    assert game.holds(East=1).presses[1] == ["South"] * 5 + ["East"]
+
+
+def test_the_window_can_close_while_a_pads_report_is_waiting(game):
+    """The loop first lists all that have news, such as the close button's window, and then gives each its turn."""
+    game.plug().axis("LeftStickX", 0.1)
+    (source,) = (link.device.source for link in hook_of(game.window).pads.links.values())
+    game.window.close()
+    source.select()
+    assert not source.is_open
+
+
+def test_a_joystick_that_is_tilted_in_its_first_report_is_a_stick_once_it_springs_back(game):
+    stick = game.plug_joystick((-1, -1, -1))
+    for value in (1, 0, -1):
+        stick.axis(0, value)
+    assert game.holds(LeftStickX=-1)
+
+
+def test_no_thread_outlives_its_pad_or_its_window(game):
+    first, _ = game.plug("a"), game.plug("b")
+    game.unplug(first)
+    assert [thread.name for thread in threading.enumerate()].count("evdev") == 1
+    game.window.close()
+    assert [thread.name for thread in threading.enumerate()].count("evdev") == 0
 
 
 def test_a_pad_whose_permission_comes_late_is_found(game, linux):

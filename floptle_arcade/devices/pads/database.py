@@ -18,6 +18,9 @@ VARIABLE = "SDL_GAMECONTROLLERCONFIG"
 
 _PLATFORMS = {"win32": "windows", "darwin": "mac os x"}
 _BY_LABEL = "SDL_GAMECONTROLLER_USE_BUTTON_LABELS"
+_SONY = "4c05"
+# The community lists Thrustmaster's T.16000M and TWCS as pads, which leaves them no throttle and few buttons.
+_FLIGHT_STICKS = ("4f0400000ab1", "4f04000087b6")
 _BY_PLACE = {"a": "b", "b": "a", "x": "y", "y": "x"}
 
 
@@ -47,9 +50,11 @@ def find(guid: str, name: str, *, any_bus: bool = False, community: bool = True)
     for entries in (
         _players_entries(players),
         _entries(pyglets, wanted[1], "pyglet's database"),
-        _entries(arcades if community else (), wanted[1], "arcade's database"),
+        _entries(arcades if community and wanted[1] not in _FLIGHT_STICKS else (), wanted[1], "arcade's database"),
     ):
-        fitting = sorted((each for each in entries if _fits(each, name)), key=lambda each: "crc" not in each.fields)
+        fitting = sorted(
+            (each for each in entries if _fits(each, guid, name)), key=lambda each: "crc" not in each.fields
+        )
         for same in (slice(0, 3), slice(0, 2), slice(1, 2))[: 2 + any_bus]:
             if entry := next((each for each in fitting if _parts(each.guid)[same] == wanted[same]), None):
                 return Found(entry.name, Mapped(entry.fields, f"{entry.name}, from {entry.origin}"))
@@ -67,6 +72,11 @@ def fields_of(line: str) -> dict[str, str]:
 def _parts(guid: str) -> tuple[str, str, str]:
     """The bus, the model and the firmware. The digits in between are a check of the name, which entries leave out."""
     return guid[:4], guid[8:20], guid[24:28]
+
+
+def _has_sonys_driver(guid: str) -> bool:
+    """Linux's driver for Sony's pads numbers them afresh, and sets the firmware's top bit to say so."""
+    return guid[8:12] == _SONY and guid[26] >= "8"
 
 
 def _entry(line: str, origin: str) -> _Entry:
@@ -90,9 +100,11 @@ def _players_entries(text: str) -> list[_Entry]:
     return entries
 
 
-def _fits(entry: _Entry, name: str) -> bool:
+def _fits(entry: _Entry, guid: str, name: str) -> bool:
     """One pad is numbered differently on each system, and by each of SDL's own drivers, which sign the GUID's end."""
     here, crc = _PLATFORMS.get(pyglet.compat_platform, "linux"), _crc(name)
+    if here == "linux" and _has_sonys_driver(entry.guid) != _has_sonys_driver(guid):
+        return False
     is_for_here = entry.fields.get("platform", here).lower() == here and entry.guid[28:30] == "00"
     return is_for_here and entry.fields.get("crc", crc).lower() == crc
 

@@ -6,19 +6,18 @@ import contextlib
 import functools
 import importlib
 import os
-import struct
 import time
 from typing import Any
 
 from floptle_arcade.devices.pads.database import guid_of
 from floptle_arcade.devices.pads.device import PadDevice, Sockets, require
+from floptle_arcade.devices.pads.evdev_inbox import EVENT, Inbox
 from floptle_arcade.devices.pads.evdev_layouts import Numbering, Span, layout_of
 from floptle_arcade.devices.pads.layouts import HAT_DOWN, HAT_LEFT, HAT_RIGHT, HAT_UP, Input, Layout, scaled
 from floptle_arcade.devices.stamps import from_age
 from floptle_arcade.errors import log
 
 _FOLDER = "/dev/input"
-_EVENT = struct.Struct("llHHi")
 _SYN, _KEY, _ABS, _FF = 0, 1, 3, 0x15
 _REPORT, _DROPPED, _RUMBLE = 0, 3, 0x50
 
@@ -33,7 +32,7 @@ class _Node(PadDevice):
         self._hats: dict[int, int] = {}
         self._report: list[tuple[int, int, int, float | None]] | None = []  # None after the kernel has dropped some
         self._effect: Any = None
-        self._buffer = bytearray(64 * _EVENT.size)
+        self._inbox: Inbox | None = None
 
     def use(self, source: Any, shared: bool) -> None:
         """A shared one is a ControllerWindow's, which opens and closes it."""
@@ -41,14 +40,18 @@ class _Node(PadDevice):
             source.open()
         self.close()
         self.source, self._shared, self._effect = source, shared, None
-        source.select = self._read
+        self._inbox = Inbox(source.fileno())
+        source.select = self.read
 
     def close(self) -> None:
-        if self.source is not None:
-            del self.source.select
-            if not self._shared:
-                self.source.close()
-            self.source = None
+        source, inbox, self.source, self._inbox = self.source, self._inbox, None, None
+        if inbox:
+            inbox.close()
+        if source and self._shared:
+            del source.select
+        elif source:
+            source.select = lambda: None  # pyglet's loop may have listed it for a turn already
+            source.close()
 
     def rumble(self, strength: float, seconds: float) -> None:
         if not (self.source and self.source.is_open and _RUMBLE in self.source.ff_types):
@@ -60,22 +63,18 @@ class _Node(PadDevice):
             effect.ff_replay.length = round(seconds * 1000)
             self._pyglet.EVIOCSFF(self.source.fileno(), effect)
         if self._effect:
-            os.write(self.source.fileno(), _EVENT.pack(0, 0, _FF, self._effect.id & 0xFFFF, bool(strength)))
+            os.write(self.source.fileno(), EVENT.pack(0, 0, _FF, self._effect.id & 0xFFFF, bool(strength)))
 
-    def _read(self) -> None:
-        """All that is waiting: pyglet would take 64 events a frame."""
-        source, size = self.source, len(self._buffer)
-        while size == len(self._buffer) and source is self.source and source.is_open:
-            try:
-                size = os.readv(source.fileno(), [self._buffer])
-            except BlockingIOError:
-                return
-            except OSError:
-                size = 0
-            if not size:
-                source.close()
-            for seconds, microseconds, kind, code, value in _EVENT.iter_unpack(self._buffer[:size]):
-                self._take(kind, code, value, from_age(time.time() - seconds - microseconds / 1e6))
+    def read(self) -> None:
+        """All that is waiting: pyglet would take 64 events a frame. A widget may close the window meanwhile."""
+        if (inbox := self._inbox) is None or not self.source.is_open:
+            return
+        inbox.collect()
+        while inbox.events:
+            seconds, microseconds, kind, code, value = inbox.events.popleft()
+            self._take(kind, code, value, from_age(time.time() - seconds - microseconds / 1e6))
+        if inbox is self._inbox and inbox.is_lost:
+            self.source.close()
 
     def _take(self, kind: int, code: int, value: int, when: float | None) -> None:
         if (kind, code) == (_SYN, _DROPPED):
@@ -83,7 +82,8 @@ class _Node(PadDevice):
         elif (kind, code) == (_SYN, _REPORT):
             report, self._report = self._report, []
             for change in self._state(when) if report is None else report:
-                self._apply(*change)
+                if self.source:
+                    self._apply(*change)
         elif self._report is not None:
             self._report.append((kind, code, value, when))
 
@@ -117,12 +117,15 @@ class Evdev:
         self._sockets, self._manager = sockets, manager
         self._nodes: dict[tuple[str, int], _Node | None] = {}  # by path and inode; None for what is no pad
         self._refused: set[tuple[str, int]] = set()
+        self._is_closed = False
 
     def look(self) -> None:
         present = _device_files()
         for key in [key for key in self._nodes if key not in present]:
             self._drop(key)
         self.read()
+        if self._is_closed:
+            return
         self._refused &= set(present)
         controllers = self._manager.get_controllers() if self._manager is not None else ()
         shared = {each.device._filename: each.device for each in controllers if each.device.is_open}
@@ -134,11 +137,13 @@ class Evdev:
                 node.use(source, shared=True)
 
     def read(self) -> None:
-        if self._nodes:
-            for key in [key for key, node in self._nodes.items() if node and not node.source.is_open]:
+        for key, node in [(key, node) for key, node in self._nodes.items() if node]:
+            node.read()
+            if node.source and not node.source.is_open:
                 self._drop(key)
 
     def close(self) -> None:
+        self._is_closed = True
         for node in filter(None, self._nodes.values()):
             node.close()
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, Protocol
 
-from floptle_arcade.maps.sources import MOST_AXES, MOST_BUTTONS, TRIGGER_AXES, PadAxis, PadButton
+from floptle_arcade.maps.sources import FIRST_BUTTONS, MOST_AXES, MOST_BUTTONS, TRIGGER_AXES, PadAxis, PadButton
 
 Control = PadButton | PadAxis
 Changes = list[tuple[Control, float]]
@@ -17,7 +17,6 @@ _HAT_BUTTONS = {
     HAT_UP: PadButton.DPAD_UP, HAT_RIGHT: PadButton.DPAD_RIGHT, HAT_DOWN: PadButton.DPAD_DOWN,
     HAT_LEFT: PadButton.DPAD_LEFT,
 }  # fmt: skip
-# In the order that an unmapped joystick's buttons take them.
 _BUTTONS = {
     "a": PadButton.SOUTH, "b": PadButton.EAST, "x": PadButton.WEST, "y": PadButton.NORTH,
     "leftshoulder": PadButton.LEFT_BUMPER, "rightshoulder": PadButton.RIGHT_BUMPER,
@@ -126,10 +125,12 @@ class Unmapped:
             {} if "rx" in axes else {"rz": "rightx"}
         )
         self._sticks = {axes.index(name): CONTROLS[stick] for name, stick in sticks.items() if name in axes}
-        self._rests, self._buttons = rests, buttons
         # A device that has yet to report reads as 0 on every axis, which is its least.
-        self._unreported = set(range(len(rests))) if buttons > 3 and set(rests) == {-1.0} else set()
-        self._last = dict.fromkeys(self._unreported, -1.0)
+        is_unreported = buttons > 3 and set(rests) == {-1.0}
+        self._rests: list[float | None] = [None] * len(rests) if is_unreported else rests
+        self._buttons = buttons
+        # A stick may be tilted in its first report, so these are watched: each with its latest value.
+        self._doubted = dict.fromkeys(self._sticks if is_unreported else (), -1.0)
 
     def translate(self, changed: Input, value: float) -> Changes:
         number = changed.number
@@ -139,25 +140,28 @@ class Unmapped:
             return _button(number, value)
         if number == 0:
             return [(button, float(bool(int(value) & way))) for way, button in _HAT_BUTTONS.items()]
-        first = max(self._buttons, len(_BUTTONS)) + 4 * (number - 1)
+        first = max(self._buttons, len(FIRST_BUTTONS)) + 4 * (number - 1)
         return [each for place, way in enumerate(_HAT_BUTTONS) for each in _button(first + place, int(value) & way)]
 
     def _axis(self, number: int, value: float) -> Changes:
         further, changes = PadAxis(f"Axis{number + 1}"), Changes()
-        if number in self._unreported:
-            if abs(value) < 0.25 and abs(value - self._last[number]) > 0.7:  # no pedal jumps to its middle
-                self._rests[number] = value
-                self._unreported.remove(number)
-                changes.append((further, 0.0))
-            self._last[number] = value
         if (rest := self._rests[number]) is None:
             rest = self._rests[number] = value
-        amount = (value - rest) / ((1 - rest if value > rest else 1 + rest) or 1)
+        if number in self._doubted:
+            if abs(value) < 0.25 and abs(value - self._doubted[number]) > 0.7:  # no pedal jumps to its middle
+                rest = self._rests[number] = value
+                changes.append((further, 0.0))
+            self._doubted[number] = value
+            if abs(rest) < 0.5:
+                del self._doubted[number]
+        # A pedal rests a little short of its end, and a tremble in that sliver is no full push.
+        amount = (value - rest) / max(1 - rest if value > rest else 1 + rest, 0.5)
         stick = self._sticks.get(number) if abs(rest) < 0.5 else None
         return [*changes, (stick, amount * _STICK_SIGNS[stick]) if stick else (further, amount)]
 
 
 def _button(number: int, value: float) -> Changes:
-    if number < len(_BUTTONS):
-        return [(CONTROLS[list(_BUTTONS)[number]], float(bool(value)))]
-    return [(PadButton(f"Button{number + 1}"), float(bool(value)))] if number < MOST_BUTTONS else []
+    if number >= MOST_BUTTONS:
+        return []
+    button = PadButton(f"Button{number + 1}")
+    return [(TRIGGER_AXES.get(button, button), float(bool(value)))]

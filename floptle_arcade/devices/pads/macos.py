@@ -16,7 +16,7 @@ _AXES = {
     *((_DESKTOP, usage) for usage in range(0x30, 0x39)),
     *((_SIMULATION, usage) for usage in (0xBA, 0xBB, 0xC4, 0xC5)),
 }
-_HAT = (_DESKTOP, 0x39)
+_MOUSE, _KEYBOARD, _HAT = (_DESKTOP, 2), (_DESKTOP, 6), (_DESKTOP, 0x39)
 _DESKTOP_BUTTONS = {(_DESKTOP, usage) for usage in (0x3D, 0x3E, 0x85, 0x90, 0x91, 0x92, 0x93)}
 _USB, _BLUETOOTH = 3, 5
 
@@ -27,6 +27,12 @@ def _kind(element: Any) -> str | None:
         return None
     is_button = element.usagePage in (_BUTTON, _CONSUMER) or usage in _DESKTOP_BUTTONS
     return "b" if is_button else "a" if usage in _AXES else "h" if usage == _HAT else None
+
+
+def _is_pad(source: Any) -> bool:
+    """A mouse or keyboard with a gamepad mode is one device here, whose clicks and travel would read as a pad's."""
+    claims = source.is_joystick() or source.is_gamepad() or source.is_multi_axis()
+    return bool(claims) and (source.primaryUsagePage, source.primaryUsage) not in (_MOUSE, _KEYBOARD)
 
 
 class _Device(PadDevice):
@@ -105,8 +111,7 @@ class MacOs:
             self._drop(source)
         for source in sorted(present, key=lambda source: source.locationID or 0):
             if source not in self._devices:
-                is_pad = source.is_joystick() or source.is_gamepad() or source.is_multi_axis()
-                device = self._devices[source] = _Device(source) if is_pad else None
+                device = self._devices[source] = _Device(source) if _is_pad(source) else None
                 if device:
                     self._sockets.plug(device)
         for controller in self._manager.get_controllers() if self._manager is not None else ():
@@ -119,7 +124,6 @@ class MacOs:
             self._drop(source)
 
     def close(self) -> None:
-
         for device in filter(None, self._devices.values()):
             device.close()
 
