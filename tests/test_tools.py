@@ -138,6 +138,95 @@ def test_init_only_fills_gaps(project, tmp_path, capsys):
     assert main(["init"]) == 1 and (tmp_path / "input.ron").read_text() == "(broken"
 
 
+MENU_NAMES = {"Navigate", "Confirm", "Cancel", "Pause"}
+
+
+def names_in_the_map():
+    made = InputMap.load("input.ron")
+    return {each.name for each in (*made.actions, *made.axes1, *made.axes2, *made.motions)}
+
+
+def check_says(capsys, *options):
+    capsys.readouterr()
+    main(["check", *options])
+    return capsys.readouterr().out
+
+
+@pytest.mark.parametrize("players", [0, 2])
+@pytest.mark.parametrize(("code", "names"), [
+    (None, "Move Sprint"),
+    ("pass", ""),
+    ("DialogueBox([]), Sword()", "Advance Skip Fire"),
+    ("class Hero(SteeringWalker): ...", "Move Sprint Turn"),
+    ("FreeCamera()", "Look Zoom Move Sprint Turn"),
+    ("FollowCamera(hero), GuiNavigator(ui), ControlsScreen(), PadCursor()", ""),
+    ("PadCursor('Move', click='Fire')", "Move Fire"),
+    ("self.input.motion('qcf')", "qcf Move"),
+    ("Prompt('Lift'), self.input.axis1('Lift'), self.input.axis1('Move'), self.input.axis2('Aim')", "Lift Move Aim"),
+    ("[self.input.pressed(each) for each in ('Fire', 'Fire2', 'Dash')]", "Fire Fire2 Dash"),
+])  # fmt: skip
+def test_a_minimal_init_adds_what_is_used_and_check_is_silent(project, capsys, code, names, players):
+    project(**({"game_py": f"from floptle_arcade import *\n{code}"} if code else {}))
+    project(**({"input_ron": f"(players: {players})"} if players else {}))
+    assert main(["init", "--minimal"]) == 0 and names_in_the_map() == MENU_NAMES | set(names.split())
+    assert check_says(capsys) == "0 errors, 0 warnings.\n"
+    assert main(["init", "--minimal"]) == 0 and "Added nothing" in capsys.readouterr().out
+
+
+def test_a_minimal_init_keeps_the_map_gives_free_controls_and_leaves_slips_out(project, tmp_path, capsys):
+    project(
+        input_ron='(actions: [\n// mine\n(name: "Jump", bindings: [KeyE])])',
+        game_py='for each in ("Jump", "Jmup", "Dash", "Roll"): self.input.pressed(each)\nself.input.motion("spin")',
+    )
+    assert main(["init", "--minimal"]) == 0 and "// mine" in (tmp_path / "input.ron").read_text()
+    said, actions = capsys.readouterr().out, set(InputMap.load("input.ron").actions)
+    assert {
+        Action("Jump", ["KeyE"]),
+        Action("Dash", ["Space", "Pad:South"]),
+        Action("Roll", ["KeyF", "Pad:West"]),
+    } < actions
+    assert "got KeyF, Pad:West" in said and "Did you mean 'Jump'?" in said and "motion 'spin'" in said
+    assert check_says(capsys).endswith("2 errors, 0 warnings.\n")
+
+
+def test_a_minimal_init_writes_nothing_beside_a_broken_map(project, tmp_path):
+    project(input_ron="(broken")
+    assert main(["init", "--minimal"]) == 1 and [each.read_text() for each in tmp_path.iterdir()] == ["(broken"]
+
+
+def test_check_folds_unused_starter_names_in_its_text_alone(project, tmp_path, capsys):
+    project(input_ron='(actions: [(name: "Mine", bindings: [KeyM])])')
+    assert main(["init"]) == main(["check"]) == 0
+    folded, mine, total = check_says(capsys).splitlines()
+    assert "24 starter names: Jump, Fire," in folded and "'Mine'" in mine and total == "0 errors, 2 warnings."
+    assert len(json.loads(check_says(capsys, "--json"))) == 25
+    (tmp_path / "main.py").write_text("")
+    assert {row["name"] for row in json.loads(check_says(capsys, "--json"))} > MENU_NAMES
+
+
+def test_a_follow_camera_uses_the_names_that_the_map_has_and_misses_none(project, capsys):
+    project(
+        input_ron='(actions: [(name: "ShiftLock", bindings: [KeyL])])',
+        game_py="from floptle_arcade import FollowCamera\nFollowCamera(hero)",
+    )
+    assert json.loads(check_says(capsys, "--json")) == []
+
+
+@pytest.mark.parametrize(("code", "names"), [
+    ("PadCursor()", "Navigate Confirm"),
+    ("PadCursor('Aim')", "Aim Confirm"),
+    ("PadCursor(click='Fire', speed=3)", "Navigate Fire"),
+    ("PadCursor(**options)", ""),
+    ("class Hand(PadCursor): ...\nHand('Aim', 'Grab')", "Aim Grab"),
+    ("class Hand(PadCursor):\n  def __init__(self, art): super().__init__('Aim')\nHand('hand.png')", "Aim Confirm"),
+    ("GuiNavigator(ui)", "Navigate Confirm Cancel Pause"),
+    ("ControlsScreen()", "Navigate Confirm Cancel Pause"),
+])  # fmt: skip
+def test_the_scanner_knows_what_the_gui_nodes_read(project, tmp_path, code, names):
+    project(game_py=f"from floptle_arcade import *\n{code}")
+    assert {use.name for use in scan([tmp_path / "game.py"]).uses} == set(names.split())
+
+
 def test_names_makes_a_constant_of_any_name_and_overwrites_only_its_own_file(project, tmp_path):
     names = ["LookEnable", "look enable", "2 fast", '"; import os #\n', "\u706b", "!"]
     InputMap([Action(name) for name in names]).save("input.ron")

@@ -10,10 +10,10 @@ import attrs
 
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps import files
-from floptle_arcade.maps.entries import SECTIONS
-from floptle_arcade.maps.input_map import InputMap
+from floptle_arcade.maps.entries import SECTIONS, Entry, Motion
+from floptle_arcade.maps.input_map import InputMap, entries_of
 from floptle_arcade.maps.ron import Parser
-from floptle_arcade.tools import findings, project, scanner
+from floptle_arcade.tools import findings, project, scanner, vocabulary
 from floptle_arcade.tools.findings import Finding
 from floptle_arcade.tools.scanner import Spot
 
@@ -53,6 +53,7 @@ def _entry_lines(text: str, input_map: InputMap) -> dict[tuple[object, object], 
 
 
 def main(folder: Path, as_json: bool) -> int:
+    found = check(folder)
     rows = [
         {
             "file": os.path.normpath(finding.spot.file),
@@ -62,7 +63,7 @@ def main(folder: Path, as_json: bool) -> int:
             "name": finding.name,
             "message": finding.message,
         }
-        for finding in check(folder)
+        for finding in (found if as_json else _folded(found))
         if finding.spot
     ]
     errors = sum(row["severity"] == "error" for row in rows)
@@ -73,6 +74,30 @@ def main(folder: Path, as_json: bool) -> int:
             print("{file}:{line}: {severity}: {message}".format(**row))
         print(f"{_count(errors, 'error')}, {_count(len(rows) - errors, 'warning')}.")
     return 1 if errors else 0
+
+
+def _folded(found: list[Finding]) -> list[Finding]:
+    """For people: a map's unused starter names share one line, and what is normal for the menu's names goes unsaid."""
+    starter = InputMap.starter()
+    everything: list[Entry | Motion] = [*entries_of(starter), *starter.motions]
+    starters = {(entry.name, type(entry)) for entry in everything}
+    unused: dict[Path, list[Finding]] = {}
+    others = []
+    for finding in found:
+        is_starter = (finding.name, finding.kind) in starters
+        if is_starter and finding.name in vocabulary.MENU and finding.code in ("unreferenced", "unscoped-keyboard"):
+            continue
+        if is_starter and finding.spot and finding.code == "unreferenced":
+            unused.setdefault(finding.spot.file, []).append(finding)
+        else:
+            others.append(finding)
+    return [*map(_as_one, unused.values()), *others]
+
+
+def _as_one(unused: list[Finding]) -> Finding:
+    names = ", ".join(str(each.name) for each in unused)
+    message = f"No script uses {_count(len(unused), 'starter name')}: {names}. `floptle-arcade edit` can delete them."
+    return attrs.evolve(unused[0], message=message) if unused[1:] else unused[0]
 
 
 def _count(number: int, noun: str) -> str:

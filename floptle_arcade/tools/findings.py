@@ -59,7 +59,7 @@ def _in_code(input_map: InputMap, scan: Scan) -> Iterator[Finding]:
 
 
 def _in_map(input_map: InputMap, scan: Scan) -> Iterator[Finding]:
-    used = {use.name for use in scan.uses}
+    used = {use.name for use in scan.uses} | scan.welcome
     if scan.reads_directions:
         used.add(input_map.motion_axis or "Move")
     everything: list[Entry | Motion] = [*by_name(input_map).values(), *input_map.motions]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from floptle_arcade.maps import files
 from floptle_arcade.maps.input_map import InputMap, by_name
-from floptle_arcade.tools import project
+from floptle_arcade.tools import minimal, project, scanner
 
 _HEADER = "// The game's controls. Change them here, or with `floptle-arcade edit`.\n"
 
@@ -70,19 +70,26 @@ if __name__ == "__main__":
 '''
 
 
-def init(folder: Path) -> list[str]:
+def init(folder: Path, only_used: bool = False) -> list[str]:
     """Fill a project's gaps, and say what was done."""
     folder.mkdir(parents=True, exist_ok=True)
     path = project.map_path(folder)
-    report = [_fill_map(path)]
+    if not only_used:
+        return [_fill_map(path), _write_game(folder, path)]
+    old = InputMap.load(path)  # first, so that nothing is written beside a broken map
+    game = _write_game(folder, path)
+    return [*_fill_map_minimally(folder, path, old), game]
+
+
+def _write_game(folder: Path, path: Path) -> str:
     game = folder / "main.py"
     if game.exists() or any(each.suffix == ".py" for each in project.walk(folder)):
-        return [*report, "The project has Python files already, so no game was written."]
+        return "The project has Python files already, so no game was written."
     name = folder.resolve().name.encode(errors="replace")[:64].decode(errors="ignore").strip() or "My Game"
     text = _GAME.replace("MAP_PATH", _literal(path.relative_to(folder).as_posix())).replace("GAME_NAME", _literal(name))
     with game.open("x", encoding="utf-8") as file:
         file.write(text)
-    return [*report, f"Wrote {game}. Play it with: python {game}"]
+    return f"Wrote {game}. Play it with: python {game}"
 
 
 def _literal(text: str) -> str:
@@ -98,5 +105,19 @@ def _fill_map(path: Path) -> str:
     if new == old:
         return f"{path} has every starter name already."
     new.save(path)
-    added = [*by_name(new.diff(old)), *(motion.name for motion in new.motions[len(old.motions) :])]
-    return f"Added starter entries to {path}, and changed nothing else: {', '.join(added)}."
+    return f"Added starter entries to {path}, and changed nothing else: {_added(old, new)}."
+
+
+def _fill_map_minimally(folder: Path, path: Path, old: InputMap) -> list[str]:
+    new, notes = minimal.filled(old, scanner.scan(project.sources_by_map(folder)[path]))
+    if not path.exists():
+        files.write_atomically(path, _HEADER + new.dumps())
+        return [f"Wrote {path}, with {_added(old, new)}.", *notes]
+    if new == old:
+        return [f"Added nothing to {path}.", *notes]
+    new.save(path)
+    return [f"Added to {path}, and changed nothing else: {_added(old, new)}.", *notes]
+
+
+def _added(old: InputMap, new: InputMap) -> str:
+    return ", ".join([*by_name(new.diff(old)), *(motion.name for motion in new.motions[len(old.motions) :])])

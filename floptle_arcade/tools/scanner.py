@@ -36,6 +36,7 @@ class Use:
 @attrs.define
 class Scan:
     uses: list[Use] = attrs.Factory(list)
+    welcome: set[str] = attrs.Factory(set)  # used if the map has them, and not missed otherwise
     polls: list[Spot] = attrs.Factory(list)
     unreadable: list[Spot] = attrs.Factory(list)
     reads_directions: bool = False
@@ -82,8 +83,7 @@ class _Finder:
                     for case in cases:
                         self._case(subject, case.pattern)
                 case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()):
-                    for name, kind in vocabulary.STOCK.get(ours := self._ours(node), {}).items():
-                        self._result.uses.append(Use(name, (kind,), Spot(self._module.path, node.lineno, ours)))
+                    self._stock(node)
                 case _:
                     pass
 
@@ -91,6 +91,42 @@ class _Finder:
         """The library's own name for this expression, if it is one of the library's."""
         dotted = self._module.dotted(node)
         return dotted.rpartition(".")[2] if dotted.partition(".")[0] == _LIBRARY else ""
+
+    def _stock(self, node: ast.expr) -> None:
+        for name, kind in vocabulary.STOCK.get(ours := self._ours(node), {}).items():
+            if ours in vocabulary.UNDEMANDING:
+                self._result.welcome.add(name)
+            else:
+                self._result.uses.append(Use(name, (kind,), Spot(self._module.path, node.lineno, ours)))
+
+    def _named_by_arguments(self, call: ast.Call) -> None:
+        spread = any(isinstance(each, ast.Starred) for each in call.args) or not all(each.arg for each in call.keywords)
+        for ours in self._constructors(call):
+            for position, (keyword, default, kind) in enumerate(vocabulary.NAMED_BY_ARGUMENTS.get(ours, ())):
+                given = _argument(call, position, keyword)
+                if given and not isinstance(given, ast.Starred):
+                    self._use(given, (kind,))
+                elif spread:
+                    self._result.welcome.add(default)
+                else:
+                    self._result.uses.append(Use(default, (kind,), Spot(self._module.path, call.lineno, ours)))
+
+    def _constructors(self, call: ast.Call) -> list[str]:
+        """The library's classes that get this call's arguments, also by way of a subclass in this file."""
+        match call.func:
+            case ast.Attribute(ast.Call(ast.Name("super")), "__init__"):
+                scope: ast.AST | None = call
+                while scope and not isinstance(scope, ast.ClassDef):
+                    scope = self._module.parents.get(scope)
+                heirs = [scope] if isinstance(scope, ast.ClassDef) else []
+            case _:
+                heirs = [
+                    each
+                    for each in self._module.assigned(call.func)
+                    if isinstance(each, ast.ClassDef)
+                    and all(getattr(part, "name", "") != "__init__" for part in each.body)
+                ]
+        return [self._ours(each) for each in (call.func, *(base for heir in heirs for base in heir.bases))]
 
     def _use(self, node: ast.expr | None, kinds: Kinds, many: bool = False) -> None:
         if node is None:
@@ -104,6 +140,7 @@ class _Finder:
 
     def _call(self, call: ast.Call) -> None:
         ours, first = self._ours(call.func), _argument(call, 0, *vocabulary.NAME_KEYWORDS)
+        self._named_by_arguments(call)
         if isinstance(call.func, ast.Attribute) and call.func.attr == "get" and first and self._is_action(first):
             self._use(call.func.value, ACTION, many=True)  # a table of handlers
         elif self._module.dotted(call.func).endswith(".evolve"):

@@ -38,13 +38,13 @@ UNMISTAKABLE = {
     "start_rebind",
 }  # fmt: skip
 
-_MENU = {"Navigate": Axis2, "Confirm": Action, "Cancel": Action, "Pause": Action}
+MENU = {"Navigate": Axis2, "Confirm": Action, "Cancel": Action, "Pause": Action}
 _DIALOGUE = {"Advance": Action, "Skip": Action, "Navigate": Axis2}
 _WALKER = {"Move": Axis2, "Sprint": Action}
 _CAMERA = {"Look": Axis2, "Zoom": Axis1}
 
 STOCK: dict[str, dict[str, type]] = {
-    **dict.fromkeys(("MENU", "Menu", "MenuNode", "MenuView", "ControlsView"), _MENU),
+    **dict.fromkeys(("MENU", "Menu", "MenuNode", "MenuView", "ControlsView", "ControlsScreen", "GuiNavigator"), MENU),
     **dict.fromkeys(("DIALOGUE", "DialogueBox", "DialogueNode"), _DIALOGUE),
     "TopDownWalker": _WALKER,
     "SteeringWalker": {**_WALKER, "Turn": Axis1},
@@ -52,4 +52,9 @@ STOCK: dict[str, dict[str, type]] = {
     "Sword": {"Fire": Action},
     "FreeCamera": {**_CAMERA, **_WALKER, "Turn": Axis1},
     "FollowCamera": {**_CAMERA, "LookFree": Axis2, "LookEnable": Action, "ShiftLock": Action},
+}
+UNDEMANDING = ("FollowCamera",)  # these use their names only where the map has them
+# Stock nodes that are told their names: each leading parameter, with its default and its kind.
+NAMED_BY_ARGUMENTS: dict[str, tuple[tuple[str, str, type], ...]] = {
+    "PadCursor": (("axis", "Navigate", Axis2), ("click", "Confirm", Action)),
 }
