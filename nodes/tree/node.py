@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 import attrs
 
 from floptle_arcade.domains.input import Input
+from floptle_arcade.nodes.tree.godot import check_spelling
 from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
 from floptle_arcade.nodes.tree.state import Hooks, NodeState, state_of
 from floptle_arcade.routing.contexts import Context
@@ -68,6 +69,7 @@ class InputNode:
 
     @functools.cached_property
     def _node(self) -> NodeState:
+        check_spelling(type(self))
         hooks = Hooks(self._node_entered, self._node_stopped, self._node_left, self._node_context)
         return NodeState(self, self._node_predicted, hooks)
 
