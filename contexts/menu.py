@@ -3,50 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from functools import partial
 
-import attrs
-
+from floptle_arcade.contexts.menu_items import Dial, MenuItem, Scale, change, knob_of
 from floptle_arcade.contexts.menu_panel import MenuPanel
+from floptle_arcade.contexts.menu_row import MenuRow
 from floptle_arcade.contexts.modal import Command, Modal
+from floptle_arcade.contexts.sideways import Sideways
 from floptle_arcade.contexts.steps import Notches, Step
 from floptle_arcade.contexts.stock import MenuNode
+from floptle_arcade.contexts.submenu import Submenu
 from floptle_arcade.contexts.widget import Widget
 from floptle_arcade.maps.checks import listed
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.nodes.pointing.router import PointerEvent
+from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.ui.style import Style
 
 
-def _check_action(item: MenuItem, _: object, action: Any) -> None:
-    if not (action is None or callable(action) or isinstance(action, Menu)):
-        raise TypeError(f"The action of {item.label!r} must be a function or a Menu. Pass `quit`, not `quit()`.")
-
-
-@attrs.define(eq=False)
-class MenuItem:
-    """`action` is a function to call or a Menu to open. An item with none closes its menu; so does `closes=True`."""
-
-    label: str
-    action: Callable[[], object] | Menu | None = attrs.field(default=None, validator=_check_action)
-    enabled: bool = attrs.field(default=True, kw_only=True)
-    closes: bool = attrs.field(default=False, kw_only=True)
-
-
-def _item(item: MenuItem | tuple[str, Callable[[], object] | Menu | None] | str) -> MenuItem:
+def _item(item: MenuItem | tuple[str, Callable[[], object] | InputNode | None] | str) -> MenuItem:
     return item if isinstance(item, MenuItem) else MenuItem(item) if isinstance(item, str) else MenuItem(*item)
 
 
-class Menu(MenuNode, Widget):
+class Menu(MenuNode, Widget, Submenu):
     """Add it to a View to open it. It pauses the View while it is open, and can be added again once closed.
 
-    An item is a MenuItem, a (label, action) pair, or a label alone. With `closable=False`, Cancel does nothing.
+    An item is a MenuItem, MenuSlider, MenuToggle or MenuChoice, a (label, action) pair, or a label alone.
+    With `closable=False`, Cancel does nothing.
     """
 
     def __init__(
         self,
         title: str,
-        items: Iterable[MenuItem | tuple[str, Callable[[], object] | Menu | None] | str],
+        items: Iterable[MenuItem | tuple[str, Callable[[], object] | InputNode | None] | str],
         *,
         text: str = "",
         pauses: bool = True,
@@ -65,13 +54,15 @@ class Menu(MenuNode, Widget):
         self.selected = 0
         self.__pauses, self.__closable, self.__on_close = pauses, closable, on_close
         self.__wheel = Notches()
+        self.__sideways = Sideways(self._node_modal, self.__turn)
+        self.__dragged: MenuRow | None = None
         self.__own_style = style is not None
 
     def close(self) -> None:
         """Close this menu, and any that it opened."""
         if self.parent is not None:
             for child in self.children:
-                if isinstance(child, Menu):
+                if isinstance(child, Submenu):
                     child.close()
             self._node_modal.leave()
             self.selected = 0
@@ -80,17 +71,32 @@ class Menu(MenuNode, Widget):
 
     def on_pointer_move(self, event: PointerEvent) -> None:
         self.__tidy()
-        if (index := self.__panel.index_at(event.position)) is not None:
-            self.selected = index
+        if not self.__dragged and (index := self.__panel.index_at(event.position)) is not None:
+            self.__select(index)
 
     def on_pointer_press(self, event: PointerEvent) -> bool:
         self.__tidy()
         if event.button is MouseButton.RIGHT and self.__closable:
             self.close()
         elif event.button is MouseButton.LEFT and (index := self.__panel.index_at(event.position)) is not None:
-            self.selected = index
-            self.__choose()
+            self.__select(index)
+            row, knob = self.__panel.rows()[index], knob_of(self.items[index])
+            if isinstance(knob, Scale) and row.is_on_track(event.position.x):
+                self.__dragged = row
+                self.__slide(event.position.x)
+            elif isinstance(knob, Dial) and row.is_on_left_arrow(event.position.x):
+                self.__turn(-1)
+            else:
+                self.__choose()
         return True
+
+    def on_pointer_drag(self, event: PointerEvent) -> None:
+        if event.button is MouseButton.LEFT:
+            self.__slide(event.position.x)
+
+    def on_pointer_release(self, event: PointerEvent) -> None:
+        if event.button is MouseButton.LEFT:
+            self.__dragged = None
 
     def on_pointer_scroll(self, event: PointerEvent) -> bool:
         self.__tidy()
@@ -100,7 +106,7 @@ class Menu(MenuNode, Widget):
         return True
 
     def on_draw(self) -> None:
-        if not any(isinstance(child, Menu) for child in self.children):
+        if not any(isinstance(child, Submenu) for child in self.children):
             self.__tidy()
             self.__panel.draw()
 
@@ -109,21 +115,26 @@ class Menu(MenuNode, Widget):
             self.style = self.parent.style
         if self.__pauses and not isinstance(self.parent, Menu):
             self._node.home().pause(self._node.stay, True)
-        self.__wheel = Notches()
+        self.__wheel, self.__dragged = Notches(), None
         self.__tidy()
         self.__move(0)
         super()._node_entered()
+        self.__sideways.opened()
 
     def _node_left(self) -> None:
         for child in self.children:
-            if isinstance(child, Menu) and self._node.home().is_shown():
+            if isinstance(child, Submenu) and self._node.home().is_shown():
                 self.remove_child(child)
+        self.__sideways.closed()
         super()._node_left()
 
     def __obey(self, command: Command) -> None:
         self.__tidy()
         if isinstance(command, Step):
+            before = self.selected
             self.__move(command.down)
+            if command.right and not command.down and self.selected == before:
+                self.__sideways.step(command.right)
         elif command == "Confirm":
             self.__choose()
         elif command == "Cancel" and self.__closable:
@@ -152,17 +163,47 @@ class Menu(MenuNode, Widget):
         """Wraps round, and passes over disabled items."""
         count = len(self.items)
         candidates = ((self.selected + step + (step or 1) * skipped) % count for skipped in range(count))
-        self.selected = next((index for index in candidates if self.items[index].enabled), 0)
+        self.__select(next((index for index in candidates if self.items[index].enabled), 0))
+
+    def __select(self, index: int) -> None:
+        if index != self.selected:
+            self.__sideways.forget()
+        self.selected = index
+
+    def __current(self) -> MenuItem | None:
+        self.__tidy()
+        return self.items[self.selected] if self.items and self.items[self.selected].enabled else None
+
+    def __turn(self, direction: int) -> None:
+        if (item := self.__current()) and (knob := knob_of(item)) and self._node_modal.users():
+            self.__change(item, partial(knob.turn, direction))
+
+    def __slide(self, x: float) -> None:
+        """A drag ends when its slider is no longer the one in use, whatever took its place."""
+        row = self.__dragged
+        if row is None or row.item is not self.__current() or not self._node_modal.users():
+            self.__dragged = None
+        elif isinstance(knob := knob_of(row.item), Scale):
+            self.__change(row.item, partial(knob.slide_to, row.share_at(x)))
+
+    def __change(self, item: MenuItem, how: Callable[[], None]) -> None:
+        """At once, and not in the frame pass: `on_change` may alter the rows that the next step meets."""
+        with self._node.home().running_a_pass():
+            change(item, how)
+        self.__tidy()
 
     def __choose(self) -> None:
-        item = self.items[self.selected] if self.items else None
-        if item is None or not item.enabled:
+        item = self.__current()
+        if item is None:
             return
-        if isinstance(item.action, Menu):
+        if knob := knob_of(item):
+            self.__change(item, knob.press)
+            return
+        if isinstance(item.action, Submenu):
             self.add_child(item.action)
             return
         if item.closes or item.action is None:
             self.close()
-        if item.action:
+        if callable(item.action):
             item.action()
             self.__tidy()

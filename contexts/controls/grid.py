@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import attrs
-from arcade.types import LBWH, Rect
+from arcade.types import LBWH, XYWH, Rect
 
+from floptle_arcade.contexts.fitting import fit_text
 from floptle_arcade.contexts.modal import Command, Modal
 from floptle_arcade.contexts.steps import Notches, Step
 from floptle_arcade.contexts.stock import MenuNode
 from floptle_arcade.contexts.widget import Widget
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.nodes.pointing.router import PointerEvent
-from floptle_arcade.ui.painter import Painter
+from floptle_arcade.ui.painter import Align, Painter
 from floptle_arcade.ui.style import Style
 
 
@@ -91,15 +92,15 @@ class Grid(MenuNode, Widget):
     def on_draw(self) -> None:
         if any(isinstance(child, Grid) for child in self.children):
             return
-        style, area, unit, focused = self.style, self._area(), self.style.font_size, self.focused
+        style, area, unit, focused = self.style, self._area(), self._unit(), self.focused
         with self._node_modal.painter as paint:
             paint.box(self._node_modal.screen(), (*style.panel[:3], 255), radius=0)
-            paint.text(self.title, area.left, area.top - 2.6 * unit, scale=1.7, bold=True, room=area.width * 0.6)
-            me = self.input
-            hints = f"{me.hint('Confirm')}: choose      {me.hint('Cancel')}: back"
-            paint.text(
-                hints, area.right, area.top - 2.6 * unit, style.muted, scale=0.75, align="right", room=area.width * 0.38
-            )
+            me, zoom, y = self.input, self._zoom(), area.top - 2.6 * unit
+            title = LBWH(area.left, y - unit, area.width * 0.55, 2 * unit)
+            fit_text(paint, self._heading(), title, style.text, 1.7 * zoom, bold=True, align="left")
+            hints = f"{me.hint('Confirm')}:\u00a0choose      {me.hint('Cancel')}:\u00a0back"
+            corner = LBWH(title.right, y - 1.5 * unit, area.right - title.right - 6, 3 * unit)
+            fit_text(paint, hints, corner, style.muted, max(0.75 * zoom, 0.65), align="right")
             for _, cell, rect in self._cells():
                 self._draw_cell(paint, cell, rect, cell is focused)
             body, shown = len(self._page().body), self._rows_that_fit()
@@ -109,11 +110,14 @@ class Grid(MenuNode, Widget):
                 paint.box(
                     LBWH(area.right + 6, top - track * shown / body, 5, track * shown / body), style.muted, radius=2
                 )
-            paint.text(self.message, area.x, 5.1 * unit, style.warning, scale=0.8, align="center", room=area.width)
+            fit_text(paint, self.message, XYWH(area.x, 5.1 * unit, area.width, 2.4 * unit), style.warning, 0.8 * zoom)
             self._draw_more(paint)
 
     def _build(self) -> Page:
         raise NotImplementedError
+
+    def _heading(self) -> str:
+        return self.title
 
     def _depends_on(self) -> object:
         profiles = self.input_system.profiles
@@ -179,26 +183,34 @@ class Grid(MenuNode, Widget):
     def _scroll_to(self, first: int) -> None:
         self._first_row = max(0, min(first, len(self._page().body) - self._rows_that_fit()))
 
+    def _zoom(self) -> float:
+        """Below 1 on a small screen, such as one player's half of the window."""
+        screen, size = self._node_modal.screen(), self.style.font_size
+        return max(0.78, min(1.0, screen.width / (48 * size), screen.height / (32 * size)))
+
+    def _unit(self) -> float:
+        return self.style.font_size * self._zoom()
+
     def _area(self) -> Rect:
         screen = self._node_modal.screen()
-        width = min(screen.width - 40, 60 * self.style.font_size)
+        width = min(screen.width - 40, 60 * self._unit())
         return LBWH(screen.x - width / 2, 0, width, screen.height)
 
     def _pitch(self) -> float:
-        return 2.3 * self.style.font_size
+        return 2.3 * self._unit()
 
     def _head_height(self) -> float:
-        return (7.6 if self._page().head else 5) * self.style.font_size
+        return (7.6 if self._page().head else 5) * self._unit()
 
     def _rows_that_fit(self) -> int:
         return max(
             1,
-            int((self._node_modal.screen().height - self._head_height() - 5.8 * self.style.font_size) // self._pitch()),
+            int((self._node_modal.screen().height - self._head_height() - 5.8 * self._unit()) // self._pitch()),
         )
 
     def _cells(self) -> list[tuple[int, Cell, Rect]]:
         """The cells on screen, each with its row's number."""
-        page, area, unit, pitch = self._page(), self._area(), self.style.font_size, self._pitch()
+        page, area, unit, pitch = self._page(), self._area(), self._unit(), self._pitch()
         self._scroll_to(self._first_row)
         tops = {0: area.top - 4.8 * unit, len(page.body) + 1: 3.9 * unit}
         for count in range(min(self._rows_that_fit(), len(page.body))):
@@ -221,8 +233,6 @@ class Grid(MenuNode, Widget):
         )
         if cell.action:
             paint.box(rect, style.accent if focused else (*style.cell[:3], 110) if cell.faint else style.cell)
-        centred = bool(cell.action or cell.centred)
-        paint.text(
-            cell.label, rect.x if centred else rect.left, rect.y, color, scale=0.85, bold=cell.strong,
-            align="center" if centred else "left", room=rect.width - 6,
-        )  # fmt: skip
+        box = XYWH(rect.x, rect.y, rect.width - 6, rect.height) if cell.action else rect
+        align: Align = "center" if cell.action or cell.centred else "left"
+        fit_text(paint, cell.label, box, color, 0.85 * self._zoom(), cell.strong, align)

@@ -1,4 +1,4 @@
-"""The controls screen's main page. It asks the system nothing that a game's own screen could not."""
+"""The controls screen's main page."""
 
 from __future__ import annotations
 
@@ -8,15 +8,20 @@ from functools import partial
 
 from floptle_arcade.contexts.controls.binding_rows import Field, place_label, rows_of
 from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Row
+from floptle_arcade.contexts.controls.own_conflicts import confirm_own
 from floptle_arcade.contexts.controls.rebind_prompt import TIMEOUT, RebindPrompt
 from floptle_arcade.contexts.controls.tuning import TuningPage
-from floptle_arcade.contexts.menu import Menu, MenuItem
+from floptle_arcade.contexts.menu import Menu
+from floptle_arcade.contexts.menu_items import MenuItem
 from floptle_arcade.contexts.stock import DIALOGUE, MENU
+from floptle_arcade.maps.bindings import Tunable
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry
 from floptle_arcade.maps.input_map import by_name, entries_of
 from floptle_arcade.maps.labels import words
+from floptle_arcade.nodes.tree.settings import is_chosen
 from floptle_arcade.rebinding.capture import BindFilter
 from floptle_arcade.rebinding.conflicts import OnConflict
+from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.rebinding.lockout import LockoutError
 from floptle_arcade.routing.contexts import ConsumeMode, Context
 from floptle_arcade.routing.hub import Device
@@ -29,26 +34,45 @@ _STOCK_CONTEXTS = (MENU, DIALOGUE, Context("world", 0, ["Pause"], ConsumeMode.PA
 
 
 class ControlsTable(Grid):
+    """A `personal` table that is given to one of several players changes nobody else's controls."""
+
     def __init__(
         self,
         on_back: Callable[[], object],
         hide: Collection[str] = (),
         contexts: Iterable[Context] = (),
         style: Style | None = None,
+        personal: bool = False,
     ) -> None:
         super().__init__("Controls", style)
         self._on_back, self._hidden, self._contexts_known = on_back, hide, (*_STOCK_CONTEXTS, *contexts)
-        self._player = 1
+        self._personal, self._tab = personal, 1
         self._prompt: RebindPrompt | None = None
-        self._asked: Field | None = None
+        self._asked: Field | None = None  # while the system's one rebind is this table's
+
+    @property
+    def _is_one_players(self) -> bool:
+        return self._personal and self.input_system.map.players > 1 and is_chosen(self, "player_number")
+
+    @property
+    def _player(self) -> int:
+        return self.player_number if self._is_one_players else self._tab
+
+    def on_update(self, delta_time: float) -> None:
+        """Before any widget hears this frame, since another player's screen may start the next rebind."""
+        if not self.input_system.rebinding:
+            self._asked = None
+            self._remove_prompt()
 
     def on_late_update(self, delta_time: float) -> None:
-        system = self.input_system
-        if self._prompt and (system.pending_rebind() or not system.rebinding):
+        if self._prompt and self.input_system.pending_rebind():
+            self._remove_prompt()
+            self._review()
+
+    def _remove_prompt(self) -> None:
+        if self._prompt:
             self.remove_child(self._prompt)
             self._prompt = None
-            if system.pending_rebind():
-                self._review()
 
     def _node_entered(self) -> None:
         super()._node_entered()
@@ -65,13 +89,20 @@ class ControlsTable(Grid):
 
     def _node_left(self) -> None:
         super()._node_left()
-        self.input_system.cancel_rebind()
+        self._end_rebind()
 
     def _back(self) -> None:
         self._on_back()
 
+    def _heading(self) -> str:
+        return f"Player {self._player}'s controls" if self._is_one_players else self.title
+
     def _depends_on(self) -> object:
-        return super()._depends_on(), self._player, self.input.player(self._player).pad
+        pad = self.input.player(self._player).pad
+        return super()._depends_on(), self._player, self._is_one_players, pad, self._is_narrow()
+
+    def _is_narrow(self) -> bool:
+        return self._area().width < 33 * self._unit()
 
     def _build(self) -> Page:
         system, body = self.input_system, list[Row]()
@@ -84,6 +115,14 @@ class ControlsTable(Grid):
                 captions = [Cell(caption, left, _COLUMN_WIDTH, faint=True, centred=True) for left, caption in _COLUMNS]
                 body.append([Cell(group or "Game", 0, 0.25, strong=True), *captions])
                 body += [row for entry in members for row in self._rows_of(entry)]
+        return Page(
+            self._head(), body, [Cell("Reset all", 0, 0.2, self._ask_reset_all), Cell("Back", 0.8, 0.2, self._back)]
+        )
+
+    def _head(self) -> Row:
+        if self._is_one_players:
+            return []
+        system = self.input_system
         players = system.map.players
         width = min(0.15, 0.66 / players)
         head = [
@@ -99,7 +138,7 @@ class ControlsTable(Grid):
         ]
         if system.profiles:
             head.append(Cell(f"Profile: {system.profiles.current}", 0.69, 0.31, self._choose_profile))
-        return Page(head, body, [Cell("Reset all", 0, 0.2, self._ask_reset_all), Cell("Back", 0.8, 0.2, self._back)])
+        return head
 
     def _rows_of(self, entry: Entry) -> list[Row]:
         rows = []
@@ -110,27 +149,44 @@ class ControlsTable(Grid):
                     action = partial(self._tune, entry.name) if field.fixed else partial(self._listen, field)
                     row.append(Cell(self._label(field) or "\u2013", left, _COLUMN_WIDTH, action, faint=not field.shown))
             rows.append(row)
-        rows[0].append(Cell("More", 0.91, 0.09, partial(self._offer_more, entry), faint=True))
+        rows[0].append(
+            Cell("\u2026" if self._is_narrow() else "More", 0.91, 0.09, partial(self._offer_more, entry), faint=True)
+        )
         return rows
 
     def _label(self, field: Field) -> str:
         return self.input.player(self._player).label(field.shown) if field.shown else ""
 
     def _show_player(self, number: int) -> None:
-        self._player = number
+        self._tab = number
 
     def _ask(self, title: str, items: list[MenuItem], text: str = "") -> Menu:
-        menu = Menu(title, [*items, "Cancel"], text=text, on_close=self.input_system.cancel_rebind, style=self.style)
+        menu = Menu(title, [*items, "Cancel"], text=text, on_close=self._end_rebind, style=self.style)
         return self.add_child(menu)
 
+    def _end_rebind(self) -> None:
+        if self._asked:
+            self._asked = None
+            self.input_system.cancel_rebind()
+
+    def _must_wait(self) -> bool:
+        """Any change would end the rebind that another player's screen is asking about."""
+        if waits := self._is_one_players and self.input_system.rebinding and not self._asked:
+            self._say("Another player is changing a control. Try again when they have finished.")
+        return waits
+
     def _listen(self, field: Field) -> None:
+        if self._must_wait():
+            return
         name, part, self._asked = field.name, field.part, field
         wanted = BindFilter.PAD_ONLY if field.on_pad else BindFilter.KEYBOARD_OR_MOUSE
         self.input_system.start_rebind(name, field.position, wanted, self._player, part, TIMEOUT)
         question = "Press a pad button for" if field.on_pad else "Press a key or mouse button for"
         if field.on_pad and part is None and not isinstance(by_name(self.input_system.map)[name], Action):
             question = "Move a stick for"
-        self._prompt = self.add_child(RebindPrompt(question, place_label(name, part), self.style))
+        self._prompt = self.add_child(
+            RebindPrompt(question, place_label(name, part), self.style, self._node_modal.screen)
+        )
 
     def _review(self) -> None:
         system, chosen = self.input_system, self.input_system.pending_rebind()
@@ -141,6 +197,8 @@ class ControlsTable(Grid):
             return
         labels = {OnConflict.SWAP: "Swap", OnConflict.REPLACE: "Replace", OnConflict.KEEP_BOTH: "Keep both"}
         own = {(each.name, each.part) for each in conflicts if each.player == self._player}
+        if self._is_one_players and not own:
+            labels = {OnConflict.KEEP_BOTH: labels[OnConflict.KEEP_BOTH]}
         others = ", ".join(
             dict.fromkeys(
                 ("" if (each.name, each.part) in own else f"player {each.player}'s ")
@@ -159,28 +217,37 @@ class ControlsTable(Grid):
         )
 
     def _confirm(self, choice: OnConflict) -> None:
-        self._commit(partial(self.input_system.confirm_rebind, choice, self._contexts_known, keep_menus=True))
-        self.input_system.cancel_rebind()  # if it was refused
+        system, known = self.input_system, self._contexts_known
+        if self._is_one_players and (field := self._asked):
+            place = Place(field.name, field.position, field.part, self._player)
+            self._commit(partial(confirm_own, system, place, choice, known))
+        else:
+            self._commit(partial(system.confirm_rebind, choice, known, keep_menus=True))
+        self._end_rebind()  # if it was refused
 
     def _commit(self, change: Callable[[], object]) -> None:
+        if self._must_wait():
+            return
         try:
             change()
             self._show_problem()
         except LockoutError as error:
-            self.message = str(error)
-        for child in self.children:
-            if isinstance(child, Grid):
-                child.message = self.message
+            self._say(str(error))
 
     def _show_problem(self) -> None:
         profiles = self.input_system.profiles
-        self.message = (profiles and profiles.problem) or ""
+        self._say((profiles and profiles.problem) or "")
+
+    def _say(self, message: str) -> None:
+        for page in (self, *self.children):
+            if isinstance(page, Grid):
+                page.message = message
 
     def _offer_more(self, entry: Entry) -> None:
         system = self.input_system
-        reset = partial(system.reset_bindings, entry.name, self._player, keep_menus=True)
+        reset = partial(self._reset, entry.name)
         items = [MenuItem("Reset to default", partial(self._commit, reset), closes=True)]
-        if not isinstance(entry, Action) and entry.name != "Navigate":  # a dulled Navigate would be a lockout too
+        if self._can_tune(entry):
             items.insert(0, MenuItem("Sensitivity and feel", partial(self._tune, entry.name), closes=True))
         for field in (
             field
@@ -192,11 +259,25 @@ class ControlsTable(Grid):
             items.append(MenuItem(f"Clear {self._label(field)}", partial(self._commit, clear), closes=True))
         self._ask(words(entry.name), items)
 
+    def _can_tune(self, entry: Entry) -> bool:
+        if isinstance(entry, Action) or entry.name == "Navigate":  # a dulled Navigate would be a lockout too
+            return False
+        bindings = self.input_system.bindings(entry.name, self._player)
+        return not self._is_one_players or any(isinstance(each, Tunable) for each in bindings)
+
     def _tune(self, name: str) -> None:
-        self.add_child(TuningPage(name, self._player, self._commit, self.style))
+        self.add_child(TuningPage(name, self._player, self._commit, self.style, self._is_one_players))
+
+    def _reset(self, name: str | None = None) -> None:
+        system, before = self.input_system, by_name(self.input_system.map)
+        system.reset_bindings(name, self._player, keep_menus=name is not None)
+        for axis in entries_of(system.map) if self._is_one_players else ():  # all players share an axis's smoothing
+            old = before.get(axis.name)
+            if isinstance(axis, Axis1 | Axis2) and isinstance(old, Axis1 | Axis2) and axis.smoothing != old.smoothing:
+                system.set_smoothing(axis.name, old.smoothing)
 
     def _ask_reset_all(self) -> None:
-        reset = partial(self._commit, partial(self.input_system.reset_bindings, player=self._player))
+        reset = partial(self._commit, self._reset)
         whose = f"Player {self._player}'s" if self.input_system.map.players > 1 else "All"
         self._ask("Reset all?", [MenuItem("Reset", reset, closes=True)], f"{whose} controls go back to their defaults.")
 

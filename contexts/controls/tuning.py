@@ -23,8 +23,12 @@ _SENSITIVITY_STEP = 1.1
 
 
 class TuningPage(Grid):
-    def __init__(self, name: str, player: int, commit: Callable[[Callable[[], object]], None], style: Style) -> None:
+    def __init__(
+        self, name: str, player: int, commit: Callable[[Callable[[], object]], None], style: Style, personal: bool
+    ) -> None:
+        """A `personal` page has no smoothing, which all players share."""
         super().__init__(words(name), style)
+        self._personal = personal
         self._name, self._player, self._commit = name, player, commit
         # The same owner as the menu's names, so that a stick can both navigate and be watched.
         self.input_context = attrs.evolve(MENU, name="tuning", enabled=(*MENU.enabled, name))
@@ -46,9 +50,10 @@ class TuningPage(Grid):
         for position, binding in enumerate(self.input_system.bindings(self._name, self._player)):
             if isinstance(binding, Tunable):
                 body += [[Cell(me.label(binding), 0, 0.55, strong=True)], *self._rows_for(position, binding)]
-        smoothing = self._axis().smoothing
-        body.append([Cell("Whole axis", 0, 0.55, strong=True)])
-        body.append(_stepper("Smoothing", f"{smoothing:.2f} s", self._smooth, smoothing - 0.02, smoothing + 0.02))
+        if not self._personal:
+            smoothing = self._axis().smoothing
+            body.append([Cell("Whole axis", 0, 0.55, strong=True)])
+            body.append(_stepper("Smoothing", f"{smoothing:.2f} s", self._smooth, smoothing - 0.02, smoothing + 0.02))
         return Page([], body, [Cell("Back", 0.8, 0.2, self._back)])
 
     def _rows_for(self, position: int, binding: Tunable) -> list[Row]:
@@ -85,8 +90,8 @@ class TuningPage(Grid):
 
     def _draw_more(self, paint: Painter) -> None:
         area, style = self._area(), self.style
-        radius = max(20.0, min(area.width * 0.16, (area.height - 14 * style.font_size) / 2))
-        x, y = area.left + area.width * 0.8, area.top - 5.5 * style.font_size - radius
+        radius = max(20.0, min(area.width * 0.16, (area.height - 14 * self._unit()) / 2))
+        x, y = area.left + area.width * 0.8, area.top - 5.5 * self._unit() - radius
         paint.disc(x, y, radius, style.cell)
         paint.box(XYWH(x, y, 2 * radius, 1), style.muted)
         paint.box(XYWH(x, y, 1, 2 * radius), style.muted)
@@ -94,14 +99,14 @@ class TuningPage(Grid):
         default = by_name(self.input_system.defaults).get(self._name, self._axis())
         full = max([1.0, *(abs(each.sensitivity) for each in default.bindings if isinstance(each, Tunable))])
         dot = self.position / max(full, math.hypot(*self.position)) * radius
-        paint.disc(x + dot.x, y + dot.y, 0.6 * style.font_size, style.accent)
+        paint.disc(x + dot.x, y + dot.y, 0.6 * self._unit(), style.accent)
         numbers = self.position if isinstance(self._axis(), Axis2) else self.position[:1]
         paint.text(
             "   ".join(f"{each:+.2f}" for each in numbers),
             x,
-            y - radius - 1.6 * style.font_size,
+            y - radius - 1.6 * self._unit(),
             style.muted,
-            scale=0.85,
+            scale=0.85 * self._zoom(),
             align="center",
         )
 

@@ -1,0 +1,58 @@
+"""ControlsScreen: the controls screen as a node, over a paused game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from floptle_arcade.contexts.controls.table import ControlsTable
+from floptle_arcade.contexts.menu import Menu
+from floptle_arcade.contexts.submenu import Submenu
+from floptle_arcade.maps import checks
+from floptle_arcade.nodes.tree.settings import ProcessMode
+from floptle_arcade.routing.contexts import Context
+from floptle_arcade.ui.style import Style
+
+
+class ControlsScreen(Submenu):
+    """Add it to a View, or make it a Menu item's action. It pauses and covers the View until Back removes it.
+
+    Given to one player, it shows and changes only that player's controls. `hide` and `contexts` are as for
+    ControlsView. It can be added again once closed.
+    """
+
+    process_mode = ProcessMode.ALWAYS
+    screen_space = True
+
+    def __init__(
+        self,
+        *,
+        hide: Iterable[str] = (),
+        contexts: Iterable[Context] = (),
+        on_close: Callable[[], object] | None = None,
+        style: Style | None = None,
+    ) -> None:
+        self.__hide, self.__contexts = checks.listed(hide), checks.listed(contexts)
+        self.__on_close, self.__style = on_close, style
+
+    @property
+    def is_open(self) -> bool:
+        """Is it in a shown tree?"""
+        return self._node.stay is not None
+
+    def close(self) -> None:
+        """Close it, as Back does. A rebind that is under way is cancelled."""
+        if self.parent is not None:
+            self.parent.remove_child(self)
+            if self.__on_close:
+                self.__on_close()
+
+    def _node_entered(self) -> None:
+        """Each stay has a new table, so that it opens on its first page."""
+        self._node.home().pause(self._node.stay, True)
+        style = self.__style or (self.parent.style if isinstance(self.parent, Menu) else None)
+        self.add_child(ControlsTable(self.close, self.__hide, self.__contexts, style, personal=True))
+
+    def _node_left(self) -> None:
+        for child in self.children:
+            if isinstance(child, ControlsTable):
+                self.remove_child(child)
