@@ -7,29 +7,43 @@ from pathlib import Path
 
 import arcade
 
-from floptle_arcade import DebugOverlay, DialogueBox, DialogueChoice, DialogueLine, GameplayView, InputNode, Prompt
+from floptle_arcade import (
+    DebugOverlay,
+    DialogueBox,
+    DialogueChoice,
+    DialogueLine,
+    GameplayView,
+    InputEvent,
+    Prompt,
+    Targeter,
+    TargetNode,
+)
 from floptle_arcade.demos.common import STYLE, PauseButton, PromptBar, open_window, pose, sprite, write
 from floptle_arcade.demos.meadow import Meadow, Rambler
 
 Script = Callable[[], list[DialogueLine]]
 
 
-class Villager(InputNode, arcade.Sprite):
-    def __init__(self, character: str, x: float, y: float, listener: arcade.Sprite, script: Script) -> None:
+class Villager(TargetNode, arcade.Sprite):
+    """Hears the player only while the hero's Targeter has picked it."""
+
+    def __init__(self, character: str, x: float, y: float, script: Script) -> None:
         super().__init__(pose(character, "idle"), 0.75, x, y)
-        self._listener, self._script = listener, script
+        self._script = script
         self._prompt = self.add_child(Prompt("Interact", "Talk", x, y + 52, align="center"))
-        self._talking = False
+        self._prompt.visible = False
 
-    def on_update(self, delta_time: float) -> None:
-        near = arcade.get_distance_between_sprites(self, self._listener) < 130
-        self._prompt.visible = near and not self._talking
-        if near and self.input.just_pressed("Interact"):
-            self._talking = True
-            self.get_view().add_child(DialogueBox(self._script(), on_finish=self._finish))
+    def on_target_enter(self, targeter: Targeter, player: int) -> None:
+        self._prompt.visible = True
 
-    def _finish(self) -> None:
-        self._talking = False
+    def on_target_exit(self, targeter: Targeter, player: int) -> None:
+        self._prompt.visible = False
+
+    def on_input(self, event: InputEvent) -> bool:
+        if event.action == "Interact" and event.pressed:
+            self.get_view().add_child(DialogueBox(self._script()))
+            return True
+        return False
 
 
 class Village(GameplayView):
@@ -38,12 +52,13 @@ class Village(GameplayView):
         self.gift: arcade.Sprite | None = None
         meadow = self.add_child(Meadow(20, 12))
         self.hero = Rambler(600, 430, meadow.walls)
+        self.hero.add_child(Targeter(reach=130))
         for character, x, y, script in (
             ("female_person", 490, 470, self._trader),
             ("robot", 900, 330, self._robot),
             ("male_person", 250, 310, self._farmer),
         ):
-            self.add_child(Villager(character, x, y, self.hero, script))
+            self.add_child(Villager(character, x, y, script))
             meadow.walls.append(arcade.SpriteSolidColor(40, 24, x, y - 36, (0, 0, 0, 0)))
         self.add_child(self.hero)
         self.bar = self.add_child(

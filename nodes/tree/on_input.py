@@ -6,12 +6,19 @@ from collections.abc import Callable
 from typing import Any
 
 from floptle_arcade.nodes.tree.node import InputEvent
+from floptle_arcade.nodes.tree.targeting import Targeting
 from floptle_arcade.nodes.tree.tree import Calls, Stay
 from floptle_arcade.routing.edges import CUT, PRESS, Edge, Stroke
 
 
-def deliver(calls: Calls) -> None:
+def deliver(calls: Calls, targeting: Targeting | None = None) -> None:
     listeners: dict[tuple[int, float, Edge], Calls] = {}
+    if targeting:
+        targeting.begin_frame()
+        for vantage in targeting.vantages():
+            for place, edge in vantage.happenings():
+                if not isinstance(edge, Stroke):
+                    listeners[vantage.seat.player, place, edge] = []
     for stay, callback in calls:
         if stay.running and stay.state.heard_down:
             _end_missed_holds(stay, callback)
@@ -20,8 +27,23 @@ def deliver(calls: Calls) -> None:
                 if not isinstance(edge, Stroke):
                     listeners.setdefault((vantage.seat.player, place, edge), []).append((stay, callback))
     for key in sorted(listeners, key=lambda key: key[:2]):
-        player, _, (action, kind) = key
-        (_press if kind == PRESS else _release)(listeners[key], InputEvent(action, player, kind == PRESS, kind == CUT))
+        player, place, (action, kind) = key
+        event, line = InputEvent(action, player, kind == PRESS, kind == CUT), listeners[key]
+        if event.pressed:
+            _press(_after_targets(targeting, line, place, event) if targeting else line, event)
+        else:
+            if targeting:
+                targeting.release(event)
+            _release(line, event)
+
+
+def _after_targets(targeting: Targeting, calls: Calls, place: float, event: InputEvent) -> Calls:
+    """Give a press to that player's targets, and return who is still in line for it."""
+    for target in targeting.take_press(place, event):
+        if target.node.on_input(event):
+            return []
+        calls = [call for call in calls if call[0].state is not target]
+    return calls
 
 
 def _press(calls: Calls, event: InputEvent) -> None:

@@ -18,7 +18,7 @@ def _calls(tree: Tree, callback: str, predicted: bool | None = None) -> Calls:
             tree.caches["callbacks"] = _by_callback(tree)
         calls = [call for call in tree.caches["callbacks"][callback] if predicted in (None, call[0].state.predicted)]
         if callback == "on_input":
-            calls.reverse()
+            calls = [call for call in reversed(calls) if call[0].state.in_line]
         else:
             calls.sort(key=lambda call: call[0].priority)
         tree.caches[callback, predicted] = calls
@@ -31,6 +31,8 @@ def _by_callback(tree: Tree) -> dict[str, Calls]:
         for name, callback in stay.callbacks().items():
             if stay.state is not tree.root or name not in _CALLED_BY_ARCADE:
                 found[name].append((stay, callback))
+        if stay.state.each_tick:
+            found["each_tick"].append((stay, stay.state.each_tick))
     return found
 
 
@@ -46,8 +48,10 @@ def run_tick(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
         _calls(tree, "on_input", True),
         _calls(tree, "on_update", True),
     )
+    timers = _calls(tree, "each_tick")
     with tree.running_a_pass():
         view_first()
+        _run(timers, dt)
         _run(fixed, dt)
         deliver(inputs)
         _run(updates, dt)
@@ -65,8 +69,10 @@ def run_frame(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
             for stay, callback in _calls(tree, "on_pad_event"):
                 if stay.present:
                     callback(event)
-        deliver(inputs)
+        deliver(inputs, targeting := tree.root.targeting)
         view_first()
         _run(updates, dt)
         _run(widgets, dt)
         _run(late, dt)
+        if targeting:
+            targeting.end_frame()

@@ -13,6 +13,7 @@ from floptle_arcade.routing.contexts import Context
 
 if TYPE_CHECKING:
     from floptle_arcade.nodes.tree.node import InputNode
+    from floptle_arcade.nodes.tree.targeting import Targeting
     from floptle_arcade.nodes.tree.tree import Stay, Tree
 
 
@@ -36,6 +37,9 @@ class NodeState:
     stay: Stay | None = None  # while it is in a shown tree
     ready: bool = False
     freeing: bool = False
+    in_line: bool = True  # for its own player's on_input; a target is not, until it is picked
+    each_tick: Callable[[float], None] | None = None  # a stock node's, which no override can hide
+    targeting: Targeting | None = None  # on a root, once its tree has had a target or a targeter
     _heard_down: dict[str, int] = attrs.Factory(dict)
     pushed: list[Context] = attrs.Factory(list)
     _vantage: Vantage | None = None

@@ -1,0 +1,184 @@
+"""Who targets what in one tree, and the presses that the targets hold. Each enter has an exit, each press a release."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from floptle_arcade.domains.vantage import Happening, Vantage
+from floptle_arcade.nodes.tree.nearest import body_of, nearest
+from floptle_arcade.nodes.tree.node import InputEvent, InputNode
+from floptle_arcade.nodes.tree.state import NodeState
+from floptle_arcade.nodes.tree.tree import Tree
+from floptle_arcade.routing.edges import PRESS
+
+
+@attrs.define(eq=False)
+class _Aim:
+    """What is known of one targeter."""
+
+    targeter: NodeState
+    target: NodeState | None = None
+    player: int = 0  # whose it was when it picked the target
+    favourite: NodeState | None = None  # the last pick, which outlasts a pause or a dialogue
+
+
+class Targeting:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._aims: dict[NodeState, _Aim] = {}
+        self._bodies: dict[NodeState, Any] = {}  # each target, and the node that has its position
+        self._new: dict[NodeState, None] = {}  # targets that may yet be given a position, in on_ready
+        self._held: dict[tuple[NodeState, int, str], None] = {}  # target, player, action
+
+    def add_targeter(self, targeter: NodeState) -> None:
+        self._aims[targeter] = _Aim(targeter)
+
+    def remove_targeter(self, targeter: NodeState) -> None:
+        if aim := self._aims.pop(targeter, None):
+            self._let_go(aim)
+
+    def add_target(self, target: NodeState) -> None:
+        self._new[target] = None
+
+    def remove_target(self, target: NodeState) -> None:
+        self._new.pop(target, None)
+        self._bodies.pop(target, None)
+        with contextlib.ExitStack() as exits:  # all of them, even if one raises
+            for aim in reversed(self._aims.values()):
+                if aim.favourite is target:
+                    aim.favourite = None
+                if aim.target is target:
+                    exits.callback(self._let_go, aim)
+
+    def target_of(self, targeter: NodeState) -> InputNode | None:
+        aim = self._aims.get(targeter)
+        return aim.target.node if aim and aim.target else None
+
+    def targeters_of(self, target: NodeState) -> tuple[InputNode, ...]:
+        return tuple(aim.targeter.node for aim in self._aims.values() if aim.target is target)
+
+    def begin_frame(self) -> None:
+        self._pick_for(list(self._aims.values()))
+        for hold in list(self._held):
+            if hold in self._held and hold[2] not in (self._vantage(*hold[:2]).scope.now.sample.held_before or ()):
+                self._cut(hold)
+
+    def end_frame(self) -> None:
+        """So that a prompt is not drawn once more, under the dialogue that has just opened."""
+        for aim in list(self._aims.values()):
+            if aim.target and not (
+                _is_active(aim.targeter)
+                and aim.player == aim.targeter.node.player_number
+                and self._allows(aim.targeter, aim.target)
+            ):
+                self._let_go(aim)
+
+    def vantages(self) -> list[Vantage]:
+        """Between them, these see every edge that a target may be given in this pass."""
+        players = {aim.targeter.node.player_number for aim in self._aims.values() if _is_active(aim.targeter)}
+        return [
+            *(self._tree.engine.vantage(player, None) for player in players),
+            *(self._vantage(target, player) for target, player, _ in self._held),
+        ]
+
+    def take_press(self, place: float, event: InputEvent) -> Iterator[NodeState]:
+        """The targets that get this press. Each is owed its release from when it is yielded."""
+        aims = [aim for aim in self._aims.values() if event.player in (aim.player, aim.targeter.node.player_number)]
+        self._pick_for(aims)  # an earlier press of this frame may have used the target up, or opened a dialogue
+        for aim in aims:
+            if aim.target and aim.player == event.player:
+                hold = aim.target, event.player, event.action
+                seen = self._vantage(aim.target, event.player).happenings()
+                if hold not in self._held and Happening(place, (event.action, PRESS)) in seen:
+                    self._held[hold] = None
+                    yield aim.target
+
+    def release(self, event: InputEvent) -> None:
+        for hold in list(self._held):
+            if hold[1:] == (event.player, event.action) and hold in self._held:
+                del self._held[hold]
+                hold[0].node.on_input(event)
+
+    def _pick_for(self, aims: list[_Aim]) -> None:
+        for aim in aims:
+            best = self._best(aim)
+            while aim.target and (best is not aim.target or aim.player != aim.targeter.node.player_number):
+                self._let_go(aim)
+                best = self._best(aim)  # on_target_exit may have changed anything
+            if best and not aim.target:
+                target: Any = best.node
+                aim.target, aim.player = best, aim.targeter.node.player_number
+                target.on_target_enter(aim.targeter.node, aim.player)
+
+    def _best(self, aim: _Aim) -> NodeState | None:
+        targeter = aim.targeter
+        if self._aims.get(targeter) is not aim or not _is_active(targeter):
+            return None
+        if self._new:
+            self._bodies.update({target: body_of(target).node for target in self._new})
+            self._new.clear()
+        character: Any = body_of(targeter).node
+        aim.favourite = nearest(
+            targeter.node, character.position, self._bodies, aim.favourite, lambda each: self._allows(targeter, each)
+        )
+        return aim.favourite
+
+    def _allows(self, targeter: NodeState, target: NodeState) -> bool:
+        node: Any = target.node
+        return (
+            _is_there(target)
+            and target not in targeter.lineage()
+            and body_of(targeter) not in target.lineage()
+            and not self._seen_by(targeter, target).is_blocked()
+            and bool(node.accepts_targeter(targeter.node))
+        )
+
+    def _let_go(self, aim: _Aim) -> None:
+        target, player, aim.target = aim.target, aim.player, None
+        if target is None:
+            return
+        node: Any = target.node
+        with contextlib.ExitStack() as steps:  # run last to first
+            steps.callback(node.on_target_exit, aim.targeter.node, player)
+            if not any(other.target is target and other.player == player for other in self._aims.values()):
+                for hold in reversed(self._held):
+                    if hold[:2] == (target, player):
+                        steps.callback(self._cut, hold)
+
+    def _cut(self, hold: tuple[NodeState, int, str]) -> None:
+        if hold in self._held:
+            del self._held[hold]
+            target, player, action = hold
+            target.node.on_input(InputEvent(action, player, pressed=False, interrupted=True))
+
+    def _vantage(self, target: NodeState, player: int) -> Vantage:
+        aim = next(aim for aim in self._aims.values() if aim.target is target and aim.player == player)
+        return self._seen_by(aim.targeter, target, player)
+
+    def _seen_by(self, targeter: NodeState, target: NodeState, player: int | None = None) -> Vantage:
+        """A target reads within its own context, or if it has none, within the targeter's."""
+        return self._tree.engine.vantage(player or targeter.node.player_number, target.within() or targeter.within())
+
+
+def _is_there(state: NodeState) -> bool:
+    """Running, visible and not about to be freed."""
+    if not (state.stay and state.stay.running):
+        return False
+    doomed = state.home().doomed
+    if doomed and any(each in doomed for each in state.lineage()):
+        return False
+    return bool(getattr(state.node, "visible", True) and getattr(body_of(state).node, "visible", True))
+
+
+def _is_active(targeter: NodeState) -> bool:
+    return _is_there(targeter) and not targeter.vantage().is_blocked()
+
+
+def targeting_of(tree: Tree) -> Targeting:
+    if tree.root.targeting is None:
+        tree.root.targeting = Targeting(tree)
+    return tree.root.targeting
