@@ -1,10 +1,12 @@
 """Gameplay, menu and dialogue: the contexts, their Views and mixins, and the finished widgets."""
 
+from floptle_arcade.contexts.controls.screen import ControlsScreen
 from floptle_arcade.contexts.controls.view import ControlsView
 from floptle_arcade.contexts.dialogue import DialogueBox, DialogueChoice, DialogueLine
 from floptle_arcade.contexts.gui.navigator import GuiNavigator
 from floptle_arcade.contexts.gui.pad_cursor import PadCursor
-from floptle_arcade.contexts.menu import Menu, MenuItem
+from floptle_arcade.contexts.menu import Menu
+from floptle_arcade.contexts.menu_items import MenuChoice, MenuItem, MenuSlider, MenuToggle
 from floptle_arcade.contexts.stock import (
     DIALOGUE,
     GAMEPLAY,
@@ -17,6 +19,7 @@ from floptle_arcade.contexts.stock import (
 )
 
 __all__ = [
-    "DIALOGUE", "GAMEPLAY", "MENU", "ControlsView", "DialogueBox", "DialogueChoice", "DialogueLine", "DialogueNode",
-    "GameplayNode", "GameplayView", "GuiNavigator", "Menu", "MenuItem", "MenuNode", "MenuView", "PadCursor",
+    "DIALOGUE", "GAMEPLAY", "MENU", "ControlsScreen", "ControlsView", "DialogueBox", "DialogueChoice", "DialogueLine",
+    "DialogueNode", "GameplayNode", "GameplayView", "GuiNavigator", "Menu", "MenuChoice", "MenuItem", "MenuNode",
+    "MenuSlider", "MenuToggle", "MenuView", "PadCursor",
 ]  # fmt: skip

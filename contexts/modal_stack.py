@@ -55,6 +55,9 @@ class ModalStack:
         for players in (modal.players() for modal in self.modals):
             for player in players:
                 found.setdefault(player, set()).update(players)
+        if self._tree.paused_by:  # nobody is playing on, and a rebind prompt must get their keys in order too
+            idle = set(range(1, self._engine.map.players + 1)) - found.keys()
+            return {player: others | idle for player, others in found.items()}
         return found
 
     def acts_on(self, player: int, action: str) -> bool:

@@ -12,6 +12,7 @@ from arcade.types import LBWH, RGBOrA255
 from floptle_arcade import (
     ConsumeMode,
     Context,
+    ControlsScreen,
     ControlsView,
     InputNode,
     Menu,
@@ -89,7 +90,7 @@ class PromptBar(InputNode):
             prompt.visible = self.visible
         if not self.visible:
             return
-        width = self.get_view().width
+        width = self.get_view().player_area(self.player_number).width
         arcade.draw_rect_filled(LBWH(0, 0, width, 52), (16, 19, 30, 215))
         x = (width - sum(prompt.width + 40 for prompt in self._prompts) + 40) / 2
         for prompt in self._prompts:
@@ -102,11 +103,17 @@ class PauseButton(InputNode):
 
     input_context = HUD
 
-    def __init__(self, *extra_items: MenuItem, pauses: bool = True, hide: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        *extra_items: MenuItem,
+        pauses: bool = True,
+        hide: Iterable[str] = (),
+        controls: ControlsScreen | None = None,
+    ) -> None:
         self._hide = tuple(hide)
         items = [
             MenuItem("Resume"),
-            MenuItem("Controls", self._show_controls),
+            MenuItem("Controls", controls or self._show_controls),
             *extra_items,
             MenuItem("Quit", arcade.exit),
         ]

@@ -14,16 +14,18 @@ from floptle_arcade.demos.common import TILE, give_box, pose, sprite
 class Rambler(TopDownWalker):
     """The starter top-down walker, dressed."""
 
-    def __init__(self, x: float, y: float, walls: arcade.SpriteList[arcade.Sprite]) -> None:
-        super().__init__(pose("male_adventurer", "idle"), 0.75, x, y)
-        self.walls = walls
+    def __init__(
+        self, x: float, y: float, walls: arcade.SpriteList[arcade.Sprite], character: str = "male_adventurer"
+    ) -> None:
+        super().__init__(pose(character, "idle"), 0.75, x, y)
+        self.walls, self._character = walls, character
         self._stride = 0.0
         give_box(self, 24, -64, -30)
 
     def on_update(self, delta_time: float) -> None:
         self._stride += self.motion.length() * delta_time / 18
         name = f"walk{int(self._stride) % 8}" if self.motion.length() else "idle"
-        self.texture = pose("male_adventurer", name, self.facing.x < 0)
+        self.texture = pose(self._character, name, self.facing.x < 0)
 
 
 class Meadow(InputNode):

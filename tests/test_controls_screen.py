@@ -135,6 +135,7 @@ def test_it_keeps_to_a_players_area_and_shows_several_rows(size, monkeypatch):
 
 @pytest.mark.parametrize(("input_map", "player", "devices"), [
     (None, None, {}), (TWO, None, {"pads": (1, 2)}), (TWO, 2, {"pads": (2,), "keys": False}),
+    (TWO, 2, {"pads": (2,)}),
 ])  # fmt: skip
 def test_any_chunking_of_events_into_frames_comes_to_the_same(input_map, player, devices, monkeypatch):
     monkeypatch.setattr("floptle_arcade.contexts.widget.Widget.repeat_delay", NEVER)

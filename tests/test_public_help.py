@@ -7,6 +7,7 @@ import sys
 import typing
 
 import arcade
+import arcade.gui
 from surface import CLASSES, PUBLIC, assignments, constructor, function_of, is_ours, members, source_of
 
 FUNCTIONS = {name: thing for name, thing in PUBLIC.items() if inspect.isfunction(thing)}
@@ -87,7 +88,7 @@ def test_nothing_public_shows_a_private_type():
     # For the names that a module imports only under TYPE_CHECKING.
     ours = [module for name, module in sys.modules.items() if name.startswith("floptle_arcade.")]
     everything = {}
-    for module in (typing, arcade.camera, arcade.types, arcade, *ours):
+    for module in (typing, arcade.camera, arcade.gui, arcade.types, arcade, *ours):
         everything |= vars(module)
     everything |= PUBLIC
 

@@ -11,6 +11,7 @@ from floptle_arcade.contexts.gui import geometry, kinds
 from floptle_arcade.contexts.gui.survey import Spot, Survey, is_dropdown_list, survey
 from floptle_arcade.contexts.steps import Step
 
+_LAYOUTS = 3  # a scroll area takes more than one to come to rest
 _NEIGHBOURS = {
     Step(0, -1): "neighbor_up", Step(0, 1): "neighbor_down", Step(-1, 0): "neighbor_left", Step(1, 0): "neighbor_right",
 }  # fmt: skip
@@ -34,8 +35,12 @@ class Focus:
 
     def settle(self) -> None:
         """Look at the screen again. It is laid out first, since no draw may have come since it changed."""
-        self._manager.execute_layout()
-        before, lost, self.seen = self.seen, self.spot, survey(self._manager)
+        before, lost = self.seen, self.spot
+        for _ in range(_LAYOUTS):
+            self._manager.execute_layout()
+            last, self.seen = self.seen, survey(self._manager)
+            if self.seen == last:
+                break
         spots, beneath = self.seen.spots, self.seen.beneath
         for each in beneath:
             if isinstance(each, gui.UIInputText) and each.active:

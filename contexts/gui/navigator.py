@@ -43,7 +43,7 @@ class GuiNavigator(MenuNode, Widget):
                 raise TypeError(f"{name} must be a function. Pass `self.back`, not `self.back()`.")
         from floptle_arcade.contexts.gui.screen import GuiScreen  # only now may arcade.gui be imported
 
-        modal = self._node_modal = Modal(self, style, self.__obey, lambda seconds: None, lambda point: False)
+        modal = self._node_modal = Modal(self, style, self.__obey, lambda _: self.__screen.new_frame(), lambda _: False)
         modal.gui = self.__screen = GuiScreen(manager, modal, on_cancel, on_submit)
         modal.leaves_sticks_of = lambda player: any(each.steers(NAVIGATE, player) for each in self.__cursors())
         self.__open = contextlib.ExitStack()

@@ -14,6 +14,7 @@ from pyglet.math import Vec2
 from floptle_arcade.contexts.gui import kinds
 from floptle_arcade.contexts.gui.focus import Focus
 from floptle_arcade.contexts.modal import Modal
+from floptle_arcade.contexts.sideways import Sideways
 from floptle_arcade.contexts.steps import Step
 from floptle_arcade.devices.gui import is_enabled
 from floptle_arcade.devices.overrides import followed_by, overridden
@@ -33,6 +34,8 @@ class GuiScreen:
         self.manager = manager
         self.focus = Focus(manager)
         self._modal, self._on_cancel, self._on_submit = modal, on_cancel, on_submit
+        self._sideways = Sideways(modal, self._slide)
+        self._is_stale = True  # the game has run since the last look at its widgets
 
     @contextlib.contextmanager
     def working(self) -> Iterator[None]:
@@ -40,14 +43,19 @@ class GuiScreen:
         if enabled_here:
             manager.enable()
             manager.on_resize(*manager.window.get_size())  # it hears of none while disabled
+        self._sideways.opened()
         try:
             with overridden(manager, "dispatch_ui_event", self._hear), followed_by(manager, "draw", self._draw_ring):
                 yield
         finally:
-            if field := self.focus.field:
+            self._sideways.closed()
+            if (field := self.focus.field) and not manager.window.closed:
                 field.deactivate()
             if enabled_here:
                 manager.disable()
+
+    def new_frame(self) -> None:
+        self._is_stale = True
 
     def is_typing(self) -> bool:
         return self.focus.field is not None
@@ -60,9 +68,13 @@ class GuiScreen:
         return True
 
     def step(self, step: Step) -> None:
-        if self._is_ready() and not self.is_typing():
+        if not self._is_ready() or self.is_typing():
+            return
+        if isinstance(self.focus.widget, gui.UIBaseSlider) and not step.down:
+            self._sideways.step(step.right)
+        else:
+            self._sideways.forget()
             self.focus.move(Step(0, step.down) if step.down else step)
-            self.focus.settle()
 
     def confirm(self) -> None:
         focus = self.focus
@@ -89,6 +101,10 @@ class GuiScreen:
             self._on_cancel()
         self._settle()
 
+    def _slide(self, way: int) -> None:
+        if isinstance(self.focus.widget, gui.UIBaseSlider) and self._modal.users():
+            self.focus.move(Step(way, 0))
+
     def _is_ready(self) -> bool:
         self._settle()
         return is_enabled(self.manager)
@@ -96,6 +112,7 @@ class GuiScreen:
     def _settle(self) -> None:
         """A callback may have closed the screen, or the window."""
         if self._modal.widget.is_open and not self.manager.window.closed:
+            self._is_stale = False
             self.focus.settle()
 
     def _hear(self, dispatch: Callable[[gui.UIEvent], object], event: gui.UIEvent) -> object:
@@ -103,6 +120,8 @@ class GuiScreen:
         if isinstance(event, UIControllerEvent) or (isinstance(event, gui.UITextInputEvent) and event.text == "\r"):
             return None
         if isinstance(event, gui.UIMouseMovementEvent | gui.UIMousePressEvent):
+            if self._is_stale:
+                self._settle()
             self.focus.follow(Vec2(*event.pos))
         handled = dispatch(event)
         if isinstance(event, gui.UIMousePressEvent | gui.UIMouseReleaseEvent | gui.UIMouseScrollEvent):

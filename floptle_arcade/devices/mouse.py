@@ -148,7 +148,8 @@ def _within(value: float, size: int) -> float:
 
 
 def _follow(window: Any, method: str, before: Callable[[], None], after: Callable[..., None]) -> None:
-    original = getattr(window, method)
+    if (original := getattr(window, method, None)) is None:  # a headless window has no cursor to move
+        return
 
     def followed(*args: Any, **kwargs: Any) -> Any:
         before()

@@ -18,10 +18,10 @@ class Areas:
 
     def split(self, cameras: Sequence[arcade.Camera2D]) -> None:
         """Cameras that lie on top of each other are tiled. Those that the game has placed stay where they are."""
-        for camera, tile in self._tiles.items():
-            if camera.viewport == tile:
-                camera.update_values(self._window())
-        tiled_before = any(camera in self._tiles for camera in cameras)
+        tiled = [camera for camera, tile in self._tiles.items() if camera.viewport == tile]
+        for camera in tiled:
+            camera.update_values(self._window())
+        tiled_before = any(camera in tiled for camera in cameras)
         piled = len({camera.viewport for camera in cameras}) == 1 and len(cameras) > 1
         self.cameras = list(cameras)
         self._tiles = {camera: camera.viewport for camera in cameras if piled or tiled_before}

@@ -39,7 +39,9 @@ def test_it_clicks_gui_buttons_and_pointer_nodes_and_neither_click_is_a_jump(des
     screen.ui.enable()
     crate, cursor = screen.add_child(Crate(60, 60, 150, 240)), screen.add_child(PadCursor())
     steer(desk, cursor, 500)
-    assert desk.colour_at(*cursor.position + (4, -13)) == ACCENT  # though the gui is drawn after the tree
+    assert (
+        desk.colour_at(cursor.position.x + 4, cursor.position.y - 13) == ACCENT
+    )  # though the gui is drawn after the tree
     desk.pad("South")
     steer(desk, cursor, 150)
     assert crate.hovered

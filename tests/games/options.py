@@ -5,18 +5,21 @@ from pathlib import Path
 
 sys.path[:0] = [str(Path(__file__).parent.parent), str(Path(__file__).parent.parent / "pads")]
 if sys.argv[1:]:
+    import fcntl
     import os
 
+    import pyglet.libs.ioctl
     from fake_linux import Linux
 
     os.environ["FLOPTLE_PADS"] = "pyglet"
     pad = Linux().pad("a")
+    pyglet.libs.ioctl._ioctl = fcntl.ioctl  # arcade is imported already, and has kept the real one
 
-import arcade
-from arcade.experimental.controller_window import ControllerWindow
-from options_screen import Options
+import arcade  # noqa: E402
+from arcade.experimental.controller_window import ControllerWindow  # noqa: E402
+from options_screen import Options  # noqa: E402
 
-from floptle_arcade import InputMap
+from floptle_arcade import InputMap  # noqa: E402
 
 window = (ControllerWindow if sys.argv[1:] == ["ControllerWindow"] else arcade.Window)(640, 480, antialiasing=False)
 view = Options(InputMap.starter())

@@ -22,7 +22,7 @@ import arcade  # noqa: E402
 import pyglet  # noqa: E402
 from arcade.experimental.controller_window import ControllerWindow  # noqa: E402
 
-from floptle_arcade import Action, Axis1, Axis2, BindFilter, InputMap, InputView, PadAxis, PadButton, Stick  # noqa: E402
+from floptle_arcade import Action, Axis1, Axis2, BindFilter, Device, InputMap, InputView, PadAxis, PadButton, Stick  # noqa: E402
 from floptle_arcade.cli import main  # noqa: E402
 from floptle_arcade.devices.attach import hook_of  # noqa: E402
 
@@ -259,8 +259,9 @@ def test_under_a_controller_window_a_press_that_a_widget_takes_reaches_no_action
         on_trigger_motion=lambda _, name, value: name == "lefttrigger",
     )
     game.until(lambda: game.system.pads)
-    for name in ("East", "South"):
-        pad.button(name, True)
+    pad.button("East", True)
+    game.until(lambda: game.input.last_device is Device.PAD)
+    pad.button("South", True)
     pad.dpad(1, 0)
     for name in ("LeftZ", "RightZ"):
         pad.axis(name, 1)

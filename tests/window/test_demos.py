@@ -110,3 +110,17 @@ def test_two_processes_finish_a_round_over_loopback_with_equal_checksums(start):
 def test_the_benchmark_prints_every_case(start):
     report = start("world.py", 30).screen.run(sys.executable, "-m", "floptle_arcade", "bench", "--quick")
     assert len(re.findall(r"met|MISSED", report)) == 11 and "memory gained" in report
+
+
+def test_the_coop_demo_goes_from_its_options_to_two_players_who_each_have_their_own_half(start):
+    game = start("command.py", "demo", "coop").keys("Down", "Return", "Return", "BackSpace", "e", "Return")
+    assert game.keys("s", "d", "Escape", "e")(SHOWING) == "Hunt"
+    game("hunt = win.current_view; one, two = hunt.hunters; before = one.center_x, two.center_x")
+    assert game("hunt._settings.team, one.speed") == ("The Magpiee", 280)
+    assert game.keys("Return")(STACK) == ["hud", "dialogue", "gameplay"]
+    game.send("keydown a keydown Left").until("one.center_x < before[0] - 40")
+    assert game.send("keyup a keyup Left")("two.center_x == before[1]")
+    game("two.center_x = 0; gem = hunt.children[2]; one.position = gem.position")
+    assert game.keys("BackSpace", "e")("hunt.gems_left, sum(one.bag.values())") == (11, 1)
+    assert game.keys("Escape", "Down", "Return")(f"win.draw(0); {SHOWING}, hunt.paused") == ("Hunt", True)
+    assert game.log == ""

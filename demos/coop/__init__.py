@@ -1,0 +1,1 @@
+"""A gui title and options screen, then split-screen co-op."""
