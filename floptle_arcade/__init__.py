@@ -15,9 +15,21 @@ if not TYPE_CHECKING:
         __path__ = [os.path.join(_top, "floptle_arcade"), _top]
 
 from floptle_arcade.domains.input import Input
+from floptle_arcade.domains.settings import PlayerSettings, PromptFamily
 from floptle_arcade.errors import MapError, UnknownNameError
-from floptle_arcade.maps.bindings import Accel, Analog, Binding, Curve, Keys1, Keys2, MouseMotion, Stick, VirtualStick
-from floptle_arcade.maps.entries import Action, Axis1, Axis2, Motion, Socd
+from floptle_arcade.maps.bindings import (
+    Accel,
+    Analog,
+    Binding,
+    Curve,
+    Keys1,
+    Keys2,
+    MouseMotion,
+    Press,
+    Stick,
+    VirtualStick,
+)
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Combine, Motion, Socd
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import (
@@ -95,16 +107,17 @@ if TYPE_CHECKING:
 
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "Accel", "Action", "Analog", "Axis1", "Axis2", "AxisMinus", "AxisPlus",
-    "BindFilter", "Binding", "Conflict", "ConsumeMode", "Context", "ContextStack", "ControlsScreen", "ControlsView",
-    "Curve", "DebugOverlay", "Device", "DialogueBox", "DialogueChoice", "DialogueLine", "DialogueNode", "FollowCamera",
-    "FreeCamera", "GameplayNode", "GameplayView", "GuiNavigator", "HandshakeError", "Input", "InputEvent", "InputMap",
-    "InputNode", "InputSystem", "InputView", "Key", "Keys1", "Keys2", "LockoutError", "MapError", "MapReloader", "Menu",
-    "MenuChoice", "MenuItem", "MenuNode", "MenuSlider", "MenuToggle", "MenuView", "Motion", "MouseAxis", "MouseButton",
-    "MouseMotion", "NetInput", "OnConflict", "OnScreenButton", "OnScreenStick", "Pad", "PadAxis", "PadButton",
-    "PadCursor", "PadEvent", "PadInfo", "PlatformerCharacter", "Pointer", "PointerEvent", "PointerNode",
-    "PredictedNode", "ProcessMode", "Profiles", "Prompt", "RawInput", "RollbackSession", "SessionStatus", "Socd",
-    "SteeringWalker", "Stick", "Style", "Sword", "TargetNode", "Targeter", "Timer", "TopDownWalker", "UnknownNameError",
-    "Virtual", "VirtualStick", "attach", "check_handshake", "handshake",
+    "BindFilter", "Binding", "Combine", "Conflict", "ConsumeMode", "Context", "ContextStack", "ControlsScreen",
+    "ControlsView", "Curve", "DebugOverlay", "Device", "DialogueBox", "DialogueChoice", "DialogueLine", "DialogueNode",
+    "FollowCamera", "FreeCamera", "GameplayNode", "GameplayView", "GuiNavigator", "HandshakeError", "Input",
+    "InputEvent", "InputMap", "InputNode", "InputSystem", "InputView", "Key", "Keys1", "Keys2", "LockoutError",
+    "MapError", "MapReloader", "Menu", "MenuChoice", "MenuItem", "MenuNode", "MenuSlider", "MenuToggle", "MenuView",
+    "Motion", "MouseAxis", "MouseButton", "MouseMotion", "NetInput", "OnConflict", "OnScreenButton", "OnScreenStick",
+    "Pad", "PadAxis", "PadButton", "PadCursor", "PadEvent", "PadInfo", "PlatformerCharacter", "PlayerSettings",
+    "Pointer", "PointerEvent", "PointerNode", "PredictedNode", "Press", "ProcessMode", "Profiles", "Prompt",
+    "PromptFamily", "RawInput", "RollbackSession", "SessionStatus", "Socd", "SteeringWalker", "Stick", "Style", "Sword",
+    "TargetNode", "Targeter", "Timer", "TopDownWalker", "UnknownNameError", "Virtual", "VirtualStick", "attach",
+    "check_handshake", "handshake",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

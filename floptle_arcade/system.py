@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from floptle_arcade.domains.engine import Engine
 from floptle_arcade.domains.input import Input
+from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.errors import brief
-from floptle_arcade.maps.bindings import AnyBinding, Binding
+from floptle_arcade.maps.bindings import AnyBinding, Binding, Press
 from floptle_arcade.maps.entries import served
 from floptle_arcade.maps.input_map import InputMap, entry_named
 from floptle_arcade.maps.keys import Key
@@ -59,6 +60,17 @@ class InputSystem:
     @defaults.setter
     def defaults(self, input_map: InputMap) -> None:
         self._rebinder.use_defaults(input_map)
+
+    @property
+    def translate(self) -> Callable[[str], str]:
+        """Assign a function from English to the player's language, such as gettext's. Our screens and labels use it."""
+        return self._engine.say.translate
+
+    @translate.setter
+    def translate(self, translate: Callable[[str], str]) -> None:
+        if not callable(translate):
+            raise TypeError(f"translate must be a function, such as translation.gettext, not {brief(translate)}.")
+        self._engine.say.translate = translate
 
     def player(self, number: int = 1, context: str | Context | None = None) -> Input:
         """A player's reader. With a context, it sees only what that context may. It stays valid for good."""
@@ -116,13 +128,16 @@ class InputSystem:
         part: str | None = None,
         timeout: float | None = 5.0,
         cancel_on: Iterable[SourceLike] = (Key.ESCAPE,),
+        *,
+        chord: bool = False,
     ) -> None:
         """Wait for the player to press a control. Until they do, every name reads neutral.
 
         `slot` counts the entry's bindings that serve the player; one past the end adds a binding. For an axis,
         `part` names one of its keys, and without it a whole stick, trigger or the wheel is bound.
+        With `chord`, or in place of a pad chord, the first pad button is held for a second one.
         """
-        self._rebinder.start(Place(name, slot, part, player), filter, timeout, cancel_on)
+        self._rebinder.start(Place(name, slot, part, player), filter, timeout, cancel_on, chord)
 
     @property
     def rebinding(self) -> bool:
@@ -141,7 +156,7 @@ class InputSystem:
     def rebind_conflicts(self, contexts: Iterable[Context] = ()) -> list[Conflict]:
         """The bindings that share the pending one's control, among the names that can be live with it.
 
-        The contexts pushed so far are known. Pass those that the game has not pushed yet.
+        The contexts on the stack are known, and "menu" and "dialogue" once they have been. Pass any others.
         """
         return self._rebinder.conflicts(contexts)
 
@@ -169,6 +184,18 @@ class InputSystem:
     def set_smoothing(self, name: str, seconds: float) -> None:
         """Change an axis's smoothing, for every player. It counts as a rebind."""
         self._rebinder.smooth(name, seconds)
+
+    def set_press(self, action: str, press: Press, player: int = 1) -> None:
+        """Give all of a player's bindings for an action this press style, as a rebind."""
+        self._rebinder.style(action, press, player)
+
+    def settings(self, player: int = 1) -> PlayerSettings:
+        """A player's rumble strength and family of prompts."""
+        return self._engine.seat(player).settings
+
+    def set_settings(self, settings: PlayerSettings, player: int = 1) -> None:
+        """Change them. They are saved with the profile."""
+        self._rebinder.choose(settings, player)
 
     def clear_binding(
         self, name: str, slot: int = 0, player: int = 1, part: str | None = None, *, keep_menus: bool = False

@@ -7,7 +7,7 @@ import functools
 import arcade
 from arcade.types import LBWH, XYWH
 
-from floptle_arcade.domains import hints
+from floptle_arcade.domains.input import hints_of
 from floptle_arcade.maps.labels import Family, is_on_pad
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.ui.painter import Align, Painter
@@ -77,11 +77,11 @@ class Prompt(InputNode):
             paint.text(f"  {self.caption}", left + width, self.y)
 
     def __art(self) -> arcade.Texture | None:
-        me, entry = self.input, self._node.home().engine.names.entries.get(self.name)
-        binding = hints.binding_to_show(entry, self.player_number, me.last_device) if entry else None
+        me = self.input
+        binding = hints_of(me).binding(self.name)
         if binding is None or not is_on_pad(binding):
             return None
-        name = (_XBOX_ART if hints.family_of(me.pad) is Family.XBOX else _ANY_PAD_ART).get(me.label(binding))
+        name = (_XBOX_ART if hints_of(me).family is Family.XBOX else _ANY_PAD_ART).get(me.label(binding))
         return _art(name) if name else None
 
     def __control_width(self) -> float:

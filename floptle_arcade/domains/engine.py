@@ -17,6 +17,7 @@ from floptle_arcade.maps import checks
 from floptle_arcade.maps.entries import Action
 from floptle_arcade.maps.input_map import InputMap, by_name
 from floptle_arcade.maps.labels import KeyLabel
+from floptle_arcade.maps.speech import Speech
 from floptle_arcade.routing.contexts import Context, ContextStack, Ownership, ownership
 from floptle_arcade.routing.edges import FRAME, TICK
 from floptle_arcade.routing.holders import Holders
@@ -39,10 +40,10 @@ class Engine:
         self.tick, self.frame = Domain(TICK, self.hub), Domain(FRAME, self.hub)
         self.seats: list[Seat] = []  # a seat outlives a map with fewer players, so its readers stay valid
         self.disabled: set[str] = set()
-        self.contexts_seen: dict[object, Context] = {}
         self.switches = 0
         self.pad_events: tuple[PadEvent, ...] = ()  # of the last frame
         self.key_label: KeyLabel = lambda key: None
+        self.say = Speech()
         self.scopes: list[Scope] = []
         self.catch_up: Callable[[], None] = lambda: None  # routes the events that an intake is keeping for a tick
         # For each node that hears ticks, the presses that it has been given and not released. It rolls back.
@@ -179,7 +180,6 @@ class Engine:
             self.seat(context.player)
         for name in context.enabled:
             self.names.check(name, prefix=f"In the context {context.name!r}: ")
-        self.contexts_seen[context.priority, context.enabled, context.mode] = context
 
 
 def _check_map(input_map: object) -> None:

@@ -1,22 +1,66 @@
-"""Which binding to show a player, and in whose words."""
+"""Which bindings to show a player, and in whose words."""
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, NamedTuple
+
+from floptle_arcade.domains.seat import Seat
+from floptle_arcade.domains.settings import PromptFamily
 from floptle_arcade.maps import labels
 from floptle_arcade.maps.bindings import AnyBinding
-from floptle_arcade.maps.entries import Entry, served
+from floptle_arcade.maps.entries import served
+from floptle_arcade.maps.labels import Family, Labels
 from floptle_arcade.routing.hub import Device
-from floptle_arcade.routing.pads import PadInfo
+
+if TYPE_CHECKING:
+    from floptle_arcade.domains.engine import Engine
+
+_CHOSEN = {
+    PromptFamily.XBOX: Family.XBOX,
+    PromptFamily.PLAYSTATION: Family.PLAYSTATION,
+    PromptFamily.NINTENDO: Family.NINTENDO,
+}
 
 
-def binding_to_show(entry: Entry, player: int, device: Device) -> AnyBinding | None:
-    """The first on that device, else the first on another. On-screen controls come last."""
-    return min(
-        served(entry, player),
-        key=lambda binding: (labels.is_virtual(binding), labels.is_on_pad(binding) != (device is Device.PAD)),
-        default=None,
-    )
+class Hints(NamedTuple):
+    engine: Engine
+    seat: Seat
 
+    @property
+    def last_device(self) -> Device:
+        return Device.PAD if self.seat.player in self.seat.unscoped.now.domain.last_pads else Device.KEYBOARD
 
-def family_of(pad: PadInfo | None) -> labels.Family:
-    return labels.family_of(pad.model, pad.name) if pad else labels.Family.XBOX
+    @property
+    def device(self) -> Device:
+        """The one that prompts show."""
+        chosen = self.seat.settings.prompts
+        return (
+            self.last_device
+            if chosen is PromptFamily.AUTOMATIC
+            else Device.PAD
+            if chosen in _CHOSEN
+            else Device.KEYBOARD
+        )
+
+    @property
+    def family(self) -> Family:
+        pad = self.engine.hub.pad_of(self.seat.player)
+        return _CHOSEN.get(self.seat.settings.prompts) or (
+            labels.family_of(pad.model, pad.name) if pad else Family.XBOX
+        )
+
+    @property
+    def labels(self) -> Labels:
+        return Labels(self.family, self.engine.key_label, self.engine.say)
+
+    def bindings(self, name: str) -> list[AnyBinding]:
+        return served(self.engine.names.entries[name], self.seat.player) if self.engine.names.check(name) else []
+
+    def binding(self, name: str, device: Device | None = None) -> AnyBinding | None:
+        """The first on that device, else the first on another. On-screen controls come last."""
+        on_pad = (device or self.device) is Device.PAD
+        return min(
+            self.bindings(name),
+            key=lambda binding: (labels.is_virtual(binding), labels.is_on_pad(binding) != on_pad),
+            default=None,
+        )

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from pyglet.math import Vec2
 
-from floptle_arcade.domains import gestures, hints
+from floptle_arcade.domains import gestures
 from floptle_arcade.domains.domain import Domain
+from floptle_arcade.domains.hints import Hints
 from floptle_arcade.domains.history import NEUTRAL, tick_count
 from floptle_arcade.domains.polls import poll_bits
 from floptle_arcade.domains.scope import Apart, Scope, Within
 from floptle_arcade.domains.seat import STILL, Seat
 from floptle_arcade.errors import brief
-from floptle_arcade.maps import checks, labels
+from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Motion
 from floptle_arcade.maps.keys import Key
@@ -238,29 +239,36 @@ class Input:
     @property
     def last_device(self) -> Device:
         """What this player last used on purpose. Stick drift and a nudged mouse do not count."""
-        return Device.PAD if self._seat.player in self._polled().last_pads else Device.KEYBOARD
+        return hints_of(self).last_device
 
     @property
     def pad(self) -> PadInfo | None:
         """This player's pad. A lone player's is the one that they last used."""
         return self._engine.hub.pad_of(self._seat.player)
 
+    @property
+    def keys(self) -> int | None:
+        """Whose keys and mouse buttons in the map this player has: their own, until joining deals them out anew."""
+        return self._seat.player
+
     def rumble(self, strength: float = 1.0, seconds: float = 0.2) -> None:
         """Shake this player's pad. Does nothing without one, and a strength of 0 stops it."""
         checks.seconds(seconds, "seconds")
         if pad := self.pad:
-            shake(pad, min(strength, 1.0) if strength > 0 else 0.0, seconds)
+            shake(pad, min(strength, 1.0) * self._seat.settings.rumble if strength > 0 else 0.0, seconds)
 
     def hint(self, name: str, device: Device | None = None) -> str:
         """What to press for an action or axis, on the last device: "Space", "Z Q S D", "Cross". "" if unbound."""
-        if not self._names.check(name):
-            return ""
-        binding = hints.binding_to_show(self._names.entries[name], self._seat.player, device or self.last_device)
+        binding = hints_of(self).binding(name, device)
         return "" if binding is None else self.label(binding)
+
+    def hints(self, name: str) -> list[str]:
+        """The label of each binding that this player has for an action or axis, on any device."""
+        return [self.label(binding) for binding in hints_of(self).bindings(name)]
 
     def label(self, binding: AnyBinding) -> str:
         """Any binding in this player's words, as `hint` would give it."""
-        return labels.binding_label(binding, hints.family_of(self.pad), self._engine.key_label)
+        return hints_of(self).labels.of_binding(binding)
 
     def _no(self, action: str) -> bool:
         """False, for an action that exists."""
@@ -277,3 +285,7 @@ class Input:
     def _sees(self, name: str) -> bool:
         sight = self._scope.now.sight
         return sight is None or name in sight
+
+
+def hints_of(me: Input) -> Hints:
+    return Hints(me._engine, me._seat)  # noqa: SLF001

@@ -11,6 +11,7 @@ from floptle_arcade.domains.domain import Domain
 from floptle_arcade.domains.history import History
 from floptle_arcade.domains.sample import NOTHING, Sample, Sampler
 from floptle_arcade.domains.scope import Apart, Scope, Within
+from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.domains.state import State
 from floptle_arcade.maps.entries import Entry
 from floptle_arcade.routing.contexts import Ownership
@@ -30,6 +31,7 @@ class Seat:
         ticks = Sampler(self.router.banks[TICK], TICK)
         self.samplers = (ticks, Sampler(self.router.banks[FRAME], FRAME, ticks))
         self.ownership = Ownership()
+        self.settings = PlayerSettings()
         self.history = History(runs=((5, domains[TICK].passes + 1),), motions_from=domains[TICK].passes + 1)
         self.motion_axis = ""
         self.turned = False  # the direction may have changed though the axes have not

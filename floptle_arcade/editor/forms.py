@@ -11,7 +11,7 @@ from floptle_arcade.errors import MapError
 from floptle_arcade.maps.bindings import Binding, changed
 from floptle_arcade.maps.entries import Entry, Motion
 from floptle_arcade.maps.keys import Spelled
-from floptle_arcade.maps.labels import Family, binding_label, is_on_pad
+from floptle_arcade.maps.labels import Labels, is_on_pad
 from floptle_arcade.maps.sources import Pad, PadButton
 
 _ENTRY_LINES = (
@@ -47,7 +47,7 @@ class Field:
 
 
 def chip_label(binding: Any) -> str:
-    label = binding_label(binding, Family.XBOX, lambda key: None)
+    label = Labels().of_binding(binding)
     if is_on_pad(binding) and not label.startswith("Pad") and not re.search("Stick|D-pad", label):
         label = f"Pad {label}"  # or the A button would look like the A key
     return f"{label} P{binding.player}" if binding.player else label

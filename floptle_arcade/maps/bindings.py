@@ -21,6 +21,17 @@ class Curve(Spelled):
     EXPO = "Expo"
 
 
+class Press(Spelled):
+    """How a binding's control holds its action down."""
+
+    HOLD = "Hold"  # while the control is down
+    TOGGLE = "Toggle"  # from one press to the next
+    TURBO = "Turbo"  # ten taps a second
+    TAP = "Tap"  # one tap, on a quick release
+    LONG = "Long"  # from 0.4 s into a hold
+    DOUBLE = "Double"  # from a quick second press
+
+
 def _curve(value: Curve | str) -> Curve:
     return checks.member(Curve, value)
 
@@ -62,6 +73,7 @@ class Binding(_Kind):
     modifiers: tuple[Source, ...] = ()
     threshold: float = attrs.field(default=0.5, validator=checks.number(0))
     player: int | None = attrs.field(default=None, validator=checks.player)
+    press: Press = Press.HOLD
 
     def __init__(
         self,
@@ -69,9 +81,10 @@ class Binding(_Kind):
         modifiers: Iterable[SourceLike] = (),
         threshold: float = 0.5,
         player: int | None = None,
+        press: Press | str = Press.HOLD,
     ) -> None:
         *chord, last = parse_chord(source) if isinstance(source, str) else [to_source(source)]
-        self.__attrs_init__(last, (*chord, *to_sources(modifiers)), threshold, player)
+        self.__attrs_init__(last, (*chord, *to_sources(modifiers)), threshold, player, checks.member(Press, press))
         if threshold > 1 and isinstance(last, Pad) and not isinstance(last.ctrl, PadButton):
             raise MapError("A pad axis never passes 1, so its threshold must be 1 or less.", path=("threshold",))
 
@@ -151,7 +164,10 @@ class Analog(_Kind):
 
 @attrs.frozen
 class Stick(_Kind):
-    """Two pad axes with a round deadzone. `id` is a pad slot, or None for the player's own pad."""
+    """Two pad axes with a round deadzone. `id` is a pad slot, or None for the player's own pad.
+
+    `snap` keeps it to 4 or 8 directions. `snap_back` ignores a released stick's rebound past the centre.
+    """
 
     id: int | None = attrs.field(validator=checks.pad_slot)
     x: PadAxis = attrs.field(converter=_pad_axis)
@@ -162,6 +178,9 @@ class Stick(_Kind):
     invert_y: bool = attrs.field(default=False, validator=checks.flag)
     curve: Curve = attrs.field(default=Curve.LINEAR, converter=_curve)
     gate: tuple[Source, ...] = attrs.field(default=(), converter=to_sources)
+    snap: int = attrs.field(default=0, validator=checks.one_of(0, 4, 8))
+    snap_back: bool = attrs.field(default=False, validator=checks.flag)
+    invert_x: bool = attrs.field(default=False, validator=checks.flag)
 
     @property
     def sources(self) -> list[Source]:
@@ -215,6 +234,12 @@ def changed(binding: Any, **fields: object) -> Any:
 
 def serves(binding: AnyBinding, player: int) -> bool:
     return binding.player is None or binding.player == player
+
+
+def take_turns(first: AnyBinding, second: AnyBinding) -> bool:
+    """Tap, Long and Double on one control exclude each other, so they are no conflict."""
+    styles = {each.press for each in (first, second) if isinstance(each, Binding)}
+    return len(styles & {Press.TAP, Press.LONG, Press.DOUBLE}) == 2
 
 
 def pad_axis_of(binding: Binding) -> PadAxis | None:

@@ -45,6 +45,11 @@ def whole(low: int, high: int) -> Check:
     return _check(lambda value: type(value) is int and low <= value <= high, f"a whole number from {low} to {high}")
 
 
+def one_of(*choices: int) -> Check:
+    expected = f"{', '.join(map(str, choices[:-1]))} or {choices[-1]}"
+    return _check(lambda value: type(value) is int and value in choices, expected)
+
+
 def _is_text(value: object) -> bool:
     return isinstance(value, str) and value != "" and not any("\ud800" <= char <= "\udfff" for char in value)
 

@@ -33,6 +33,21 @@ class Socd(Spelled):
     NEGATIVE = "Negative"
 
 
+class Combine(Spelled):
+    """How a 2D axis's bindings make one value."""
+
+    STRONGEST = "Strongest"
+    SUM = "Sum"
+
+
+def _combine(value: Combine | str) -> Combine:
+    return checks.member(Combine, value)
+
+
+def _optional_socd(value: Socd | str | None) -> Socd | None:
+    return None if value is None else _socd(value)
+
+
 def _socd(value: Socd | str) -> Socd:
     return checks.member(Socd, value)
 
@@ -55,12 +70,17 @@ def _directions(values: Iterable[int]) -> tuple[int, ...]:
 
 @attrs.frozen
 class Action:
-    """A name that is up or down. With `resume`, a key held through a menu presses it again afterwards."""
+    """A name that is up or down. With `resume`, a key held through a menu presses it again afterwards.
+
+    `label` is what players read in place of the name. An `always` action is heard above every context.
+    """
 
     name: str = attrs.field(validator=checks.text)
     bindings: tuple[Binding, ...] = attrs.field(default=(), converter=_action_bindings)
     resume: bool = attrs.field(default=False, validator=checks.flag)
     group: str | None = attrs.field(default=None, validator=checks.optional_text)
+    label: str | None = attrs.field(default=None, validator=checks.optional_text)
+    always: bool = attrs.field(default=False, validator=checks.flag)
 
 
 @attrs.frozen
@@ -74,11 +94,12 @@ class Axis1:
     socd: Socd = attrs.field(default=Socd.NEUTRAL, converter=_socd)
     group: str | None = attrs.field(default=None, validator=checks.optional_text)
     smoothing: float = attrs.field(default=0.0, validator=checks.number(0))
+    label: str | None = attrs.field(default=None, validator=checks.optional_text)
 
 
 @attrs.frozen
 class Axis2:
-    """A name that reads as a vector, with +Y up."""
+    """A name that reads as a vector, with +Y up. `socd_y` is for up and down, where they differ from `socd`."""
 
     name: str = attrs.field(validator=checks.text)
     bindings: tuple[Axis2Binding, ...] = attrs.field(
@@ -89,6 +110,9 @@ class Axis2:
     socd: Socd = attrs.field(default=Socd.NEUTRAL, converter=_socd)
     group: str | None = attrs.field(default=None, validator=checks.optional_text)
     smoothing: float = attrs.field(default=0.0, validator=checks.number(0))
+    label: str | None = attrs.field(default=None, validator=checks.optional_text)
+    combine: Combine = attrs.field(default=Combine.STRONGEST, converter=_combine)
+    socd_y: Socd | None = attrs.field(default=None, converter=_optional_socd)
 
 
 @attrs.frozen

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from enum import Enum
+from typing import NamedTuple
 
 from floptle_arcade.maps.bindings import (
     Analog,
@@ -16,6 +17,7 @@ from floptle_arcade.maps.bindings import (
     Stick,
     VirtualStick,
 )
+from floptle_arcade.maps.entries import Entry
 from floptle_arcade.maps.keys import SYMBOLS, Key
 from floptle_arcade.maps.sources import (
     LEFT_STICK,
@@ -33,6 +35,7 @@ from floptle_arcade.maps.sources import (
     Source,
     Virtual,
 )
+from floptle_arcade.maps.speech import Speech, to_say
 
 KeyLabel = Callable[[Key], "str | None"]
 
@@ -82,7 +85,12 @@ _OTHERS: dict[Source, str] = {
     Pointer.X: "Pointer X",
     Pointer.Y: "Pointer Y",
 }
-_SETS = {"Up Left Down Right": "Arrows", "D-pad Up D-pad Left D-pad Down D-pad Right": "D-pad"}
+_WAYS = ("Up", "Left", "Down", "Right")
+_SETS: dict[tuple[Source, ...], str] = {
+    tuple(Key(f"Arrow{way}") for way in _WAYS): to_say("Arrows"),
+    tuple(Pad(PadButton(f"DPad{way}")) for way in _WAYS): to_say("D-pad"),
+}
+_STICKS = {LEFT_STICK: to_say("Left Stick"), RIGHT_STICK: to_say("Right Stick")}
 
 
 def words(name: str) -> str:
@@ -105,10 +113,15 @@ def is_virtual(binding: AnyBinding) -> bool:
     return isinstance(binding, VirtualStick) or any(isinstance(source, Virtual) for source in binding.sources)
 
 
-def _pad_label(control: PadControl, family: Family) -> str:
+def title_of(entry: Entry, say: Speech) -> str:
+    """What a player reads for an action or axis."""
+    return say(entry.label or words(entry.name))
+
+
+def _pad_words(control: PadControl, family: Family) -> str:
     if isinstance(control, AxisPlus | AxisMinus):
         if control.axis in _TRIGGER_BUTTONS:
-            return _pad_label(control.axis, family)
+            return _pad_words(control.axis, family)
         if control.axis not in (*LEFT_STICK, *RIGHT_STICK):
             return words(control.axis.value) + (" +" if isinstance(control, AxisPlus) else " \u2212")
         ways = ("Left", "Right") if control.axis.value.endswith("X") else ("Down", "Up")
@@ -119,35 +132,46 @@ def _pad_label(control: PadControl, family: Family) -> str:
     return _BUTTONS[button][family.value] if button in _BUTTONS else words(button.value).replace("DPad", "D-pad")
 
 
-def source_label(source: Source, family: Family, key_label: KeyLabel) -> str:
-    if isinstance(source, Pad):
-        return (f"Pad {source.id} " if source.id else "") + _pad_label(source.ctrl, family)
-    if isinstance(source, Virtual):
-        return f"On-screen {source.id}"
-    if isinstance(source, Key) and (source in SYMBOLS or source.value.startswith("Intl")):
-        return key_label(source) or SYMBOLS.get(source) or words(source.value)
-    return _OTHERS.get(source) or words(source.value)
+class Labels(NamedTuple):
+    family: Family = Family.XBOX
+    key_label: KeyLabel = lambda key: None
+    say: Speech = Speech()  # English
 
+    def of_source(self, source: Source) -> str:
+        say = self.say
+        if isinstance(source, Pad):
+            control = self._of_pad_control(source.ctrl)
+            return say("Pad {number} {control}", number=source.id, control=control) if source.id else control
+        if isinstance(source, Virtual):
+            return say("On-screen {name}", name=source.id)
+        if isinstance(source, Key) and (source in SYMBOLS or source.value.startswith("Intl")):
+            return self.key_label(source) or SYMBOLS.get(source) or say(words(source.value))
+        return say(_OTHERS.get(source) or words(source.value))
 
-def binding_label(binding: AnyBinding, family: Family, key_label: KeyLabel) -> str:
-    def label(source: Source) -> str:
-        return source_label(source, family, key_label)
+    def of_binding(self, binding: AnyBinding) -> str:
+        label, say = self.of_source, self.say
+        match binding:
+            case Binding():
+                return "+".join(map(label, (*binding.modifiers, binding.source)))
+            case Keys1():
+                return f"{label(binding.minus)} / {label(binding.plus)}"
+            case Keys2():
+                keys = (binding.up, binding.left, binding.down, binding.right)
+                return say(_SETS[keys]) if keys in _SETS else " ".join(map(label, keys))
+            case VirtualStick():
+                return label(Virtual(binding.id))
+            case Analog():
+                main = label(binding.source)
+            case MouseMotion():
+                main = say("Mouse")
+            case Stick():
+                main = say(_STICKS.get((binding.x, binding.y), "")) or " / ".join(map(label, binding.sources))
+        return "+".join([*map(label, binding.gate), main])
 
-    match binding:
-        case Binding():
-            return "+".join(map(label, (*binding.modifiers, binding.source)))
-        case Keys1():
-            return f"{label(binding.minus)} / {label(binding.plus)}"
-        case Keys2():
-            keys = " ".join(map(label, (binding.up, binding.left, binding.down, binding.right)))
-            return _SETS.get(keys, keys)
-        case VirtualStick():
-            return f"On-screen {binding.id}"
-        case Analog():
-            main = label(binding.source)
-        case MouseMotion():
-            main = "Mouse"
-        case Stick():
-            whole = {LEFT_STICK: "Left Stick", RIGHT_STICK: "Right Stick"}.get((binding.x, binding.y))
-            main = whole or " / ".join(map(label, binding.sources))
-    return "+".join([*map(label, binding.gate), main])
+    def _of_pad_control(self, control: PadControl) -> str:
+        english = _pad_words(control, self.family)
+        if not (numbered := re.fullmatch(r"(Button|Axis) (\d+.*)", english)):
+            return self.say(english)
+        if numbered[1] == "Button":
+            return self.say("Button {number}", number=numbered[2])
+        return self.say("Axis {number}", number=numbered[2])

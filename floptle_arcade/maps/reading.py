@@ -24,6 +24,7 @@ from floptle_arcade.maps.bindings import (
     Stick,
     VirtualStick,
 )
+from floptle_arcade.maps.entries import Socd
 from floptle_arcade.maps.keys import Spelled
 from floptle_arcade.maps.ron import Node, Parser, locate
 from floptle_arcade.maps.sources import (
@@ -261,6 +262,7 @@ def _converter() -> cattrs.Converter:
         Axis1Binding: _axis_binding("Axis1Binding", {"Keys": Keys1, "Analog": Analog}, "a 1D axis's binding"),
         Axis2Binding: _axis_binding("Axis2Binding", axis2_forms, "a 2D axis's binding"),
         str | None: _optional(_text),
+        Socd | None: _optional(lambda node, _: _member(node, Socd)),
         Accel | None: _optional(lambda node, _: structure(node, Accel)),
     }
     converter.register_structure_hook_factory(lambda kind: kind in hooks, lambda kind: hooks[kind])

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _WRAPPERS: dict[type, str] = {Key: "Key", MouseButton: "Mouse", MouseAxis: "MouseAxis", Pointer: "Pointer"}
-_OPTIONAL = ("group", "motion_axis", "accel")
+_OPTIONAL = ("group", "motion_axis", "accel", "label", "socd_y")
 
 
 def save(input_map: InputMap, path: Path) -> None:

@@ -20,7 +20,7 @@ from floptle_arcade.maps.sources import (
 )
 from floptle_arcade.routing.lines import Line, Side, pad_slot, physical, side_of, sides_of, source_of
 
-_MOVE = 0.5
+_MOVE, _LET_GO = 0.5, 0.4
 
 
 class BindFilter(Enum):
@@ -43,7 +43,10 @@ _ACCEPTS: dict[BindFilter, tuple[type, ...]] = {
 
 
 class Capture:
-    """`wants` narrows the filter to what the binding can hold; `slot` is the one pad that may answer, if only one."""
+    """`wants` narrows the filter to what the binding can hold; `slot` is the one pad that may answer, if only one.
+
+    Up to `pad_modifiers` pad buttons are held for a chord, as the modifier keys are with `chords`.
+    """
 
     def __init__(
         self,
@@ -53,6 +56,7 @@ class Capture:
         chords: bool,
         slot: int | None,
         cancel_on: Collection[Source],
+        pad_modifiers: int = 0,
     ) -> None:
         self.result: Binding | None = None
         self.cancelled = False
@@ -61,6 +65,8 @@ class Capture:
         self._accepts, self._wants, self._chords, self._slot = _ACCEPTS[filter], wants, chords, slot
         self._cancel_on = cancel_on
         self._modifiers: list[Key] = []
+        self._pad_modifiers = pad_modifiers
+        self._held_on_pad: dict[Line, Source] = {}
         self._wheel = 0.0
 
     def hear(self, line: Line, value: float) -> None:
@@ -73,6 +79,9 @@ class Capture:
             self.cancelled = True
         elif not isinstance(control, self._accepts) or (self._wants is not None and control not in self._wants):
             return
+        elif line in self._held_on_pad:
+            if abs(value) < _LET_GO:
+                self._choose(self._held_on_pad.pop(line))
         elif isinstance(control, PadAxis):
             self._hear_axis(line, control, value)
         elif isinstance(control, MouseAxis):
@@ -80,10 +89,19 @@ class Capture:
         elif isinstance(control, Key) and control in MODIFIER_OF and self._chords:
             self._hear_modifier(control, value)
         elif value and not self._is_pulled_trigger(line):
-            self._choose(source)  # but a trigger that has an axis is judged by the axis
+            self._press(line, source)  # but a trigger that has an axis is judged by the axis
 
     def forget_modifiers(self) -> None:
         self._modifiers.clear()
+        self._held_on_pad.clear()
+
+    def _press(self, line: Line, source: Source) -> None:
+        if any(physical(Side(line)) == physical(Side(held)) for held in self._held_on_pad):
+            return  # a trigger's button and its axis both report
+        if isinstance(source, Pad) and len(self._held_on_pad) < self._pad_modifiers:
+            self._held_on_pad[line] = source
+        else:
+            self._choose(source)
 
     def _is_pulled_trigger(self, line: Line) -> bool:
         axis = physical(Side(line)).line
@@ -96,9 +114,10 @@ class Capture:
     def _hear_axis(self, line: Line, axis: PadAxis, value: float) -> None:
         rest = self._rest.get(line, 0.0)
         if abs(value) >= _MOVE and abs(value - rest) >= _MOVE and (abs(value) > abs(rest) or value * rest < 0):
-            self._choose(
-                Pad(axis if axis in TRIGGER_AXES.values() else AxisPlus(axis) if value > 0 else AxisMinus(axis))
-            )
+            if axis in TRIGGER_AXES.values():
+                self._press(line, Pad(axis))
+            else:
+                self._choose(Pad(AxisPlus(axis) if value > 0 else AxisMinus(axis)))
         elif abs(value) < abs(rest):
             self._rest[line] = value  # letting go is not a choice, but the next push is
 
@@ -116,6 +135,9 @@ class Capture:
             self._choose(key)
 
     def _choose(self, source: Source) -> None:
-        held = {MODIFIER_OF[key] for key in self._modifiers if not isinstance(source, Pad)}
+        if isinstance(source, Pad):
+            self.result = Binding(source, self._held_on_pad.values())
+            return
+        held = {MODIFIER_OF[key] for key in self._modifiers}
         held.discard(MODIFIER_OF.get(source) if isinstance(source, Key) else None)
         self.result = Binding(source, [key for key in (Key.CONTROL, Key.ALT, Key.SHIFT, Key.SUPER) if key in held])

@@ -8,7 +8,7 @@ from enum import Enum
 
 import attrs
 
-from floptle_arcade.maps.bindings import AnyBinding, Binding, MouseMotion, Stick, VirtualStick, changed
+from floptle_arcade.maps.bindings import AnyBinding, Binding, MouseMotion, Stick, VirtualStick, changed, take_turns
 from floptle_arcade.maps.entries import Action, served
 from floptle_arcade.maps.input_map import InputMap, entries_of, entry_named
 from floptle_arcade.maps.keys import MODIFIER_OF, Key
@@ -58,13 +58,18 @@ def find(input_map: InputMap, place: Place, chosen: Binding, contexts: Collectio
     assert after is not None
     wanted = dict(_uses(after, place.player))[place.part]
     found = []
-    rivals = [entry for entry in entries_of(input_map) if live_together(place.name, entry.name, contexts)]
+    always = {action.name for action in input_map.actions if action.always}
+    rivals = [
+        entry
+        for entry in entries_of(input_map)
+        if always & {place.name, entry.name} or live_together(place.name, entry.name, contexts)
+    ]
     for entry, player in itertools.product(rivals, range(1, input_map.players + 1)):  # players share the keyboard
         for position, binding in enumerate(served(entry, player)):
             for part, (sides, held) in _uses(binding, player):
                 own_entry = (entry.name, player) == (place.name, place.player)
                 itself = own_entry and (isinstance(entry, Action) or (position, part) == (place.position, place.part))
-                if not itself and sides & wanted[0] and held == wanted[1]:
+                if not itself and sides & wanted[0] and held == wanted[1] and not take_turns(binding, after):
                     found.append(Conflict(entry.name, position, part, player))
     return found
 

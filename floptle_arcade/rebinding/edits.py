@@ -9,6 +9,7 @@ from floptle_arcade.maps.bindings import (
     Analog,
     AnyBinding,
     Binding,
+    Press,
     Stick,
     changed,
     pad_axis_of,
@@ -86,6 +87,8 @@ def rebound(input_map: InputMap, place: Place, chosen: Binding | None) -> InputM
     elif isinstance(entry, Action):
         keeps_threshold = isinstance(old, Binding) and pad_axis_of(old) and pad_axis_of(chosen)
         new = changed(chosen, threshold=old.threshold) if keeps_threshold and isinstance(old, Binding) else chosen
+        styles = {each.press for each in ([old] if old else served(entry, place.player)) if isinstance(each, Binding)}
+        new = changed(new, press=styles.pop() if len(styles) == 1 else Press.HOLD)
     elif isinstance(entry, Axis1):
         axis = pad_axis_of(chosen)
         source = Pad(axis) if axis else MouseAxis.SCROLL_Y if chosen.source in WHEEL_SIGNS else chosen.source

@@ -7,11 +7,13 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from floptle_arcade.domains.engine import Engine
+from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.errors import UnknownNameError, brief
 from floptle_arcade.maps import checks
-from floptle_arcade.maps.bindings import AnyBinding, Binding, changed
-from floptle_arcade.maps.entries import Action, Axis1, Axis2
+from floptle_arcade.maps.bindings import AnyBinding, Binding, Press, changed
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, served
 from floptle_arcade.maps.input_map import InputMap, entry_named, name_problem, with_entries
+from floptle_arcade.maps.labels import is_on_pad
 from floptle_arcade.maps.sources import LEFT_STICK, MOST_AXES, RIGHT_STICK, MouseAxis, PadAxis
 from floptle_arcade.maps.text import SourceLike, to_sources
 from floptle_arcade.rebinding import conflicts, edits, lockout
@@ -20,6 +22,8 @@ from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.routing.contexts import Context
 from floptle_arcade.routing.lines import Line
+
+_MENUS = ("menu", "dialogue")  # the stock contexts
 
 
 class Keeper(NamedTuple):
@@ -38,6 +42,8 @@ class Rebinder:
         self._capture: Capture | None = None
         self._place = Place("")
         self._seconds_left = 0.0
+        self._menus_seen: dict[str, Context] = {}
+        engine.after_switch += (self._note_menus,)
 
     @property
     def in_progress(self) -> bool:
@@ -65,7 +71,9 @@ class Rebinder:
         self.use(input_map.merged(keeper.saved_beyond(old) if keeper else InputMap()).merged(old.diff(self.defaults)))
         self.defaults = input_map
 
-    def start(self, place: Place, filter: BindFilter, timeout: float | None, cancel_on: Iterable[SourceLike]) -> None:
+    def start(
+        self, place: Place, filter: BindFilter, timeout: float | None, cancel_on: Iterable[SourceLike], chord: bool
+    ) -> None:
         self._check(place)
         engine = self._engine
         engine.catch_up()
@@ -80,9 +88,9 @@ class Rebinder:
                     f'{place.name!r} is an axis, so say which of its keys to bind, such as part="plus" or "up".'
                 )
         pad = place.player if engine.map.players > 1 else None
-        capture = Capture(
-            engine.hub.values, BindFilter(filter), wants, isinstance(entry, Action), pad, to_sources(cancel_on)
-        )
+        old, is_action = edits.binding_at(engine.map, place), isinstance(entry, Action)
+        held = max(bool(chord), len(old.requires) if old and is_on_pad(old) else 0) if is_action else 0
+        capture = Capture(engine.hub.values, BindFilter(filter), wants, is_action, pad, to_sources(cancel_on), held)
         self._seconds_left = math.inf if timeout in (None, math.inf) else checks.seconds(timeout or 0.0, "timeout")
         self._capture, self._place = capture, place
         self._listen(True)
@@ -104,7 +112,7 @@ class Rebinder:
             self.cancel()
 
     def conflicts(self, contexts: Iterable[Context]) -> list[Conflict]:
-        known = [*self._engine.contexts_seen.values(), *contexts]
+        known = [*self._engine.contexts, *self._menus_seen.values(), *contexts]
         return conflicts.find(self._engine.map, self._place, self.pending, known) if self.pending else []
 
     def confirm(self, choice: OnConflict, contexts: Iterable[Context], keep_menus: bool) -> bool:
@@ -131,6 +139,21 @@ class Rebinder:
             raise UnknownNameError(problem)
         self._commit(with_entries(input_map, [changed(entry_named(input_map, name), smoothing=seconds)]))
 
+    def choose(self, settings: PlayerSettings, player: int) -> None:
+        if not isinstance(settings, PlayerSettings):
+            raise TypeError(f"set_settings() takes settings, such as PlayerSettings(rumble=0), not {brief(settings)}.")
+        self._engine.seat(player).settings = settings
+        if keeper := self._keeper():
+            keeper.save()
+
+    def style(self, name: str, press: Press | str, player: int) -> None:
+        input_map, press = self._engine.map, checks.member(Press, press)
+        if problem := name_problem(input_map, name, Action):
+            raise UnknownNameError(problem)
+        for position, binding in enumerate(served(entry_named(input_map, name), self._engine.seat(player).player)):
+            input_map = edits.replaced(input_map, Place(name, position, None, player), changed(binding, press=press))
+        self._commit(input_map)
+
     def clear(self, place: Place, keep_menus: bool) -> None:
         self._check(place)
         self._commit(edits.rebound(self._engine.map, place, None), keep_menus)
@@ -140,6 +163,10 @@ class Rebinder:
             self._engine.seat(player)
         names = list(self._engine.names.entries) if name is None else [name]
         self._commit(edits.reset(self._engine.map, self.defaults, names, player), keep_menus)
+
+    def _note_menus(self) -> None:
+        """A menu's names are no rivals of the world's, open or not. Other contexts often borrow the world's names."""
+        self._menus_seen |= {each.name: each for each in self._engine.contexts if each.name in _MENUS}
 
     def _check(self, place: Place) -> None:
         self._engine.seat(place.player)
