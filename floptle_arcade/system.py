@@ -78,9 +78,9 @@ class InputSystem:
             raise TypeError(f"context must be a Context or its name, not {brief(context)}.")
         return self._engine.reader(number, context.name if isinstance(context, Context) else context)
 
-    def set_enabled(self, name: str, enabled: bool) -> None:
-        """Turn an action or axis off or on, for every player."""
-        self._engine.set_enabled(name, enabled)
+    def set_enabled(self, name: str, enabled: bool, player: int | None = None) -> None:
+        """Turn an action or axis off or on, for one player or for all."""
+        self._engine.set_enabled(name, enabled, player)
 
     def trigger(self, action: str, player: int = 1) -> None:
         """Tap an action from code. Contexts apply, and an action that is already down is not pressed again."""
@@ -105,13 +105,36 @@ class InputSystem:
         """The pads that took or left a slot between the last two frames."""
         return list(self._engine.pad_events)
 
-    def start_joining(self) -> None:
-        """Unseat every pad. Each then takes the lowest free player's slot when one of its buttons is pressed."""
-        self._engine.ports.start_joining()
+    def start_joining(self, *, keyboard: bool = False) -> None:
+        """Unseat every pad. Each then takes the lowest free player's slot when one of its buttons is pressed.
+
+        With `keyboard`, so does each player's set of keys. Without it, every player has their own set.
+        """
+        self._engine.joining.start(keyboard)
 
     def stop_joining(self) -> None:
-        """Pads keep the slots that they have, and new ones take theirs when they are plugged in."""
-        self._engine.ports.stop_joining()
+        """Players keep the devices that they have, and new pads take a slot when they are plugged in."""
+        self._engine.joining.stop()
+
+    def assign_pad(self, pad: PadInfo, player: int | None) -> None:
+        """Give one of `pads` to a player, or with None to nobody. The pad that they had takes its place."""
+        engine = self._engine
+        if not isinstance(pad, PadInfo):
+            raise TypeError(f"assign_pad() takes a PadInfo, such as system.pads[0], not {brief(pad)}.")
+        if pad.id not in engine.hub.pads.connected:
+            raise ValueError(f"The pad {brief(pad.name or pad.id)} is not connected. Take one from system.pads.")
+        engine.joining.seat_pad(
+            engine.hub.pads.connected[pad.id], None if player is None else engine.seat(player).player
+        )
+
+    def assign_keys(self, keys: int, player: int | None) -> None:
+        """Give the keys and mouse buttons that the map has for player `keys` to this player, as `assign_pad` does."""
+        engine = self._engine
+        engine.joining.seat_keys(engine.seat(keys).player, None if player is None else engine.seat(player).player)
+
+    def swap_devices(self, first: int, second: int) -> None:
+        """These two players exchange their pads and their keys."""
+        self._engine.joining.swap(self._engine.seat(first).player, self._engine.seat(second).player)
 
     # Rebinding
 

@@ -22,10 +22,12 @@ class Draws:
         self._kept_pass = 0
         self._banks: dict[Scope, Bank] = {}
         self._pressed = self._released = 0
+        self._wheel, self._pads_pressed = 0.0, set[int]()
 
     def start_over(self) -> None:
         """No draw is to see what has happened so far."""
         self._drawn, self._banks, self._pressed, self._released = copy.copy(self._engine.frame), {}, 0, 0
+        self._wheel, self._pads_pressed = 0.0, set()
 
     def keep_last_frame(self) -> None:
         """Before the next frame replaces it."""
@@ -35,6 +37,8 @@ class Draws:
         self._kept_pass = frame.passes
         self._pressed |= frame.pressed
         self._released |= frame.released
+        self._wheel += frame.wheel
+        self._pads_pressed.update(frame.pads_pressed)
         for scope in self._engine.scopes:
             if edges := scope.states[FRAME].sample.edges:
                 bank = self._banks.get(scope) or self._banks.setdefault(scope, Bank())
@@ -61,6 +65,7 @@ class Draws:
         domain, drawn = copy.copy(frame), self._drawn
         domain.dt, domain.real_dt = (frame.now - drawn.now) / SECOND, frame.real_now - drawn.real_now
         domain.pressed, domain.released = self._pressed, self._released
+        domain.wheel, domain.pads_pressed = self._wheel, self._pads_pressed
         domain.pointer_moved = frame.pointer != drawn.pointer
         return domain
 

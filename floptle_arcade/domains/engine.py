@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from weakref import WeakValueDictionary
 
-from floptle_arcade.domains.domain import Domain
+from floptle_arcade.domains.domain import SECOND, Domain
 from floptle_arcade.domains.input import Input
 from floptle_arcade.domains.names import Names
 from floptle_arcade.domains.sample import Sample
@@ -14,32 +14,39 @@ from floptle_arcade.domains.seat import Seat
 from floptle_arcade.domains.vantage import Vantage
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
+from floptle_arcade.maps.bindings import is_timed
 from floptle_arcade.maps.entries import Action
-from floptle_arcade.maps.input_map import InputMap, by_name
+from floptle_arcade.maps.input_map import InputMap, by_name, entries_of
 from floptle_arcade.maps.labels import KeyLabel
 from floptle_arcade.maps.speech import Speech
 from floptle_arcade.routing.contexts import Context, ContextStack, Ownership, ownership
 from floptle_arcade.routing.edges import FRAME, TICK
+from floptle_arcade.routing.hands import Hands
 from floptle_arcade.routing.holders import Holders
 from floptle_arcade.routing.hub import Hub
+from floptle_arcade.routing.joining import Joining
 from floptle_arcade.routing.lines import own_slots
 from floptle_arcade.routing.pads import PadEvent
 from floptle_arcade.routing.ports import Ports
 from floptle_arcade.routing.raw import RawInput
+from floptle_arcade.routing.twins import Twins
 
 
 class Engine:
     def __init__(self, input_map: InputMap, strict: bool) -> None:
         _check_map(input_map)
         self.hub = Hub()
-        self.ports = Ports(self.hub, self.switch)
-        self.raw = RawInput(self.hub, self.ports)
+        self.clock = self.hub.clock
+        hands = Hands(self.hub, lambda: self.frame.real_now or self.tick.now / SECOND)
+        self.ports = Ports(self.hub, hands, Twins(lambda: self.frame.passes), self.switch)
+        self.joining = Joining(self.hub, self.ports, lambda: self.map, self.switch)
+        self.raw = RawInput(self.hub, self.ports, self.joining)
         self.names = Names(input_map, strict)
         self.contexts = ContextStack(self._check_context, self.switch)
         self.holders = Holders(self.contexts)
         self.tick, self.frame = Domain(TICK, self.hub), Domain(FRAME, self.hub)
         self.seats: list[Seat] = []  # a seat outlives a map with fewer players, so its readers stay valid
-        self.disabled: set[str] = set()
+        self._disabled: set[str] = set()  # for players yet to come
         self.switches = 0
         self.pad_events: tuple[PadEvent, ...] = ()  # of the last frame
         self.key_label: KeyLabel = lambda key: None
@@ -63,9 +70,15 @@ class Engine:
         self.names.use(input_map)
         self._seat_players(old_kinds)
 
-    def set_enabled(self, name: str, enabled: bool) -> None:
-        if self.names.check(name) and bool(enabled) == (name in self.disabled):
-            self.disabled ^= {name}
+    def set_enabled(self, name: str, enabled: bool, player: int | None) -> None:
+        sets = (
+            [self._disabled, *(seat.disabled for seat in self.seats)]
+            if player is None
+            else [self.seat(player).disabled]
+        )
+        if self.names.check(name) and (stale := [each for each in sets if bool(enabled) == (name in each)]):
+            for disabled in stale:
+                disabled ^= {name}
             self.switch()
 
     def trigger(self, action: str, player: int) -> None:
@@ -85,7 +98,11 @@ class Engine:
 
     def vantage(self, player: int, within: Within) -> Vantage:
         seat = self.seat(player)
-        return Vantage(seat, seat.scope(within), within)
+        scope = seat.scope(within)
+        if seat.ownership.always and isinstance(within, str) and within not in seat.scopes:
+            seat.watch(within, scope)
+            self.scopes = [*self.scopes, scope]
+        return Vantage(seat, scope, within)
 
     def reader(self, player: int, within: Within) -> Input:
         vantage = self.vantage(player, within)
@@ -99,6 +116,8 @@ class Engine:
         frame.real_now += real_dt
         frame.passes += 1
         frame.now += frame.step
+        if self.clock.is_needed:
+            self.clock.frame(dt, real_dt)
         if hub.prompt:
             hub.prompt.count_down(real_dt)
         if frame.inbox.busy:
@@ -119,6 +138,8 @@ class Engine:
             tick.set_dt(dt)
         tick.passes += 1
         tick.now += tick.step
+        if self.clock.is_needed and not samples:  # or else time passed when they were sampled
+            self.clock.tick(dt)
         if samples:
             tick.publish_polls(self.hub)
             for index, seat in enumerate(self.seats):
@@ -135,11 +156,14 @@ class Engine:
         """Compile again, after any change of the map, the stack or the slots. `forced` names need a fresh press."""
         self.catch_up()
         hub, entries = self.hub, self.names.entries
-        names = {name: None for name in entries if name not in self.disabled}
         for seat in (only,) if only else self.seats:
+            names = {name: None for name in entries if name not in seat.disabled}
+            always = self.names.always - seat.disabled
             silent = hub.capturing or seat.player > hub.players
-            owners = Ownership(silent=True) if silent else ownership(self.contexts, seat.player, names)
-            seat.switch(entries.values(), own_slots(seat.player, hub.players, hub.pads.count), owners, forced)
+            owners = Ownership(silent=True) if silent else ownership(self.contexts, seat.player, names, always)
+            in_a_menu = owners.blocker is not None and not hub.keys_may_join  # where nobody's keys should be dead
+            bound = [(entry, hub.key_sets.served(entry, seat.player, in_a_menu)) for entry in entries.values()]
+            seat.switch(bound, own_slots(seat.player, hub.players, hub.pads.count), owners, forced)
         self.scopes = [scope for seat in self.seats for scope in seat.all_scopes()]
         self.switches += 1
         hub.wake()
@@ -150,13 +174,14 @@ class Engine:
         """A new screen is theirs. A press that one domain has acted on must not reach it through the other."""
         resuming = [action.name for action in self.map.actions if action.resume]
         for seat in map(self.seat, players):
-            if names := seat.half_shown() | seat.held_out_of_sight(resuming):
+            styled = [name for name, *_ in seat.router.tables.styled]
+            if names := seat.half_shown() | seat.held_out_of_sight(resuming + styled):
                 self.switch(names, seat)
 
     def forget_unpublished(self, domain: Domain) -> None:
         """The game's clock is stopped: what happens meanwhile must not come later."""
         if domain.inbox.busy:
-            domain.inbox.pressed = 0
+            domain.inbox.pressed, domain.inbox.wheel, domain.inbox.pads_pressed = 0, 0.0, set()
             for seat in self.seats:
                 seat.samplers[domain.index].forget(edges=domain is self.tick)
 
@@ -170,6 +195,8 @@ class Engine:
         self.hub.players = self.map.players
         for player in range(len(self.seats) + 1, self.map.players + 1):
             self.seats.append(Seat(self.hub, (self.tick, self.frame), player))
+            self.seats[-1].disabled |= self._disabled
+        self.clock.is_needed = any(map(is_timed, (each for entry in entries_of(self.map) for each in entry.bindings)))
         self.hub.routers = [seat.router for seat in self.seats]
         for seat in self.seats:
             seat.motion_axis, seat.turned = self.map.motion_axis or "Move", True

@@ -21,7 +21,7 @@ def explain(engine: Engine, seat: Seat, side: Side) -> list[str]:
 def _fate(engine: Engine, seat: Seat, control: Control, side: Side, name: str) -> str:
     owner = seat.ownership.live.get(name)
     if owner is None:
-        if name in engine.disabled:
+        if name in seat.disabled:
             return "blocked, disabled"
         return "blocked by the rebind prompt" if engine.hub.capturing else f"blocked by {seat.ownership.blocker}"
     if control.claimant and control.claimant.rank > owner.rank:

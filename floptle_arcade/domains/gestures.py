@@ -7,8 +7,7 @@ import math
 
 from floptle_arcade.domains.domain import SECOND
 from floptle_arcade.domains.state import State
-
-SLACK = 1e-9  # 24 ticks of 1/60 s are 0.4 s, however the sum was rounded
+from floptle_arcade.routing.clock import SLACK
 
 
 def held_secs(state: State, action: str) -> float:

@@ -8,7 +8,6 @@ from floptle_arcade.domains.seat import Seat
 from floptle_arcade.domains.settings import PromptFamily
 from floptle_arcade.maps import labels
 from floptle_arcade.maps.bindings import AnyBinding
-from floptle_arcade.maps.entries import served
 from floptle_arcade.maps.labels import Family, Labels
 from floptle_arcade.routing.hub import Device
 
@@ -54,7 +53,8 @@ class Hints(NamedTuple):
         return Labels(self.family, self.engine.key_label, self.engine.say)
 
     def bindings(self, name: str) -> list[AnyBinding]:
-        return served(self.engine.names.entries[name], self.seat.player) if self.engine.names.check(name) else []
+        names = self.engine.names
+        return self.engine.hub.key_sets.served(names.entries[name], self.seat.player) if names.check(name) else []
 
     def binding(self, name: str, device: Device | None = None) -> AnyBinding | None:
         """The first on that device, else the first on another. On-screen controls come last."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from pyglet.math import Vec2
@@ -18,9 +19,11 @@ from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Motion
 from floptle_arcade.maps.keys import Key
-from floptle_arcade.maps.sources import MouseButton
+from floptle_arcade.maps.sources import MouseButton, PadAxis, PadButton
+from floptle_arcade.routing.clock import SLACK
 from floptle_arcade.routing.edges import TICK
 from floptle_arcade.routing.hub import Device
+from floptle_arcade.routing.lines import PadLine
 from floptle_arcade.routing.pads import PadInfo, shake
 
 if TYPE_CHECKING:
@@ -71,6 +74,11 @@ class Input:
         """How long it has been down, counting this pass. 0 when it is up."""
         return gestures.held_secs(self._scope.now, action) if self.pressed(action) else 0.0
 
+    def strength(self, action: str) -> float:
+        """From 0 to 1: how far its trigger or stick is pulled, even short of the threshold. 1 for a button."""
+        is_down, pull = self.pressed(action), self._scope.now.sample.axes.get(action)
+        return pull if isinstance(pull, float) and action in self._actions else float(is_down)
+
     def presses(self) -> list[str]:
         """The actions pressed since the previous pass, in order, repeats included."""
         return list(self._scope.now.sample.presses)
@@ -113,6 +121,24 @@ class Input:
         """Did this key or mouse button go up since the previous pass? A raw poll."""
         return bool(poll_bits(key, self._names) & self._polled().released) and self._polls
 
+    def pad_button(self, button: PadButton | str) -> bool:
+        """Is this button down on this player's pad? A raw poll."""
+        return bool(self._pad_value(checks.member(PadButton, button)))
+
+    def pad_axis(self, axis: PadAxis | str) -> float:
+        """Where this axis of this player's pad is, with no deadzone. A raw poll."""
+        return self._pad_value(checks.member(PadAxis, axis))
+
+    def any_just_pressed(self) -> bool:
+        """Did a key, a mouse button or a button of this player's pad go down since the previous pass? A raw poll."""
+        polled = self._polled()
+        return self._polls and bool(polled.pressed or any(slot in polled.pads_pressed for slot in self._slots()))
+
+    @property
+    def wheel(self) -> float:
+        """How many notches the wheel turned since the previous pass. Up is positive. A raw poll."""
+        return self._polled().wheel if self._polls else 0.0
+
     @property
     def pointer(self) -> Vec2 | None:
         """The cursor's place, from -1 to 1 across the window. None until it has one. A raw poll."""
@@ -128,7 +154,7 @@ class Input:
 
     def tapped(self, action: str, within: float = 0.25) -> bool:
         """Was it just let go, after a hold of at most `within` seconds?"""
-        limit, length = checks.seconds(within, "within") + gestures.SLACK, self.released_after(action)
+        limit, length = checks.seconds(within, "within") + SLACK, self.released_after(action)
         return length is not None and length <= limit
 
     def double_tapped(self, action: str, within: float = 0.3) -> bool:
@@ -140,7 +166,7 @@ class Input:
         """True once, in the pass in which the hold reaches `after` seconds."""
         if self.long_press_progress(action, after) < 1:
             return False
-        return self.just_pressed(action) or self.held_secs(action) - self._scope.now.domain.dt + gestures.SLACK < after
+        return self.just_pressed(action) or self.held_secs(action) - self._scope.now.domain.dt + SLACK < after
 
     def long_press_progress(self, action: str, after: float = 0.4) -> float:
         """From 0 to 1 on the way to a long press."""
@@ -148,7 +174,7 @@ class Input:
         if not self._in_flight(action):
             return 0.0
         held = self.held_secs(action)
-        return 1.0 if held + gestures.SLACK >= after else held / after
+        return 1.0 if held + SLACK >= after else held / after
 
     def repeated(self, action: str, delay: float = 0.5, interval: float = 0.1) -> bool:
         """True on the press, again after `delay`, and then every `interval` seconds."""
@@ -175,7 +201,13 @@ class Input:
     def toggled(self, action: str) -> bool:
         """Flips with each press that this reader sees, starting from False."""
         presses = self._scope.now.presses.get(action)
-        return presses.count % 2 == 1 if presses else self._no(action)
+        return max(0, presses.count - presses.untoggled) % 2 == 1 if presses else self._no(action)
+
+    def reset_toggle(self, action: str) -> None:
+        """Make `toggled` False. If a Toggle binding is holding the action down, it lets go, as an interruption."""
+        self._no(action)
+        self._seat.untoggle(action, self._scope.now.domain.index)
+        self._seat.end_toggle(action)
 
     def released_after(self, action: str) -> float | None:
         """The length in seconds of the hold that the player just ended, else None."""
@@ -249,7 +281,7 @@ class Input:
     @property
     def keys(self) -> int | None:
         """Whose keys and mouse buttons in the map this player has: their own, until joining deals them out anew."""
-        return self._seat.player
+        return self._engine.hub.key_sets.of(self._seat.player)
 
     def rumble(self, strength: float = 1.0, seconds: float = 0.2) -> None:
         """Shake this player's pad. Does nothing without one, and a strength of 0 stops it."""
@@ -278,6 +310,13 @@ class Input:
 
     def _polled(self) -> Domain:
         return self._seat.unscoped.now.domain
+
+    def _slots(self) -> Sequence[int]:
+        return self._seat.router.tables.slots
+
+    def _pad_value(self, control: PadButton | PadAxis) -> float:
+        values = self._polled().pad_values if self._polls else {}
+        return max((values.get(PadLine(slot, control), 0.0) for slot in self._slots()), key=abs)
 
     def _in_flight(self, action: str) -> bool:
         return self.pressed(action) and gestures.in_flight(self._scope.now, action)

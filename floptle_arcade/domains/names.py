@@ -8,7 +8,7 @@ from floptle_arcade.maps.input_map import InputMap, by_name, name_problem
 
 
 class Names:
-    __slots__ = ("_logged", "actions", "axes1", "axes2", "entries", "map", "motions", "strict")
+    __slots__ = ("_logged", "actions", "always", "axes1", "axes2", "entries", "map", "motions", "strict")
 
     def __init__(self, input_map: InputMap, strict: bool) -> None:
         self.strict = strict
@@ -21,6 +21,7 @@ class Names:
         self.entries = by_name(input_map)
         self.actions.clear()
         self.actions.update(action.name for action in input_map.actions)
+        self.always = frozenset(action.name for action in input_map.actions if action.always)
         self.axes1 = {axis.name for axis in input_map.axes1}
         self.axes2 = {axis.name for axis in input_map.axes2}
         self.motions: dict[str, Motion] = {motion.name: motion for motion in input_map.motions}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from weakref import WeakValueDictionary
 
 from pyglet.math import Vec2
@@ -13,11 +13,12 @@ from floptle_arcade.domains.sample import NOTHING, Sample, Sampler
 from floptle_arcade.domains.scope import Apart, Scope, Within
 from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.domains.state import State
-from floptle_arcade.maps.entries import Entry
 from floptle_arcade.routing.contexts import Ownership
 from floptle_arcade.routing.edges import FRAME, TICK
 from floptle_arcade.routing.hub import Hub
 from floptle_arcade.routing.router import Router
+from floptle_arcade.routing.styles import Toggle
+from floptle_arcade.routing.tables import Bound
 
 STILL = Vec2(0.0, 0.0)
 
@@ -27,7 +28,8 @@ SavedSeat = tuple[History, State, dict[str, State]]
 class Seat:
     def __init__(self, hub: Hub, domains: Sequence[Domain], player: int) -> None:
         self.player = player
-        self.router = Router(hub.values, player)
+        self.router = Router(hub.values, player, hub.clock)
+        self.disabled: set[str] = set()
         ticks = Sampler(self.router.banks[TICK], TICK)
         self.samplers = (ticks, Sampler(self.router.banks[FRAME], FRAME, ticks))
         self.ownership = Ownership()
@@ -50,21 +52,28 @@ class Seat:
             self.unscoped if within is None else self.ticks_only if within is Apart.PREDICTED else Scope(self._domains)
         )
 
+    def watch(self, context: str, scope: Scope) -> None:
+        """A first reader has come for a context that is blocked, or is not on the stack."""
+        self.scopes[context] = scope
+        scope.look(self.ownership.always, (), self.router.banks)
+
     def all_scopes(self) -> list[Scope]:
         return [self.unscoped, *self.scopes.values()]
 
-    def switch(self, entries: Collection[Entry], slots: Sequence[int], new: Ownership, forced: Collection[str]) -> None:
+    def switch(self, bound: Bound, slots: Sequence[int], new: Ownership, forced: Collection[str]) -> None:
         old, self.ownership = self.ownership, new
         switched = {name for name, owner in old.live.items() if new.live.get(name) != owner or name in forced}
         self.router.end(switched)
         self._hidden = self._hidden | dict.fromkeys(switched, self._domains[TICK].passes)
         self.scopes = {name: scope for name, scope in self.scopes.items() if not scope.is_idle()}
         self.scopes |= {name: self.scope(name) for name in new.sights}
+        if new.always:
+            self.scopes |= self._known_scopes
         gains = [
-            (scope, scope.look(new.sights.get(name, NOTHING), switched, self.router.banks))
+            (scope, scope.look(new.sights.get(name, new.always), switched, self.router.banks))
             for name, scope in self.scopes.items()
         ]
-        self.router.recompile(entries, slots, new.live, switched, self._hub.swallowed)
+        self.router.recompile(bound, slots, new.live, switched, self._hub.swallowed)
         for name, axis in self.router.tables.axes.items():
             watching = [
                 scope for scope, gained in gains if name in gained or (name in switched and name in scope.sight)
@@ -92,13 +101,25 @@ class Seat:
         }
 
     def cancel_gestures(self, names: Collection[str], reading: int) -> None:
-        """`reading` is the domain that asks. The other may have yet to show a press that this one has shown."""
+        for state, name, behind in self._states_behind(names, reading):
+            state.cancel(name, behind)
+
+    def untoggle(self, action: str, reading: int) -> None:
+        for state, _, behind in self._states_behind([action], reading):
+            state.untoggle(action, behind)
+
+    def end_toggle(self, action: str) -> None:
+        self.router.interrupt_styles(lambda name, styled: name == action and isinstance(styled, Toggle))
+        self._hub.wake()
+
+    def _states_behind(self, names: Collection[str], reading: int) -> Iterator[tuple[State, str, int]]:
+        """`reading` is the domain that asks. The other may have yet to show presses that this one has shown."""
         banked = [bank.presses() for bank in self.router.banks]
         for scope in self.all_scopes():
             for state, waiting in zip(scope.states, banked, strict=True):
                 for name in names:
                     behind = max(0, waiting[name] - banked[reading][name])
-                    state.cancel(name, behind if scope is self.unscoped or name in scope.sight else 0)
+                    yield state, name, behind if scope is self.unscoped or name in scope.sight else 0
 
     def publish(self, domain: Domain, sample: Sample) -> None:
         """Show a sample to every reader."""

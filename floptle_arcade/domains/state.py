@@ -21,6 +21,7 @@ class Presses:
     starts: list[int] = attrs.Factory(list)  # when the latest ones began, oldest first
     count: int = 0
     cancelled: int = 0  # no press up to this number completes a gesture
+    untoggled: int = 0  # `toggled` counts from this number
     last_pass: int | None = None  # None once a switch has spent the latest
 
 
@@ -46,7 +47,7 @@ class State:
 
     def copy(self) -> State:
         presses = {
-            name: Presses(each.starts.copy(), each.count, each.cancelled, each.last_pass)
+            name: Presses(each.starts.copy(), each.count, each.cancelled, each.untoggled, each.last_pass)
             for name, each in self.presses.items()
         }
         return State(self.domain, self.sample, self.sight, self.hidden, self.pushes, presses, self.already_pushed)
@@ -80,6 +81,10 @@ class State:
         presses.cancelled = max(presses.cancelled, presses.count + ahead)
         if (name, 0) in self.pushes or (name, 1) in self.pushes:
             self.pushes = {key: Push(push.sign, None) if key[0] == name else push for key, push in self.pushes.items()}
+
+    def untoggle(self, name: str, ahead: int) -> None:
+        presses = self._record(name)
+        presses.untoggled = presses.count + ahead
 
     def _spend(self, names: Collection[str]) -> None:
         for name in names:

@@ -122,6 +122,7 @@ class Backlog:
         clicked = self._carry_out(event)
         polled = isinstance(plain, KeyEdge | PadEdge) and plain.down  # as a game may, with a key that is not bound
         polled &= not isinstance(plain, KeyEdge) or plain.key in engine.hub.values  # unless a handler took it
+        polled &= not (isinstance(plain, PadEdge) and engine.hub.pads.joining)  # its twin must come in the same frame
         switched = engine.switches != switches and not isinstance(event, PadPlugged | PadUnplugged)
         for player, bank in banks.items():
             theirs, edges = player in concern.players or not concern.players, bank.edges[marks[player] :]

@@ -54,7 +54,7 @@ class Intake:
 
     def begin_frame(self, dt: float, real_dt: float) -> None:
         frame = self.engine.frame
-        if frame.inbox.busy or frame.pressed or frame.released:
+        if frame.inbox.busy or frame.inbox.polls_due:
             self.draws.keep_last_frame()
         self.system.resolve_frame(dt, real_dt)
 

@@ -236,6 +236,14 @@ def serves(binding: AnyBinding, player: int) -> bool:
     return binding.player is None or binding.player == player
 
 
+def is_timed(binding: AnyBinding) -> bool:
+    return (
+        binding.press is not Press.HOLD
+        if isinstance(binding, Binding)
+        else isinstance(binding, Stick) and binding.snap_back
+    )
+
+
 def take_turns(first: AnyBinding, second: AnyBinding) -> bool:
     """Tap, Long and Double on one control exclude each other, so they are no conflict."""
     styles = {each.press for each in (first, second) if isinstance(each, Binding)}

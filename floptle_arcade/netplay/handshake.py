@@ -44,11 +44,11 @@ def check_handshake(data: bytes, input_map: InputMap) -> None:
     try:
         theirs = json.loads(zlib.decompressobj().decompress(data, _MAX_BYTES))
         version = theirs["version"]
-        if version == VERSION and any(type(theirs[term]) is not type(mine[term]) for term in mine):
+        if version in (1, VERSION) and any(type(theirs[term]) is not type(mine[term]) for term in mine):
             raise TypeError
     except (zlib.error, ValueError, KeyError, TypeError, RecursionError):
         raise ValueError("These bytes are not a handshake.") from None
-    if version != VERSION:
+    if version not in (1, VERSION):
         raise HandshakeError(f"The wire version differs: {VERSION} here, {brief(version)} there.")
     problems = [
         f"{term} is {mine[term]!r} here and {brief(theirs[term])} there"

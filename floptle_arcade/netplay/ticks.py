@@ -36,6 +36,8 @@ class Ticks:
 
     def sample(self, dt: float) -> list[NetInput]:
         checks.seconds(dt, "dt")
+        if self._engine.clock.is_needed:
+            self._engine.clock.tick(dt)
         return [NetInput(seat.samplers[TICK].take(dt), self._layout) for seat in self._players()]
 
     def defer(self) -> None:

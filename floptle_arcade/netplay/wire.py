@@ -13,7 +13,7 @@ from floptle_arcade.domains.sample import AxisValue, Sample
 from floptle_arcade.domains.state import components
 from floptle_arcade.maps.input_map import InputMap
 
-VERSION = 1
+VERSION = 2  # adds strengths. An input with none is still written as version 1
 
 
 class Layout(NamedTuple):
@@ -88,7 +88,8 @@ def _floats(value: AxisValue | None, size: int) -> bytes:
 
 def _encode(sample: Sample, layout: Layout) -> Iterator[bytes]:
     places = {name: index for index, name in enumerate(layout.actions)}
-    yield bytes([VERSION])
+    pulled = sorted(places[name] for name in sample.axes if name in places)
+    yield bytes([VERSION if pulled else 1])
     for names in (sample.held, sample.released, sample.interrupted, sample.spent):
         mask = sum(1 << places[name] for name in set(names) if name in places)
         yield mask.to_bytes((len(places) + 7) // 8, "little")
@@ -99,6 +100,9 @@ def _encode(sample: Sample, layout: Layout) -> Iterator[bytes]:
     yield struct.pack("<H", len(split))
     for index, name, size in split:
         yield struct.pack("<H", index) + b"".join(_floats(part, size) for part in sample.splits[name])
+    if pulled:
+        yield struct.pack("<H", len(pulled))
+        yield from (struct.pack("<Hf", index, sample.axes[layout.actions[index]]) for index in pulled)
 
 
 class _Cursor:
@@ -124,8 +128,8 @@ class _Cursor:
 
 def _decode(data: bytes, layout: Layout) -> Sample:
     cursor = _Cursor(data)
-    if (version := cursor.take("B")[0]) != VERSION:
-        raise ValueError(f"The input has wire version {version}, and this library reads version {VERSION}.")
+    if (version := cursor.take("B")[0]) not in (1, VERSION):
+        raise ValueError(f"The input has wire version {version}, and this library reads up to version {VERSION}.")
     held, released, interrupted, spent = (cursor.names(layout.actions) for _ in range(4))
     presses = [layout.actions[index] for index in cursor.take(f"<{cursor.take('<H')[0]}H")]
     _check_edges(held, presses, released, interrupted)
@@ -134,6 +138,11 @@ def _decode(data: bytes, layout: Layout) -> Sample:
     for _ in range(cursor.take("<H")[0]):
         name, size = layout.axes[cursor.take("<H")[0]]
         splits[name] = (cursor.axis(size), cursor.axis(size))
+    for _ in range(cursor.take("<H")[0] if version > 1 else 0):
+        index, strength = cursor.take("<Hf")
+        if not 0 < strength <= 1:
+            raise ValueError("The input has a strength that is not between 0 and 1.")
+        axes[layout.actions[index]] = strength
     return Sample(held, axes, splits, None, (), presses, released, interrupted, spent)
 
 

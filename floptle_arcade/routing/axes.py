@@ -1,4 +1,4 @@
-"""An axis's value for one pass: the strongest of its feeds, smoothed."""
+"""An axis's value for one pass: the strongest of its feeds or their sum, smoothed."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ import math
 from collections.abc import Iterable
 
 from floptle_arcade.maps.bindings import AnyBinding
+from floptle_arcade.maps.entries import Socd
 from floptle_arcade.routing.edges import FRAME, Bank
-from floptle_arcade.routing.feeds import ZERO, AnalogFeed, Feed, PointerFeed, TravelFeed, Vector
+from floptle_arcade.routing.feeds import ZERO, AnalogFeed, Feed, PointerFeed, StickFeed, TravelFeed, Vector
+from floptle_arcade.routing.sums import summed
 
 _TIE = 1e-6
 _SETTLED = 1e-5
@@ -32,6 +34,8 @@ class AxisState:
         self.name = name
         self.two_d = two_d
         self.smoothing = 0.0
+        self.sums_by: tuple[Socd, Socd] | None = None
+        self.filtered: list[StickFeed] = []  # they must see every move, and not only the last before a pass
         self.feeds: dict[tuple[AnyBinding, object, object], Feed] = {}  # by binding and variant, in the map's order
         self.passing = False  # the last read will not hold, so the next pass must read again
         self._banks = banks
@@ -40,6 +44,8 @@ class AxisState:
     def changed(self) -> None:
         tick, frame = self._banks
         tick.axes[self.name] = frame.axes[self.name] = self
+        for feed in self.filtered:
+            feed.moved()
 
     def after_switch(self) -> AxisState:
         """The axis for its new owner: with no taps or travel, but with a smoothed stick where it was."""
@@ -71,6 +77,11 @@ class AxisState:
                 velocities.append(value)
                 if place is None and isinstance(feed, PointerFeed) and feed.has_a_place():
                     place = value if abs(value[0]) > 1e-300 else ZERO
+        if self.sums_by:
+            read = dict(zip(self.feeds.values(), values, strict=True))
+            travel = [read.pop(feed) for feed in list(read) if isinstance(feed, TravelFeed)]
+            velocities = [summed(read, self.sums_by)]
+            values = travel + velocities
         if place is not None:
             result = (place, ZERO, place)
         elif offsets:

@@ -19,7 +19,7 @@ from floptle_arcade.maps.bindings import (
     Stick,
     VirtualStick,
 )
-from floptle_arcade.maps.entries import Axis1, Axis2
+from floptle_arcade.maps.entries import Axis1, Axis2, Combine, Socd
 from floptle_arcade.maps.sources import (
     WHEEL_SIGNS,
     AxisMinus,
@@ -31,7 +31,7 @@ from floptle_arcade.maps.sources import (
 )
 from floptle_arcade.routing.axes import AxisState
 from floptle_arcade.routing.contexts import Owner
-from floptle_arcade.routing.feeds import AnalogFeed, Feed, KeysFeed, PointerFeed, Share, TravelFeed
+from floptle_arcade.routing.feeds import AnalogFeed, Feed, KeysFeed, PointerFeed, Share, StickFeed, TravelFeed
 from floptle_arcade.routing.lines import Side, is_analog, sides_of, virtual_sides
 from floptle_arcade.routing.parts import Gate
 
@@ -46,7 +46,8 @@ def compile_axis(
 ) -> AxisState:
     two_d = isinstance(entry, Axis2)
     axis = old if old and old.two_d == two_d else AxisState(entry.name, two_d, tables.banks)
-    axis.smoothing = entry.smoothing
+    axis.smoothing, axis.filtered = entry.smoothing, []
+    axis.sums_by = _socds(entry) if isinstance(entry, Axis2) and entry.combine is Combine.SUM else None
     builder = _AxisBuilder(tables, axis, entry, owner)
     for binding in dict.fromkeys(bindings):
         assert not isinstance(binding, Binding)
@@ -56,7 +57,7 @@ def compile_axis(
 
 class _AxisBuilder:
     def __init__(self, tables: Tables, axis: AxisState, entry: Axis1 | Axis2, owner: Owner) -> None:
-        self._tables, self._axis, self._socd, self._owner = tables, axis, entry.socd, owner
+        self._tables, self._axis, self._socds, self._owner = tables, axis, _socds(entry), owner
         self._old_feeds, axis.feeds = axis.feeds, {}
         self._old_order, self._bindings = list(self._old_feeds.items()), entry.bindings
 
@@ -64,15 +65,17 @@ class _AxisBuilder:
         tables = self._tables
         match binding:
             case Keys1():
-                self._keys(binding, KeysFeed(self._socd, binding.accel, 1.0, self._axis), [binding.minus, binding.plus])
+                self._keys(
+                    binding, KeysFeed(self._socds, binding.accel, 1.0, self._axis), [binding.minus, binding.plus]
+                )
             case Keys2():
                 sources = [binding.left, binding.right, binding.down, binding.up]
-                self._keys(binding, KeysFeed(self._socd, binding.accel, 1.0, self._axis), sources)
+                self._keys(binding, KeysFeed(self._socds, binding.accel, 1.0, self._axis), sources)
             case Analog():
                 self._analog(binding)
             case Stick():
                 for slot in tables.slots if binding.id is None else (binding.id,):
-                    feed = AnalogFeed(tables.values, _scale(binding), binding.deadzone, binding.curve)
+                    feed = StickFeed(tables.values, _scale(binding), binding, tables.clock)
                     self._read(binding, feed, [sides_of(Pad(axis), (slot,)) for axis in (binding.x, binding.y)], slot)
             case VirtualStick():
                 self._read(binding, AnalogFeed(tables.values, (1.0, 1.0), 0.0, Curve.LINEAR), virtual_sides(binding))
@@ -94,11 +97,11 @@ class _AxisBuilder:
                 feed = AnalogFeed(tables.values, (scale, 0.0), binding.deadzone, binding.curve)
                 self._read(binding, feed, [[side for side in sides if side.line == line]], line, weight)
         else:
-            self._keys(binding, KeysFeed(self._socd, None, scale, self._axis), [None, source])
+            self._keys(binding, KeysFeed(self._socds, None, scale, self._axis), [None, source])
 
     def _adopt(self, binding: AnyBinding, new: F, variant: object = None) -> F:
         """The binding's feed from before the switch, with its taps and travel, or else the new one."""
-        key = (binding, self._socd, variant)
+        key = (binding, self._socds, variant)
         old = self._old_feeds.get(key)
         feed = self._axis.feeds[key] = old if isinstance(old, type(new)) else new
         if feed is new and len(self._old_order) >= len(self._axis.feeds):
@@ -130,6 +133,8 @@ class _AxisBuilder:
         weight: int = 1,
     ) -> None:
         tables, feed = self._tables, self._adopt(binding, feed, variant)
+        if isinstance(feed, StickFeed) and isinstance(binding, Stick) and binding.snap_back:
+            self._axis.filtered.append(feed)
         feed.shares = ([], [])
         for shares, sides in zip(feed.shares, components, strict=False):
             for side in sides:
@@ -156,4 +161,9 @@ def _kept(before: AnyBinding, after: AnyBinding) -> list[tuple[int, int]]:
 
 
 def _scale(binding: Stick | MouseMotion) -> tuple[float, float]:
-    return binding.sensitivity, -binding.sensitivity if binding.invert_y else binding.sensitivity
+    scale, invert_x = binding.sensitivity, isinstance(binding, Stick) and binding.invert_x
+    return -scale if invert_x else scale, -scale if binding.invert_y else scale
+
+
+def _socds(entry: Axis1 | Axis2) -> tuple[Socd, Socd]:
+    return entry.socd, (isinstance(entry, Axis2) and entry.socd_y) or entry.socd

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import Enum
 
@@ -83,6 +84,7 @@ class Owner:
 
 
 UNLISTED = Owner(None, None, 0)
+ALWAYS = Owner("always", 0, sys.maxsize)
 
 
 @attrs.frozen
@@ -91,6 +93,7 @@ class Ownership:
 
     live: dict[str, Owner] = attrs.Factory(dict)
     sights: dict[str, frozenset[str]] = attrs.Factory(dict)  # for each unblocked context, the names its readers see
+    always: frozenset[str] = frozenset()  # what every reader sees, blocked or not
     blocker: str | None = None  # the highest Consume context
     silent: bool = False  # nothing is live: a rebind prompt is waiting, or the map no longer has this player
 
@@ -99,7 +102,7 @@ class Ownership:
         return self.silent or (self.blocker is not None if context is None else context not in self.sights)
 
 
-def ownership(stack: Iterable[Context], player: int, names: Collection[str]) -> Ownership:
+def ownership(stack: Iterable[Context], player: int, names: Collection[str], always: frozenset[str]) -> Ownership:
     """Who owns each of the enabled `names`, given the stack from its top down."""
     contexts = [context for context in stack if context.player in (None, player)]
     live: dict[str, Owner] = {}
@@ -113,8 +116,9 @@ def ownership(stack: Iterable[Context], player: int, names: Collection[str]) -> 
             break
     else:
         live = dict.fromkeys(names, UNLISTED) | live
+    live |= dict.fromkeys(sorted(always), ALWAYS)
     sights = {
-        str(layer.name): frozenset(name for name, owner in live.items() if owner.rank <= layer.rank)
+        str(layer.name): frozenset(name for name, owner in live.items() if owner.rank <= layer.rank) | always
         for layer in reversed(layers)
     }
-    return Ownership(live, sights, blocker)
+    return Ownership(live, sights, always, blocker)

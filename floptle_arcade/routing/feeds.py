@@ -8,17 +8,20 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from floptle_arcade.maps.bindings import Accel, Curve
+from floptle_arcade.maps.bindings import Accel, Curve, Stick
 from floptle_arcade.maps.entries import Socd
 from floptle_arcade.maps.sources import MouseAxis
+from floptle_arcade.routing.clock import Clock
 from floptle_arcade.routing.lines import Line
 from floptle_arcade.routing.parts import Gate, Route, Target, is_open
+from floptle_arcade.routing.sticks import Rebound, snapped
 
 if TYPE_CHECKING:
     from floptle_arcade.routing.axes import AxisState
 
 Vector = tuple[float, float]
 ZERO: Vector = (0.0, 0.0)
+Push = tuple[int, float, int]  # a component, an amount, and the serial of its press
 
 _DIAGONAL = math.sqrt(0.5)
 _SOCD_WINNERS = {Socd.NEUTRAL: 0, Socd.POSITIVE: 1, Socd.NEGATIVE: -1}
@@ -38,6 +41,10 @@ class Feed:
 
     def read(self, domain: int, dt: float) -> Vector:
         return self.steady()
+
+    def pushes(self, value: Vector) -> list[Push]:
+        """What the value that was just read is made of, before SOCD."""
+        return [(component, amount, 0) for component, amount in enumerate(value) if amount]
 
     def unread(self, domain: int) -> None:
         """Put back the taps and travel that the last read took."""
@@ -75,13 +82,13 @@ class AxisKey(Target):
 
 
 class KeysFeed(Feed):
-    def __init__(self, socd: Socd, accel: Accel | None, scale: float, axis: AxisState) -> None:
+    def __init__(self, socds: tuple[Socd, Socd], accel: Accel | None, scale: float, axis: AxisState) -> None:
         super().__init__((scale, scale))
         self.axis = axis
         self.keys = [AxisKey(self, component, sign) for component in (0, 1) for sign in (-1, 1)]
         self.taps = [[0, 0], [0, 0]]  # per domain and component: the sign last pressed
         self.held_secs = [0.0, 0.0]
-        self._socd, self._accel = socd, accel
+        self._socds, self._accel = socds, accel
         self._taken = [0, 0]  # the taps that the last read took
         self._previous = [ZERO, ZERO]
 
@@ -104,6 +111,14 @@ class KeysFeed(Feed):
         self.passing = self.passing or bool(x or y)
         return x, y
 
+    def pushes(self, value: Vector) -> list[Push]:
+        pushes, length = [], math.hypot(*value) or 1.0
+        for component, tapped in enumerate(self._taken):
+            keys = dict(zip((-1, 1), self.keys[2 * component :], strict=False))
+            signs = [sign for sign, key in keys.items() if key.down] or [tapped] * bool(tapped)
+            pushes += [(component, sign * length, keys[sign].serial) for sign in signs]
+        return pushes
+
     def unread(self, domain: int) -> None:
         self.taps[domain] = [new or old for new, old in zip(self.taps[domain], self._taken, strict=True)]
 
@@ -118,13 +133,13 @@ class KeysFeed(Feed):
         if self.gate and not is_open(self.gate):
             x, y = taps
         else:
-            x, y = self._sign(left, right, taps[0]), self._sign(down, up, taps[1])
+            x, y = self._sign(left, right, taps[0], 0), self._sign(down, up, taps[1], 1)
         length = self.scale[0] * _DIAGONAL if x and y else self.scale[0]
         return x * length, y * length
 
-    def _sign(self, minus: AxisKey, plus: AxisKey, tapped: int) -> int:
+    def _sign(self, minus: AxisKey, plus: AxisKey, tapped: int, component: int) -> int:
         if minus.down and plus.down:
-            return _SOCD_WINNERS.get(self._socd, 1 if plus.serial > minus.serial else -1)
+            return _SOCD_WINNERS.get(self._socds[component], 1 if plus.serial > minus.serial else -1)
         return 1 if plus.down else -1 if minus.down else tapped
 
 
@@ -147,7 +162,7 @@ class AnalogFeed(Feed):
     def steady(self) -> Vector:
         if self.gate and not is_open(self.gate):
             return ZERO
-        x, y = self._component(self.shares[0]), self._component(self.shares[1])
+        x, y = self._tilt()
         length = math.hypot(x, y)
         if length <= self._deadzone or self._deadzone == 1:
             return ZERO
@@ -156,12 +171,31 @@ class AnalogFeed(Feed):
             strength *= strength
         return x / length * strength * self.scale[0], y / length * strength * self.scale[1]
 
+    def _tilt(self) -> Vector:
+        return self._component(self.shares[0]), self._component(self.shares[1])
+
     def _component(self, shares: list[Share]) -> float:
         for share in shares:
             value = self._values.get(share.line, 0.0)
             if value * share.sign > 0 and not (share.chords and any(chord.is_armed() for chord in share.chords)):
                 return value * share.weight
         return 0.0
+
+
+class StickFeed(AnalogFeed):
+    def __init__(self, values: Mapping[Line, float], scale: Vector, stick: Stick, clock: Clock) -> None:
+        super().__init__(values, scale, stick.deadzone, stick.curve)
+        self._snap = stick.snap
+        self._rebound = Rebound(clock) if stick.snap_back else None
+
+    def moved(self) -> None:
+        if self._rebound:
+            self._rebound.moved(*super()._tilt())
+
+    def _tilt(self) -> Vector:
+        x, y = super()._tilt()
+        self.passing = self._rebound is not None and self._rebound.includes(x, y)
+        return ZERO if self.passing else snapped(x, y, self._snap) if self._snap else (x, y)
 
 
 class PointerFeed(AnalogFeed):

@@ -11,6 +11,8 @@ from typing import Protocol
 
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
 from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis, MouseButton, PadButton, Pointer, Virtual
+from floptle_arcade.routing.clock import Clock
+from floptle_arcade.routing.key_sets import KeySets
 from floptle_arcade.routing.lines import AT_REST, Line, VirtualLine
 from floptle_arcade.routing.pads import PadEvent, PadInfo, PadSlots
 from floptle_arcade.routing.router import Router
@@ -41,7 +43,7 @@ class RebindPrompt(Protocol):
 class Inbox:
     """What one domain has yet to publish, apart from actions and axes."""
 
-    __slots__ = ("busy", "pointer_moved", "polls_due", "pressed", "released")
+    __slots__ = ("busy", "others_due", "pads_pressed", "pointer_moved", "polls_due", "pressed", "released", "wheel")
 
     def __init__(self) -> None:
         self.busy = True  # False while the domain's next pass has no action or axis to publish
@@ -49,6 +51,9 @@ class Inbox:
         self.pressed = 0
         self.released = 0
         self.pointer_moved = False
+        self.others_due = False  # the pads or the wheel
+        self.pads_pressed: set[int] = set()  # slots
+        self.wheel = 0.0
 
 
 class Hub:
@@ -60,7 +65,10 @@ class Hub:
         self.tick, self.frame = self.inboxes = (Inbox(), Inbox())
         self.polls_held = 0
         self.pointer: tuple[float, float] | None = None
+        self.clock = Clock(self.wake)
         self.pads = PadSlots()
+        self.key_sets = KeySets()
+        self.keys_may_join = False
         self.pad_events: deque[PadEvent] = deque(maxlen=256)
         self.players = 1
         self.last_pads: dict[int, int] = {}  # the slot of each player whose last device is a pad; never mutated
@@ -111,7 +119,22 @@ class Hub:
             self.polls_held ^= bit
             self.tick.released |= bit
             self.frame.released |= bit
+        self.poll_others()
         self.set(line, 0.0, interrupted)
+
+    def poll_others(self, wheel: float = 0.0, pressed_slot: int | None = None) -> None:
+        """A pad or the wheel has news for the raw polls."""
+        for inbox in self.inboxes:
+            inbox.others_due = inbox.polls_due = True
+            inbox.wheel += wheel
+            if pressed_slot:
+                inbox.pads_pressed.add(pressed_slot)
+
+    def interrupt_styles(self, concerned: Callable[[Line | None], bool]) -> None:
+        """End the toggles and waiting taps that these lines began."""
+        for router in self.routers:
+            router.interrupt_styles(lambda _, styled: concerned(styled.line))
+        self.wake()
 
     def release_virtual(self, control: Virtual, interrupted: bool) -> None:
         for line in (control, VirtualLine(control, 0), VirtualLine(control, 1)):
@@ -149,16 +172,3 @@ class Hub:
         if self.players > 1:
             return self.pads.in_slot(player)
         return self.pads.in_slot(self.last_pads.get(player, 0)) or next(iter(self.pads.by_slot()), None)
-
-    def used_pad(self, player: int | None, slot: int) -> None:
-        if player is not None and self.last_pads.get(player) != slot:
-            self.last_pads = {**self.last_pads, player: slot}
-
-    def used_keyboard(self, line: Line) -> None:
-        """With several players, a key counts only for those who have it bound."""
-        if self.players > 1:
-            users = [router.player for router in self.routers if router.binds(line)]
-            self.last_pads = {player: slot for player, slot in self.last_pads.items() if player not in users}
-        else:
-            self.last_pads = {}
-        self.wake()

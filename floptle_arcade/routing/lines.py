@@ -100,7 +100,12 @@ def is_analog(line: Line) -> bool:
     return isinstance(line, MouseAxis | Pointer | Virtual)
 
 
-def pad_slot(line: Line) -> int | None:
+def is_pulled(line: Line) -> bool:
+    """Can it be held part of the way?"""
+    return is_analog(line) and not isinstance(line, MouseAxis | Pointer)
+
+
+def pad_slot(line: Line | None) -> int | None:
     return line.slot if isinstance(line, PadLine) else None
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import attrs
 
@@ -57,14 +57,17 @@ class PadSlots:
     def lowest_vacant(self, start: int = 1) -> int:
         return next(slot for slot in itertools.count(start) if not self.in_slot(slot))
 
-    def choose(self, pad_id: str, model: str, players: int) -> int:
+    def choose(self, pad_id: str, model: str, players: int, on_keys: Collection[int]) -> int:
+        """The players who joined `on_keys` are the last to need a pad."""
         vacant = [slot for slot in sorted(self._last_models) if not self.in_slot(slot)]
         had = [slot for slot in vacant if slot == self._last_slots.get(pad_id)]
         if self.joining:
             return had[0] if had else self.lowest_vacant(players + 1)
         same_model = [slot for slot in vacant if self._last_models[slot] == model]
         never_taken = [slot for slot in range(1, players + 1) if slot not in self._last_models]
-        return (*had, *same_model, *never_taken, *vacant, self.lowest_vacant())[0]
+        choices = [*same_model, *never_taken, *vacant, self.lowest_vacant()]
+        needy = [slot for slot in choices if on_keys and slot <= players and slot not in on_keys]
+        return (*had, *needy, *choices)[0]
 
     def put(self, pad: PadInfo) -> None:
         self.connected[pad.id] = pad

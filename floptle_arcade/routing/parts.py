@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import attrs
 
@@ -49,6 +49,7 @@ class Target:
     """Something that is down while any of its routes is active: an action, or one key of an axis."""
 
     __slots__ = ("count", "down")
+    is_action: ClassVar[bool] = False
 
     def __init__(self) -> None:
         self.count = 0
@@ -63,6 +64,7 @@ class Target:
 
 class ActionTarget(Target):
     __slots__ = ("_banks", "_cut", "_press", "_release")
+    is_action = True
 
     def __init__(self, name: str, banks: tuple[Bank, Bank]) -> None:
         super().__init__()

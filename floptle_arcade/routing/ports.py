@@ -1,4 +1,4 @@
-"""Pads coming, going and joining: who gets which slot, and what the game hears of it."""
+"""Pads coming and going: who gets which slot, and what the game hears of it."""
 
 from __future__ import annotations
 
@@ -8,13 +8,16 @@ import attrs
 
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import MouseButton, PadButton
+from floptle_arcade.routing.hands import Hands
 from floptle_arcade.routing.hub import Hub
 from floptle_arcade.routing.lines import pad_slot
 from floptle_arcade.routing.pads import PadEvent, PadInfo, Rumble
+from floptle_arcade.routing.twins import Twins
 
 
 class Ports:
-    def __init__(self, hub: Hub, slots_changed: Callable[[], None]) -> None:
+    def __init__(self, hub: Hub, hands: Hands, twins: Twins, slots_changed: Callable[[], None]) -> None:
+        self.hands, self.twins = hands, twins
         self._hub = hub
         self._pads = hub.pads
         self._slots_changed = slots_changed
@@ -24,7 +27,9 @@ class Ports:
         """Until it is used, a `doubtful` device gives its slot up to any real pad that would get a later one."""
         if pad in self._pads.connected:
             return
-        info = PadInfo(pad, model, name, self._pads.choose(pad, model, self._hub.players), rumble)
+        info = PadInfo(
+            pad, model, name, self._pads.choose(pad, model, self._hub.players, self._hub.key_sets.dealt or ()), rumble
+        )
         self._doubtful = self._doubtful | {pad} if doubtful else self._doubtful - {pad}
         if doubtful or not self._swap_ahead(info):
             self._put(info)
@@ -40,48 +45,40 @@ class Ports:
     def note_use(self, control: Key | MouseButton | PadButton, pad: str = "") -> None:
         """This press reaches no action, but its device is the one that the player last used."""
         if not isinstance(control, PadButton):
-            self._hub.used_keyboard(control)
+            self.hands.used_keyboard(control)
         elif info := self._pads.connected.get(pad):
-            slot = self.used(info).slot
-            self._hub.used_pad(self._hub.player_of(slot), slot)
-            self._hub.wake()
+            self.hands.used_pad(self.used(info).slot)
 
     def disconnect(self, pad: str) -> None:
-        if info := self._pads.connected.pop(pad, None):
-            for line in list(self._hub.values):
-                if pad_slot(line) == info.slot:
-                    self._hub.lift(line, True)
-            self._announce(info, connected=False)
+        self.twins.forget(pad)
+        self._take_out(pad)
 
-    def start_joining(self) -> None:
-        self._pads.joining = True
-        self._pads.forget_slots()
-        for info in list(self._pads.connected.values()):
-            if info.slot <= self._hub.players:
-                self._move(info, self._pads.lowest_vacant(self._hub.players + 1))
-
-    def stop_joining(self) -> None:
-        self._pads.joining = False
-
-    def join(self, info: PadInfo) -> bool:
-        """A button of this pad was pressed. True if that gave it a player's slot."""
-        if self._pads.joining and info.slot > self._hub.players >= (slot := self._pads.lowest_vacant()):
-            self._move(info, slot)
-            return True
-        return False
+    def exchange(self, first: int, second: int) -> None:
+        """The pads in these slots, if any, change places."""
+        moves = [(pad, new) for old, new in ((first, second), (second, first)) if (pad := self._pads.in_slot(old))]
+        if first != second:
+            for pad, _ in moves:
+                self._take_out(pad.id)
+            for pad, slot in moves:
+                self._put(attrs.evolve(pad, slot=slot))
 
     def _swap_ahead(self, info: PadInfo) -> bool:
         ahead = [each for each in self._pads.by_slot() if each.id in self._doubtful and each.slot < info.slot]
         if self._pads.joining or not ahead:
             return False
-        self.disconnect(ahead[0].id)
-        self._move(info, ahead[0].slot)
+        self._take_out(ahead[0].id)
+        self._take_out(info.id)
+        self._put(attrs.evolve(info, slot=ahead[0].slot))
         self._put(attrs.evolve(ahead[0], slot=info.slot))
         return True
 
-    def _move(self, info: PadInfo, slot: int) -> None:
-        self.disconnect(info.id)
-        self._put(attrs.evolve(info, slot=slot))
+    def _take_out(self, pad: str) -> None:
+        if info := self._pads.connected.pop(pad, None):
+            self._hub.interrupt_styles(lambda line: pad_slot(line) == info.slot)
+            for line in list(self._hub.values):
+                if pad_slot(line) == info.slot:
+                    self._hub.lift(line, True)
+            self._announce(info, connected=False)
 
     def _put(self, info: PadInfo) -> None:
         known_slots = self._pads.count

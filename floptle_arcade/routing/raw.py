@@ -19,15 +19,14 @@ from floptle_arcade.maps.sources import (
 )
 from floptle_arcade.maps.text import wrong_control
 from floptle_arcade.routing.hub import POLL_BITS, Hub
+from floptle_arcade.routing.joining import Joining
 from floptle_arcade.routing.lines import Line, PadLine, VirtualLine, pad_slot
-from floptle_arcade.routing.pads import PadInfo, Rumble
+from floptle_arcade.routing.pads import Rumble
 from floptle_arcade.routing.ports import Ports
 
 _MOTION_X, _MOTION_Y = MouseAxis.MOTION_X, MouseAxis.MOTION_Y  # reading an enum's member is slow
 _MAX_TRAVEL = 1e9
 _INFINITIES = (math.inf, -math.inf)
-_NUDGE_PIXELS = 8  # less than this is a bumped desk, not a change of device
-_DELIBERATE_TILT = 0.5
 
 
 def _within(value: float, low: float, high: float) -> float:
@@ -45,10 +44,11 @@ def _travel(value: float) -> float:
 class RawInput:
     """Where events are written, as `system.raw`. Each counts at once. Games do not make one."""
 
-    def __init__(self, hub: Any, ports: Any) -> None:
+    def __init__(self, hub: Any, ports: Any, joining: Any) -> None:
         self._hub: Hub = hub
         self._ports: Ports = ports
-        self._nudge = 0j
+        self._hands = self._ports.hands
+        self._joining: Joining = joining
 
     def press(self, control: Key | MouseButton | PadButton, pad: str | None = None) -> None:
         """A control went down. A repeat is ignored, and so is a pad that is not connected."""
@@ -57,11 +57,14 @@ class RawInput:
         if bit is None:
             self._press_other(control, pad)
         elif control not in hub.values:
+            if hub.keys_may_join and self._joining.takes_key(control):  # type: ignore[arg-type]
+                self._ports.note_use(control)
+                return
             hub.polls_held |= bit
             hub.tick.pressed |= bit
             hub.frame.pressed |= bit
             if hub.last_pads:
-                hub.used_keyboard(control)  # type: ignore[arg-type]
+                self._hands.used_keyboard(control)  # type: ignore[arg-type]
             hub.set(control, 1.0)  # type: ignore[arg-type]  # no PadButton has a bit
 
     def release(self, control: Key | MouseButton | PadButton, pad: str | None = None) -> None:
@@ -69,6 +72,8 @@ class RawInput:
         hub = self._hub
         bit = POLL_BITS.get(control)
         if bit is None:
+            if pad and hub.pads.joining:
+                self._ports.twins.released(pad)
             if (line := self._other_line(control, pad)) and line in hub.values:
                 hub.lift(line, False)
         elif control in hub.values:
@@ -79,6 +84,7 @@ class RawInput:
 
     def release_all(self, *, pads: bool = True) -> None:
         """Let go of everything, as an interruption: the window lost focus."""
+        self._hub.interrupt_styles(lambda line: pads or pad_slot(line) is None)
         for line in list(self._hub.values):
             if not isinstance(line, Pointer) and (pads or pad_slot(line) is None):
                 self._hub.lift(line, True)
@@ -87,9 +93,7 @@ class RawInput:
         """The mouse travelled this many pixels, with +Y up."""
         hub, dx, dy = self._hub, _travel(dx), _travel(dy)
         if hub.last_pads:
-            self._nudge += complex(dx, dy)
-            if abs(self._nudge) >= _NUDGE_PIXELS:
-                hub.used_keyboard(MouseAxis.MOTION_X)
+            self._hands.moved_mouse(dx, dy)
         if dx:
             hub.travel(_MOTION_X, dx)
         if dy:
@@ -99,7 +103,8 @@ class RawInput:
         """The wheel turned this many notches. Fractions add up."""
         for axis, amount in ((MouseAxis.SCROLL_X, _travel(dx)), (MouseAxis.SCROLL_Y, _travel(dy))):
             if amount:
-                self._hub.used_keyboard(axis)
+                self._hands.used_keyboard(axis)
+                self._hub.poll_others(wheel=amount if axis is MouseAxis.SCROLL_Y else 0.0)
                 self._hub.travel(axis, amount)
 
     def move_pointer(self, x: float, y: float) -> None:
@@ -120,10 +125,8 @@ class RawInput:
         else:
             lines = {control: float(_within(value, -1.0, 1.0))}
         for line, amount in lines.items():
-            if abs(amount) >= _DELIBERATE_TILT:
-                for router in self._hub.routers:
-                    if router.binds(line):
-                        self._hub.used_pad(router.player, router.player)
+            if abs(amount) >= 0.5:
+                self._hands.used_keyboard(line)
             self._move(line, amount)
 
     def move_axis(self, axis: PadAxis, value: float, pad: str) -> None:
@@ -132,9 +135,10 @@ class RawInput:
             raise TypeError(f"{brief(axis)} is not a PadAxis. Use one such as PadAxis.LEFT_STICK_X.")
         value = _within(value, 0.0 if axis in TRIGGER_AXES.values() else -1.0, 1.0)
         if info := self._hub.pads.connected.get(pad):
-            # Only a push counts, so a stick that rests off centre does not take the prompts from the keyboard.
-            if abs(value) >= _DELIBERATE_TILT > abs(self._hub.values.get(PadLine(info.slot, axis), 0.0)):
-                self._used_pad(info := self._ports.used(info))
+            if self._hands.is_push(PadLine(info.slot, axis), value):
+                info = self._ports.used(info)
+                self._hands.used_pad(info.slot)
+            self._hub.poll_others()
             self._move(PadLine(info.slot, axis), value)
 
     def connect_pad(self, pad: str, model: str = "", *, name: str = "", rumble: Rumble | None = None) -> None:
@@ -144,10 +148,6 @@ class RawInput:
     def disconnect_pad(self, pad: str) -> None:
         """A pad left. What it held is released, as an interruption."""
         self._ports.disconnect(pad)
-
-    def _used_pad(self, info: PadInfo) -> None:
-        self._nudge = 0j
-        self._hub.used_pad(self._hub.player_of(info.slot), info.slot)
 
     def _move(self, line: Line, value: float) -> None:
         if value != self._hub.values.get(line, 0.0):
@@ -161,10 +161,11 @@ class RawInput:
             self.press(line)
         elif isinstance(control, PadButton) and line is not None and line not in hub.values:
             info = self._ports.used(hub.pads.connected[str(pad)])
-            if self._ports.join(info):  # the press that joins does nothing else
-                self._used_pad(hub.pads.connected[info.id])
-            else:
-                self._used_pad(info)
+            only_joins = self._joining.takes_button(info, control)
+            if not self._ports.twins.is_twin(info.id):
+                self._hands.used_pad(hub.pads.connected[info.id].slot)
+            if not only_joins:
+                hub.poll_others(pressed_slot=info.slot)
                 hub.set(PadLine(info.slot, control), 1.0)
 
     def _other_line(self, control: object, pad: str | None) -> Line | None:

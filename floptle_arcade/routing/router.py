@@ -2,7 +2,8 @@
 
 Theory of operation. `tables` compiles each binding of a live name into *routes*, one for each side of a line that it
 may read. A route joins a *threshold*, which is down or up, to a *target*: an action, or one key of an axis. A target is
-down while any of its routes is ACTIVE, and going down or up is what banks an edge.
+down while any of its routes is ACTIVE, and going down or up is what banks an edge. A binding with a press style
+has one of `styles` for its target, and that holds the action.
 
 When a line changes, its thresholds move. Each route on the controls that it touches then finds its *situation*, and
 `_NEXT` gives its new state. A switch compiles new routes, `_carried_over` gives each its first state, and the same
@@ -18,11 +19,11 @@ A control remembers two things until it is let go: which names have `heard` this
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from enum import Enum, auto
 
-from floptle_arcade.maps.entries import Entry
 from floptle_arcade.maps.sources import WHEELS, MouseAxis
+from floptle_arcade.routing.clock import Clock
 from floptle_arcade.routing.contexts import Owner
 from floptle_arcade.routing.edges import Bank
 from floptle_arcade.routing.feeds import KeysFeed, TravelFeed
@@ -39,7 +40,8 @@ from floptle_arcade.routing.parts import (
     is_open,
     opened_at,
 )
-from floptle_arcade.routing.tables import Tables
+from floptle_arcade.routing.styles import Styled
+from floptle_arcade.routing.tables import Bound, Tables
 
 
 class _Situation(Enum):
@@ -70,10 +72,10 @@ _TRAVEL_SIDES = {axis: (Side(axis, 1), Side(axis, -1)) for axis in MouseAxis}
 
 
 class Router:
-    def __init__(self, values: Mapping[Line, float], player: int) -> None:
+    def __init__(self, values: Mapping[Line, float], player: int, clock: Clock) -> None:
         self.player = player
         self.banks = (Bank(), Bank())
-        self.tables = Tables(values, self.banks)
+        self.tables = Tables(values, self.banks, clock)
         self._values = values
         self.serial = 0  # counts presses, to order them
 
@@ -139,6 +141,11 @@ class Router:
         if target := self.tables.actions.get(action):
             _tap(target, 0)
 
+    def interrupt_styles(self, concerned: Callable[[str, Styled], bool]) -> None:
+        for (name, *_), styled in self.tables.styled.items():
+            if concerned(name, styled):
+                styled.interrupt()
+
     def end(self, names: Collection[str]) -> None:
         """First half of a switch: these names let go, and what no domain has shown of them is dropped."""
         for name in sorted(names):
@@ -149,27 +156,32 @@ class Router:
 
     def recompile(
         self,
-        entries: Collection[Entry],
+        bound: Bound,
         slots: Sequence[int],
         live: Mapping[str, Owner],
         switched: Collection[str],
         swallowed: Collection[Line],
     ) -> None:
         """Second half of a switch: compile new tables, and decide what each held control now does."""
-        old, new = self.tables, Tables(self._values, self.banks, self.tables)
+        old, new = self.tables, Tables(self._values, self.banks, self.tables.clock, self.tables)
         answers = [side_of(line, self._values[line]) for line in swallowed]
-        new.compile(entries, self.player, slots, live, switched, answers)
+        new.compile(bound, slots, live, switched, answers)
         self.tables = new
         for side in answers:  # the rest of a pull that answered a rebind prompt is the prompt's too
             if control := new.controls.get(physical(side)):
                 control.served = control.served or _PROMPT
         for bank in self.banks:
             bank.axes = dict.fromkeys([*bank.axes, *old.axes]) | new.axes
-        targets: list[Target] = [*old.actions.values()]
+        targets: list[Target] = [*new.styled.values(), *old.actions.values()]
         for axis in new.axes.values():
             targets += [key for feed in axis.feeds.values() if isinstance(feed, KeysFeed) for key in feed.keys]
         for target in targets:
             target.count = 0
+        for style, styled in old.styled.items():
+            if new.styled.get(style) is styled:
+                styled.action.count += styled.holds
+            else:
+                styled.forget()
         for key, route in new.routes.items():
             before = None if route.name in switched else old.routes.get(key)
             if before is None:

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 
-from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding
-from floptle_arcade.maps.entries import Action, Entry, served
+from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, Press
+from floptle_arcade.maps.entries import Action, Entry
 from floptle_arcade.maps.sources import WHEEL_SIGNS, WHEELS, Source
 from floptle_arcade.routing.axes import AxisState
 from floptle_arcade.routing.axis_tables import compile_axis
+from floptle_arcade.routing.clock import Clock
 from floptle_arcade.routing.contexts import Owner
 from floptle_arcade.routing.edges import Bank
-from floptle_arcade.routing.lines import AT_REST, Line, Side, bound_sides, is_analog, physical, sides_of
+from floptle_arcade.routing.lines import AT_REST, Line, Side, bound_sides, is_analog, is_pulled, physical, sides_of
 from floptle_arcade.routing.parts import ActionTarget, Control, Gate, Reach, Route, Target, Threshold
+from floptle_arcade.routing.pulls import PullFeed
+from floptle_arcade.routing.styles import STYLES, Counting, Styled
+
+Bound = Sequence[tuple[Entry, Sequence[AnyBinding]]]  # each entry, with the bindings that one player has for it
 
 _RELEASE_SHARE = 0.8
 _SMALLEST_THRESHOLD = 1e-6  # a threshold of 0 must not hold a control that is at rest
@@ -21,21 +26,23 @@ _SMALLEST_THRESHOLD = 1e-6  # a threshold of 0 must not hold a control that is a
 class Tables:
     """One player's tables. State that must outlive a switch is taken over from the `previous` tables."""
 
-    def __init__(self, values: Mapping[Line, float], banks: tuple[Bank, Bank], previous: Tables | None = None) -> None:
+    def __init__(
+        self, values: Mapping[Line, float], banks: tuple[Bank, Bank], clock: Clock, previous: Tables | None = None
+    ) -> None:
         self.reaches: dict[Line, Reach] = {}
         self.controls: dict[Side, Control] = {}
         self.thresholds: dict[tuple[Side, float], Threshold] = {}
         self.routes: dict[object, Route] = {}
         self.actions: dict[str, ActionTarget] = {}
         self.axes: dict[str, AxisState] = {}
-        self.values, self.banks = values, banks
+        self.styled: dict[tuple[str, Press, object], Styled] = {}
+        self.values, self.banks, self.clock = values, banks, clock
         self._old = previous or self
         self.slots: Sequence[int] = ()
 
     def compile(
         self,
-        entries: Collection[Entry],
-        player: int,
+        mine: Bound,
         slots: Sequence[int],
         live: Mapping[str, Owner],
         switched: Collection[str],
@@ -43,7 +50,6 @@ class Tables:
     ) -> None:
         """`answers` are the controls that went down for a rebind prompt, and are down still."""
         self.slots = slots
-        mine = [(entry, served(entry, player)) for entry in entries]
         for entry, bindings in mine:
             for binding in bindings:
                 self._claim(entry.name, binding, live.get(entry.name))
@@ -52,7 +58,11 @@ class Tables:
                 self._threshold(side, AT_REST)
         for entry, bindings in mine:
             if isinstance(entry, Action) and entry.name in live:
-                self._action(entry, bindings, live[entry.name])
+                self._action(entry, bindings, live[entry.name], entry.name in switched)
+        doubled = {control for _, press, control in self.styled if press is Press.DOUBLE}
+        for (_, _, counted), styled in self.styled.items():
+            if isinstance(styled, Counting):
+                styled.beside_double = counted in doubled
         for control in self.controls.values():
             self._rank_chords(control)
         for entry, bindings in mine:
@@ -119,19 +129,19 @@ class Tables:
         claimant = self.control(side).claimant
         return claimant is None or owner.rank >= claimant.rank
 
-    def add_routes(self, name: str, owner: Owner, binding: Binding, target: Target, resumes: bool) -> list[Route]:
+    def add_routes(
+        self, name: str, owner: Owner, binding: Binding, target: Target, resumes: bool, only: Sequence[Side] = ()
+    ) -> list[Route]:
         on = 1.0 if binding.source in WHEEL_SIGNS else binding.threshold
         modifiers = self.gate(binding.modifiers)
         added = []
-        for side in sides_of(binding.source, self.slots):
+        for side in only or sides_of(binding.source, self.slots):
             if not self.may_read(side, owner):
                 continue
             threshold, control = self._threshold(side, on), self.control(side)
             key = (target, threshold, binding.modifiers)
             if key not in self.routes:
-                self.routes[key] = route = Route(
-                    name, owner, threshold, target, isinstance(target, ActionTarget), resumes, modifiers
-                )
+                self.routes[key] = route = Route(name, owner, threshold, target, target.is_action, resumes, modifiers)
                 control.routes.append(route)
                 for group in modifiers:
                     for modifier in group:
@@ -139,12 +149,35 @@ class Tables:
                 added.append(route)
         return added
 
-    def _action(self, action: Action, bindings: Sequence[AnyBinding], owner: Owner) -> None:
+    def _action(self, action: Action, bindings: Sequence[AnyBinding], owner: Owner, switched: bool) -> None:
         target = self._old.actions.get(action.name) or ActionTarget(action.name, self.banks)
         self.actions[action.name] = target
+        pulled: list[Route] = []
         for binding in bindings:
             assert isinstance(binding, Binding)
-            self.add_routes(action.name, owner, binding, target, action.resume)
+            if binding.press is Press.HOLD:
+                routes = self.add_routes(action.name, owner, binding, target, action.resume)
+                pulled += [route for route in routes if is_pulled(route.threshold.line)]
+                continue
+            for side in sides_of(binding.source, self.slots):
+                if self.may_read(side, owner):
+                    styled = self._styled(action.name, binding, side, switched)
+                    styled.routes += self.add_routes(action.name, owner, binding, styled, action.resume, [side])
+        if pulled:
+            axis = self.axes[action.name] = AxisState(action.name, False, self.banks)
+            axis.feeds[bindings[0], None, None] = PullFeed(self.values, pulled)
+            for route in pulled:
+                self.reach(route.threshold.line).axes[axis] = None
+
+    def _styled(self, name: str, binding: Binding, side: Side, switched: bool) -> Styled:
+        """An action's toggles are one toggle, and so are its turbos. The rest count one control's presses."""
+        kind = STYLES[binding.press]
+        key = (name, binding.press, (physical(side), binding.modifiers) if issubclass(kind, Counting) else None)
+        if key not in self.styled:
+            old = None if switched else self._old.styled.get(key)
+            self.styled[key] = old or kind(self.actions[name], self.clock)
+            self.styled[key].routes = []
+        return self.styled[key]
 
     def _rank_chords(self, control: Control) -> None:
         if chords := [route for route in control.routes if route.modifiers]:

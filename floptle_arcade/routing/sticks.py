@@ -1,0 +1,40 @@
+"""What a stick's options do to its tilt."""
+
+from __future__ import annotations
+
+import math
+
+from floptle_arcade.routing.clock import Clock
+
+_FLICKED = 0.5  # a tilt from which a stick can rebound
+_DELIBERATE = 0.85  # further than a spring throws it
+_REBOUND_SECONDS = 0.1
+
+
+def snapped(x: float, y: float, directions: int) -> tuple[float, float]:
+    """The same length, in the nearest of so many directions."""
+    sector = math.tau / directions
+    angle, length = round(math.atan2(y, x) / sector) * sector, math.hypot(x, y)
+    return round(math.cos(angle), 15) * length, round(math.sin(angle), 15) * length
+
+
+class Rebound:
+    """Knows when a stick that was let go is swinging past the centre."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._way = (0.0, 0.0)  # in which it was last pushed
+        self._let_go_at: float | None = -math.inf  # None while it is pushed
+
+    def moved(self, x: float, y: float) -> None:
+        if self._let_go_at is None and self._along(x, y) < _FLICKED:
+            self._let_go_at = self._clock.now
+        if (length := math.hypot(x, y)) >= _FLICKED and not self.includes(x, y):
+            self._way, self._let_go_at = (x / length, y / length), None
+
+    def includes(self, x: float, y: float) -> bool:
+        just_let_go = self._let_go_at is not None and self._clock.now - self._let_go_at < _REBOUND_SECONDS
+        return just_let_go and (length := math.hypot(x, y)) < _DELIBERATE and self._along(x, y) < -length / 2
+
+    def _along(self, x: float, y: float) -> float:
+        return x * self._way[0] + y * self._way[1]

@@ -1,0 +1,154 @@
+"""Press styles. Each stands between a binding's routes and its action: routes hold it, and it holds the action."""
+
+from __future__ import annotations
+
+import math
+
+from floptle_arcade.maps.bindings import Press
+from floptle_arcade.routing.clock import SLACK, Clock
+from floptle_arcade.routing.lines import Line
+from floptle_arcade.routing.parts import SILENCED, ActionTarget, Route, Target
+
+_TURBO_HALF = 0.05  # seconds down, then as long up, so that a game which reads `pressed` sees it too
+_TAP, _LONG, _DOUBLE = 0.25, 0.4, 0.3
+
+
+class Styled(Target):
+    is_action = True
+
+    def __init__(self, action: ActionTarget, clock: Clock) -> None:
+        super().__init__()
+        self.action = action
+        self.routes: list[Route] = []
+        self.holds = False  # the action down
+        self.line: Line | None = None  # that began the latest press
+        self._clock = clock
+
+    def go_down(self, serial: int, by_press: bool) -> None:
+        self.down = True
+        self.line = next((route.threshold.line for route in self.routes if route.threshold.serial == serial), None)
+        self._pressed(by_press)
+
+    def go_up(self, interrupted: bool) -> None:
+        self.down = False
+        self._released(interrupted)
+
+    def interrupt(self) -> None:
+        """End whatever outlasts the control."""
+        self.forget()
+        self._hold(False, interrupted=True)
+
+    def forget(self) -> None:
+        self._clock.alarms.pop(self._ring, None)
+
+    def _pressed(self, by_press: bool) -> None:
+        raise NotImplementedError
+
+    def _released(self, interrupted: bool) -> None:
+        self._clock.alarms.pop(self._ring, None)
+        self._hold(False, interrupted)
+
+    def _ring(self) -> None:
+        pass
+
+    def _ring_in(self, seconds: float) -> None:
+        self._clock.alarms[self._ring] = self._clock.now + seconds
+
+    def _hold(self, holds: bool, interrupted: bool = False) -> None:
+        if holds != self.holds:
+            self.holds, action = holds, self.action
+            action.count += 1 if holds else -1
+            if holds and not action.down:
+                action.go_down(0, True)
+            elif action.down and not action.count:
+                action.go_up(interrupted)
+
+
+class Toggle(Styled):
+    def _pressed(self, by_press: bool) -> None:
+        self._hold(self.holds != by_press)
+
+    def _released(self, interrupted: bool) -> None:
+        pass
+
+
+class Turbo(Styled):
+    def _pressed(self, by_press: bool) -> None:
+        self._hold(True)
+        self._ring_in(_TURBO_HALF + SLACK)
+
+    def _ring(self) -> None:
+        self._hold(not self.holds)
+        self._ring_in(_TURBO_HALF)
+
+
+class Counting(Styled):
+    """Tap, Long and Double each count one control's presses in the same way, so no two of them answer one press."""
+
+    def __init__(self, action: ActionTarget, clock: Clock) -> None:
+        super().__init__(action, clock)
+        self.beside_double = False
+        self._is_second = False
+        self._pressed_at = self._tapped_at = -math.inf
+
+    def forget(self) -> None:
+        super().forget()
+        self._pressed_at = self._tapped_at = -math.inf
+
+    def _pressed(self, by_press: bool) -> None:
+        now = self._clock.now
+        self._is_second = by_press and self.beside_double and now - self._tapped_at <= _DOUBLE + SLACK
+        self._pressed_at, self._tapped_at = now if by_press and not self._is_second else -math.inf, -math.inf
+
+    def _released(self, interrupted: bool) -> None:
+        if interrupted or any(route.state is SILENCED for route in self.routes):  # a chord has taken the press
+            self._pressed_at = -math.inf
+        if self._held_at_most(_DOUBLE):
+            self._tapped_at = self._clock.now
+        super()._released(interrupted)
+
+    def _held_at_most(self, seconds: float) -> bool:
+        return self._clock.now - self._pressed_at <= seconds + SLACK
+
+
+class Tap(Counting):
+    def _pressed(self, by_press: bool) -> None:
+        super()._pressed(by_press)
+        if self._clock.alarms.pop(self._ring, None) is not None and not self._is_second:
+            self._ring()  # the Double that it waited for has gone
+
+    def _released(self, interrupted: bool) -> None:
+        super()._released(interrupted)
+        if self._held_at_most(_TAP) and self.beside_double:
+            self._ring_in(_DOUBLE + SLACK)
+        elif self._held_at_most(_TAP):
+            self._ring()
+
+    def _ring(self) -> None:
+        self._hold(True)
+        self._hold(False)
+
+
+class Long(Counting):
+    def _pressed(self, by_press: bool) -> None:
+        super()._pressed(by_press)
+        if not self._is_second:
+            self._ring_in(_LONG - SLACK)
+
+    def _ring(self) -> None:
+        self._hold(True)
+
+
+class Double(Counting):
+    def _pressed(self, by_press: bool) -> None:
+        super()._pressed(by_press)
+        self._hold(self._is_second)
+
+
+STYLES: dict[Press, type[Styled]] = {
+    Press.TOGGLE: Toggle,
+    Press.TURBO: Turbo,
+    Press.TAP: Tap,
+    Press.LONG: Long,
+    Press.DOUBLE: Double,
+}
