@@ -8,8 +8,9 @@ from arcade.types import Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.gui import geometry, kinds
-from floptle_arcade.contexts.gui.survey import Spot, Survey, is_dropdown_list, survey
+from floptle_arcade.contexts.gui.survey import Spot, Survey, survey
 from floptle_arcade.contexts.steps import Step
+from floptle_arcade.devices.gui import is_dropdown_list
 
 _LAYOUTS = 3  # a scroll area takes more than one to come to rest
 _NEIGHBOURS = {
@@ -23,6 +24,7 @@ class Focus:
         self.seen = Survey({}, set(), None)
         self._manager = manager
         self._returns: list[gui.UIWidget] = []  # where it was when each popup opened
+        self._opener: gui.UIWidget | None = None  # where it was when a new panel claimed it, without covering it
 
     @property
     def spot(self) -> Spot | None:
@@ -42,17 +44,21 @@ class Focus:
             if self.seen == last:
                 break
         spots, beneath = self.seen.spots, self.seen.beneath
-        for each in beneath:
-            if isinstance(each, gui.UIInputText) and each.active:
+        for each in self._manager.walk_widgets(layer=None):
+            if isinstance(each, gui.UIInputText) and each.active and each not in spots:  # it would keep the keys
                 each.deactivate()
         if self.widget in beneath and self.widget not in self._returns:
             self._returns.append(self.widget)
         back = next((each for each in self._returns if each in spots), None)
         self._returns = [each for each in self._returns if each in beneath]
-        if wanted := self._take_arcades_focus() or self.field or back:
+        if taken := self._take_arcades_focus():
+            if taken not in before.spots and self.widget in spots:
+                self._opener = self.widget
+            self.put(taken)
+        elif wanted := self.field or back:
             self.widget = wanted
         elif self.widget not in spots:
-            self.put(self._successor(before, lost))
+            self.put(self._way_back(lost) or self._successor(before, lost))
 
     def put(self, widget: gui.UIWidget | None) -> None:
         if (field := self.field) and field is not widget:
@@ -91,6 +97,23 @@ class Focus:
             row = {each: rect for each, rect in rects.items() if geometry.is_level(rect, spot.rect)}
             self.put(geometry.next_towards(spot.rect, Step(1, 0), row) or geometry.top_left(row) or spot.widget)
 
+    def tab(self, backwards: bool) -> bool:
+        """Tab goes round a UIFocusGroup in arcade's own order. False outside one."""
+        for group in self._groups():
+            try:
+                group.set_focus(self.widget)
+            except ValueError:  # not one of its widgets
+                continue
+            while group.focused_widget:
+                (group.focus_previous if backwards else group.focus_next)()  # type: ignore[no-untyped-call]
+                if group.focused_widget in self.seen.spots:
+                    self.settle()
+                    return True
+        return False
+
+    def _groups(self) -> list[UIFocusMixin]:
+        return [each for each in self._manager.walk_widgets(layer=None) if isinstance(each, UIFocusMixin)]
+
     def _named_neighbour(self, widget: gui.UIWidget, step: Step) -> gui.UIWidget | None:
         named = getattr(widget, _NEIGHBOURS[step], None)
         return named if named in self.seen.spots else None
@@ -107,9 +130,16 @@ class Focus:
             and (rect := each.rect if len(each.scrollers) == depth else each.shown)
         }
 
+    def _way_back(self, lost: Spot | None) -> gui.UIWidget | None:
+        if lost is None or lost.widget in self.seen.beneath:
+            return None
+        opener, self._opener = self._opener, None
+        return opener if opener in self.seen.spots else None
+
     def _successor(self, before: Survey, lost: Spot | None) -> gui.UIWidget | None:
         spots = self.seen.spots
-        rects = {widget: spot.rect for widget, spot in spots.items() if spot.shown}
+        in_window = self._manager.camera.point_in_view
+        rects = {widget: spot.rect for widget, spot in spots.items() if spot.shown and in_window(spot.shown.center)}
         rects = rects or {widget: spot.rect for widget, spot in spots.items()}
         if is_dropdown_list(self.seen.popup) and self._returns:
             value = getattr(self._returns[-1], "value", None)
@@ -125,8 +155,9 @@ class Focus:
         """A widget with arcade's own focus would answer to Space, wherever the ring is."""
         widget = next((each for each in self.seen.spots if each.focused), None)
         if widget:
-            for group in self._manager.walk_widgets(layer=None):
-                if isinstance(group, UIFocusMixin):
-                    group.set_focus(None)
+            for group in self._groups():
+                group.set_focus(None)
             widget.focused = False
+            if isinstance(widget, gui.UIInputText):  # for which arcade's focus means typing
+                widget.activate()
         return widget

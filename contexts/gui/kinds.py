@@ -6,8 +6,9 @@ from arcade import MOUSE_BUTTON_LEFT, gui
 from arcade.gui.experimental.scroll_area import UIScrollArea
 from arcade.types import Rect
 
-from floptle_arcade.contexts.gui.survey import Spot, canvas_origin, is_dropdown_list
+from floptle_arcade.contexts.gui.survey import Spot, canvas_origin
 from floptle_arcade.contexts.steps import Step
+from floptle_arcade.devices.gui import is_dropdown_list
 
 _SLIDER_STEPS = 20  # for one with no step of its own
 _SCROLL_PIXELS = 40

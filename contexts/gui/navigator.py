@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.gui.cursor import Cursor, cursors_of
+from floptle_arcade.contexts.gui.loans import Loans
 from floptle_arcade.contexts.modal import Command, Modal
 from floptle_arcade.contexts.steps import NAVIGATE, Step
 from floptle_arcade.contexts.stock import MenuNode
 from floptle_arcade.contexts.widget import Widget
-from floptle_arcade.devices.gui import gui_module
+from floptle_arcade.devices.gui import gui_module, unhover
 from floptle_arcade.errors import brief
 from floptle_arcade.ui.style import Style
 
@@ -74,7 +75,7 @@ class GuiNavigator(MenuNode, Widget):
         return False  # the manager has the mouse, and what it leaves goes on to other nodes
 
     def _node_entered(self) -> None:
-        self.__open.enter_context(self.__screen.working())
+        self.__open.enter_context(self.__screen.working(self._node.home().parts.setdefault(Loans, Loans())))
         super()._node_entered()
 
     def _node_left(self) -> None:
@@ -90,6 +91,8 @@ class GuiNavigator(MenuNode, Widget):
             screen.step(command)
             shown = screen.focus.spot and screen.focus.spot.shown
             for cursor in self.__cursors():
+                if cursor.is_shown:
+                    unhover(screen.manager)
                 cursor.put_away(screen.manager.camera.project(shown.center) if shown else None)
         elif command == "Confirm" and not any(each.has_this_press() for each in self.__cursors()):
             screen.confirm()

@@ -13,6 +13,7 @@ from pyglet.math import Vec2
 
 from floptle_arcade.contexts.gui import kinds
 from floptle_arcade.contexts.gui.focus import Focus
+from floptle_arcade.contexts.gui.loans import Loans
 from floptle_arcade.contexts.modal import Modal
 from floptle_arcade.contexts.sideways import Sideways
 from floptle_arcade.contexts.steps import Step
@@ -38,21 +39,20 @@ class GuiScreen:
         self._is_stale = True  # the game has run since the last look at its widgets
 
     @contextlib.contextmanager
-    def working(self) -> Iterator[None]:
-        manager, enabled_here = self.manager, not is_enabled(self.manager)
-        if enabled_here:
-            manager.enable()
-            manager.on_resize(*manager.window.get_size())  # it hears of none while disabled
+    def working(self, loans: Loans) -> Iterator[None]:
+        manager = self.manager
         self._sideways.opened()
         try:
-            with overridden(manager, "dispatch_ui_event", self._hear), followed_by(manager, "draw", self._draw_ring):
+            with (
+                loans.kept_enabled(manager),
+                overridden(manager, "dispatch_ui_event", self._hear),
+                followed_by(manager, "draw", self._draw_ring),
+            ):
                 yield
         finally:
             self._sideways.closed()
             if (field := self.focus.field) and not manager.window.closed:
                 field.deactivate()
-            if enabled_here:
-                manager.disable()
 
     def new_frame(self) -> None:
         self._is_stale = True
@@ -119,6 +119,10 @@ class GuiScreen:
         # Pads come as actions, and Enter submits, so neither may reach the widgets a second time.
         if isinstance(event, UIControllerEvent) or (isinstance(event, gui.UITextInputEvent) and event.text == "\r"):
             return None
+        if isinstance(event, gui.UIKeyPressEvent):
+            self._settle()
+            if event.symbol == arcade.key.TAB and self.focus.tab(bool(event.modifiers & arcade.key.MOD_SHIFT)):
+                return True
         if isinstance(event, gui.UIMouseMovementEvent | gui.UIMousePressEvent):
             if self._is_stale:
                 self._settle()

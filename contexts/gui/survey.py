@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from arcade import gui
-from arcade.gui.experimental.focus import UIFocusMixin
 from arcade.gui.experimental.scroll_area import UIScrollArea
 from arcade.gui.widgets import FocusMode
 from arcade.types import Rect
 from pyglet.math import Vec2
+
+from floptle_arcade.devices.gui import is_dropdown_list
 
 
 class Spot(NamedTuple):
@@ -42,10 +43,6 @@ def survey(manager: gui.UIManager) -> Survey:
                 spots[widget] = spot
                 beneath |= {widget} if trapped is not None and widget not in trapped else set()
     return Survey({widget: spot for widget, spot in spots.items() if widget not in beneath}, beneath, popup)
-
-
-def is_dropdown_list(widget: object) -> bool:
-    return isinstance(widget, UIFocusMixin) and type(widget).__module__ == gui.UIDropdown.__module__
 
 
 def canvas_origin(area: UIScrollArea) -> Vec2:

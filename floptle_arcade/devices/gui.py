@@ -38,8 +38,18 @@ def has_active_field(manager: Any) -> bool:
 
 
 def has_button_at(manager: Any, place: tuple[float, float]) -> bool:
-    widgets = manager.get_widgets_at(manager.adjust_mouse_coordinates(*place), gui_module().UIInteractiveWidget, None)
-    return any(map(_is_visible, widgets))
+    """Or anything else that keeps a click for itself."""
+    point = manager.adjust_mouse_coordinates(*place)
+    return any(_takes_click(each, point) for layer in manager.children.values() for each in layer)
+
+
+def is_dropdown_list(widget: object) -> bool:
+    gui = gui_module()
+    return isinstance(widget, gui.UIBoxLayout) and type(widget).__module__ == gui.UIDropdown.__module__
+
+
+def unhover(manager: Any) -> None:
+    manager.dispatch_ui_event(gui_module().UIMouseMovementEvent(manager, _NOWHERE, _NOWHERE, 0, 0))
 
 
 def deafened(manager: Any) -> contextlib.AbstractContextManager[None]:
@@ -53,6 +63,18 @@ def deafened(manager: Any) -> contextlib.AbstractContextManager[None]:
             dispatch(event)
 
     return overridden(manager, "dispatch_ui_event", hear)
+
+
+def _takes_click(widget: Any, point: tuple[float, float]) -> bool:
+    gui, inside = gui_module(), widget.rect.point_in_rect(point)
+    if not widget.visible:
+        return False
+    if isinstance(widget, gui.experimental.UIScrollArea):  # its children have coordinates of their own
+        return bool(inside)
+    if is_dropdown_list(widget):  # a click anywhere closes it
+        return True
+    solid = isinstance(widget, gui.UIInteractiveWidget | gui.UIMouseFilterMixin | gui.UIDraggableMixin)
+    return (solid and inside) or any(_takes_click(child, point) for child in widget.children)
 
 
 def _is_visible(widget: Any) -> bool:

@@ -50,9 +50,12 @@ class Relay:
 
     def take_key(self, key: Key, calls: Calls) -> bool:
         typing, widgets = self.is_typing(), self._delivery.stage.widgets
+        if typing and widgets:
+            self._untyped = None
+            if widgets.end_typing(key):
+                return True
+            typing = self.is_typing()  # a navigator has just looked, and shuts a field that has been disabled
         self._untyped = None if typing else key
-        if typing and widgets and widgets.end_typing(key):
-            return True
         return self.take(calls) or typing
 
     def hear_release(self, key: Key, calls: Calls) -> None:

@@ -96,6 +96,8 @@ class InputView(Root, arcade.View):
             raise ValueError("split_screen() was given one camera twice. Each player needs their own.")
         tree = self._node_loop.tree
         tree.areas.split(cameras)
+        if self.world_camera in cameras:  # the last camera node to be added has set it
+            self.world_camera = cameras[0]
         tree.caches = {}
 
     def player_area(self, player: int) -> Rect:

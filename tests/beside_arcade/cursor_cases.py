@@ -1,6 +1,7 @@
 import arcade
 import pytest
 from arcade import gui
+from arcade.gui.experimental import UIScrollArea
 from gui_cases import ACCENT, Screen
 
 from floptle_arcade import GuiNavigator, Menu, PadButton, PadCursor, PointerNode, UnknownNameError
@@ -112,3 +113,29 @@ def test_a_wrong_name_is_named(screen):
     with pytest.raises(UnknownNameError, match=r"PadCursor.*Confirm"):
         screen.add_child(PadCursor(click="Confrim"))
     assert screen.children == ()
+
+
+@pytest.mark.parametrize("on", ["list", "message box", "nothing, to close a dropdown"])
+def test_a_click_that_the_gui_keeps_is_no_jump(desk, screen, on):
+    if on == "list":
+        screen.button("Buy", 0, 0, into=screen.ui.add(UIScrollArea(x=300, y=200, width=200, height=80)))
+    elif on == "message box":
+        screen.ui.add(gui.UIMessageBox(width=300, height=200, message_text="Hello"))
+    else:
+        screen.ui.add(gui.UIDropdown(x=0, y=400, options=["Easy"]))
+    screen.ui.enable()
+    cursor = screen.add_child(PadCursor())
+    desk.frames(draw=True)
+    if on.startswith("nothing"):
+        desk.click(9, 410)
+    steer(desk, cursor, 350)
+    assert desk.pad("South") and screen.heard == []
+
+
+def test_a_button_is_not_left_lit_when_the_d_pad_puts_the_cursor_away(desk, screen):
+    screen.button("left", 0, 220)
+    right = screen.button("right", 450, 220)
+    screen.add_child(GuiNavigator(screen.ui))
+    steer(desk, screen.add_child(PadCursor()), 500)
+    assert right.hovered
+    assert desk.pad("DPadLeft") and not right.hovered

@@ -247,3 +247,75 @@ def test_wrong_arguments_are_named(desk):
         GuiNavigator(view)
     with pytest.raises(TypeError, match="on_cancel must be a function"):
         GuiNavigator(gui.UIManager(), on_cancel="back")
+
+
+@pytest.mark.parametrize("how", ["disabled", "hidden", "removed"])
+def test_a_field_that_goes_while_it_is_typed_in_lets_go_of_the_keys(desk, screen, how):
+    field = screen.ui.add(gui.UIInputText(x=0, y=400))
+    screen.button("Next", 0, 100)
+    screen.add_child(GuiNavigator(screen.ui))
+    desk.keys("Enter", "x")
+    field.disabled, field.visible = how == "disabled", how != "hidden"
+    if how == "removed":
+        screen.ui.remove(field)
+    desk.keys(" ", "y", "Enter")
+    assert (screen.clicks, field.text) == (["Next"] * 2, "x")
+
+
+def test_a_click_on_a_disabled_field_starts_no_typing(desk, screen):
+    field = screen.ui.add(gui.UIInputText(x=0, y=400))
+    field.disabled = True
+    screen.button("Next", 0, 100)
+    screen.add_child(GuiNavigator(screen.ui))
+    assert desk.click(9, 410).keys("x", "Enter") and (screen.clicks, field.text) == (["Next"], "")
+
+
+def test_a_manager_that_the_game_enables_too_outlives_the_navigator(desk):
+    class Shop(Screen):
+        def on_show_view(self):
+            self.ui.enable()
+
+    view = Shop()
+    view.button("Buy", 0, 0)
+    navigator = view.add_child(GuiNavigator(view.ui))
+    desk.show(view).remove_child(navigator)
+    assert desk.click(9, 9) and view.clicks == ["Buy"]
+
+
+def test_one_navigator_may_take_a_manager_over_from_another(desk, screen):
+    screen.button("Buy", 0, 0)
+    old, new = (screen.add_child(GuiNavigator(screen.ui)) for _ in range(2))
+    screen.remove_child(old)
+    assert desk.keys("Enter") and screen.clicks == ["Buy"]
+    screen.remove_child(new)
+    assert desk.click(9, 9) and screen.clicks == ["Buy"]
+
+
+def test_the_focus_does_not_start_on_a_widget_that_waits_outside_the_window(desk, screen):
+    screen.button("parked", -500, 300), screen.button("Play", 0, 0)
+    assert screen.add_child(GuiNavigator(screen.ui)).focused.text == "Play"
+
+
+def test_a_form_in_a_focus_group_starts_typing_and_keeps_its_tab_key(desk, screen):
+    name, locked, password = (gui.UIInputText() for _ in range(3))
+    locked.disabled = True
+    group = screen.ui.add(UIFocusGroup(size_hint=(1, 1)))
+    screen.button("Log in", 0, 0, into=group.add(gui.UIBoxLayout(children=[name, locked, password])))
+    group.detect_focusable_widgets()
+    group.set_focus(name)
+    screen.add_child(GuiNavigator(screen.ui))
+    desk.frames(draw=True).slow = True
+    desk.keys("a", " ", "Tab", "s", "Tab", "Enter").do("on_key_press", arcade.key.TAB, arcade.key.MOD_SHIFT)
+    desk.keys("d").frames(20)
+    assert (name.text, password.text, screen.clicks) == ("a ", "sd", ["Log in"])
+
+
+def test_a_side_panel_that_claimed_the_focus_gives_it_back_to_its_opener(desk, screen):
+    buttons, navigator = screen.grid(), screen.add_child(GuiNavigator(screen.ui))
+    assert navigator.focused is buttons["a"]
+    panel = screen.ui.add(UIFocusGroup(x=450, width=190, height=480, size_hint=None))
+    screen.button("Close", 0, 0, into=panel).on_click = lambda event: screen.ui.remove(panel)
+    panel.detect_focusable_widgets()
+    panel.set_focus()
+    assert navigator.focused.text == "Close"
+    assert desk.keys("Enter") and navigator.focused is buttons["a"]

@@ -170,3 +170,9 @@ def test_a_pointer_node_knows_that_it_is_hovered_and_may_still_keep_a_flag_of_th
     assert [desk.point(x, 20) and (low.hovered, high.hovered) for x in (5, 30, 99)] == [(True, False), (False, True), (False, False)]  # fmt: skip
     low.hovered = "mine"
     assert desk.point(5, 20) and low.hovered == "mine"
+
+
+def test_one_picture_again_shows_player_one(desk, split):
+    split.heroes[1].queue_free()
+    split.split_screen()
+    assert desk.colour_at(320, 240) == RED
