@@ -13,6 +13,7 @@ from arcade.types import Rect, RGBOrA255
 from floptle_arcade.devices.attach import MapOrPath, attach, hook_of
 from floptle_arcade.devices.display import dispatch_at_once, run_updates
 from floptle_arcade.devices.gui import gui_module
+from floptle_arcade.devices.handlers import listeners
 from floptle_arcade.errors import brief
 from floptle_arcade.nodes.tree.drawing import Drawing
 from floptle_arcade.nodes.tree.root import Loop, Root
@@ -139,6 +140,11 @@ class _WindowLoop(Loop):
                     self.drawing.draw(screen_space=False)
 
     def draw_screen(self) -> None:
+        stage = self.tree.stage
+        if stage.is_drawing and stage.widgets and self._sections_come_next():  # they would hide an open menu
+            if self._draw_over_sections not in stage.drawn_last:
+                stage.drawn_last.insert(0, self._draw_over_sections)
+            return
         with self.tree.running_a_pass(), self._hook.window.default_camera.activate():
             self.drawing.draw(screen_space=True)
 
@@ -159,6 +165,14 @@ class _WindowLoop(Loop):
                 self._view.ui.disable()
             self.drawing.let_go()
             self.hide()
+
+    def _sections_come_next(self) -> bool:
+        managers = listeners(self._hook.window, "on_draw", arcade.SectionManager)
+        return any(each.view is self._view and each.view_draw_first for each in managers)
+
+    def _draw_over_sections(self) -> None:
+        self.tree.stage.drawn_last.remove(self._draw_over_sections)
+        self.draw_screen()
 
     def _update_headless(self, delta_time: float) -> object:
         if self.tree.passes_running or not self.tree.is_shown():

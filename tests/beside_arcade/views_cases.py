@@ -176,3 +176,18 @@ def test_one_picture_again_shows_player_one(desk, split):
     split.heroes[1].queue_free()
     split.split_screen()
     assert desk.colour_at(320, 240) == RED
+
+
+def test_an_open_menu_shows_over_sections(desk, caplog):
+    class Field(arcade.Section):
+        def on_draw(self):
+            arcade.draw_rect_filled(self.rect, GREEN)
+
+    view = desk.show(GameplayView())
+    sections = arcade.SectionManager(view)
+    sections.add_section(Field(0, 0, 640, 480))
+    sections.enable()
+    menu = view.add_child(Menu("Paused", ["Resume"]))
+    assert desk.frames(4, draw=True).colour_at(320, 215) != GREEN and not caplog.messages
+    menu.close()
+    assert desk.colour_at(320, 215) == GREEN
