@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
+from floptle_arcade.contexts.audience import Audience
 from floptle_arcade.contexts.dialogue_panel import DialoguePanel
 from floptle_arcade.contexts.modal import Command, Modal
 from floptle_arcade.contexts.steps import Step
@@ -54,6 +55,16 @@ class DialogueLine:
     choices: tuple[DialogueChoice, ...] = attrs.field(default=(), converter=_choices)
 
 
+def _texts(lines: Iterable[DialogueLine]) -> Iterator[str]:
+    """Every text of a script. Branches may meet again, so each line is visited once."""
+    waiting, seen = list(lines), set()
+    while waiting:
+        if id(line := waiting.pop()) not in seen:
+            seen.add(id(line))
+            yield from (line.speaker, line.text, *(choice.label for choice in line.choices))
+            waiting += [reply for choice in line.choices for reply in choice.then]
+
+
 class DialogueBox(DialogueNode, Widget):
     """Add it to a View to begin; it removes itself at the end. A line is a DialogueLine, (speaker, text) or text.
 
@@ -73,10 +84,12 @@ class DialogueBox(DialogueNode, Widget):
             self,
             style,
             self.__obey,
-            lambda seconds: self.__panel.type_on(seconds),
+            self.__each_frame,
             lambda point: self.__panel.covers(point, self.selected),
         )
         self._node_modal.dims = False
+        self.__audience = Audience(self._node_modal)
+        self.__checked = False
         self.__script = _lines(lines)
         if not self.__script:
             raise ValueError("A DialogueBox needs at least one line.")
@@ -92,7 +105,7 @@ class DialogueBox(DialogueNode, Widget):
 
     @property
     def shown_text(self) -> str:
-        """The line, as far as it has been typed."""
+        """The line, as far as it has been typed. A Hinted line has each control's label in the place of its glyph."""
         return self.__panel.shown_text
 
     def on_pointer_move(self, event: PointerEvent) -> None:
@@ -111,7 +124,18 @@ class DialogueBox(DialogueNode, Widget):
         return True
 
     def on_draw(self) -> None:
-        self.__panel.draw(self.selected, f"{self.input.hint('Advance')}: next      {self.input.hint('Skip')}: skip")
+        self.__panel.draw(self.selected)
+
+    def _node_left(self) -> None:
+        super()._node_left()
+        self.__audience.forget()
+
+    def __each_frame(self, seconds: float) -> None:
+        if not self.__checked:
+            self.__checked = True
+            self.__audience.check(_texts(self.__script))
+        self.__audience.watch()
+        self.__panel.type_on(seconds)
 
     def __obey(self, command: Command) -> None:
         if isinstance(command, Step) and self.__panel.choice_rows(self.selected):
@@ -142,5 +166,5 @@ class DialogueBox(DialogueNode, Widget):
             self.__on_finish()
 
     def __begin_line(self, skipped: bool = False) -> None:
-        self.__panel = DialoguePanel(self.line, self._node_modal, self.__speed, skipped)
+        self.__panel = DialoguePanel(self.line, self._node_modal, self.__audience, self.__speed, skipped)
         self.selected = self.selected if skipped else 0

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from floptle_arcade.contexts.audience import Audience
 from floptle_arcade.contexts.menu_items import Dial, MenuItem, Scale, change, knob_of
 from floptle_arcade.contexts.menu_panel import MenuPanel
 from floptle_arcade.contexts.menu_row import MenuRow
@@ -43,10 +44,9 @@ class Menu(MenuNode, Widget, Submenu):
         on_close: Callable[[], object] | None = None,
         style: Style | None = None,
     ) -> None:
-        self._node_modal = Modal(
-            self, style, self.__obey, lambda seconds: self.__tidy(), lambda point: self.__panel.covers(point)
-        )
-        self.__panel = MenuPanel(self, self._node_modal)
+        self._node_modal = Modal(self, style, self.__obey, self.__each_frame, lambda point: self.__panel.covers(point))
+        self.__audience = Audience(self._node_modal)
+        self.__panel = MenuPanel(self, self._node_modal, self.__audience)
         self.title = title
         self.text = text
         self.items = [_item(each) for each in listed(items)]
@@ -126,7 +126,13 @@ class Menu(MenuNode, Widget, Submenu):
             if isinstance(child, Submenu) and self._node.home().is_shown():
                 self.remove_child(child)
         self.__sideways.closed()
+        self.__audience.forget()
         super()._node_left()
+
+    def __each_frame(self, seconds: float) -> None:
+        self.__tidy()
+        self.__audience.watch()
+        self.__audience.check([self.title, self.text, *(item.label for item in self.items)])
 
     def __obey(self, command: Command) -> None:
         self.__tidy()

@@ -14,6 +14,7 @@ from floptle_arcade.contexts.submenu import Submenu
 from floptle_arcade.errors import brief
 from floptle_arcade.maps.checks import listed
 from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.ui.hinted import as_text
 
 _MOST_DEFAULT_STEPS = 20
 
@@ -104,7 +105,7 @@ class Scale(Knob):
 
     @property
     def text(self) -> str:
-        return str(self._spell(self.value))
+        return as_text(self._spell(self.value))
 
     @property
     def share(self) -> float:
@@ -221,7 +222,7 @@ class MenuChoice(MenuItem):
         pairs = options.items() if isinstance(options, Mapping) else [(each, each) for each in listed(options)]
         if not pairs:
             raise ValueError(f'{label!r} has no options. Give it a list, such as ["Easy", "Hard"].')
-        self._menu_knob = Dial([(str(text), each) for text, each in pairs])
+        self._menu_knob = Dial([(as_text(text), each) for text, each in pairs])
         if value is not None or any(each is None for _, each in pairs):
             self.value = value
         self.on_change = _callback(label, on_change)

@@ -7,18 +7,20 @@ from typing import TYPE_CHECKING
 from arcade.types import LBWH, XYWH, Rect
 from pyglet.math import Vec2
 
+from floptle_arcade.contexts.audience import Audience
 from floptle_arcade.contexts.fitting import fit_text
 from floptle_arcade.contexts.menu_items import knob_of
 from floptle_arcade.contexts.menu_row import MenuRow
 from floptle_arcade.contexts.modal import Modal, first_shown
+from floptle_arcade.domains.input import hints_of
 
 if TYPE_CHECKING:
     from floptle_arcade.contexts.menu import Menu
 
 
 class MenuPanel:
-    def __init__(self, menu: Menu, modal: Modal) -> None:
-        self._menu, self._modal = menu, modal
+    def __init__(self, menu: Menu, modal: Modal, audience: Audience) -> None:
+        self._menu, self._modal, self._audience = menu, modal, audience
         self._first_row = 0
 
     def covers(self, point: Vec2) -> bool:
@@ -51,17 +53,19 @@ class MenuPanel:
 
     def draw(self) -> None:
         menu, style, unit = self._menu, self._menu.style, self._menu.style.font_size
+        say = hints_of(menu.input).labels.say
         with self._modal.painter as paint:
             panel, rows = self.layout()[0], self.rows()
             room, y = panel.width - 3 * unit, panel.top - 2.4 * unit
             paint.box(self._modal.screen(), style.backdrop, radius=0)
             paint.box(XYWH(panel.x, panel.y, panel.width + 4, panel.height + 4), style.cell, style.corner_radius * 2)
             paint.box(panel, style.panel, radius=style.corner_radius * 1.75)
-            fit_text(paint, menu.title, XYWH(panel.x, y, room, 3.2 * unit), style.text, 1.4, bold=True)
+            title = self._audience.spell(menu.title)
+            fit_text(paint, title, XYWH(panel.x, y, room, 3.2 * unit), style.text, 1.4, bold=True)
             for count, text in enumerate(self._text_rows()):
                 paint.text(text, panel.x, y - (2.2 + 1.4 * count) * unit, style.muted, scale=0.85, align="center")
             for index, row in rows.items():
-                row.draw(paint, index == menu.selected)
+                row.draw(paint, index == menu.selected, self._audience.spell, say)
             if len(rows) < len(menu.items):
                 place = f"{menu.selected + 1} / {len(menu.items)}"
                 paint.text(place, panel.x, panel.bottom + 0.9 * unit, style.muted, scale=0.65, align="center")
@@ -69,7 +73,8 @@ class MenuPanel:
     def _text_rows(self) -> list[str]:
         if not self._modal.can_measure_text():
             return []
-        return self._modal.painter.wrap(self._menu.text, self._width() - 3 * self._menu.style.font_size, 0.85)
+        text = self._audience.spell(self._menu.text)
+        return self._modal.painter.wrap(text, self._width() - 3 * self._menu.style.font_size, 0.85)
 
     def _width(self) -> float:
         units = 36 if any(map(knob_of, self._menu.items)) else 27

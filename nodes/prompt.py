@@ -2,36 +2,14 @@
 
 from __future__ import annotations
 
-import functools
-
-import arcade
-from arcade.types import LBWH, XYWH
-
 from floptle_arcade.domains.input import hints_of
-from floptle_arcade.maps.labels import Family, is_on_pad
 from floptle_arcade.nodes.tree.node import InputNode
-from floptle_arcade.ui.painter import Align, Painter
+from floptle_arcade.ui.glyphs import glyph_for
+from floptle_arcade.ui.hinted import as_text
+from floptle_arcade.ui.painter import SHARE_TO_THE_LEFT, Align, Painter
 from floptle_arcade.ui.style import Style
 
-# arcade bundles art for Xbox pads only. Its sticks and d-pad suit any pad.
-_ANY_PAD_ART = {
-    "Left Stick": "stick_l", "Right Stick": "stick_r", "D-pad": "dpad",
-    **{f"D-pad {way}": f"dpad_{way.lower()}_outline" for way in ("Up", "Down", "Left", "Right")},
-}  # fmt: skip
-_XBOX_ART = {
-    **_ANY_PAD_ART,
-    **{name: f"button_color_{name.lower()}" for name in "ABXY"},
-    **{name: name.lower() for name in ("LB", "RB", "LT", "RT", "LS", "RS", "Guide")},
-    **{name: f"button_{name.lower()}" for name in ("Menu", "View")},
-}
-
-
-@functools.cache
-def _art(name: str) -> arcade.Texture | None:
-    try:
-        return arcade.load_texture(f":resources:input_prompt/xbox/{name}.png")
-    except FileNotFoundError:
-        return None
+_GLYPH_HEIGHT = 2  # of the font's size
 
 
 class Prompt(InputNode):
@@ -59,33 +37,21 @@ class Prompt(InputNode):
     @property
     def width(self) -> float:
         """In pixels, with the caption."""
-        return self.__control_width() + (self.__painter.width(f"  {self.caption}") if self.caption else 0)
+        return self.__control_width() + self.__painter.width(self.__caption())
 
     def on_draw(self) -> None:
-        label, style = self.input.hint(self.name), self.__painter.style
-        if not self.visible or not label:
+        if hints_of(self.input).binding(self.name) is None or not self.visible:
             return
-        left = self.x - self.width * {"left": 0, "center": 0.5, "right": 1}[self.align]
-        width, height, art = self.__control_width(), style.font_size * 1.9, self.__art()
-        if art:
-            arcade.draw_texture_rect(art, XYWH(left + width / 2, self.y, height * 1.3, height * 1.3))
+        left = self.x - self.width * SHARE_TO_THE_LEFT[self.align]
         with self.__painter as paint:
-            if not art:
-                paint.box(LBWH(left, self.y - height / 2 - 2, width, height), style.muted, radius=6)
-                paint.box(LBWH(left, self.y - height / 2 + 1, width, height - 1), style.text, radius=6)
-                paint.text(label, left + width / 2, self.y + 1, style.on_accent, scale=0.8, bold=True, align="center")
-            paint.text(f"  {self.caption}", left + width, self.y)
+            paint.glyph(glyph_for(self.input, self.name), left, self.y, paint.style.font_size * _GLYPH_HEIGHT)
+            paint.text(self.__caption(), left + self.__control_width(), self.y)
 
-    def __art(self) -> arcade.Texture | None:
-        me = self.input
-        binding = hints_of(me).binding(self.name)
-        if binding is None or not is_on_pad(binding):
-            return None
-        name = (_XBOX_ART if hints_of(me).family is Family.XBOX else _ANY_PAD_ART).get(me.label(binding))
-        return _art(name) if name else None
+    def __caption(self) -> str:
+        return f"  {self.__painter.spell(as_text(self.caption), self.input)}" if self.caption else ""
 
     def __control_width(self) -> float:
-        size = self.__painter.style.font_size
-        return max(
-            size * 1.9, 0 if self.__art() else self.__painter.width(self.input.hint(self.name), 0.8, True) + size
-        )
+        height = self.__painter.style.font_size * _GLYPH_HEIGHT
+        if hints_of(self.input).binding(self.name) is None:
+            return height
+        return self.__painter.glyph_width(glyph_for(self.input, self.name), height)

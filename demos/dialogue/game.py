@@ -13,6 +13,7 @@ from floptle_arcade import (
     DialogueChoice,
     DialogueLine,
     GameplayView,
+    Hinted,
     InputEvent,
     Prompt,
     Targeter,
@@ -103,10 +104,10 @@ class Village(GameplayView):
         ]
 
     def _robot(self) -> list[DialogueLine]:
-        pause = self.input.hint("Pause")
         return [
             DialogueLine(
-                "Robot", f"Press {pause} now. The HUD context sits above this dialogue and lets all else pass through."
+                "Robot",
+                Hinted("Press {Pause} now. The HUD context sits above this dialogue and lets all else pass through."),
             ),
             DialogueLine("Robot", "Hold a direction as I finish, and you will walk straight on. Beep."),
         ]

@@ -1,37 +1,32 @@
-"""Draws boxes and plain text as if at once, but keeps the pyglet objects from frame to frame."""
+"""Draws boxes, text and glyphs as if at once, but keeps the pyglet objects from frame to frame."""
 
 from __future__ import annotations
 
-import functools
 import re
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any, Literal
 
 import arcade
 import pyglet
 from arcade.types import Rect
 
+from floptle_arcade.domains.input import Input
+from floptle_arcade.ui.glyphs import Glyph, glyph_for, key_cap
+from floptle_arcade.ui.hinted import Hinted, filled
+from floptle_arcade.ui.lettering import load_fonts, width_of
+from floptle_arcade.ui.pictures import texture_of
+from floptle_arcade.ui.stand_ins import STAND_IN, StandIns
 from floptle_arcade.ui.style import Color, Style
 
 Align = Literal["left", "center", "right"]
+SHARE_TO_THE_LEFT = {"left": 0, "center": 0.5, "right": 1}
 
 _TEXT_LAYER = 1_000_000
-_CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-
-
-@functools.cache
-def _load_fonts() -> None:
-    for weight in ("Regular", "Bold"):
-        arcade.load_font(f":system:fonts/ttf/Liberation/Liberation_Sans_{weight}.ttf")
-
-
-@functools.lru_cache(maxsize=4096)
-def _width(text: str, font_name: str, size: float, bold: bool) -> float:
-    _load_fonts()
-    label = pyglet.text.Label(text, font_name=font_name, font_size=size, weight="bold" if bold else "normal")
-    width = label.content_width
-    label.delete()
-    return width
+_CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\udc00-\udfff]")
+_LINE_BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
+_WORD = re.compile(f"([^ {_LINE_BREAKS}]{{0,200}})( *)(\r\n|[{_LINE_BREAKS}])?")
+_GLYPH_HEIGHT = 1.6  # of the font's size
 
 
 class Painter:
@@ -39,6 +34,7 @@ class Painter:
 
     def __init__(self, style: Style) -> None:
         self.style = style
+        self.stand_ins = StandIns()
         self._batch: Any = None
         self._kept: dict[object, Any] = {}
         self._used: dict[object, Any] = {}
@@ -50,7 +46,7 @@ class Painter:
         return self._batch is not None
 
     def __enter__(self) -> Painter:
-        _load_fonts()
+        load_fonts()
         self._batch = self._batch or pyglet.graphics.Batch()
         self._seen.clear()
         self._shapes = 0
@@ -75,6 +71,29 @@ class Painter:
     def disc(self, x: float, y: float, radius: float, color: Color) -> None:
         self._shape((pyglet.shapes.Circle, max(radius, 0.5), 48), x, y, color)
 
+    def spell(self, text: str, me: Input | None) -> str:
+        """Text for this painter's other methods, in which each of a Hinted text's names is one letter: its glyph."""
+
+        def letter(name: str) -> str:
+            return self.stand_ins.letter_for(key_cap(name) if me is None else glyph_for(me, name))
+
+        clean = STAND_IN.sub(" ", text)
+        return filled(clean, letter) if isinstance(text, Hinted) else clean
+
+    def glyph(self, glyph: Glyph, left: float, y: float, height: float) -> None:
+        texture, ratio = self._picture(glyph, height)
+        key = self._key(texture)
+        sprite = self._kept.pop(key, None)
+        if sprite is None:
+            image = pyglet.image.ImageData(*texture.size, "RGBA", texture.image.tobytes("raw", "RGBA", 0, -1))
+            sprite = pyglet.sprite.Sprite(image, batch=self._batch, group=pyglet.graphics.Group(_TEXT_LAYER))
+            sprite.scale = 1 / ratio
+        self._place(key, sprite, (round(left), round(y - height / 2), 0), (255, 255, 255))
+
+    def glyph_width(self, glyph: Glyph, height: float) -> float:
+        texture, ratio = self._picture(glyph, height)
+        return texture.width / ratio
+
     def text(
         self,
         text: str,
@@ -88,16 +107,21 @@ class Painter:
         room: float | None = None,
     ) -> None:
         """One line, centred on `y`. With `room`, text that is too long is cut with an ellipsis."""
+        if room is not None and STAND_IN.search(text):  # a glyph cannot be cut, so first try smaller
+            sizes = (scale, 0.85 * scale, 0.7 * scale, 0.55 * scale)
+            scale = next((each for each in sizes if self.width(text, each, bold) <= room), scale)
         text = self.fit(text, room, scale, bold)
         size = round(self.style.font_size * scale, 1)
-        look = (text, self.style.font_name, size, bold, align)
-        self._seen[look] += 1
-        key = (look, self._seen[look])
-        label = self._kept.pop(key, None) or pyglet.text.Label(
-            text, font_name=self.style.font_name, font_size=size, weight="bold" if bold else "normal",
-            anchor_x=align, anchor_y="center", batch=self._batch, group=pyglet.graphics.Group(_TEXT_LAYER),
-        )  # fmt: skip
-        self._place(key, label, (round(x), round(y), 0), color or self.style.text)
+        if not STAND_IN.search(text):
+            self._label(text, x, y, color, size, bold, align)
+            return
+        x -= self.width(text, scale, bold) * SHARE_TO_THE_LEFT[align]
+        for run in self.stand_ins.runs(text):
+            if isinstance(run, str):
+                self._label(run, x, y, color, size, bold, "left")
+            else:
+                self.glyph(run, x + 1, y, size * _GLYPH_HEIGHT)
+            x += self._run_width(run, size, bold)
 
     def fit(self, text: str, room: float | None, scale: float = 1.0, bold: bool = False) -> str:
         """One line with no control characters, cut with an ellipsis if it is wider than `room`."""
@@ -107,7 +131,8 @@ class Painter:
         return text[: max(self._fitting(text, room - self.width("\u2026", scale, bold), scale, bold), 1)] + "\u2026"
 
     def width(self, text: str, scale: float = 1.0, bold: bool = False) -> float:
-        return _width(text, self.style.font_name, round(self.style.font_size * scale, 1), bold)
+        size = round(self.style.font_size * scale, 1)
+        return sum(self._run_width(run, size, bold) for run in self.stand_ins.runs(text))
 
     def wrap(self, text: str, room: float, scale: float = 1.0) -> list[str]:
         rows = []
@@ -119,6 +144,48 @@ class Painter:
                 paragraph = paragraph[count:]
             rows.append(paragraph)
         return rows
+
+    def rows(self, text: str, start: int, room: float, scale: float = 1.0) -> Iterator[tuple[int, str]]:
+        """Wraps a long text from `start`, a word at a time and only as far as it is asked. Each row has its place."""
+        at, used, space = start, 0.0, self.width(" ", scale)
+        while at < len(text) and (word := _WORD.match(text, at)):
+            width = self.width(_CONTROL_CHARACTERS.sub(" ", word[1]), scale)
+            if used + width > room and word[1]:
+                at += 0 if at > start else max(1, self._fitting(word[1], room, scale, False))
+                if at == word.end(1):  # one letter that is wider than the room
+                    used, at = room, word.end(2)
+                    continue
+                yield start, text[start:at]
+                start, used = at, 0
+                continue
+            at, used = word.end(), used + width + space * len(word[2])
+            if word[3]:
+                yield start, text[start : word.end(2)]
+                start, used = at, 0
+        if start < len(text):
+            yield start, text[start:]
+
+    def _label(self, text: str, x: float, y: float, color: Color | None, size: float, bold: bool, align: Align) -> None:
+        key = self._key((text, self.style.font_name, size, bold, align))
+        label = self._kept.pop(key, None) or pyglet.text.Label(
+            text, font_name=self.style.font_name, font_size=size, weight="bold" if bold else "normal",
+            anchor_x=align, anchor_y="center", batch=self._batch, group=pyglet.graphics.Group(_TEXT_LAYER),
+        )  # fmt: skip
+        self._place(key, label, (round(x), round(y), 0), color or self.style.text)
+
+    def _run_width(self, run: str | Glyph, size: float, bold: bool) -> float:
+        if isinstance(run, str):
+            return width_of(run, self.style.font_name, size, bold)
+        return self.glyph_width(run, size * _GLYPH_HEIGHT) + 2
+
+    def _picture(self, glyph: Glyph, height: float) -> tuple[arcade.Texture, float]:
+        """In the screen's own pixels, and how many of those make one of the window's."""
+        ratio = arcade.get_window().get_pixel_ratio()
+        return texture_of(glyph.pieces, round(height * ratio), self.style), ratio
+
+    def _key(self, look: object) -> object:
+        self._seen[look] += 1
+        return look, self._seen[look]
 
     def _fitting(self, text: str, room: float, scale: float, bold: bool) -> int:
         """How many characters fit."""

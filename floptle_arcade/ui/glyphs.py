@@ -1,0 +1,116 @@
+"""Which pictures stand for a binding. They go by its controls and the pad's family, since labels are translated."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from floptle_arcade.domains.input import Input, hints_of
+from floptle_arcade.maps.bindings import AnyBinding, Keys1, Keys2, MouseMotion, Stick, VirtualStick
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.labels import Labels
+from floptle_arcade.maps.sources import (
+    LEFT_STICK,
+    RIGHT_STICK,
+    TRIGGER_AXES,
+    AxisMinus,
+    AxisPlus,
+    MouseAxis,
+    MouseButton,
+    Pad,
+    PadButton,
+    PadControl,
+    Source,
+)
+
+
+class Piece(NamedTuple):
+    """The picture named `art`, or else a key cap with `text` on it. A `bare` piece is the text alone."""
+
+    text: str
+    art: str = ""
+    bare: bool = False
+
+
+class Glyph(NamedTuple):
+    label: str
+    pieces: tuple[Piece, ...]
+
+
+# By Family. "xbox/" is arcade's art, whose sticks and d-pad suit any pad. The rest is drawn by art.py.
+_BUTTONS: dict[PadControl, tuple[str, str, str]] = {
+    PadButton.SOUTH: ("xbox/button_color_a", "shape/cross", "round/B"),
+    PadButton.EAST: ("xbox/button_color_b", "shape/circle", "round/A"),
+    PadButton.WEST: ("xbox/button_color_x", "shape/square", "round/Y"),
+    PadButton.NORTH: ("xbox/button_color_y", "shape/triangle", "round/X"),
+    PadButton.LEFT_BUMPER: ("xbox/lb", "bumper/L1", "bumper/L"),
+    PadButton.RIGHT_BUMPER: ("xbox/rb", "bumper/R1", "bumper/R"),
+    PadButton.LEFT_TRIGGER: ("xbox/lt", "trigger/L2", "trigger/ZL"),
+    PadButton.RIGHT_TRIGGER: ("xbox/rt", "trigger/R2", "trigger/ZR"),
+    PadButton.SELECT: ("xbox/button_view", "symbol/share", "symbol/minus"),
+    PadButton.START: ("xbox/button_menu", "symbol/options", "symbol/plus"),
+    PadButton.MODE: ("xbox/guide", "round/PS", "symbol/home"),
+    PadButton.LEFT_STICK: ("xbox/ls", "round/L3", "xbox/stick_side_l"),
+    PadButton.RIGHT_STICK: ("xbox/rs", "round/R3", "xbox/stick_side_r"),
+}
+_BUTTONS |= {half: _BUTTONS[button] for button, axis in TRIGGER_AXES.items() for half in (axis, AxisPlus(axis))}
+_WAYS = ("Up", "Down", "Left", "Right")
+_ARROWS = [Key(f"Arrow{way}") for way in _WAYS]
+_DPAD = tuple(PadButton(f"DPad{way}") for way in _WAYS)
+_ANY_PAD: dict[tuple[PadControl, ...], str] = {
+    _DPAD: "xbox/dpad",
+    (PadButton.DPAD_LEFT, PadButton.DPAD_RIGHT): "xbox/dpad_horizontal",
+    (PadButton.DPAD_DOWN, PadButton.DPAD_UP): "xbox/dpad_vertical",
+    **{(button,): f"xbox/dpad_{way.lower()}" for button, way in zip(_DPAD, _WAYS, strict=True)},
+}
+for _stick, (_x, _y) in (("xbox/stick_l", LEFT_STICK), ("xbox/stick_r", RIGHT_STICK)):
+    _ANY_PAD |= {
+        (_x, _y): _stick, (_x,): f"{_stick}_horizontal", (_y,): f"{_stick}_vertical",
+        (AxisMinus(_x),): f"{_stick}_left", (AxisPlus(_x),): f"{_stick}_right",
+        (AxisMinus(_y),): f"{_stick}_down", (AxisPlus(_y),): f"{_stick}_up",
+    }  # fmt: skip
+
+
+def glyph_for(me: Input, control: str | AnyBinding) -> Glyph:
+    """For a binding, or for the one that this player is shown for a name."""
+    hints = hints_of(me)
+    labels, binding = hints.labels, hints.binding(control) if isinstance(control, str) else control
+    if binding is None:
+        return key_cap(labels.say("(not bound)"))
+    held = [piece for source in binding.requires for piece in (*_of_source(source, labels), Piece("+", bare=True))]
+    return Glyph(labels.of_binding(binding), (*held, *_of_binding(binding, labels)))
+
+
+def key_cap(label: str) -> Glyph:
+    return Glyph(label, (Piece(label),))
+
+
+def _of_binding(binding: AnyBinding, labels: Labels) -> list[Piece]:
+    if isinstance(binding, MouseMotion):
+        return [Piece(labels.say("Mouse"), "mouse/Motion")]
+    if isinstance(binding, VirtualStick) or list(binding.parts.values()) == _ARROWS:
+        return [Piece(labels.of_binding(binding))]
+    if not isinstance(binding, Keys1 | Keys2 | Stick):
+        return _of_source(binding.source, labels)
+    sources = list(binding.parts.values()) or binding.sources
+    pads = [source for source in sources if isinstance(source, Pad)]
+    on_one_pad = len(pads) == len(sources) and len({pad.id for pad in pads}) == 1
+    if on_one_pad and (art := _ANY_PAD.get(tuple(pad.ctrl for pad in pads))):
+        whole = Stick(None, binding.x, binding.y) if isinstance(binding, Stick) else binding
+        return [*_whose(pads[0], labels), Piece(labels.of_binding(whole), art)]
+    if isinstance(binding, Keys2):
+        in_order = (binding.up, binding.left, binding.down, binding.right)
+        return [piece for source in in_order for piece in _of_source(source, labels)]
+    return [*_of_source(sources[0], labels), Piece("/", bare=True), *_of_source(sources[1], labels)]
+
+
+def _of_source(source: Source, labels: Labels) -> list[Piece]:
+    if isinstance(source, Pad):
+        control = source.ctrl
+        art = _BUTTONS[control][labels.family.value] if control in _BUTTONS else _ANY_PAD.get((control,), "")
+        return [*_whose(source, labels), Piece(labels.of_source(Pad(control)), art)]
+    art = f"mouse/{source.value}" if isinstance(source, MouseButton | MouseAxis) else ""
+    return [Piece(labels.of_source(source), art)]
+
+
+def _whose(pad: Pad, labels: Labels) -> list[Piece]:
+    return [Piece(labels.say("Pad {number}", number=pad.id), bare=True)] if pad.id else []
