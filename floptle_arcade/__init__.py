@@ -83,6 +83,7 @@ if TYPE_CHECKING:
         DebugOverlay,
         FollowCamera,
         FreeCamera,
+        Hinted,
         InputEvent,
         InputNode,
         InputView,
@@ -102,6 +103,7 @@ if TYPE_CHECKING:
         TargetNode,
         Timer,
         TopDownWalker,
+        glyph,
     )
     from floptle_arcade.profiles import Profiles
 
@@ -109,7 +111,7 @@ __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "Accel", "Action", "Analog", "Axis1", "Axis2", "AxisMinus", "AxisPlus",
     "BindFilter", "Binding", "Combine", "Conflict", "ConsumeMode", "Context", "ContextStack", "ControlsScreen",
     "ControlsView", "Curve", "DebugOverlay", "Device", "DialogueBox", "DialogueChoice", "DialogueLine", "DialogueNode",
-    "FollowCamera", "FreeCamera", "GameplayNode", "GameplayView", "GuiNavigator", "HandshakeError", "Input",
+    "FollowCamera", "FreeCamera", "GameplayNode", "GameplayView", "GuiNavigator", "HandshakeError", "Hinted", "Input",
     "InputEvent", "InputMap", "InputNode", "InputSystem", "InputView", "Key", "Keys1", "Keys2", "LockoutError",
     "MapError", "MapReloader", "Menu", "MenuChoice", "MenuItem", "MenuNode", "MenuSlider", "MenuToggle", "MenuView",
     "Motion", "MouseAxis", "MouseButton", "MouseMotion", "NetInput", "OnConflict", "OnScreenButton", "OnScreenStick",
@@ -117,7 +119,7 @@ __all__ = [
     "Pointer", "PointerEvent", "PointerNode", "PredictedNode", "Press", "ProcessMode", "Profiles", "Prompt",
     "PromptFamily", "RawInput", "RollbackSession", "SessionStatus", "Socd", "SteeringWalker", "Stick", "Style", "Sword",
     "TargetNode", "Targeter", "Timer", "TopDownWalker", "UnknownNameError", "Virtual", "VirtualStick", "attach",
-    "check_handshake", "handshake",
+    "check_handshake", "glyph", "handshake",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

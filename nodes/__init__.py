@@ -14,10 +14,13 @@ from floptle_arcade.nodes.timer import Timer
 from floptle_arcade.nodes.tree.node import InputEvent, InputNode, PredictedNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.view import InputView
+from floptle_arcade.ui.hinted import Hinted
+from floptle_arcade.ui.pictures import glyph
 from floptle_arcade.ui.style import Style
 
 __all__ = [
-    "DebugOverlay", "FollowCamera", "FreeCamera", "InputEvent", "InputNode", "InputView", "MapReloader",
+    "DebugOverlay", "FollowCamera", "FreeCamera", "Hinted", "InputEvent", "InputNode", "InputView", "MapReloader",
     "OnScreenButton", "OnScreenStick", "PlatformerCharacter", "PointerEvent", "PointerNode", "PredictedNode",
     "ProcessMode", "Prompt", "SteeringWalker", "Style", "Sword", "TargetNode", "Targeter", "Timer", "TopDownWalker",
+    "glyph",
 ]  # fmt: skip
