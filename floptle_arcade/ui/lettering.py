@@ -38,7 +38,7 @@ def window_exists() -> bool:
 
 
 def stencil(text: str, font_name: str, size: float, height: int, has_window: bool) -> Image.Image:
-    """Bold text, white on black. Only pyglet finds a font for every script, and it needs a window."""
+    """Bold text, white on black. Only pyglet finds a font by its name, and it needs a window."""
     pixels = size * 4 / 3
     baseline = round(height / 2 - 0.36 * pixels)
     if not has_window:
