@@ -86,23 +86,26 @@ class Hints(InputNode):
 
 
 class Hunt(GameplayView):
-    def __init__(self, settings: Settings, title: Callable[[], arcade.View]) -> None:
+    def __init__(self, settings: Settings, players: list[int], title: Callable[[], arcade.View]) -> None:
         super().__init__()
-        self._settings, self._title, self.gems_left = settings, title, GEMS
+        self._settings, self._players, self._title, self.gems_left = settings, players, title, GEMS
         meadow, chance = self.add_child(Meadow(28, 20)), random.Random(3)
         x, y = meadow.bounds.center
         self.add_child(Sign(":resources:images/tiles/signRight.png", 0.5, x + 140, y + 110))
         for _ in range(GEMS):
             place = chance.uniform(160, 2 * x - 160), chance.uniform(160, 2 * y - 160)
             self.add_child(Gem(chance.choice(["Blue", "Red", "Yellow"]), *place))
-        self.hunters, cameras = [], []
-        for player, name in enumerate([settings.hero, "Explorer" if settings.hero == "Robot" else "Robot"], 1):
+        self.hunters, cameras = {}, []
+        for player, name in zip(
+            players, [settings.hero, "Explorer" if settings.hero == "Robot" else "Robot"], strict=False
+        ):
             hunter = self.add_child(Hunter(x - 380 + 260 * player, y + 50, meadow.walls, HEROES[name]), player)
             hunter.speed = settings.speed
             hunter.add_child(Hints(hunter.add_child(Targeter())))
             cameras.append(hunter.add_child(FollowCamera(hunter, meadow.bounds)).camera)
-            self.hunters.append(hunter)
-        self.split_screen(*cameras)
+            self.hunters[player] = hunter
+        if len(cameras) > 1:
+            self.split_screen(*cameras)
         self.clock = self.add_child(Timer(LENGTHS[settings.length], lambda: self._end("Time is up")))
         self.add_child(PauseButton(MenuItem("Title", self._leave), controls=ControlsScreen(contexts=[HUD])))
 
@@ -110,7 +113,8 @@ class Hunt(GameplayView):
         self.clear()
         self.draw_world()
         middle, (minutes, seconds) = self.width / 2, divmod(math.ceil(self.clock.time_left), 60)
-        arcade.draw_lbwh_rectangle_filled(middle - 3, 0, 6, self.height, STYLE.panel)
+        if len(self.hunters) > 1:
+            arcade.draw_lbwh_rectangle_filled(middle - 3, 0, 6, self.height, STYLE.panel)
         arcade.draw_lbwh_rectangle_filled(0, self.height - 44, self.width, 44, STYLE.panel)
         write(self._settings.team[:40], 20, self.height - 22, bold=True)
         write(f"{minutes}:{seconds:02}", middle, self.height - 22, 18, STYLE.accent, bold=True, anchor="center")
@@ -118,7 +122,7 @@ class Hunt(GameplayView):
         self.draw_screen()
 
     def found(self, colour: str, player: int) -> None:
-        self.hunters[player - 1].bag[colour] += 1
+        self.hunters[player].bag[colour] += 1
         self.gems_left -= 1
         if self._settings.rumble:
             self.input.player(player).rumble(0.5, 0.15)
@@ -126,7 +130,7 @@ class Hunt(GameplayView):
             self._end("You found them all")
 
     def _end(self, verdict: str) -> None:
-        again = MenuItem("Play again", lambda: self.window.show_view(Hunt(self._settings, self._title)))
+        again = MenuItem("Play again", lambda: self.window.show_view(Hunt(self._settings, self._players, self._title)))
         self.add_child(Menu(verdict, [again, ("Title", self._leave)], closable=False))
 
     def _leave(self) -> None:

@@ -11,7 +11,7 @@ from arcade import gui
 from arcade.gui.experimental.scroll_area import UIScrollArea
 from arcade.types import Color
 
-from floptle_arcade import ControlsScreen, GuiNavigator, MenuView, PadCursor, Prompt
+from floptle_arcade import ControlsScreen, GuiNavigator, Lobby, MenuView, PadCursor, Prompt
 from floptle_arcade.demos.common import HUD, STYLE, PromptBar, pose
 from floptle_arcade.demos.coop.hunt import Hunt
 from floptle_arcade.demos.coop.settings import HEROES, LENGTHS, Settings
@@ -60,11 +60,19 @@ class Title(Screen):
         self.show(
             label("Gem Hunt", 36),
             label("Two players, on one keyboard or on pads", 12),
-            button("Play", lambda: self.window.show_view(Hunt(settings, partial(Title, settings)))),
+            button("Play", lambda: self.window.show_view(Gathering(settings))),
             button("Options", lambda: self.window.show_view(Options(settings))),
             button("Controls", lambda: self.add_child(ControlsScreen(contexts=[HUD]))),
             button("Quit", arcade.exit),
         )
+
+
+class Gathering(MenuView):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        title, show = partial(Title, settings), self.window.show_view
+        self.add_child(Meadow(20, 12))
+        self.add_child(Lobby(lambda players: show(Hunt(settings, players, title)), on_cancel=lambda: show(title())))
 
 
 class Options(Screen):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import arcade
 
-from floptle_arcade import GameplayView, Menu, MenuItem, NetInput, PadEvent, RollbackSession, SessionStatus
+from floptle_arcade import GameplayView, Lobby, Menu, MenuItem, NetInput, PadEvent, RollbackSession, SessionStatus
 from floptle_arcade.demos.common import PauseButton, open_window
 from floptle_arcade.demos.fighter.arena import Arena
 from floptle_arcade.demos.fighter.art import Stage
@@ -24,16 +24,22 @@ class Versus(GameplayView):
         self.arena = self.add_child(Arena())
         self.add_child(Stage(self.arena))
         self.hud = self.add_child(Hud(self.arena, local_players))
-        restart = [MenuItem("Restart", lambda: self.arena.load(Match()), closes=True)] if local_players == 2 else []
-        self.pause = self.add_child(PauseButton(*restart, pauses=local_players == 2))
+        extras = [MenuItem("Restart", self._restart, closes=True), MenuItem("Players", self._gather, closes=True)]
+        self.pause = self.add_child(PauseButton(*extras) if local_players == 2 else PauseButton(pauses=False))
+        if local_players == 2:
+            self._gather()
         self._felt = [FULL_HEALTH, FULL_HEALTH]
         self._seats = {1: 1, 2: 2}  # which local player feels each fighter's hits
 
-    def on_pad_event(self, event: PadEvent) -> None:
-        if event.player in self._seats.values() and not event.connected:
-            self.pause.open(f"Player {event.player}'s pad is unplugged.")
-        elif event.connected:
-            self.pause.menu.text = ""
+    def _gather(self) -> None:
+        """A lone player gets a fighter who stands still, to practise on."""
+        self.remove_child(self.hud)
+        self.add_child(Lobby(lambda players: self._restart()))
+
+    def _restart(self) -> None:
+        if self.hud.parent is None:
+            self.add_child(self.hud)
+        self.arena.load(Match())
 
     def on_late_update(self, delta_time: float) -> None:
         """Rumble is an effect, so it belongs to frames: a rollback must not repeat it."""
@@ -69,6 +75,12 @@ class OnlineVersus(Versus):
             self._ended = True
             print(session.problem, flush=True)
             self.add_child(Menu("The match has ended", [("Quit", arcade.exit)], text=session.problem, closable=False))
+
+    def on_pad_event(self, event: PadEvent) -> None:
+        if event.player == 1 and not event.connected:
+            self.pause.open("Your pad is unplugged.")
+        elif event.connected:
+            self.pause.menu.text = ""
 
     def on_hide_view(self) -> None:
         arcade.schedule(self._keep_alive, 0.25)  # the other player waits while the controls screen is up

@@ -11,6 +11,7 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable
+from typing import Any
 
 from floptle_arcade.domains.draws import Draws
 from floptle_arcade.intake.backlog import LIMIT, Backlog
@@ -29,6 +30,7 @@ class Intake:
         self.draws = Draws(self.engine)
         self.timed: deque[tuple[Event, float]] = deque()
         self.backlog = Backlog(self.engine, self.delivery)
+        self.watcher: Callable[[Any], None] | None = None  # is given the root of the shown tree, before each frame
         self._in_a_frame = False
         self.engine.catch_up = self._catch_up
 

@@ -37,9 +37,9 @@ class KeySets:
         """The set that this key would bring in."""
         taken = set((self.dealt or {}).values())
         sets = {binding.player for entry in entries_of(input_map) for binding in entry.bindings if is_on(binding, line)}
-        if sets & taken or (None in sets and taken):
+        if sets & taken:
             return None
-        return min((keys for keys in sets if keys), default=1 if sets else None)
+        return min((keys for keys in sets if keys), default=1 if sets and not taken else None)
 
 
 def is_on(binding: AnyBinding, line: Line, slot: int = 1) -> bool:

@@ -64,7 +64,7 @@ class RawInput:
             hub.tick.pressed |= bit
             hub.frame.pressed |= bit
             if hub.last_pads:
-                self._hands.used_keyboard(control)  # type: ignore[arg-type]
+                self._hands.used_keyboard(control)
             hub.set(control, 1.0)  # type: ignore[arg-type]  # no PadButton has a bit
 
     def release(self, control: Key | MouseButton | PadButton, pad: str | None = None) -> None:

@@ -101,6 +101,8 @@ class Loop:
 
     def frame(self, dt: float, real_dt: float) -> None:
         self.show()
+        if self.intake.watcher:
+            self.intake.watcher(self.root)
         if self.tree.areas.cameras:
             self.tree.areas.fit()
         if self.tree.stage.touchables:

@@ -75,7 +75,7 @@ class Tree:
         self.passes_running = 0
         self.parts: dict[object, Any] = {}  # what the stock nodes of one tree share
         self.doomed: list[NodeState] = []
-        self._view, self._intake = root, intake
+        self._view, self.intake = root, intake
         self.adopt(self.root)
 
     def stays(self) -> list[Stay]:
@@ -151,7 +151,7 @@ class Tree:
 
     def _catch_up(self, top: NodeState) -> None:
         """The switch would do this too, but with the nodes half in the tree."""
-        if self._intake.timed and any(state.node.input_context or state.pushed for state in top.walk()):
+        if self.intake.timed and any(state.node.input_context or state.pushed for state in top.walk()):
             self.engine.catch_up()
 
     def _enter(self, state: NodeState) -> None:

@@ -25,7 +25,7 @@ def test_a_stopped_clock_makes_up_no_polled_press():
     assert game.tick().me.presses() == [] and not any(map(game.me.key_just_pressed, Key))
 
 
-@pytest.mark.parametrize("version", [0, 2])
+@pytest.mark.parametrize("version", [0, 3])
 def test_any_other_wire_version_is_named(version):
     with pytest.raises(ValueError, match=f"wire version {version}"):
         NetInput.from_bytes(bytes([version]) + IDLE[1:], MAP)

@@ -133,10 +133,12 @@ def test_a_lone_players_waiting_pad_is_nobodys():
 @pytest.mark.parametrize(("use", "counts"), [
     (lambda game: game.tap("Pad:North"), True),
     (lambda game: game.lean(-0.5, 0), True),
-    (lambda game: game.lean(0.499, 0), False),
-    (lambda game: game.touch("pad", (0, -0.5)), True),
-    (lambda game: game.touch("pad", (0.499, 0)), False),
-    (lambda game: game.touch("unbound", True), False),
+    (lambda game: game.lean(0.3, 0), True),
+    (lambda game: game.lean(0.299, 0), False),
+    (lambda game: game.lean(0.22, 0.22), True),
+    (lambda game: game.touch("pad", (0, -1)), False),
+    (lambda game: game.tap("Pad:North").touch("pad", (0, -0.5)), False),
+    (lambda game: game.tap("Pad:North").touch("pad", (0.499, 0)), True),
 ])  # fmt: skip
 def test_a_button_or_a_deliberate_tilt_makes_the_pad_the_last_device(use, counts):
     assert on_pad(use(table(1).plug().frame(2))) is counts

@@ -114,7 +114,7 @@ def test_equal_input_is_equal_on_any_device_and_has_no_keys(game, peer):
 
 @pytest.mark.parametrize(("data", "says"), [
     (b"", "cut short"),
-    (b"\2" + wire()[1:], "wire version 2, and this library reads version 1"),
+    (b"\3" + wire()[1:], "wire version 3, and this library reads up to version 2"),
     (wire() + b"\0", "stray"),
     (wire(held=4), "stray"),
     (wire(axes=[-0.0, 0, 0, 0, 0]), "stray"),
@@ -317,7 +317,7 @@ def refusal(theirs, mine=MAP):
 
 def test_a_handshake_is_compressed_json_of_what_must_agree():
     assert terms(MAP) == {
-        "version": 1,
+        "version": 2,
         "hash": MAP.hash(),
         "names": ["Jump", "Fire", "Zoom", "Move", "Look"],
         "players": 1,
@@ -328,7 +328,7 @@ def test_a_handshake_is_compressed_json_of_what_must_agree():
 
 
 def test_a_refusal_names_all_that_differs():
-    assert refusal(hello(version=2, motions=None)) == "The wire version differs: 1 here, 2 there."
+    assert refusal(hello(version=3, motions=None)) == "The wire version differs: 2 here, 3 there."
     assert refusal(hello(players=2, motion_axis="Look")) == (
         "players is 1 here and 2 there; motion_axis is 'Move' here and 'Look' there."
     )

@@ -76,7 +76,7 @@ def throw_fireball(game, player, down, forward, punch):
 
 
 def test_both_fighters_throw_a_fireball_before_and_after_swapping_sides(start):
-    game = start("command.py", "demo", "fighter")
+    game = start("command.py", "demo", "fighter").keys("space", "Return", "space", "Return", "space")
     # Software rendering is slow, and a motion has a third of a second.
     game("win.set_draw_rate(1000); match = win.current_view.arena.match")
     game.until("match.phase == 'fight'")
@@ -85,8 +85,6 @@ def test_both_fighters_throw_a_fireball_before_and_after_swapping_sides(start):
     game.send("keydown w").send("keyup w").until("match.bodies[0].facing == -1")
     game.send("keyup d")
     assert throw_fireball(game, 1, "s", "a", "f") and throw_fireball(game, 2, "Down", "Right", "k")
-    game("raw = win.current_view.input_system.raw; raw.connect_pad('pad'); raw.disconnect_pad('pad')")
-    assert game("win.current_view.paused, win.current_view.pause.menu.text") == (True, "Player 1's pad is unplugged.")
 
 
 def test_two_processes_finish_a_round_over_loopback_with_equal_checksums(start):
@@ -95,7 +93,7 @@ def test_two_processes_finish_a_round_over_loopback_with_equal_checksums(start):
     guest = start("command.py", "demo", "fighter", "--join", host("win.current_view._link.address"))
     guest("win.set_draw_rate(1000)")
     guest.until("win.current_view.arena.match.phase == 'fight'")
-    guest.keys("Escape", "Down", "Return", "Escape", "Escape")  # a look at the controls screen must not desync
+    guest.keys("Escape", "Down", "space", "Escape", "Escape")  # a look at the controls screen must not desync
     host.send("keydown d")
     for _ in range(400):
         if all("checksum" in game.log for game in (host, guest)):
@@ -114,8 +112,9 @@ def test_the_benchmark_prints_every_case(start):
 
 def test_the_coop_demo_goes_from_its_options_to_two_players_who_each_have_their_own_half(start):
     game = start("command.py", "demo", "coop").keys("Down", "Return", "Return", "BackSpace", "e", "Return")
-    assert game.keys("s", "d", "Escape", "e")(SHOWING) == "Hunt"
-    game("hunt = win.current_view; one, two = hunt.hunters; before = one.center_x, two.center_x")
+    assert game.keys("s", "d", "Escape", "e")(SHOWING) == "Gathering"
+    assert game.keys("w", "Up", "e", "Return", "e")(SHOWING) == "Hunt"
+    game("hunt = win.current_view; one, two = hunt.hunters.values(); before = one.center_x, two.center_x")
     assert game("hunt._settings.team, one.speed") == ("The Magpiee", 280)
     assert game.keys("Return")(STACK) == ["hud", "dialogue", "gameplay"]
     game.send("keydown a keydown Left").until("one.center_x < before[0] - 40")

@@ -1,0 +1,1 @@
+"""The lobby, and the prompt for a pad that drops out afterwards."""
