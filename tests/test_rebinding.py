@@ -128,7 +128,8 @@ def test_a_new_version_keeps_rebinds_cleared_bindings_and_its_own_new_defaults(l
     rebind(old, "Gone", Key.H)
     old.clear_binding("Fire")
     new = launch()
-    assert [bindings(new, name) for name in ("Jump", "Fire", "Crouch")] == [["KeyJ"], [], ["KeyC", "Pad:East"]]
+    found = [bindings(new, name) for name in ("Jump", "Fire", "Crouch")]
+    assert found == [["KeyJ", "Pad:South"], ["Pad:RightZ"], ["KeyC", "Pad:East"]]
     rebind(new, "Crouch", Key.X)
     assert bindings(launch(old.defaults), "Gone") == ["KeyH"]
 

@@ -21,6 +21,8 @@ from floptle_arcade import (
     Motion,
     MouseMotion,
     NetInput,
+    PlayerSettings,
+    Press,
     Profiles,
     Stick,
     VirtualStick,
@@ -146,6 +148,35 @@ def test_each_profile_gives_its_rebinds(folder, name, changes):
     overlay = system.map.diff(MAP)
     assert {entry.name: list(entry.bindings) for entry in (*overlay.actions, *overlay.axes1, *overlay.axes2)} == changes
     assert profiles.problem is None
+
+
+@pytest.mark.parametrize("name", ["Untouched", "Default", "Left-handed", AWKWARD], ids=range(4))
+def test_each_profile_means_the_same_once_it_is_saved_as_version_2(folder, name):
+    profiles = Profiles(system := InputSystem(MAP), "Released", folder=folder / "profiles")
+    profiles.use(name)
+    profiles.save()
+    assert Profiles(again := InputSystem(MAP), "Released", folder=folder / "profiles").problem is None
+    assert again.map == system.map
+    assert sum("version: 2" in path.read_text(encoding="utf-8") for path in profiles.folder.glob("*.ron")) == 1
+
+
+def change_as_in_version_2(system):
+    system.set_binding("Jump", 0, Binding("Mouse:Left"))
+    system.set_press("Sprint", Press.TOGGLE, player=2)
+    system.clear_binding("Duck")
+    system.set_binding("Move", 1, attrs.evolve(system.bindings("Move")[1], snap=8, snap_back=True, invert_x=True))
+    system.set_smoothing("Turn", 0.5)
+    system.set_settings(PlayerSettings(0.25, "PlayStation"), player=2)
+
+
+def test_a_version_2_profile_gives_its_rebinds_and_settings(folder):
+    change_as_in_version_2(expected := InputSystem(MAP))
+    assert Profiles(system := InputSystem(MAP), "Released", folder=folder / "profiles-2").problem is None
+    assert (system.map, system.settings(1), system.settings(2)) == (
+        expected.map,
+        PlayerSettings(),
+        expected.settings(2),
+    )
 
 
 def test_the_same_play_gives_the_same_bytes():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from floptle_arcade.rebinding import conflicts, lockout
+from floptle_arcade.rebinding import conflicts
 from floptle_arcade.rebinding.conflicts import OnConflict
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.routing.contexts import Context
@@ -16,10 +16,4 @@ def confirm_own(system: InputSystem, place: Place, choice: OnConflict, contexts:
     if (chosen := system.pending_rebind()) is None:
         return
     own = [each for each in system.rebind_conflicts(contexts) if each.player == place.player]
-    after = conflicts.settled(system.map, place, chosen, own, choice)
-    lockout.check(system.map, after)
-    system.cancel_rebind()
-    system.map = after
-    for keeper in parts_of(system).rebinder.keepers:
-        if keeper.is_in_use():
-            keeper.save()
+    parts_of(system).rebinder.commit(conflicts.settled(system.map, place, chosen, own, choice), keep_menus=True)

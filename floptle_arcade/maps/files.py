@@ -13,6 +13,7 @@ from pathlib import Path
 
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps.ron import MAX_SIZE, TOO_LARGE
+from floptle_arcade.maps.speech import to_say
 
 
 def read_text(path: Path) -> str | None:
@@ -35,11 +36,11 @@ def read_text(path: Path) -> str | None:
         raise MapError(cause, len(lines), len(lines[-1]) + 1, str(path)) from None
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, text: str, draft_suffix: str = ".tmp") -> None:
     path = path.resolve()  # a link stays a link
     if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
-        raise PermissionError(errno.EACCES, "The file is read-only", str(path))
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+        raise PermissionError(errno.EACCES, to_say("The file is read-only"), str(path))
+    draft = path.with_name(f".{uuid.uuid4().hex}{draft_suffix}")
     try:
         with draft.open("xb") as file:
             file.write(text.encode())

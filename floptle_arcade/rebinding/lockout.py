@@ -2,26 +2,58 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from floptle_arcade.maps.bindings import DIRECTIONS, Binding, Stick
 from floptle_arcade.maps.entries import served
 from floptle_arcade.maps.input_map import InputMap, by_name
 from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.labels import title_of
+from floptle_arcade.maps.speech import Speech, to_say
 from floptle_arcade.routing.lines import PadLine, Side, physical, sides_of
+
+NAMES = ("Confirm", "Cancel", "Pause", "Navigate")
+
+_DIRECTED = {
+    "up": to_say("{name} up"),
+    "down": to_say("{name} down"),
+    "left": to_say("{name} left"),
+    "right": to_say("{name} right"),
+}
 
 
 class LockoutError(ValueError):
     """A change would leave the menus without a control that they need. The message is for the player."""
 
 
-def check(before: InputMap, after: InputMap) -> None:
-    lost = sorted(
-        way for player in range(1, before.players + 1) for way in _ways(before, player) - _ways(after, player)
-    )
-    if lost:
-        raise LockoutError(f"The menus need a {lost[0][1]} of its own for {lost[0][0]}, so nothing was changed.")
+class Way(NamedTuple):
+    """One thing that a player must be able to do in a menu, on the keyboard or on a pad."""
+
+    name: str
+    direction: str
+    on_pad: bool
+    player: int
 
 
-def _ways(input_map: InputMap, player: int) -> set[tuple[str, str]]:
+def check(before: InputMap, after: InputMap, say: Speech) -> None:
+    if not (ways := lost(before, after)):
+        return
+    name = title_of(by_name(before)[ways[0].name], say)
+    if ways[0].direction:
+        name = say(_DIRECTED[ways[0].direction], name=name)
+    if ways[0].on_pad:
+        raise LockoutError(
+            say("The menus need a pad control of its own for {name}, so nothing was changed.", name=name)
+        )
+    raise LockoutError(say("The menus need a key of its own for {name}, so nothing was changed.", name=name))
+
+
+def lost(before: InputMap, after: InputMap) -> list[Way]:
+    players = range(1, before.players + 1)
+    return sorted(way for player in players for way in _ways(before, player) - _ways(after, player))
+
+
+def _ways(input_map: InputMap, player: int) -> set[Way]:
     """Each (need, device) that has a control which no other need shares. Pause may share, as it does with Cancel."""
     needs = _controls(input_map, player)
     ways = set()
@@ -30,7 +62,8 @@ def _ways(input_map: InputMap, player: int) -> set[tuple[str, str]]:
         shared = {side for side in others if need != "Pause" or side not in needs.get("Cancel", ())}
         for line, _ in sides - shared:
             if isinstance(line, Key | PadLine):
-                ways.add((need, "key" if isinstance(line, Key) else "pad control"))
+                name, _, direction = need.partition(" ")
+                ways.add(Way(name, direction, isinstance(line, PadLine), player))
     return ways
 
 
@@ -40,11 +73,11 @@ def _controls(input_map: InputMap, player: int) -> dict[str, set[Side]]:
     def add(need: str, sides: list[Side]) -> None:
         needs.setdefault(need, set()).update(physical(side) for side in sides if side.line is not Key.UNIDENTIFIED)
 
-    for name in ("Confirm", "Cancel", "Pause", "Navigate"):
+    for name in NAMES:
         for binding in served(entries[name], player) if name in entries else ():
             if isinstance(binding, Binding):
                 add(name, sides_of(binding.source, (player,)))
-            for way in ("up", "down", "left", "right"):
+            for way in _DIRECTED:
                 component, sign = DIRECTIONS[way]
                 if way in binding.parts:
                     add(f"{name} {way}", sides_of(binding.parts[way], (player,)))

@@ -1,46 +1,144 @@
-"""Reads a saved overlay, forgivingly: a player's game must start whatever is in the file."""
+"""A profile's file. It is read forgivingly: a player's game must start whatever is in it."""
 
 from __future__ import annotations
 
+import json
+import re
+import textwrap
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any, NamedTuple
 
+import attrs
+
+from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps import checks, files
 from floptle_arcade.maps.entries import SECTIONS, Entry, Motion
-from floptle_arcade.maps.input_map import InputMap, with_entries
+from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
+from floptle_arcade.maps.keys import Spelled
 from floptle_arcade.maps.reading import Misread, structure
 from floptle_arcade.maps.ron import Node, Parser
+from floptle_arcade.rebinding.changes import Change, Changes
+from floptle_arcade.rebinding.clashes import Shared
+
+VERSION = 2
+
+_ADDED_FIELDS = ("version", "defaults", "shared", "settings")  # to those of a map, which is all that version 1 was
+_VERSION_FIELD = re.compile(r"^[^/\"\n]*\bversion\s*:\s*(\d{1,9})", re.MULTILINE)
+_PLAYER_NOTE = re.compile(r"// P\d+")
 
 
-def read(path: Path) -> tuple[InputMap, list[MapError]]:
-    """The entries that can be read, and what was wrong with the rest."""
+class LaterVersionError(OSError):
+    """The file is in a format that came after ours, so it is not ours to change."""
+
+
+class Saved(NamedTuple):
+    """What can be read of a file, and what was wrong with the rest."""
+
+    changes: Changes
+    error: MapError | None = None
+    comments: tuple[str, ...] = ()
+
+
+def read(path: Path) -> Saved | None:
+    """None if there is no file. OSError if it may be sound, but cannot be opened or is from a later version."""
+    text = None
     try:
-        text = files.read_text(path)
-        if text is None:
-            return InputMap(), []
-        tree = Parser(text, str(path)).parse()
+        if (text := files.read_text(path)) is None:
+            return None
+        parser = Parser(text, str(path))
+        tree = parser.parse()
     except MapError as error:
-        return InputMap(), [error]
-    try:
-        return structure(tree, InputMap), []
-    except Misread as error:
-        return _salvage(tree), [error.located(text, str(path))]
+        if isinstance(error.__cause__, OSError):
+            raise error.__cause__ from None
+        if version := _VERSION_FIELD.search(text or ""):  # a later version may use syntax that we lack
+            _check_version(int(version[1]), path)
+        return Saved(Changes(), error)
+    if "version" in tree.fields:
+        _check_version(tree.fields["version"].value, path)
+    reader = _Reader()
+    changes = reader.changes(tree)
+    comments = tuple(each.text for each in parser.comments if not _PLAYER_NOTE.fullmatch(each.text))
+    return Saved(changes, reader.errors[0].located(text, str(path)) if reader.errors else None, comments)
 
 
-def _salvage(tree: Node) -> InputMap:
-    entries: dict[str, Entry] = {}
-    for kind, section in SECTIONS.items():
-        for node in tree.fields[section].items if section in tree.fields and kind is not Motion else ():
-            try:
-                entry: Entry = structure(node, kind)
-            except Misread:
-                continue
-            if len(entries) < checks.MAX_NAMES:
-                entries.setdefault(entry.name, entry)
-    return holding(list(entries.values()))
+def text_of(changes: Changes, comments: Iterable[str] = ()) -> str:
+    """The player's entries stand where version 1 had them, because that is where older games look."""
+    lines = [f"version: {VERSION},", *_map_lines([each.now for each in changes.entries.values()], changes.players)]
+    if began_from := [each.was for each in changes.entries.values() if each.was]:
+        lines += _block("defaults: InputMap(", _map_lines(began_from, changes.players), "),")
+    if changes.shared:
+        lines += _block("shared: [", map(_record, sorted(changes.shared)), "],")
+    if last := max((player for player, each in changes.settings.items() if each != PlayerSettings()), default=0):
+        each = (f"{_record(changes.settings_of(player))}  // P{player}" for player in range(1, last + 1))
+        lines += _block("settings: [", each, "],")
+    return "\n".join([*comments, *_block("Profile(", lines, ")"), ""])
 
 
-def holding(entries: list[Entry]) -> InputMap:
-    """An overlay of these entries, with as many players as they need."""
-    players = max((binding.player or 1 for entry in entries for binding in entry.bindings), default=1)
-    return with_entries(InputMap(players=players), entries)
+def _check_version(version: object, path: Path) -> None:
+    if version not in range(1, VERSION + 1):
+        raise LaterVersionError(f"{path} was saved by a later version of the game, so it is left as it is.")
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.errors: list[Misread] = []
+
+    def changes(self, tree: Node) -> Changes:
+        fields = tree.fields
+        as_map = {name: node for name, node in fields.items() if name not in _ADDED_FIELDS}
+        now = self._map(attrs.evolve(tree, name="" if tree.name == "Profile" else tree.name, fields=as_map))
+        defaults = self._map(fields["defaults"]) if "defaults" in fields else InputMap()
+        began_from, entries = by_name(defaults), {}
+        for name, entry in by_name(now).items():
+            entries[name] = Change(entry, began_from[name] if type(began_from.get(name)) is type(entry) else None)
+        settings = self._each(fields.get("settings"), PlayerSettings)[: checks.MAX_PLAYERS]
+        return Changes(
+            entries,
+            max(now.players, defaults.players),
+            frozenset(filter(None, self._each(fields.get("shared"), Shared))),
+            {player: each for player, each in enumerate(settings, 1) if each},
+        )
+
+    def _map(self, tree: Node) -> InputMap:
+        if whole := self._one(tree, InputMap):
+            return whole  # type: ignore[no-any-return]
+        entries: dict[str, Entry] = {}
+        for kind, section in SECTIONS.items():
+            for entry in self._each(tree.fields.get(section), kind) if kind is not Motion else ():
+                if entry and len(entries) < checks.MAX_NAMES:
+                    entries.setdefault(entry.name, entry)
+        needed = max((binding.player or 1 for entry in entries.values() for binding in entry.bindings), default=1)
+        stated = self._one(tree.fields["players"], int) if "players" in tree.fields else 1
+        players = max(needed, stated if stated in range(checks.MAX_PLAYERS + 1) else 1)
+        return with_entries(InputMap(players=players), entries.values())
+
+    def _each(self, node: Node | None, kind: type) -> list[Any]:
+        if node and node.kind != "list":
+            self.errors.append(Misread("Expected a list in square brackets.", node.start))
+        return [self._one(item, kind) for item in node.items] if node else []
+
+    def _one(self, node: Node, kind: type) -> Any:
+        try:
+            return structure(node, kind)
+        except Misread as error:
+            self.errors.append(error)
+            return None
+
+
+def _map_lines(entries: list[Entry], players: int) -> list[str]:
+    inside = with_entries(InputMap(players=players), entries).dumps().split("\n")[1:-2]
+    return textwrap.dedent("\n".join(inside)).split("\n")
+
+
+def _block(opening: str, lines: Iterable[str], closing: str) -> list[str]:
+    return [opening, *(f"    {line}" for line in lines), closing]
+
+
+def _record(value: Shared | PlayerSettings) -> str:
+    fields = (
+        f"{name}: {content.value if isinstance(content, Spelled) else json.dumps(content, ensure_ascii=False)}"
+        for name, content in attrs.asdict(value).items()
+    )
+    return f"{type(value).__name__}({', '.join(fields)}),"

@@ -6,18 +6,21 @@ import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+import attrs
+
 from floptle_arcade.domains.engine import Engine
 from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.errors import UnknownNameError, brief
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import AnyBinding, Binding, Press, changed
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, served
-from floptle_arcade.maps.input_map import InputMap, entry_named, name_problem, with_entries
+from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, entry_named, name_problem, with_entries
 from floptle_arcade.maps.labels import is_on_pad
 from floptle_arcade.maps.sources import LEFT_STICK, MOST_AXES, RIGHT_STICK, MouseAxis, PadAxis
 from floptle_arcade.maps.text import SourceLike, to_sources
 from floptle_arcade.rebinding import conflicts, edits, lockout
 from floptle_arcade.rebinding.capture import BindFilter, Capture
+from floptle_arcade.rebinding.changes import Changes, Outcome
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.routing.contexts import Context
@@ -31,13 +34,14 @@ class Keeper(NamedTuple):
 
     is_in_use: Callable[[], bool]
     save: Callable[[], None]
-    saved_beyond: Callable[[InputMap], InputMap]  # the saved entries that this map lacks
 
 
 class Rebinder:
     def __init__(self, engine: Engine) -> None:
         self.defaults = engine.map
         self.keepers: list[Keeper] = []
+        self.outcome = Outcome(engine.map, Changes())  # of the last time that changes were laid over the defaults
+        self._changes, self._noted = Changes(), engine.map  # the second is the map that the first accounts for
         self._engine = engine
         self._capture: Capture | None = None
         self._place = Place("")
@@ -59,7 +63,10 @@ class Rebinder:
 
     def use(self, input_map: InputMap) -> None:
         """Swap the map. A rebind in progress ends if its place is gone."""
+        seated = len(self._engine.seats)
         self._engine.use(input_map)
+        for seat in self._engine.seats[seated:]:
+            seat.settings = self._changes.settings_of(seat.player)
         if self._capture:
             try:
                 self._check(self._place)
@@ -67,9 +74,20 @@ class Rebinder:
                 self.cancel()
 
     def use_defaults(self, input_map: InputMap) -> None:
-        old, keeper = self._engine.map, self._keeper()
-        self.use(input_map.merged(keeper.saved_beyond(old) if keeper else InputMap()).merged(old.diff(self.defaults)))
-        self.defaults = input_map
+        self._lay(self.changes(), input_map)
+
+    def load(self, changes: Changes) -> Changes:
+        """Swap the player's changes for these, and give them as they are now held."""
+        self._lay(changes, self.defaults)
+        for seat in self._engine.seats:
+            seat.settings = changes.settings_of(seat.player)
+        return changes.migrated(self.defaults)
+
+    def changes(self) -> Changes:
+        """All that the player has changed, including by an assignment to the map."""
+        self._note()
+        settings = {**self._changes.settings, **{seat.player: seat.settings for seat in self._engine.seats}}
+        return attrs.evolve(self._changes, settings=settings)
 
     def start(
         self, place: Place, filter: BindFilter, timeout: float | None, cancel_on: Iterable[SourceLike], chord: bool
@@ -112,14 +130,14 @@ class Rebinder:
             self.cancel()
 
     def conflicts(self, contexts: Iterable[Context]) -> list[Conflict]:
-        known = [*self._engine.contexts, *self._menus_seen.values(), *contexts]
+        known = [*self._known_contexts(), *contexts]
         return conflicts.find(self._engine.map, self._place, self.pending, known) if self.pending else []
 
     def confirm(self, choice: OnConflict, contexts: Iterable[Context], keep_menus: bool) -> bool:
         if (chosen := self.pending) is None:
             return False
         found = self.conflicts(contexts)
-        self._commit(conflicts.settled(self._engine.map, self._place, chosen, found, OnConflict(choice)), keep_menus)
+        self.commit(conflicts.settled(self._engine.map, self._place, chosen, found, OnConflict(choice)), keep_menus)
         return True
 
     def cancel(self) -> None:
@@ -131,13 +149,13 @@ class Rebinder:
         self._check(place)
         if not isinstance(binding, AnyBinding):
             raise TypeError(f'set_binding() takes a binding, such as Binding("Space"), not {brief(binding)}.')
-        self._commit(edits.replaced(self._engine.map, place, binding))
+        self.commit(edits.replaced(self._engine.map, place, binding))
 
     def smooth(self, name: str, seconds: float) -> None:
         input_map = self._engine.map
         if problem := name_problem(input_map, name, Axis1, Axis2):
             raise UnknownNameError(problem)
-        self._commit(with_entries(input_map, [changed(entry_named(input_map, name), smoothing=seconds)]))
+        self.commit(with_entries(input_map, [changed(entry_named(input_map, name), smoothing=seconds)]))
 
     def choose(self, settings: PlayerSettings, player: int) -> None:
         if not isinstance(settings, PlayerSettings):
@@ -152,17 +170,33 @@ class Rebinder:
             raise UnknownNameError(problem)
         for position, binding in enumerate(served(entry_named(input_map, name), self._engine.seat(player).player)):
             input_map = edits.replaced(input_map, Place(name, position, None, player), changed(binding, press=press))
-        self._commit(input_map)
+        self.commit(input_map)
 
     def clear(self, place: Place, keep_menus: bool) -> None:
         self._check(place)
-        self._commit(edits.rebound(self._engine.map, place, None), keep_menus)
+        self.commit(edits.rebound(self._engine.map, place, None), keep_menus)
 
     def reset(self, name: str | None, player: int | None, keep_menus: bool) -> None:
         if player is not None:
             self._engine.seat(player)
         names = list(self._engine.names.entries) if name is None else [name]
-        self._commit(edits.reset(self._engine.map, self.defaults, names, player), keep_menus)
+        self.commit(edits.reset(self._engine.map, self.defaults, names, player), keep_menus, names)
+
+    def _lay(self, changes: Changes, defaults: InputMap) -> None:
+        outcome = changes.over(defaults, self._known_contexts())
+        self._changes, self._noted, self.outcome, self.defaults = outcome.changes, outcome.map, outcome, defaults
+        self.use(outcome.map)
+
+    def _note(self, reset: Iterable[str] = ()) -> None:
+        """A reset also forgets a change that shows no more, because an update has made it the default."""
+        input_map, before, given = self._engine.map, by_name(self._noted), by_name(self.defaults)
+        names = {entry.name for entry in entries_of(input_map) if entry != before.get(entry.name)}
+        names |= {name for name in reset if self._engine.names.entries[name] == given.get(name)}
+        if names:
+            self._changes, self._noted = self._changes.noting(names, input_map, self.defaults), input_map
+
+    def _known_contexts(self) -> list[Context]:
+        return [*self._engine.contexts, *self._menus_seen.values()]
 
     def _note_menus(self) -> None:
         """A menu's names are no rivals of the world's, open or not. Other contexts often borrow the world's names."""
@@ -172,11 +206,16 @@ class Rebinder:
         self._engine.seat(place.player)
         edits.check_place(self._engine.map, place)
 
-    def _commit(self, input_map: InputMap, keep_menus: bool = False) -> None:
+    def commit(self, input_map: InputMap, keep_menus: bool = False, reset: Iterable[str] = ()) -> None:
         if keep_menus:
-            lockout.check(self._engine.map, input_map)
+            lockout.check(self._engine.map, input_map, self._engine.say)
         self.cancel()
         self.use(input_map)
+        self._note(reset)
+        if self.outcome.clashes or self.outcome.menus_reset:  # this change may have freed a withheld control
+            self.outcome = self._changes.over(self.defaults, self._known_contexts())
+            self._changes, self._noted = self.outcome.changes, input_map.merged(self.outcome.map)
+            self.use(self._noted)
         if keeper := self._keeper():
             keeper.save()
 
