@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from floptle_arcade.contexts.controls.player_controls import PlayerControls
 from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, MouseMotion, Stick, pad_axis_of
 from floptle_arcade.maps.entries import Entry, blank_keys
 from floptle_arcade.maps.keys import Key
-from floptle_arcade.maps.labels import is_on_pad, is_virtual, words
+from floptle_arcade.maps.labels import is_on_pad, is_virtual
 from floptle_arcade.maps.sources import MouseAxis, Pad, Pointer
-
-_PART_LABELS = {"minus": "\u2212", "plus": "+"}
+from floptle_arcade.rebinding.edits import Place
 
 
 class Field(NamedTuple):
     """Where one binding, or one key of it, is shown. `fixed` marks what no press can replace."""
 
-    name: str
-    position: int  # among the player's bindings
-    part: str | None
-    on_pad: bool = False
+    place: Place
+    on_pad: bool
     shown: AnyBinding | None = None
     fixed: bool = False
 
@@ -32,37 +30,37 @@ class Field(NamedTuple):
 
 
 class BindingRow(NamedTuple):
-    label: str
+    part: str | None
+    continues: bool  # the row above it
     fields: list[Field | None]
 
 
-def place_label(name: str, part: str | None) -> str:
-    return f"{words(name)} {_PART_LABELS.get(part, part.title())}" if part else words(name)
+def rows_of(entry: Entry, controls: PlayerControls) -> Iterator[BindingRow]:
+    def rows(part: str | None, bindings: list[tuple[Place, AnyBinding]], add_keys: bool) -> Iterator[BindingRow]:
+        fields = [_filled(place._replace(part=part), binding) for place, binding in bindings]
+        keys, pads = ([field for field in fields if field.on_pad == on_pad] for on_pad in (False, True))
+        new_key, new_pad = (empty_field(controls, entry, on_pad, part) for on_pad in (False, True))
+        for row in range(max(1, (len(keys) + 1) // 2, len(pads))):
+            left = [*keys[2 * row : 2 * row + 2], *[new_key if add_keys else None] * 2][:2]
+            yield BindingRow(part, row > 0, [*left, pads[row] if row < len(pads) else new_pad])
 
-
-def rows_of(entry: Entry, bindings: Sequence[AnyBinding]) -> Iterator[BindingRow]:
-    listed = [(position, binding) for position, binding in enumerate(bindings) if not is_virtual(binding)]
-    whole = [(position, binding) for position, binding in listed if not binding.parts]
-    key_sets, blank = [(position, binding) for position, binding in listed if binding.parts], blank_keys(entry)
-    yield from _rows(Field(entry.name, len(bindings), None), whole, add_keys=blank is None)
+    listed = [(place, binding) for place, binding in controls.bindings(entry.name) if not is_virtual(binding)]
+    whole = [(place, binding) for place, binding in listed if not binding.parts]
+    key_sets, blank = [(place, binding) for place, binding in listed if binding.parts], blank_keys(entry)
+    yield from rows(None, whole, add_keys=blank is None)
     if blank and (key_sets or not any(isinstance(each, MouseMotion) for _, each in whole)):
         for part in blank.parts:
-            yield from _rows(Field(entry.name, len(bindings), part), key_sets, add_keys=True)
+            yield from rows(part, key_sets, add_keys=True)
 
 
-def _rows(empty: Field, bindings: list[tuple[int, AnyBinding]], add_keys: bool) -> Iterator[BindingRow]:
-    fields = [_filled(empty, position, binding) for position, binding in bindings]
-    keys, pads = ([field for field in fields if field.on_pad == on_pad] for on_pad in (False, True))
-    for row in range(max(1, (len(keys) + 1) // 2, len(pads))):
-        left = [*keys[2 * row : 2 * row + 2], *[empty if add_keys else None] * 2][:2]
-        right = pads[row] if row < len(pads) else empty._replace(on_pad=True)
-        yield BindingRow("" if row else place_label(empty.name, empty.part), [*left, right])
+def empty_field(controls: PlayerControls, entry: Entry, on_pad: bool, part: str | None = None) -> Field | None:
+    place = controls.free_place(entry.name, on_pad, part)
+    return Field(place, on_pad) if place else None
 
 
-def _filled(empty: Field, position: int, binding: AnyBinding) -> Field:
-    field = empty._replace(position=position, on_pad=is_on_pad(binding))
-    if empty.part is not None:
-        source = binding.parts[empty.part]
-        return field._replace(shown=None if source is Key.UNIDENTIFIED else Binding(source))
+def _filled(place: Place, binding: AnyBinding) -> Field:
+    if place.part is not None:
+        source = binding.parts[place.part]
+        return Field(place, is_on_pad(binding), None if source is Key.UNIDENTIFIED else Binding(source))
     fixed = not isinstance(binding, Binding) and any(isinstance(each, MouseAxis | Pointer) for each in binding.sources)
-    return field._replace(shown=binding, fixed=fixed)
+    return Field(place, is_on_pad(binding), binding, fixed)

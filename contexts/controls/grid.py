@@ -7,6 +7,8 @@ from collections.abc import Callable
 import attrs
 from arcade.types import LBWH, XYWH, Rect
 
+from floptle_arcade.contexts.controls.changes import Changes
+from floptle_arcade.contexts.controls.wording import Words
 from floptle_arcade.contexts.fitting import fit_text
 from floptle_arcade.contexts.modal import Command, Modal
 from floptle_arcade.contexts.steps import Notches, Step
@@ -22,7 +24,7 @@ from floptle_arcade.ui.style import Style
 class Cell:
     """`left` and `width` are shares of the page. With no action, a cell is a caption."""
 
-    label: str
+    words: Words
     left: float
     width: float
     action: Callable[[], object] | None = None
@@ -30,6 +32,10 @@ class Cell:
     faint: bool = False
     centred: bool = False
     repeats: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.words()
 
 
 Row = list[Cell]
@@ -49,10 +55,9 @@ class Page:
 
 
 class Grid(MenuNode, Widget):
-    def __init__(self, title: str, style: Style | None) -> None:
+    def __init__(self, changes: Changes, style: Style | None) -> None:
         self._node_modal = Modal(self, style, self._obey, self._repeat_confirm, lambda point: True)
-        self.title = title
-        self.message = ""
+        self._changes = changes
         self._focus = (1, 0.0)  # a row, and a place across it
         self._first_row = 0
         self._on_scroll_bar = False
@@ -62,6 +67,10 @@ class Grid(MenuNode, Widget):
     @property
     def focused(self) -> Cell:
         return self._nearest(*self._focus)[1]
+
+    @property
+    def message(self) -> str:
+        return self._changes.message()
 
     def on_pointer_move(self, event: PointerEvent) -> None:
         self._point(event)
@@ -95,12 +104,11 @@ class Grid(MenuNode, Widget):
         style, area, unit, focused = self.style, self._area(), self._unit(), self.focused
         with self._node_modal.painter as paint:
             paint.box(self._node_modal.screen(), (*style.panel[:3], 255), radius=0)
-            me, zoom, y = self.input, self._zoom(), area.top - 2.6 * unit
+            zoom, y = self._zoom(), area.top - 2.6 * unit
             title = LBWH(area.left, y - unit, area.width * 0.55, 2 * unit)
             fit_text(paint, self._heading(), title, style.text, 1.7 * zoom, bold=True, align="left")
-            hints = f"{me.hint('Confirm')}:\u00a0choose      {me.hint('Cancel')}:\u00a0back"
             corner = LBWH(title.right, y - 1.5 * unit, area.right - title.right - 6, 3 * unit)
-            fit_text(paint, hints, corner, style.muted, max(0.75 * zoom, 0.65), align="right")
+            fit_text(paint, self._hints(), corner, style.muted, max(0.75 * zoom, 0.65), align="right")
             for _, cell, rect in self._cells():
                 self._draw_cell(paint, cell, rect, cell is focused)
             body, shown = len(self._page().body), self._rows_that_fit()
@@ -117,7 +125,12 @@ class Grid(MenuNode, Widget):
         raise NotImplementedError
 
     def _heading(self) -> str:
-        return self.title
+        raise NotImplementedError
+
+    def _hints(self) -> str:
+        say, me = self._node.home().engine.say, self.input
+        hints = say("{control}: choose", control=me.hint("Confirm")), say("{control}: back", control=me.hint("Cancel"))
+        return "      ".join(hint.replace(" ", "\u00a0") for hint in hints)  # a line may break only between the two
 
     def _depends_on(self) -> object:
         profiles = self.input_system.profiles
@@ -156,7 +169,7 @@ class Grid(MenuNode, Widget):
             self._back()
 
     def _activate(self) -> None:
-        self.message = ""
+        self._changes.message = str
         if action := self.focused.action:
             action()
 

@@ -6,31 +6,26 @@ import itertools
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
-from floptle_arcade.contexts.controls.binding_rows import Field, place_label, rows_of
+from floptle_arcade.contexts.controls.binding_rows import BindingRow, Field, rows_of
+from floptle_arcade.contexts.controls.changes import Changes
+from floptle_arcade.contexts.controls.entry_options import EntryOptions
 from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Row
-from floptle_arcade.contexts.controls.own_conflicts import confirm_own
-from floptle_arcade.contexts.controls.rebind_prompt import TIMEOUT, RebindPrompt
-from floptle_arcade.contexts.controls.tuning import TuningPage
-from floptle_arcade.contexts.menu import Menu
-from floptle_arcade.contexts.menu_items import MenuItem
-from floptle_arcade.contexts.stock import DIALOGUE, MENU
-from floptle_arcade.maps.bindings import Tunable
+from floptle_arcade.contexts.controls.player_controls import PlayerControls
+from floptle_arcade.contexts.controls.question import Answer, Question
+from floptle_arcade.contexts.controls.rebind_flow import RebindFlow
+from floptle_arcade.contexts.controls.settings_page import SettingsPage
+from floptle_arcade.contexts.controls.wording import Words, place_label, plain, profile_label, with_press
+from floptle_arcade.maps.bindings import Binding, Press
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry
-from floptle_arcade.maps.input_map import by_name, entries_of
-from floptle_arcade.maps.labels import words
-from floptle_arcade.nodes.tree.settings import is_chosen
-from floptle_arcade.rebinding.capture import BindFilter
-from floptle_arcade.rebinding.conflicts import OnConflict
-from floptle_arcade.rebinding.edits import Place
-from floptle_arcade.rebinding.lockout import LockoutError
-from floptle_arcade.routing.contexts import ConsumeMode, Context
+from floptle_arcade.maps.input_map import entries_of
+from floptle_arcade.maps.speech import to_say
+from floptle_arcade.profiles import Profiles
+from floptle_arcade.routing.contexts import Context
 from floptle_arcade.routing.hub import Device
 from floptle_arcade.ui.style import Style
 
-_COLUMNS = ((0.25, "Keyboard"), (0.47, "Alternative"), (0.69, "Pad"))
+_COLUMNS = ((0.25, to_say("Keyboard")), (0.47, to_say("Alternative")), (0.69, to_say("Pad")))
 _COLUMN_WIDTH = 0.22
-# MENU lists Pause, but the world reads it too.
-_STOCK_CONTEXTS = (MENU, DIALOGUE, Context("world", 0, ["Pause"], ConsumeMode.PASSTHROUGH))
 
 
 class ControlsTable(Grid):
@@ -44,42 +39,34 @@ class ControlsTable(Grid):
         style: Style | None = None,
         personal: bool = False,
     ) -> None:
-        super().__init__("Controls", style)
-        self._on_back, self._hidden, self._contexts_known = on_back, hide, (*_STOCK_CONTEXTS, *contexts)
-        self._personal, self._tab = personal, 1
-        self._prompt: RebindPrompt | None = None
-        self._asked: Field | None = None  # while the system's one rebind is this table's
+        super().__init__(Changes(self, personal), style)
+        self._on_back, self._hidden, self._tab = on_back, hide, 1
+        self._rebind = RebindFlow(self._node_modal, self._changes, hide, contexts)
 
     @property
-    def _is_one_players(self) -> bool:
-        return self._personal and self.input_system.map.players > 1 and is_chosen(self, "player_number")
+    def _controls(self) -> PlayerControls:
+        system = self.input_system
+        player = self.player_number if self._changes.are_one_players else min(self._tab, system.map.players)
+        return PlayerControls(system, player)
 
     @property
-    def _player(self) -> int:
-        return self.player_number if self._is_one_players else self._tab
+    def _options(self) -> EntryOptions:
+        return EntryOptions(self, self._controls, self._changes, self._rebind)
 
     def on_update(self, delta_time: float) -> None:
         """Before any widget hears this frame, since another player's screen may start the next rebind."""
-        if not self.input_system.rebinding:
-            self._asked = None
-            self._remove_prompt()
+        self._rebind.notice_end()
 
     def on_late_update(self, delta_time: float) -> None:
-        if self._prompt and self.input_system.pending_rebind():
-            self._remove_prompt()
-            self._review()
-
-    def _remove_prompt(self) -> None:
-        if self._prompt:
-            self.remove_child(self._prompt)
-            self._prompt = None
+        self._rebind.notice_press()
 
     def _node_entered(self) -> None:
         super()._node_entered()
-        self._show_problem()
+        self._changes.show_problem()
         for name in self._hidden:
             self._node.home().engine.names.check(name, prefix="In hide: ")
-        left = _COLUMNS[2 if self.input.last_device is Device.PAD else 0][0]
+        on_pad = self.input.last_device is Device.PAD or self._controls.owner(on_pad=False) is None
+        left = _COLUMNS[2 if on_pad else 0][0]
         rows = (
             row
             for row, cells in enumerate(self._page().body, 1)
@@ -89,207 +76,96 @@ class ControlsTable(Grid):
 
     def _node_left(self) -> None:
         super()._node_left()
-        self._end_rebind()
+        self._rebind.cancel()
 
     def _back(self) -> None:
         self._on_back()
 
     def _heading(self) -> str:
-        return f"Player {self._player}'s controls" if self._is_one_players else self.title
+        say = self._controls.say
+        if self._changes.are_one_players:
+            return say("Player {number}'s controls", number=self.player_number)
+        return say("Controls")
 
     def _depends_on(self) -> object:
-        pad = self.input.player(self._player).pad
-        return super()._depends_on(), self._player, self._is_one_players, pad, self._is_narrow()
+        controls = self._controls
+        whose = controls.player, controls.owner(on_pad=False), self._changes.are_one_players
+        return super()._depends_on(), whose, self._is_narrow()
 
     def _is_narrow(self) -> bool:
         return self._area().width < 33 * self._unit()
 
     def _build(self) -> Page:
-        system, body = self.input_system, list[Row]()
+        system, say, body = self.input_system, self._controls.say, list[Row]()
         entries = [entry for entry in entries_of(system.map) if entry.name not in self._hidden]
         entries.sort(key=lambda entry: (Axis2, Action, Axis1).index(type(entry)))  # movement first
+        columns = _COLUMNS if self._controls.owner(on_pad=False) else _COLUMNS[2:]
+        captions = [Cell(partial(say, name), left, _COLUMN_WIDTH, faint=True, centred=True) for left, name in columns]
         for group in sorted(
             dict.fromkeys(entry.group for entry in entries_of(system.map)), key=lambda group: group is not None
         ):
             if members := [entry for entry in entries if entry.group == group]:
-                captions = [Cell(caption, left, _COLUMN_WIDTH, faint=True, centred=True) for left, caption in _COLUMNS]
-                body.append([Cell(group or "Game", 0, 0.25, strong=True), *captions])
+                body.append([Cell(partial(say, group or to_say("Game")), 0, 0.25, strong=True), *captions])
                 body += [row for entry in members for row in self._rows_of(entry)]
-        return Page(
-            self._head(), body, [Cell("Reset all", 0, 0.2, self._ask_reset_all), Cell("Back", 0.8, 0.2, self._back)]
-        )
+        foot = [
+            Cell(lambda: say("Reset all"), 0, 0.2, self._options.ask_reset_all),
+            Cell(lambda: say("Settings"), 0.4, 0.2, self._open_settings),
+            Cell(lambda: say("Back"), 0.8, 0.2, self._back),
+        ]
+        return Page(self._head(), body, foot)
 
     def _head(self) -> Row:
-        if self._is_one_players:
+        if self._changes.are_one_players:
             return []
-        system = self.input_system
-        players = system.map.players
+        say, players = self._controls.say, self.input_system.map.players
         width = min(0.15, 0.66 / players)
-        head = [
-            Cell(
-                f"Player {number}" if players <= 6 else str(number),
-                (number - 1) * width,
-                width,
-                partial(self._show_player, number),
-                strong=number == self._player,
-            )
-            for number in range(1, players + 1)
-            if players > 1
-        ]
-        if system.profiles:
-            head.append(Cell(f"Profile: {system.profiles.current}", 0.69, 0.31, self._choose_profile))
+
+        def tab(number: int) -> Cell:
+            words = (lambda: say("Player {number}", number=number)) if players <= 6 else plain(str(number))
+            show = partial(self._show_player, number)
+            return Cell(words, (number - 1) * width, width, show, strong=number == self._controls.player)
+
+        head = [tab(number) for number in range(1, players + 1) if players > 1]
+        if profiles := self.input_system.profiles:
+            current, choose = profiles.current, partial(self._choose_profile, profiles)
+            head.append(Cell(lambda: say("Profile: {name}", name=profile_label(say, current)), 0.69, 0.31, choose))
         return head
 
     def _rows_of(self, entry: Entry) -> list[Row]:
-        rows = []
-        for label, fields in rows_of(entry, self.input_system.bindings(entry.name, self._player)):
-            row = [Cell(label, 0.02, 0.23)]
-            for (left, _), field in zip(_COLUMNS, fields, strict=True):
-                if field:
-                    action = partial(self._tune, entry.name) if field.fixed else partial(self._listen, field)
-                    row.append(Cell(self._label(field) or "\u2013", left, _COLUMN_WIDTH, action, faint=not field.shown))
-            rows.append(row)
-        rows[0].append(
-            Cell("\u2026" if self._is_narrow() else "More", 0.91, 0.09, partial(self._offer_more, entry), faint=True)
-        )
-        return rows
+        controls, say = self._controls, self._controls.say
+        styles = controls.styles(entry)
+        style = styles.pop() if len(styles) == 1 else Press.HOLD  # the name shows it, and a binding shows any other
 
-    def _label(self, field: Field) -> str:
-        return self.input.player(self._player).label(field.shown) if field.shown else ""
+        def name(row: BindingRow) -> Words:
+            return str if row.continues else lambda: with_press(say, place_label(say, entry, row.part), style)
+
+        def cell(field: Field, left: float) -> Cell:
+            shown, me = field.shown, controls.me
+            press = shown.press if isinstance(shown, Binding) and shown.press is not style else Press.HOLD
+            words = plain("\u2013") if shown is None else lambda: with_press(say, me.label(shown), press)
+            act = partial(self._options.tune, entry) if field.fixed else partial(self._rebind.start, controls, field)
+            return Cell(words, left, _COLUMN_WIDTH, act, faint=not shown)
+
+        rows = [
+            [Cell(name(row), 0.02, 0.23)]
+            + [cell(field, left) for (left, _), field in zip(_COLUMNS, row.fields, strict=True) if field]
+            for row in rows_of(entry, controls)
+        ]
+        more = plain("\u2026") if self._is_narrow() else lambda: say("More")
+        rows[0].append(Cell(more, 0.91, 0.09, partial(self._options.offer, entry), faint=True))
+        return rows
 
     def _show_player(self, number: int) -> None:
         self._tab = number
 
-    def _ask(self, title: str, items: list[MenuItem], text: str = "") -> Menu:
-        menu = Menu(title, [*items, "Cancel"], text=text, on_close=self._end_rebind, style=self.style)
-        return self.add_child(menu)
+    def _open_settings(self) -> None:
+        self.add_child(SettingsPage(self._controls, self._changes, self._hidden, self.style))
 
-    def _end_rebind(self) -> None:
-        if self._asked:
-            self._asked = None
-            self.input_system.cancel_rebind()
+    def _choose_profile(self, profiles: Profiles) -> None:
+        def answer(words: Words, name: str) -> Answer:
+            return words, partial(self._changes.make, partial(profiles.use, name))
 
-    def _must_wait(self) -> bool:
-        """Any change would end the rebind that another player's screen is asking about."""
-        if waits := self._is_one_players and self.input_system.rebinding and not self._asked:
-            self._say("Another player is changing a control. Try again when they have finished.")
-        return waits
-
-    def _listen(self, field: Field) -> None:
-        if self._must_wait():
-            return
-        name, part, self._asked = field.name, field.part, field
-        wanted = BindFilter.PAD_ONLY if field.on_pad else BindFilter.KEYBOARD_OR_MOUSE
-        self.input_system.start_rebind(name, field.position, wanted, self._player, part, TIMEOUT)
-        question = "Press a pad button for" if field.on_pad else "Press a key or mouse button for"
-        if field.on_pad and part is None and not isinstance(by_name(self.input_system.map)[name], Action):
-            question = "Move a stick for"
-        self._prompt = self.add_child(
-            RebindPrompt(question, place_label(name, part), self.style, self._node_modal.screen)
-        )
-
-    def _review(self) -> None:
-        system, chosen = self.input_system, self.input_system.pending_rebind()
-        assert chosen is not None and self._asked is not None
-        conflicts = [each for each in system.rebind_conflicts(self._contexts_known) if each.name not in self._hidden]
-        if not conflicts or self._asked.holds(chosen):
-            self._confirm(OnConflict.KEEP_BOTH)
-            return
-        labels = {OnConflict.SWAP: "Swap", OnConflict.REPLACE: "Replace", OnConflict.KEEP_BOTH: "Keep both"}
-        own = {(each.name, each.part) for each in conflicts if each.player == self._player}
-        if self._is_one_players and not own:
-            labels = {OnConflict.KEEP_BOTH: labels[OnConflict.KEEP_BOTH]}
-        others = ", ".join(
-            dict.fromkeys(
-                ("" if (each.name, each.part) in own else f"player {each.player}'s ")
-                + place_label(each.name, each.part)
-                for each in conflicts
-            )
-        )
-
-        def settle(choice: OnConflict) -> None:
-            self._confirm(choice)
-            menu.close()
-
-        items = [MenuItem(label, partial(settle, choice)) for choice, label in labels.items()]
-        menu = self._ask(
-            f"{self.input.player(self._player).label(chosen)} is in use", items, f"It is bound to {others}."
-        )
-
-    def _confirm(self, choice: OnConflict) -> None:
-        system, known = self.input_system, self._contexts_known
-        if self._is_one_players and (field := self._asked):
-            place = Place(field.name, field.position, field.part, self._player)
-            self._commit(partial(confirm_own, system, place, choice, known))
-        else:
-            self._commit(partial(system.confirm_rebind, choice, known, keep_menus=True))
-        self._end_rebind()  # if it was refused
-
-    def _commit(self, change: Callable[[], object]) -> None:
-        if self._must_wait():
-            return
-        try:
-            change()
-            self._show_problem()
-        except LockoutError as error:
-            self._say(str(error))
-
-    def _show_problem(self) -> None:
-        profiles = self.input_system.profiles
-        self._say((profiles and profiles.problem) or "")
-
-    def _say(self, message: str) -> None:
-        for page in (self, *self.children):
-            if isinstance(page, Grid):
-                page.message = message
-
-    def _offer_more(self, entry: Entry) -> None:
-        system = self.input_system
-        reset = partial(self._reset, entry.name)
-        items = [MenuItem("Reset to default", partial(self._commit, reset), closes=True)]
-        if self._can_tune(entry):
-            items.insert(0, MenuItem("Sensitivity and feel", partial(self._tune, entry.name), closes=True))
-        for field in (
-            field
-            for row in rows_of(entry, self.input_system.bindings(entry.name, self._player))
-            for field in row.fields
-            if field and field.shown
-        ):
-            clear = partial(system.clear_binding, field.name, field.position, self._player, field.part, keep_menus=True)
-            items.append(MenuItem(f"Clear {self._label(field)}", partial(self._commit, clear), closes=True))
-        self._ask(words(entry.name), items)
-
-    def _can_tune(self, entry: Entry) -> bool:
-        if isinstance(entry, Action) or entry.name == "Navigate":  # a dulled Navigate would be a lockout too
-            return False
-        bindings = self.input_system.bindings(entry.name, self._player)
-        return not self._is_one_players or any(isinstance(each, Tunable) for each in bindings)
-
-    def _tune(self, name: str) -> None:
-        self.add_child(TuningPage(name, self._player, self._commit, self.style, self._is_one_players))
-
-    def _reset(self, name: str | None = None) -> None:
-        system, before = self.input_system, by_name(self.input_system.map)
-        system.reset_bindings(name, self._player, keep_menus=name is not None)
-        for axis in entries_of(system.map) if self._is_one_players else ():  # all players share an axis's smoothing
-            old = before.get(axis.name)
-            if isinstance(axis, Axis1 | Axis2) and isinstance(old, Axis1 | Axis2) and axis.smoothing != old.smoothing:
-                system.set_smoothing(axis.name, old.smoothing)
-
-    def _ask_reset_all(self) -> None:
-        reset = partial(self._commit, self._reset)
-        whose = f"Player {self._player}'s" if self.input_system.map.players > 1 else "All"
-        self._ask("Reset all?", [MenuItem("Reset", reset, closes=True)], f"{whose} controls go back to their defaults.")
-
-    def _choose_profile(self) -> None:
-        profiles = self.input_system.profiles
-        assert profiles is not None
-
-        def use(name: str) -> None:
-            profiles.use(name)
-            self._show_problem()
-
-        names = profiles.names
+        say, names = self._controls.say, profiles.names
         new = next(name for count in itertools.count(2) if (name := f"Profile {count}") not in names)
-        items = [MenuItem(name, partial(use, name), closes=True) for name in names]
-        self._ask("Profiles", [*items, MenuItem("New profile", partial(use, new), closes=True)])
+        answers = [answer(partial(profile_label, say, name), name) for name in names]
+        self.add_child(Question(self, lambda: say("Profiles"), [*answers, answer(lambda: say("New profile"), new)]))

@@ -10,32 +10,36 @@ import attrs
 from arcade.types import XYWH
 from pyglet.math import Vec2
 
+from floptle_arcade.contexts.controls.changes import Changes
 from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Row
+from floptle_arcade.contexts.controls.option_rows import button, on_or_off, stepper
+from floptle_arcade.contexts.controls.player_controls import PlayerControls
+from floptle_arcade.contexts.controls.wording import plain
 from floptle_arcade.contexts.stock import MENU
-from floptle_arcade.maps.bindings import Analog, MouseMotion, Tunable, changed
-from floptle_arcade.maps.entries import Axis1, Axis2
+from floptle_arcade.maps.bindings import MouseMotion, Tunable, changed
+from floptle_arcade.maps.entries import Axis1, Axis2, Entry
 from floptle_arcade.maps.input_map import by_name
-from floptle_arcade.maps.labels import is_on_pad, words
+from floptle_arcade.maps.labels import is_on_pad, title_of
+from floptle_arcade.maps.speech import to_say
+from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Style
 
 _SENSITIVITY_STEP = 1.1
+_SPAN = 0.56  # the dial has the rest
+_INVERTS = {"invert": to_say("Invert"), "invert_y": to_say("Invert Y"), "invert_x": to_say("Invert X")}
 
 
 class TuningPage(Grid):
-    def __init__(
-        self, name: str, player: int, commit: Callable[[Callable[[], object]], None], style: Style, personal: bool
-    ) -> None:
-        """A `personal` page has no smoothing, which all players share."""
-        super().__init__(words(name), style)
-        self._personal = personal
-        self._name, self._player, self._commit = name, player, commit
+    def __init__(self, entry: Entry, controls: PlayerControls, changes: Changes, style: Style) -> None:
+        super().__init__(changes, style)
+        self._name, self._controls = entry.name, controls
         # The same owner as the menu's names, so that a stick can both navigate and be watched.
-        self.input_context = attrs.evolve(MENU, name="tuning", enabled=(*MENU.enabled, name))
+        self.input_context = attrs.evolve(MENU, name="tuning", enabled=(*MENU.enabled, entry.name))
         self.position = Vec2()
 
     def on_late_update(self, delta_time: float) -> None:
-        offset, velocity = self.input.player(self._player).offset_and_velocity(self._name)
+        offset, velocity = self.input.player(self._controls.player).offset_and_velocity(self._name)
         live = velocity + offset / max(delta_time, 1e-3) * 0.25
         self.position = live if isinstance(live, Vec2) else Vec2(live, 0)
 
@@ -44,49 +48,48 @@ class TuningPage(Grid):
         assert isinstance(axis, Axis1 | Axis2)
         return axis
 
-    def _build(self) -> Page:
-        body: list[Row] = []
-        me = self.input.player(self._player)
-        for position, binding in enumerate(self.input_system.bindings(self._name, self._player)):
-            if isinstance(binding, Tunable):
-                body += [[Cell(me.label(binding), 0, 0.55, strong=True)], *self._rows_for(position, binding)]
-        if not self._personal:
-            smoothing = self._axis().smoothing
-            body.append([Cell("Whole axis", 0, 0.55, strong=True)])
-            body.append(_stepper("Smoothing", f"{smoothing:.2f} s", self._smooth, smoothing - 0.02, smoothing + 0.02))
-        return Page([], body, [Cell("Back", 0.8, 0.2, self._back)])
+    def _heading(self) -> str:
+        return title_of(self._axis(), self._controls.say)
 
-    def _rows_for(self, position: int, binding: Tunable) -> list[Row]:
+    def _depends_on(self) -> object:
+        return super()._depends_on(), self._controls.owner(on_pad=False)
+
+    def _build(self) -> Page:
+        say, body = self._controls.say, list[Row]()
+        for place, binding in self._controls.bindings(self._name):
+            if isinstance(binding, Tunable):
+                body.append([Cell(partial(self._controls.me.label, binding), 0, _SPAN, strong=True)])
+                body += self._rows_for(place, binding)
+        if not self._changes.are_one_players:  # all players share it
+            now = self._axis().smoothing
+            seconds = partial(say, to_say("{seconds} s"), seconds=f"{now:.2f}")
+            body.append([Cell(lambda: say("Whole axis"), 0, _SPAN, strong=True)])
+            body.append(stepper(_SPAN, lambda: say("Smoothing"), seconds, self._smooth, now - 0.02, now + 0.02))
+        return Page([], body, [Cell(lambda: say("Back"), 0.8, 0.2, self._back)])
+
+    def _rows_for(self, place: Place, binding: Tunable) -> list[Row]:
         def setter(field: str, low: float = -1e6, high: float = 1e6) -> Callable[[float], None]:
             return lambda value: self._set(
-                position, binding, **{field: float(f"{round(max(low, min(high, value)), 9):.4g}")}
+                place, binding, **{field: float(f"{round(max(low, min(high, value)), 9):.4g}")}
             )
 
-        sensitivity = binding.sensitivity or 0.01
-        steps = (sensitivity / _SENSITIVITY_STEP, sensitivity * _SENSITIVITY_STEP)
-        rows = [_stepper("Sensitivity", f"{sensitivity:.3g}", setter("sensitivity"), *steps)]
+        say, now = self._controls.say, binding.sensitivity or 0.01
+        steps = (now / _SENSITIVITY_STEP, now * _SENSITIVITY_STEP)
+        rows = [stepper(_SPAN, lambda: say("Sensitivity"), plain(f"{now:.3g}"), setter("sensitivity"), *steps)]
         if not isinstance(binding, MouseMotion) and is_on_pad(binding):
-            deadzone = binding.deadzone
-            rows.append(
-                _stepper("Deadzone", f"{deadzone:.0%}", setter("deadzone", 0, 0.9), deadzone - 0.01, deadzone + 0.01)
-            )
-        field, inverted = ("invert", binding.invert) if isinstance(binding, Analog) else ("invert_y", binding.invert_y)
-        flip = partial(self._set, position, binding, **{field: not inverted})
-        rows.append(
-            [
-                Cell("Invert" if field == "invert" else "Invert Y", 0.02, 0.24),
-                Cell("On" if inverted else "Off", 0.26, 0.3, flip),
-            ]
-        )
+            value, steps = plain(f"{binding.deadzone:.0%}"), (binding.deadzone - 0.01, binding.deadzone + 0.01)
+            rows.append(stepper(_SPAN, lambda: say("Deadzone"), value, setter("deadzone", 0, 0.9), *steps))
+        for field, name in _INVERTS.items():
+            if (inverted := getattr(binding, field, None)) is not None:
+                flip = partial(self._set, place, binding, **{field: not inverted})
+                rows.append(button(_SPAN, partial(say, name), on_or_off(say, inverted), flip))
         return rows
 
-    def _set(self, position: int, binding: Tunable, **fields: object) -> None:
-        self._commit(
-            partial(self.input_system.set_binding, self._name, position, changed(binding, **fields), self._player)
-        )
+    def _set(self, place: Place, binding: Tunable, **fields: object) -> None:
+        self._changes.make(partial(self._controls.apply, [(place, changed(binding, **fields))]))
 
     def _smooth(self, seconds: float) -> None:
-        self._commit(partial(self.input_system.set_smoothing, self._name, round(max(0.0, min(1.0, seconds)), 3)))
+        self._changes.make(partial(self.input_system.set_smoothing, self._name, round(max(0.0, min(1.0, seconds)), 3)))
 
     def _draw_more(self, paint: Painter) -> None:
         area, style = self._area(), self.style
@@ -109,12 +112,3 @@ class TuningPage(Grid):
             scale=0.85 * self._zoom(),
             align="center",
         )
-
-
-def _stepper(label: str, value: str, put: Callable[[float], None], less: float, more: float) -> Row:
-    return [
-        Cell(label, 0.02, 0.24),
-        Cell("\u2212", 0.26, 0.08, partial(put, less), repeats=True),
-        Cell(value, 0.34, 0.14, centred=True),
-        Cell("+", 0.48, 0.08, partial(put, more), repeats=True),
-    ]
