@@ -81,7 +81,7 @@ class Capture:
             return
         elif line in self._held_on_pad:
             if abs(value) < _LET_GO:
-                self._choose(self._held_on_pad.pop(line))
+                self._choose(self._held_on_pad.popitem()[1])  # the last one pressed, whichever is let go first
         elif isinstance(control, PadAxis):
             self._hear_axis(line, control, value)
         elif isinstance(control, MouseAxis):
