@@ -200,9 +200,8 @@ def test_labels_are_what_the_layout_types_but_digits_stay_digits(mac):
     assert {key: mac.label(key) for key in labels} == labels and mac.carbon.unreleased == 0
 
 
-def test_a_layout_chosen_while_away_gives_new_labels(mac):
+def test_a_new_layout_gives_new_labels_at_once(mac):
     assert mac.label(Key.W) == "Z"
-    mac.window.dispatch_event("on_deactivate")
     mac.carbon.layout = {W: "\u0446"}
     assert mac.label(Key.W) == "\u0426"
 

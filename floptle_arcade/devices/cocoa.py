@@ -59,7 +59,6 @@ class CocoaKeyboard(Keyboard):
     def focus_lost(self) -> None:
         super().focus_lost()
         self._pressed_as.clear()
-        self._layout.forget_labels()
 
     def label(self, key: Key) -> str | None:
         code = None if key.value.startswith("Digit") else code_of(MACOS, key)

@@ -18,7 +18,6 @@ class Layout:
     """Without Carbon, the keyboard is taken for ANSI and has no labels."""
 
     def __init__(self) -> None:
-        self._labels: dict[tuple[int, int], str | None] = {}
         try:
             self._carbon = _load_carbon()
         except _NO_CARBON:
@@ -31,18 +30,13 @@ class Layout:
         return code
 
     def label(self, code: int) -> str | None:
+        """Asked afresh each time, since the layout can change while the window keeps the focus."""
         if not self._carbon:
             return None
-        asked = (code, self._carbon.LMGetKbdType())
-        if asked not in self._labels:
-            try:
-                self._labels[asked] = as_label(self._translate(*asked))
-            except _NO_CARBON:
-                self._labels[asked] = None
-        return self._labels[asked]
-
-    def forget_labels(self) -> None:
-        self._labels.clear()
+        try:
+            return as_label(self._translate(code, self._carbon.LMGetKbdType()))
+        except _NO_CARBON:
+            return None
 
     def _translate(self, code: int, keyboard_type: int) -> str:
         carbon, pointer = self._carbon, ctypes.c_void_p
