@@ -13,6 +13,7 @@ def test_sprint_is_made_a_toggle_with_real_keys_and_still_is_after_a_restart(sta
     game.close()
     game = start("world.py", 60)
     assert game("[binding.press.value for binding in view.input_system.bindings('Sprint')]") == ["Toggle"] * 2
+    assert [game.keys("Shift_L")("hero.input.pressed('Sprint')") for _ in range(2)] == [True, False]
 
 
 def test_in_a_longer_language_no_english_is_left_and_everything_fits_and_a_new_layout_shows(start):
