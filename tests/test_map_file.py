@@ -58,7 +58,7 @@ def test_other_spellings_mean_the_same(strict, loose):
     ("deadzone", "deadzon", (10, 58), "Did you mean 'deadzone'"),
     ("0.25", "1.5", (10, 68), "deadzone must be from 0 to 1"),
     ("0.25", "NaN", (10, 68), "finite"),
-    ("0.25", "0,25", (10, 70), "field's name"),
+    ("deadzone: 0.25", "0.25", (10, 58), "field's name"),
     ("id: Any, ", "", (10, 13), "Add the field 'id'"),
     ('"Move"', '"Jump"', (9, 21), "used twice"),
     ('"Move"', "'Move'", (9, 21), "double quotes"),
@@ -67,7 +67,7 @@ def test_other_spellings_mean_the_same(strict, loose):
     ("players: 2", "players: 1", (5, 76), "player 2"),
     ("players: 2", "players: 17", (16, 14), "1 to 16"),
     ("players: 2", 'players: 2, motion_axis: "Mvoe"', (16, 30), "Did you mean 'Move'"),
-    ("Key(Space)),", "Key(Space))", (5, 13), "Expected ','"),
+    ("Key(Space)),", "Key(Space))", (4, 40), "comma is missing"),
 ])  # fmt: skip
 def test_a_mistake_says_where_and_why(tmp_path, right, wrong, place, says):
     path = tmp_path / "input.ron"
@@ -170,3 +170,94 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="No space"):
         attrs.evolve(InputMap.parse(TEXT), players=3).save(tmp_path / "input.ron")
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("input.ron", TEXT)]
+
+
+ADDITIONS = """InputMap(
+    actions: [
+        Action(name: "Sprint", label: Some("Run \\"fast\\""), always: true, bindings: [
+            Binding(source: Key(Space), press: Toggle),
+            Binding(source: Pad(id: Any, ctrl: Axis(RightZ)), threshold: 0.3),
+            Binding(source: Pad(id: Any, ctrl: Button(South)), press: Double),
+        ]),
+    ],
+    axes1: [
+        Axis1(name: "Zoom", label: Some("Gr\xf6\xdfe"), bindings: [
+            Keys(minus: Key(KeyQ), plus: Key(KeyE), accel: Some(Accel(after: 0.2, factor: 2.5))),
+        ]),
+    ],
+    axes2: [
+        Axis2(name: "Move", label: Some("Walk"), combine: Sum, socd_y: Some(Positive), bindings: [
+            Stick(id: Any, x: LeftStickX, y: LeftStickY, snap: 8, snap_back: true, invert_x: true),
+        ]),
+    ],
+    players: 1,
+)
+"""
+
+
+def test_our_fields_are_written_back_the_same_and_only_when_used():
+    assert InputMap.parse(ADDITIONS).dumps() == ADDITIONS
+    defaults = """(actions: [(name: "A", label: None, always: false, bindings: [(source: KeyA, press: Hold)])], axes2: [
+        (name: "B", combine: Strongest, socd_y: None, bindings: [
+            Stick(id: Any, x: LeftStickX, y: LeftStickY, snap: 0, snap_back: false, invert_x: false)])])"""
+    written = InputMap.parse(defaults).dumps()
+    assert not [word for word in ("label", "always", "press", "combine", "socd", "snap", "invert") if word in written]
+
+
+@pytest.mark.parametrize(("right", "typed", "says"), [  # ^ marks the place that the error points at
+    ("0.3", "^0,05", "decimal comma. Write it with a point: 0.05"),
+    ("2.5", "^-2, 5", "with a point: -2.5"),
+    ("0.2", "^,2", "with a point: 0.2"),
+    ("players: 1", "players: ^1,0", "whole number"),
+    ("0.3", "^30%", "no unit"),
+    ("0.2", "^0.2s", "no unit"),
+    ("0.3", '^"0.3"', "Write 0.3 instead"),
+    ("2.5", "^\u22122.5", "plain '-'"),
+    ("Axis(RightZ)", "Button(^RightZ)", "an axis, not a button. Write Axis(RightZ)"),
+    ("Button(South)", "Axis(^South)", "a button, not an axis. Write Button(South)"),
+    ("Button(South)", "^South", "Write Button(South)"),
+    ("x: LeftStickX", "x: ^DPadLeft", "a button, not an axis"),
+    ("Key(Space)", "^Button(South)", "Write Pad(id: Any, ctrl: Button("),
+    ("InputMap(", "^# controls\nInputMap(", "starts with //"),
+    ("Toggle),", "Toggle),  ^# thumb", "starts with //"),
+    ("players: 1,", "players: 1 ^# just me", "starts with //"),
+    ("1,\n)", "1,\n)\n^# the end", "starts with //"),
+    ("Key(Space)", "^Key::Space", "Write Key(Space)"),
+    ("source: Key(Space)", "^Key::Space", "Write Key(Space)"),
+    ("Key(Space)", "^Key.Space", "Write Key(Space)"),
+    ("Key(Space)", "^arcade.key.W", "Write Key(KeyW)"),
+    ("Key(Space)", "^MouseButton.LEFT", "Write Mouse(Left)"),
+    ("Key(Space)", "^Control+KeyS", 'Write "Control+KeyS"'),
+    ("Key(Space)", "^Pad:South", 'Write "Pad:South"'),
+    ("Key(Space)", "Key^[Space]", "round brackets"),
+    ("Toggle", "^Press.TOGGLE", "Write Toggle"),
+    ("Toggle", '^"Toggle"', "Write Toggle"),
+    ("Toggle", "^toggle", "Write Toggle"),
+    ("press: Toggle", "press ^= Toggle", "':', not by '='"),
+    ("press: Toggle", "press^ Toggle", "':' is missing"),
+    ("press: Toggle", '^"press": Toggle', "no quotes"),
+    ("press: Toggle", "press^\uff1aToggle", "plain ':'"),
+    ('"Sprint"', "^\u201cSprint\u201d", "straight double quotes"),
+    ('"Sprint"', '"Sprint^\u201d', "straight double quotes"),
+    ('"Walk"', "\"Walk^'", "straight double quotes"),
+    ('"Sprint"', "^Sprint", 'Write "Sprint"'),
+    ('Some("Walk")', "^Walk about", 'Write "Walk about"'),
+    ('Some("Walk")', "^null", "Write None"),
+    ("always: true", "always: ^True", "Write true"),
+    ("always: true", 'always: ^"no"', "Write false"),
+    ("always: true,", "always: true^", "comma is missing"),
+    ("Toggle),", "Toggle)^", "comma is missing"),
+    ("Toggle),", "Toggle),^,", "value is missing"),
+    ("Toggle),", "Toggle)^;", "no ';'"),
+    ("1,\n)", "1,\n)^;", "no ';'"),
+    ("Action(", "Action ^{", "no curly brackets"),
+    ("actions: [", "actions: ^{", "no curly brackets"),
+    ("Toggle),", "Toggle^],", "'(' at line 4, column 20 is still open"),
+    ("snap: 8", "snap: ^6", "0, 4 or 8"),
+])  # fmt: skip
+def test_a_slip_gets_its_true_cause_and_the_fix(right, typed, says):
+    before, after = ADDITIONS.replace(right, typed, 1).split("^")
+    with pytest.raises(MapError) as caught:
+        InputMap.parse(before + after)
+    assert says in caught.value.cause
+    assert (caught.value.line, caught.value.column) == (before.count("\n") + 1, len(before.split("\n")[-1]) + 1)

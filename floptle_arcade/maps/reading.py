@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Mapping
 from typing import Any, TypeVar, get_args, get_origin
 
 import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn, override
 
-from floptle_arcade.errors import MapError, brief, suggest
+from floptle_arcade.errors import brief, suggest
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import (
     Accel,
@@ -26,7 +27,7 @@ from floptle_arcade.maps.bindings import (
 )
 from floptle_arcade.maps.entries import Socd
 from floptle_arcade.maps.keys import Spelled
-from floptle_arcade.maps.ron import Node, Parser, locate
+from floptle_arcade.maps.ron import Node, Parser
 from floptle_arcade.maps.sources import (
     AxisMinus,
     AxisPlus,
@@ -40,23 +41,30 @@ from floptle_arcade.maps.sources import (
     Virtual,
 )
 from floptle_arcade.maps.text import key_named, mouse_control_named, to_source
+from floptle_arcade.maps.values import (
+    Hook,
+    Misread,
+    as_bool,
+    as_float,
+    as_int,
+    as_member,
+    as_text,
+    as_word,
+    built_at,
+    expected,
+    only_item,
+    or_none,
+    unwrapped,
+)
+
+__all__ = ["FILE_NAMES", "Misread", "read", "structure"]
 
 T = TypeVar("T")
-Hook = Callable[[Node, Any], Any]
 
 FILE_NAMES: dict[type, str] = {Keys1: "Keys", Keys2: "Keys", MouseMotion: "Mouse"}
 _SOURCE_FORMS = ("Key", "Mouse", "MouseButton", "MouseAxis", "Pad", "Virtual", "Pointer")
-
-
-class Misread(Exception):
-    """A MapError that knows its offset, but not yet its text."""
-
-    def __init__(self, cause: str, offset: int) -> None:
-        self.cause = cause
-        self.offset = offset
-
-    def located(self, text: str, file: str | None) -> MapError:
-        return MapError(self.cause, *locate(text, self.offset), file)
+_CONTROL_FORMS = ("Button", "Axis", "AxisPlus", "AxisMinus")
+_BUTTONS, _AXES = ({each.value for each in kind} for kind in (PadButton, PadAxis))
 
 
 def read(text: str, kind: type[T], file: str | None = None) -> T:
@@ -71,95 +79,43 @@ def structure(node: Node, kind: type[T] | Any) -> T:
     return _converter().structure(node, kind)
 
 
-def _expected(what: str, node: Node) -> Misread:
-    found = {"list": "a list", "group": f"{node.name[:40]}(..)", "name": brief(node.name)}.get(node.kind)
-    return Misread(f"Expected {what}, but found {found or brief(node.value)}.", node.start)
-
-
-def _at(node: Node, build: Callable[..., T], *args: object) -> T:
-    try:
-        return build(*args)
-    except MapError as error:
-        for step in error.path:
-            inner = node.fields.get(step) if isinstance(step, str) else next(iter(node.items[step:]), None)
-            node = inner or node
-        raise Misread(error.cause, node.start) from None
-
-
-def _unwrapped(node: Node, *wrappers: str) -> Node:
-    wrapped = node.kind == "group" and node.name in wrappers and len(node.items) == 1 and not node.fields
-    return node.items[0] if wrapped else node
-
-
-def _only_item(node: Node) -> Node:
-    if len(node.items) != 1 or node.fields:
-        raise Misread(f"{node.name}(..) takes exactly one value.", node.start)
-    return node.items[0]
-
-
-def _word(node: Node, what: str) -> str:
-    if node.kind != "name":
-        raise _expected(what, node)
-    return node.name
-
-
-def _text(node: Node, _: object = None) -> str:
-    if node.kind != "string":
-        raise _expected("text in double quotes", node)
-    return str(node.value)
-
-
-def _float(node: Node, _: object) -> float:
-    if isinstance(node.value, str) or not abs(node.value) <= 1e30:
-        raise _expected("a finite number", node)
-    return float(node.value)
-
-
-def _int(node: Node, _: object = None) -> int:
-    if not isinstance(node.value, int):
-        raise _expected("a whole number", node)
-    return node.value
-
-
-def _bool(node: Node, _: object) -> bool:
-    if node.kind != "name" or node.name not in ("true", "false"):
-        raise _expected("true or false", node)
-    return node.name == "true"
-
-
-def _member(node: Node, kind: Any) -> Any:
-    return _at(node, checks.member, kind, _word(node, f"a {kind.__name__}, without quotes"))
-
-
-def _optional(hook: Hook) -> Hook:
-    return lambda node, kind: None if node.name == "None" else hook(_unwrapped(node, "Some"), kind)
-
-
 def _from_zero(node: Node, what: str, count: int) -> int:
-    if not 0 <= _int(node) < count:
+    if not 0 <= as_int(node) < count:
         raise Misread(f"In a file, a {what} counts from 0 to {count - 1}, not {brief(node.value)}.", node.start)
-    return _int(node) + 1
+    return as_int(node) + 1
 
 
 def _pad_id(node: Node, _: object = None) -> int | None:
     if node.kind == "name" and node.name == "Any":
         return None
     if node.kind != "group" or node.name != "Slot":
-        raise _expected("Any or Slot(0)", node)
-    return _from_zero(_only_item(node), "pad slot", checks.MAX_PAD_SLOTS)
+        raise expected("Any or Slot(0)", node)
+    return _from_zero(only_item(node), "pad slot", checks.MAX_PAD_SLOTS)
 
 
 def _form(node: Node, what: str, forms: Mapping[str, object] | tuple[str, ...]) -> str:
     if node.kind != "group" or not node.name:
-        raise _expected(f"{what} such as {next(iter(forms))}(..)", node)
+        raise expected(f"{what} such as {next(iter(forms))}(..)", node)
     if node.name not in forms:
         raise Misread(f"{brief(node.name)} is not {what}.{suggest(node.name, forms)}", node.start)
     return node.name
 
 
+def _stick_axis(node: Node, _: object) -> Any:
+    if node.name in _BUTTONS:
+        raise Misread(f"{node.name} is a button, not an axis. Use one of: {', '.join(sorted(_AXES))}.", node.start)
+    return as_member(node, PadAxis)
+
+
 def _pad_control(node: Node) -> PadControl:
-    form = _form(node, "a pad control", ("Button", "Axis", "AxisPlus", "AxisMinus"))
-    control = _member(_only_item(node), PadButton if form == "Button" else PadAxis)
+    if node.kind == "name" and node.name in _BUTTONS | _AXES:
+        raise expected("a pad control", node, f"{'Axis' if node.name in _AXES else 'Button'}({node.name})")
+    form, inner = _form(node, "a pad control", _CONTROL_FORMS), only_item(node)
+    if form == "Button" and (inner.name in _AXES or re.fullmatch("Axis[0-9]{1,3}", inner.name)):
+        raise Misread(f"{inner.name} is an axis, not a button. Write Axis({inner.name}) instead.", inner.start)
+    if form != "Button" and (inner.name in _BUTTONS or re.fullmatch("Button[0-9]{1,3}", inner.name)):
+        raise Misread(f"{inner.name} is a button, not an axis. Write Button({inner.name}) instead.", inner.start)
+    control = as_member(inner, PadButton if form == "Button" else PadAxis)
     return AxisPlus(control) if form == "AxisPlus" else AxisMinus(control) if form == "AxisMinus" else control
 
 
@@ -182,26 +138,28 @@ def _fields(node: Node, names: list[str], required: list[str], positional: int) 
 
 def _source(node: Node, _: object) -> Source:
     if node.kind == "name":
-        return _at(node, key_named, node.name)
+        return built_at(node, key_named, node.name)
     if node.kind == "string":
-        return _at(node, to_source, node.value)
+        return built_at(node, to_source, node.value)
+    if node.name in _CONTROL_FORMS:
+        raise expected("a source", node, f"Pad(id: Any, ctrl: {node.name}(..))")
     form = _form(node, "a source", _SOURCE_FORMS)
     if form == "Pad":
         fields = _fields(node, ["id", "ctrl"], ["id", "ctrl"], positional=2)
         return Pad(_pad_control(fields["ctrl"]), _pad_id(fields["id"]))
-    inner = _only_item(node)
+    inner = only_item(node)
     if form == "Virtual":
-        return _at(inner, Virtual, _text(inner))
+        return built_at(inner, Virtual, as_text(inner))
     if form == "Key":
-        return _at(inner, key_named, _word(inner, "a key's name such as KeyW or Digit1, without quotes"))
+        return built_at(inner, key_named, as_word(inner, "a key's name such as KeyW or Digit1, without quotes"))
     if form in ("Mouse", "MouseButton"):
-        return _at(inner, mouse_control_named, _word(inner, "a mouse button such as Left"))
-    return _member(inner, MouseAxis if form == "MouseAxis" else Pointer)  # type: ignore[no-any-return]
+        return built_at(inner, mouse_control_named, as_word(inner, "a mouse button such as Left"))
+    return as_member(inner, MouseAxis if form == "MouseAxis" else Pointer)  # type: ignore[no-any-return]
 
 
 def _axis_binding(wrapper: str, forms: Mapping[str, type], what: str) -> Hook:
     def hook(node: Node, _: object) -> Any:
-        node = _unwrapped(node, wrapper)
+        node = unwrapped(node, wrapper)
         if node.name == "Mouse" and node.items and "Analog" in forms:  # the spelling of Floptle's manual
             node = attrs.evolve(node, name="Analog")
         return structure(node, forms[_form(node, what, forms)])
@@ -220,7 +178,7 @@ def _tuple_hook(kind: Any, converter: Any) -> Hook:
 
     def hook(node: Node, _: object) -> tuple[Any, ...]:
         if node.kind != "list":
-            raise _expected("a list in square brackets", node)
+            raise expected("a list in square brackets", node)
         return tuple(item_hook(item, item_kind) for item in node.items)
 
     return hook
@@ -233,20 +191,21 @@ def _class_hook(kind: Any, converter: cattrs.Converter) -> Hook:
     special: dict[str, Any] = {}
     if "player" in names:
         special["player"] = override(
-            struct_hook=_optional(lambda node, _: _from_zero(node, "player", checks.MAX_PLAYERS))
+            struct_hook=or_none(lambda node, _: _from_zero(node, "player", checks.MAX_PLAYERS))
         )
     if kind is Stick:
         special["id"] = override(struct_hook=_pad_id)
+        special["x"] = special["y"] = override(struct_hook=_stick_axis)
     build = make_dict_structure_fn(kind, converter, **special)
 
     def hook(node: Node, _: object) -> Any:
-        if kind is Binding and (node.kind in ("name", "string") or node.name in _SOURCE_FORMS):
-            return _at(node, Binding, node.value if node.kind == "string" else _source(node, None))
+        if kind is Binding and (node.kind in ("name", "string") or node.name in (*_SOURCE_FORMS, *_CONTROL_FORMS)):
+            return built_at(node, Binding, node.value if node.kind == "string" else _source(node, None))
         if node.kind != "group":
-            raise _expected(f"{name}(..)", node)
+            raise expected(f"{name}(..)", node)
         if node.name not in ("", name):
             raise Misread(f"Expected {name}(..), but found {brief(node.name)}.", node.start)
-        return _at(node, build, _fields(node, names, required, positional=int(names[0] == "source")), kind)
+        return built_at(node, build, _fields(node, names, required, positional=int(names[0] == "source")), kind)
 
     return hook
 
@@ -261,11 +220,11 @@ def _converter() -> cattrs.Converter:
         Source: _source,
         Axis1Binding: _axis_binding("Axis1Binding", {"Keys": Keys1, "Analog": Analog}, "a 1D axis's binding"),
         Axis2Binding: _axis_binding("Axis2Binding", axis2_forms, "a 2D axis's binding"),
-        str | None: _optional(_text),
-        Socd | None: _optional(lambda node, _: _member(node, Socd)),
-        Accel | None: _optional(lambda node, _: structure(node, Accel)),
+        str | None: or_none(as_text),
+        Socd | None: or_none(lambda node, _: as_member(node, Socd)),
+        Accel | None: or_none(lambda node, _: structure(node, Accel)),
     }
     converter.register_structure_hook_factory(lambda kind: kind in hooks, lambda kind: hooks[kind])
-    for kind, hook in ((str, _text), (float, _float), (int, _int), (bool, _bool), (Spelled, _member)):
+    for kind, hook in ((str, as_text), (float, as_float), (int, as_int), (bool, as_bool), (Spelled, as_member)):
         converter.register_structure_hook(kind, hook)
     return converter

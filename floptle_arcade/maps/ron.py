@@ -8,6 +8,7 @@ from typing import Literal, NoReturn
 import attrs
 
 from floptle_arcade.errors import MapError, brief
+from floptle_arcade.maps import slips
 from floptle_arcade.maps.checks import MAX_NAMES
 
 MAX_SIZE = 4 * 1024 * 1024
@@ -73,11 +74,16 @@ class Parser:
             self._fail("There is no map here. The smallest one is InputMap().", 0)
         node = self._value(1)
         if self._peek():
+            self._blame(slips.wrong_sign(self.text, self._at))
             self._fail(f"The map has ended, but {self._found()} follows. Is there one ')' too many above?")
         return node
 
     def _fail(self, cause: str, offset: int | None = None) -> NoReturn:
         raise MapError(cause, *locate(self.text, self._at if offset is None else offset), self.file)
+
+    def _blame(self, slip: slips.Slip | None) -> None:
+        if slip:
+            self._fail(*slip)
 
     def _found(self) -> str:
         word = _NAME.match(self.text, self._at)
@@ -125,8 +131,8 @@ class Parser:
         elif not char:
             self._fail("The text ends where a value should be. Is part of the file missing?")
         else:
-            advice = " Text goes in straight double quotes." if char in "'\u2018\u201c\u201e" else ""
-            self._fail(f"Expected a value, but found {self._found()}.{advice}")
+            self._blame(slips.in_place_of_value(self.text, start))
+            self._fail(f"Expected a value, but found {self._found()}.")
         node.end = self._at
         return node
 
@@ -140,25 +146,40 @@ class Parser:
                 self._fail(f"This {self.text[opener]!r} is never closed. Add a {closer!r}.", opener)
             if depth == 2 and len(node.items) == MAX_NAMES:  # before the rest is parsed
                 self._fail(f"A map can have at most {MAX_NAMES:,} names.")
-            self._member(node, depth)
+            field, value = self._member(node, depth)
             char = self._peek()
             if char == ",":
                 self._at += 1
             elif char and char != closer:
-                self._fail(f"Expected ',' or {closer!r}, but found {self._found()}.")
+                self._blame(slips.after_value(self.text, value.start, value.end, self._at, field))
+                self._fail_to_separate(value, opener, closer)
         self._at += 1
         return node
 
-    def _member(self, parent: Node, depth: int) -> None:
+    def _fail_to_separate(self, last: Node, opener: int, closer: str) -> NoReturn:
+        char, cause = self.text[self._at], f"Expected ',' or {closer!r}, but found {self._found()}."
+        if char in ")]":
+            line, column = locate(self.text, opener)
+            self._fail(f"{cause} The {self.text[opener]!r} at line {line}, column {column} is still open.")
+        if char.isalnum() or char in '"([':
+            note = " If these words are a note, put // before them." if last.kind == "name" else ""
+            self._fail(f"A comma is missing here, before {self._found()}. Add one.{note}", last.end)
+        self._fail(cause)
+
+    def _member(self, parent: Node, depth: int) -> tuple[str, Node]:
+        """Gives the field's name, or "" for an item, and the value."""
         first = self._value(depth + 1)
-        if parent.kind == "list" or first.kind != "name" or self._peek() != ":":
+        if parent.kind == "list" or first.kind != "name" or self._peek() != ":" or self.text.startswith("::", self._at):
             parent.items.append(first)
-            return
+            return "", first
         if first.name in parent.fields:
             self._fail(f"The field {brief(first.name)} is given twice. Keep one.", first.start)
         self._at += 1
+        self._peek()
+        self._blame(slips.decimal_comma(self.text, self._at, first.name))
         value = parent.fields[first.name] = self._value(depth + 1)
         value.label_start = first.start
+        return first.name, value
 
     def _number(self, match: re.Match[str]) -> float:
         digits = match[0].removesuffix(match["suffix"] or "").replace("_", "")
@@ -197,4 +218,5 @@ class Parser:
                 self._fail("This is not an escape. For a backslash, write two.", stop.start())
             pieces.append(_ESCAPED.get(escape[1], escape[1]) if escape[1] else chr(code))
             at = escape.end()
+        self._blame(slips.wrong_closing_quote(self.text, self._at, len(self.text)))
         self._fail("This text is never closed. End it with a double quote.")
