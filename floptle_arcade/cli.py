@@ -53,7 +53,9 @@ def _parser() -> argparse.ArgumentParser:
         "--host", nargs="?", const="", metavar="ADDRESS", help="fighter: wait for a player (default: 127.0.0.1:47474)"
     )
     link.add_argument("--join", metavar="ADDRESS", help="fighter: play against the host at HOST[:PORT]")
-    command("init", "write input.ron and a small game, overwriting nothing").add_argument(
+    start = command("init", "write input.ron and a small game, overwriting nothing").add_mutually_exclusive_group()
+    start.add_argument("--players", type=int, metavar="N", help="1 to 16; the first two share the keyboard")
+    start.add_argument(
         "--minimal", action="store_true", help="add only the names that the project uses, and the menu's"
     )
     command("check", "find names that the code and the map disagree on").add_argument(
@@ -94,7 +96,7 @@ def _run(args: argparse.Namespace) -> int:
     if args.command == "check":
         return check.main(args.folder, args.json)
     if args.command == "init":
-        print("\n".join(init.init(args.folder, args.minimal)))
+        print("\n".join(init.init(args.folder, args.minimal, args.players)))
     elif args.command == "names":
         print(f"Wrote {names.write(args.folder, args.output)}.")
     elif args.command == "demo":

@@ -1,3 +1,4 @@
+import ast
 import json
 import os
 import runpy
@@ -7,7 +8,7 @@ import sys
 import pytest
 from words import ROOT, passthrough
 
-from floptle_arcade import MENU, Action, DebugOverlay, InputMap, MapReloader, Motion
+from floptle_arcade import MENU, Action, Binding, DebugOverlay, InputMap, MapReloader, Motion
 from floptle_arcade.cli import DEMOS, main
 from floptle_arcade.testing import Playtest
 from floptle_arcade.tools.scanner import scan
@@ -280,3 +281,57 @@ def test_reloading_takes_a_good_file_keeps_rebinds_and_logs_a_bad_one(project, c
         project(input_ron=content)
         assert (game.run(1).input.hint("Jump"), game.input.hint("Fire")) == ("J", "")
     assert [record.levelname for record in caplog.records] == ["ERROR", "ERROR"] and "input.ron:1:" in caplog.text
+
+
+def test_the_scanner_knows_hints_toggles_the_lobby_and_pad_polls(project, tmp_path):
+    project(
+        game_py="""from floptle_arcade import Hinted, Lobby, glyph
+me, system = self.input, self.input_system
+me.strength("Gas"), me.reset_toggle("Sprint"), me.hints("Move"), glyph(me, "Use"), Lobby()
+system.set_press("Aim", style), system.set_enabled("Fire", False, player=2)
+Hinted("{Jump} or {Open Map}, {{Plain}} {{{Braced}}}"), Hinted(_("{Talk}")), Hinted(f"{who}: {{Wave}}"), "{Plain}"
+me.pad_button(b), me.pad_axis(a), me.wheel, me.any_just_pressed()
+self.car.wheel, self.hero.strength("arm")"""
+    )
+    found = scan([tmp_path / "game.py"])
+    names = "Gas Sprint Move Use Aim Fire Jump Braced Talk Wave Confirm Cancel Pause"
+    assert {use.name for use in found.uses} == {*names.split(), "Open Map"}
+    assert {spot.text for spot in found.polls} == {"pad_button(b)", "pad_axis(a)", "wheel", "any_just_pressed()"}
+
+
+def on(control, press="Hold", player=None):
+    return [Binding(control, press=press, player=player)]
+
+
+@pytest.mark.parametrize(("actions", "says"), [
+    ([Action("A", on("KeyX", "Tap")), Action("B", on("KeyX", "Long")), Action("C", on("KeyX", "Double"))], ""),
+    ([Action("A", on("KeyX")), Action("B", on("KeyX", "Long"))], "'B' has Long on KeyX, and the same press also sets off 'A'"),
+    ([Action("A", on("KeyX", "Tap")), Action("B", on("KeyX", "Tap"))], "also sets off 'B'"),
+    ([Action("A", on("Pad:North", player=1)), Action("B", on("Pad:North", "Long", 2))], ""),
+    ([Action("A", on("Backspace", "Long")), Action("B", on("KeyW", "Double"))], ""),
+    ([Action("Listed", on("KeyX")), Action("B", on("KeyX", "Long"))], ""),
+    ([Action("A", on("Mouse:WheelUp", "Long"))], "only taps, so it never goes down"),
+    ([Action("A", on("Mouse:WheelUp", "Turbo"))], "never repeats"),
+    ([Action("Confirm", on("KeyX", "Toggle"))], "every second press"),
+    ([Action("Confirm", on("KeyX", "Turbo"))], "several times"),
+    ([Action("Full", ["Alt+Enter"], always=True)], ""),
+    ([Action("Full", ["Backspace"], always=True)], "takes Backspace from 'Cancel' in menus"),
+    ([Action("Listed", on("KeyX")), Action("Full", ["KeyX"], always=True)], "takes KeyX from 'Listed'"),
+    ([Action("Leap", on("KeyX"), label="Jump")], "both 'Leap' and 'Jump' as 'Jump'"),
+])  # fmt: skip
+def test_check_warns_of_what_would_surprise_a_player(project, capsys, actions, says):
+    project(game_py='from floptle_arcade import Context\nContext("shop", 5, ["Listed"])')
+    InputMap(actions, players=2).with_defaults(InputMap.starter()).save("input.ron")
+    main(["check", "--json"])
+    rows = [
+        row for row in json.loads(capsys.readouterr().out) if row["code"] in ("conflict", "press-style", "same-label")
+    ]
+    assert [(says in row["message"], row["severity"]) for row in rows] == ([(True, "warning")] if says else [])
+
+
+def test_names_shows_a_label_as_the_constants_docstring(project, tmp_path):
+    label = 'Run """ \\ \n away'
+    InputMap([Action("Sprint", on("KeyX", "Toggle"), label=label, always=True), Action("Jump")]).save("input.ron")
+    assert main(["names"]) == 0
+    actions = ast.parse((tmp_path / "input_names.py").read_bytes()).body[2]
+    assert [each.value.value for each in actions.body] == ["Sprint", f"{label} (Toggle, always heard)", "Jump"]

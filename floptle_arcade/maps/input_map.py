@@ -58,9 +58,21 @@ class InputMap:
         return reading.read(text, cls)
 
     @classmethod
-    def starter(cls) -> InputMap:
-        """A map that plays at once on keyboard, mouse or pad, with the names that the stock nodes use."""
-        return cls(starter.ACTIONS, starter.AXES1, starter.AXES2, starter.MOTIONS)
+    def starter(cls, players: int = 1) -> InputMap:
+        """A map that plays at once on keyboard, mouse or pad, with the names that the stock nodes use.
+
+        With several `players`, the first has the left of the keyboard and the mouse, and the second has the right.
+        Each can use a pad, and any further players need one.
+        """
+        if players == 1:
+            return cls(starter.ACTIONS, starter.AXES1, starter.AXES2, starter.MOTIONS, players)
+        return cls(
+            [starter.shared(action) for action in starter.ACTIONS],
+            [starter.shared(axis) for axis in starter.AXES1],
+            [starter.shared(axis) for axis in starter.AXES2],
+            starter.MOTIONS,
+            players,
+        )
 
     def dumps(self) -> str:
         """The map as the text of an `input.ron`."""

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from floptle_arcade.maps.bindings import Analog, Curve, Keys1, Keys2, MouseMotion, Stick
-from floptle_arcade.maps.entries import Action, Axis1, Axis2, Motion
-from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK
+from typing import Any
+
+from floptle_arcade.maps.bindings import Analog, Binding, Curve, Keys1, Keys2, MouseMotion, Stick, changed
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry, Motion
+from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, Pad
 
 _WASD = Keys2("KeyW", "KeyS", "KeyA", "KeyD")
+_ARROWS = Keys2("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight")
 _LOOK_STICK = Stick(None, *RIGHT_STICK, deadzone=0.12, sensitivity=2.5, curve=Curve.EXPO)
 
 ACTIONS = (
@@ -49,7 +52,7 @@ AXES2 = (
     Axis2(
         "Navigate",
         [
-            Keys2("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"),
+            _ARROWS,
             _WASD,
             Keys2("Pad:DPadUp", "Pad:DPadDown", "Pad:DPadLeft", "Pad:DPadRight"),
             Stick(None, *LEFT_STICK),
@@ -71,3 +74,35 @@ MOTIONS = (
     Motion("chargeF", [4, 6], 10, charge=40),
     Motion("chargeU", [2, 8], 10, charge=40),
 )
+
+# Player 1's keys and player 2's, for the names that differ from one player's. Laptops have all of these.
+_HALVES: dict[str, tuple[list[Any], list[Any]]] = {
+    "Jump": (["Space"], ["Enter"]),
+    "Fire": (["KeyF", "Mouse:Left"], ["Slash"]),
+    "Interact": (["KeyE"], ["Period"]),
+    "Sprint": (["ShiftLeft"], ["ShiftRight"]),
+    "Crouch": (["KeyC"], ["KeyM"]),
+    "Confirm": (["Space"], ["Enter"]),
+    "Cancel": (["KeyQ"], ["Backspace"]),
+    "Advance": (["Space", "KeyE", "Mouse:Left"], ["Enter", "Period"]),
+    "Skip": (["Tab"], ["Backspace"]),
+    "Zoom": ([Analog("Mouse:ScrollY", deadzone=0.0), Keys1("KeyZ", "KeyX")], [Keys1("KeyK", "KeyI")]),
+    "Turn": ([Keys1("KeyQ", "KeyE")], [Keys1("Comma", "Period")]),
+    "Fly": ([Keys1("ControlLeft", "Space")], [Keys1("KeyL", "Enter")]),
+    "Move": ([_WASD], [_ARROWS]),
+    "Navigate": ([_WASD], [_ARROWS]),
+}
+ANYONES_ESCAPE = Binding("Escape")
+
+
+def shared(entry: Entry) -> Any:
+    """A starter entry for a game of several: half of the keyboard each for two players, and the mouse for the first."""
+    pads = [each for each in entry.bindings if isinstance(each.sources[0], Pad)]
+    escape = [each for each in entry.bindings if each == ANYONES_ESCAPE]
+    others = [each for each in entry.bindings if each not in (*pads, *escape)]
+    own = [
+        changed(Binding(each) if isinstance(each, str) else each, player=player)
+        for player, half in enumerate(_HALVES.get(entry.name, (others, [])), 1)
+        for each in half
+    ]
+    return changed(entry, bindings=[*own, *escape, *pads])

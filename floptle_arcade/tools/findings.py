@@ -9,6 +9,8 @@ import attrs
 from floptle_arcade.maps.entries import KINDS, Action, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, name_problem
 from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.starter import ANYONES_ESCAPE
+from floptle_arcade.tools import surprises
 from floptle_arcade.tools.scanner import Scan, Spot
 
 ERRORS = ("bad-map", "missing", "wrong-kind")
@@ -35,7 +37,11 @@ def find(input_map: InputMap, scan: Scan) -> list[Finding]:
         )
         for spot in scan.polls
     ]
-    return [*_in_code(input_map, scan), *unreadable, *_in_map(input_map, scan), *polls]
+    surprising = [
+        Finding(code, message, entry.name, type(entry))
+        for code, message, entry in surprises.find(input_map, scan.contexts)
+    ]
+    return [*_in_code(input_map, scan), *unreadable, *_in_map(input_map, scan), *surprising, *polls]
 
 
 def _in_code(input_map: InputMap, scan: Scan) -> Iterator[Finding]:
@@ -73,6 +79,10 @@ def _in_map(input_map: InputMap, scan: Scan) -> Iterator[Finding]:
             verb = "pressed" if isinstance(entry, Action) else "moved"
             yield Finding("unbound", f"{name!r} has no binding, so it can never be {verb}.", name, kind)
         shared = [each for each in entry.bindings if each.player is None]
+        if name in ("Pause", "Cancel"):
+            shared = [each for each in shared if each != ANYONES_ESCAPE]
+        if isinstance(entry, Action) and entry.always:
+            continue  # such as Fullscreen, which is nobody's own
         if input_map.players > 1 and any(isinstance(source, Key) for each in shared for source in each.sources):
             message = f"{name!r} has a keyboard binding with no player, so one key acts for all {input_map.players}."
             yield Finding("unscoped-keyboard", message, name, kind)

@@ -49,9 +49,7 @@ class Game(GameplayView):
     def __init__(self) -> None:
         # Rebinds are saved under the name given as game=.
         super().__init__(HERE / MAP_PATH, game=GAME_NAME, background_color=(38, 50, 72))
-        hero = self.add_child(Hero(HERO_IMAGE, center_x=self.width / 2, center_y=self.height / 2))
-        for _ in range(5):
-            self.add_child(Star(hero))
+HEROES
         self.add_child(Prompt("Move", "Walk", 24, 32))
         self.add_child(Prompt("Sprint", "Sprint", 240, 32))
         self.add_child(Prompt("Pause", "Menu", 460, 32))
@@ -69,13 +67,24 @@ if __name__ == "__main__":
     window.run(Game())
 '''
 
+_ONE_HERO = """\
+        hero = self.add_child(Hero(HERO_IMAGE, center_x=self.width / 2, center_y=self.height / 2))
+        for _ in range(5):
+            self.add_child(Star(hero))"""
+_A_HERO_EACH = """\
+        for player in range(1, END):
+            hero = Hero(HERO_IMAGE, center_x=self.width * player / END, center_y=self.height / 2)
+            self.add_child(hero, player_number=player)
+            self.add_child(Star(hero))"""
 
-def init(folder: Path, only_used: bool = False) -> list[str]:
+
+def init(folder: Path, only_used: bool = False, players: int | None = None) -> list[str]:
     """Fill a project's gaps, and say what was done."""
+    starter = InputMap.starter(1 if players is None else players)  # first, so that a bad number leaves no folder
     folder.mkdir(parents=True, exist_ok=True)
     path = project.map_path(folder)
     if not only_used:
-        return [_fill_map(path), _write_game(folder, path)]
+        return [_fill_map(path, starter, players), _write_game(folder, path)]
     old = InputMap.load(path)  # first, so that nothing is written beside a broken map
     game = _write_game(folder, path)
     return [*_fill_map_minimally(folder, path, old), game]
@@ -86,7 +95,9 @@ def _write_game(folder: Path, path: Path) -> str:
     if game.exists() or any(each.suffix == ".py" for each in project.walk(folder)):
         return "The project has Python files already, so no game was written."
     name = folder.resolve().name.encode(errors="replace")[:64].decode(errors="ignore").strip() or "My Game"
-    text = _GAME.replace("MAP_PATH", _literal(path.relative_to(folder).as_posix())).replace("GAME_NAME", _literal(name))
+    players = InputMap.load(path).players
+    text = _GAME.replace("HEROES", _A_HERO_EACH.replace("END", str(players + 1)) if players > 1 else _ONE_HERO)
+    text = text.replace("MAP_PATH", _literal(path.relative_to(folder).as_posix())).replace("GAME_NAME", _literal(name))
     with game.open("x", encoding="utf-8") as file:
         file.write(text)
     return f"Wrote {game}. Play it with: python {game}"
@@ -96,12 +107,14 @@ def _literal(text: str) -> str:
     return repr(text) if '"' in text or "'" in text else f'"{repr(text)[1:-1]}"'
 
 
-def _fill_map(path: Path) -> str:
+def _fill_map(path: Path, starter: InputMap, players: int | None) -> str:
     if not path.exists():
-        files.write_atomically(path, _HEADER + InputMap.starter().dumps())
+        files.write_atomically(path, _HEADER + starter.dumps())
         return f"Wrote {path}."
     old = InputMap.load(path)
-    new = old.with_defaults(InputMap.starter())
+    if players not in (None, old.players):
+        raise ValueError(f"{path} has players: {old.players}, and init overwrites nothing. Change that number first.")
+    new = old.with_defaults(InputMap.starter(old.players))
     if new == old:
         return f"{path} has every starter name already."
     new.save(path)

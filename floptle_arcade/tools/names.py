@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from floptle_arcade.maps import files
+from floptle_arcade.maps.bindings import Press
+from floptle_arcade.maps.entries import Action, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.labels import words
 from floptle_arcade.tools import project
@@ -29,10 +31,24 @@ def write(folder: Path, output: Path | None = None) -> Path:
 def module_text(input_map: InputMap) -> str:
     lines = [_HEADER, "", "from typing import Final"]
     for section, title in _CLASSES.items():
-        names = [entry.name for entry in getattr(input_map, section)]
-        members = [f"    {constant}: Final = {name!r}" for constant, name in zip(_constants(names), names, strict=True)]
+        entries, members = getattr(input_map, section), []
+        for constant, entry in zip(_constants([entry.name for entry in entries]), entries, strict=True):
+            members.append(f"    {constant}: Final = {entry.name!r}")
+            if note := _note(entry):
+                members.append(f"    {note!r}")
         lines += ["", "", f"class {title}:", *(members or ["    pass"])]
     return "\n".join(lines) + "\n"
+
+
+def _note(entry: Entry | Motion) -> str:
+    """The constant's docstring, which code editors show beside it."""
+    facts = []
+    if isinstance(entry, Action):
+        styles = dict.fromkeys(binding.press for binding in entry.bindings)
+        facts += [style.value for style in styles] if styles.keys() - {Press.HOLD} else []
+        facts += ["always heard"] if entry.always else []
+    label = "" if isinstance(entry, Motion) else entry.label or ""
+    return f"{label} ({', '.join(facts)})".lstrip() if facts else label
 
 
 def _constants(names: Sequence[str]) -> Iterator[str]:

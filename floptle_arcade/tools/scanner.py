@@ -37,6 +37,7 @@ class Use:
 class Scan:
     uses: list[Use] = attrs.Factory(list)
     welcome: set[str] = attrs.Factory(set)  # used if the map has them, and not missed otherwise
+    contexts: list[list[str]] = attrs.Factory(list)  # the names that each one lists
     polls: list[Spot] = attrs.Factory(list)
     unreadable: list[Spot] = attrs.Factory(list)
     reads_directions: bool = False
@@ -82,6 +83,8 @@ class _Finder:
                 case ast.Match(subject, cases):
                     for case in cases:
                         self._case(subject, case.pattern)
+                case ast.Attribute(owner, name) if name in vocabulary.POLLED_PROPERTIES and self._is_reader(owner):
+                    self._result.polls.append(Spot(self._module.path, node.lineno, name))
                 case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()):
                     self._stock(node)
                 case _:
@@ -146,7 +149,12 @@ class _Finder:
         elif self._module.dotted(call.func).endswith(".evolve"):
             self._use(_argument(call, len(call.args), "enabled"), ANY, many=True)
         elif ours == "Context":
-            self._use(_argument(call, 2, "enabled"), ANY, many=True)
+            self._use(enabled := _argument(call, 2, "enabled"), ANY, many=True)
+            self._result.contexts.append(self._constants.strings_in(self._module, enabled) if enabled else [])
+        elif ours == "Hinted":
+            self._hinted(_argument(call, 0, "text"))
+        elif ours == "glyph":
+            self._use(_argument(call, 1, *vocabulary.NAME_KEYWORDS), ANY)
         elif ours == "Prompt":
             self._use(first, ANY)
         elif ours == "starter":
@@ -156,6 +164,23 @@ class _Finder:
         for method in [call.func] if isinstance(call.func, ast.Attribute) else self._module.assigned(call.func):
             if isinstance(method, ast.Attribute):
                 self._method(call, method.value, method.attr, first)
+
+    def _hinted(self, text: ast.expr | None) -> None:
+        match text:
+            case ast.Call(ast.Name("_" | "gettext") | ast.Attribute(attr="gettext" | "translate"), [inner]):
+                self._hinted(inner)
+            case ast.JoinedStr(parts):
+                for part in parts:
+                    self._hinted(part)
+            case ast.BinOp(left, ast.Add(), right):
+                self._hinted(left)
+                self._hinted(right)
+            case ast.expr():
+                for each in self._constants.strings(self._module, text):
+                    names = filter(None, vocabulary.HINT.findall(each))
+                    self._result.uses += [Use(name, ANY, Spot(self._module.path, text.lineno)) for name in names]
+            case None:
+                pass
 
     def _method(self, call: ast.Call, receiver: ast.expr, name: str, first: ast.expr | None) -> None:
         sure = name in vocabulary.UNMISTAKABLE

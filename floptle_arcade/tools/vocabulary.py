@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Motion
 
 Kinds = tuple[type, ...]
@@ -11,7 +13,7 @@ AXIS: Kinds = (Axis1, Axis2)
 ANY: Kinds = (Action, Axis1, Axis2)
 
 _ACTION_READS = """pressed just_pressed just_released interrupted held_secs buffered consume tapped double_tapped
-    long_pressed long_press_progress repeated toggled released_after"""
+    long_pressed long_press_progress repeated toggled released_after strength reset_toggle"""
 
 READS: dict[str, Kinds] = {
     **dict.fromkeys(_ACTION_READS.split(), ACTION),
@@ -21,21 +23,25 @@ READS: dict[str, Kinds] = {
     "repeated_direction": AXIS,
     "motion": (Motion,),
     "hint": ANY,
+    "hints": ANY,
     "cancel_gestures": ANY,
 }
 DIRECTION_READS = ("dir", "dir_held_ticks", "motion")  # these use the motion axis without naming it
 SYSTEM_CALLS: dict[str, Kinds] = {
     "trigger": ACTION,
+    "set_press": ACTION,
     **dict.fromkeys(("set_enabled", "start_rebind", "set_binding", "clear_binding", "reset_bindings"), ANY),
     "set_smoothing": AXIS,
 }
-POLLS = ("key", "key_just_pressed", "key_just_released")
-NAME_KEYWORDS = ("action", "name", "axis", "key")
+POLLS = ("key", "key_just_pressed", "key_just_released", "pad_button", "pad_axis", "any_just_pressed")
+POLLED_PROPERTIES = ("wheel",)
+NAME_KEYWORDS = ("action", "name", "axis", "key", "button")
+HINT = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")  # a name in a Hinted text, or a doubled brace
 # Methods that only this library is likely to have, so a call counts whatever it is called on.
 UNMISTAKABLE = {
     "just_pressed", "just_released", "held_secs", "axis1", "axis2", "offset_and_velocity", "repeated_direction",
     "double_tapped", "long_pressed", "long_press_progress", "released_after", "key_just_pressed", "key_just_released",
-    "start_rebind",
+    "start_rebind", "reset_toggle", "any_just_pressed",
 }  # fmt: skip
 
 MENU = {"Navigate": Axis2, "Confirm": Action, "Cancel": Action, "Pause": Action}
@@ -46,6 +52,7 @@ _CAMERA = {"Look": Axis2, "Zoom": Axis1}
 STOCK: dict[str, dict[str, type]] = {
     **dict.fromkeys(("MENU", "Menu", "MenuNode", "MenuView", "ControlsView", "ControlsScreen", "GuiNavigator"), MENU),
     **dict.fromkeys(("DIALOGUE", "DialogueBox", "DialogueNode"), _DIALOGUE),
+    "Lobby": {"Confirm": Action, "Cancel": Action, "Pause": Action},
     "TopDownWalker": _WALKER,
     "SteeringWalker": {**_WALKER, "Turn": Axis1},
     "PlatformerCharacter": {**_WALKER, "Jump": Action},
