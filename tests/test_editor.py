@@ -1,6 +1,7 @@
 import pytest
 
 from floptle_arcade import (
+    Accel,
     Action,
     Axis1,
     Axis2,
@@ -9,13 +10,15 @@ from floptle_arcade import (
     InputMap,
     Key,
     Keys1,
+    Keys2,
     MapError,
     Motion,
+    MouseMotion,
     PadButton,
     Socd,
     Stick,
 )
-from floptle_arcade.editor.binder import Binder
+from floptle_arcade.editor.binder import Binder, recaptured
 from floptle_arcade.editor.document import ChangedOnDisk, Document
 from floptle_arcade.editor.forms import Form, chip_label
 from floptle_arcade.maps.sources import Pad
@@ -125,3 +128,39 @@ def test_press_to_bind(entry, whole, controls, result):
     for control in controls:
         assert not binder.poll() and game.tap(control) and binder.poll()
     assert (binder.result, binder.listening) == (result, False)
+
+
+def test_a_form_edits_labels_styles_snapping_gates_and_accel():
+    form = Form(Action("Sprint", ["ShiftLeft"]))
+    form.field("label").text = "Run"
+    form.field("always").cycle()
+    form.field("press", 0).cycle()
+    assert form.result() == Action("Sprint", [Binding("ShiftLeft", press="Toggle")], label="Run", always=True)
+    assert chip_label(form.result().bindings[0]) == "Left Shift (Toggle)"
+
+    keys, axes = ("KeyW", "KeyS", "KeyA", "KeyD"), (None, "LeftStickX", "LeftStickY")
+    plain = Axis2("Move", [Keys2(*keys), Stick(*axes)])
+    form = Form(plain)
+    for field in [("combine",), ("socd_y",), ("snap", 1), ("snap_back", 1), ("invert_x", 1)]:
+        form.field(*field).cycle()
+    form.field("gate", 1).text, form.field("after", 0).text = "Pad:LeftZ + Shift", "0.5"
+    with pytest.raises(MapError, match="factor too"):
+        form.result()
+    form.field("factor", 0).text = "3"
+    stick = Stick(*axes, gate=["Pad:LeftZ", "Shift"], snap=4, snap_back=True, invert_x=True)
+    assert form.result() == Axis2("Move", [Keys2(*keys, accel=Accel(0.5, 3)), stick], combine="Sum", socd_y="Neutral")
+
+    form = Form(form.result())
+    form.field("gate", 1).text = form.field("factor", 0).text = ""
+    assert (form.result().bindings[0].accel, form.result().bindings[1].gate) == (None, ())
+
+
+@pytest.mark.parametrize(("entry", "captured", "result"), [
+    (Action("A", [Binding("Control+KeyS", player=1, press="Long")]), Binding("KeyJ"), Binding("KeyJ", player=1, press="Long")),
+    (Action("A", [Binding("Pad2:LeftZ", threshold=0.2)]), Binding("Pad:RightZ"), Binding("Pad2:RightZ", threshold=0.2)),
+    (Axis1("A", [Keys1("KeyA", "KeyD", 1, Accel())]), Keys1("KeyJ", "KeyL"), Keys1("KeyJ", "KeyL", 1, Accel())),
+    (Axis2("A", [Stick(2, "LeftZ", "RightZ", snap=8)]), Stick(None, "RightZ", "LeftZ"), Stick(2, "RightZ", "LeftZ", snap=8)),
+    (Axis2("A", [MouseMotion(0.006, gate=["KeyG"])]), Stick(None, "LeftZ", "RightZ"), Stick(None, "LeftZ", "RightZ", gate=["KeyG"])),
+])  # fmt: skip
+def test_a_binding_that_gets_another_control_keeps_the_rest(entry, captured, result):
+    assert recaptured(entry, 0, captured).bindings == (result,)

@@ -17,6 +17,8 @@ from floptle_arcade.maps.starter import AXES2
 from floptle_arcade.maps.text import PAD_CONTROLS, pad_control_named, source_text
 from floptle_arcade.system import InputSystem
 
+_CONTROL_FIELDS = ("source", "modifiers", "x", "y")
+
 
 class Choice(NamedTuple):
     label: str
@@ -39,6 +41,31 @@ def _choices(kind: type, whole: bool) -> list[Choice]:
     keys = [key for key in Key if key is not Key.UNIDENTIFIED]
     sources: list[Source] = [*MouseButton, *pads, *keys, *MouseAxis]
     return choices + [Choice(chip_label(Binding(source)), source_text(source), Binding(source)) for source in sources]
+
+
+def check_fit(entry: Entry, binding: AnyBinding) -> None:
+    if len(set(sources := binding.sources)) < len(sources):
+        raise MapError("Each direction needs a control of its own.")
+    if binding in entry.bindings:
+        raise MapError(f"{entry.name} has that binding already.")
+
+
+def recaptured(entry: Entry, index: int, captured: AnyBinding) -> Entry:
+    """The entry with other controls in one binding, which keeps its press style, its player and its tuning."""
+    bindings: list[AnyBinding] = list(entry.bindings)
+    old = bindings[index]
+    if type(old) is type(captured):
+        controls = {name: getattr(captured, name) for name in (*_CONTROL_FIELDS, *old.parts) if hasattr(old, name)}
+        if isinstance(was := getattr(old, "source", None), Pad) and isinstance(controls["source"], Pad):
+            controls["source"] = Pad(controls["source"].ctrl, was.id)
+        bindings[index] = changed(old, **controls)
+    else:  # a mouse's sensitivity would not suit a stick
+        kept = [name for name in ("player", "gate", "invert_y") if hasattr(old, name) and hasattr(captured, name)]
+        bindings[index] = changed(captured, **{name: getattr(old, name) for name in kept})
+    if bindings[index] != old:
+        check_fit(entry, bindings[index])
+    result: Entry = changed(entry, bindings=bindings)
+    return result
 
 
 class Binder:

@@ -11,9 +11,14 @@ from arcade.types import LBWH
 
 from floptle_arcade.editor.binder import Binder, Choice
 from floptle_arcade.editor.forms import Field, Form
-from floptle_arcade.editor.look import STYLE
+from floptle_arcade.editor.look import KEY_CHIP, PAD_CHIP, STYLE
 from floptle_arcade.editor.rows import Command, Gap, Part, Row, Text, commands
 from floptle_arcade.editor.widgets import Action, Panel, TextField
+from floptle_arcade.maps.bindings import AnyBinding
+from floptle_arcade.maps.labels import is_on_pad
+from floptle_arcade.ui.style import Color
+
+_WIDTHS = {"name": 249, "group": 249, "label": 249, "gate": 236, "dirs": 160}
 
 
 class Card(Panel):
@@ -87,18 +92,23 @@ class Question(Dialog):
 class Settings(Dialog):
     _MOST_LINES, _PITCH = 8, 58
 
-    def __init__(self, title: str, form: Form, apply: Action, close: Action, refresh: Action) -> None:
+    def __init__(
+        self, title: str, form: Form, apply: Action, recapture: Callable[[int], object], close: Action, refresh: Action
+    ) -> None:
         super().__init__(title, close, refresh)
-        self._form, self._apply = form, apply
+        self._form, self._apply, self._recapture = form, apply, recapture
         self._last_typed = form.field("name")
         self._inputs: dict[int, TextField] = {}  # by the Field's id, since two may be equal
         self._choices: list[tuple[Field, Row]] = []
-        self._card = self.add(Card(title, 700, 150 + self._PITCH * min(len(form.lines), self._MOST_LINES)))
+        self._card = self.add(Card(title, 820, 150 + self._PITCH * min(len(form.lines), self._MOST_LINES)))
         self._body = self._card.add(
             gui.UIBoxLayout(align="left"), anchor_x="left", align_x=25, anchor_y="top", align_y=-58
         )
-        more = [Text("Scroll for more", STYLE.muted)] if len(form.lines) > self._MOST_LINES else []
-        self._card.footer.show(*more, *commands({"Cancel": close, "Apply": apply}, "Apply"))
+        notes = ["Click a binding to give it another control."] if any(label for label, _ in form.lines) else []
+        notes += ["Scroll for more."] if len(form.lines) > self._MOST_LINES else []
+        self._card.footer.show(
+            *(Text(note, STYLE.muted) for note in notes), *commands({"Cancel": close, "Apply": apply}, "Apply")
+        )
 
     def accept(self) -> None:
         self._apply()
@@ -119,13 +129,17 @@ class Settings(Dialog):
 
     def _line(self, label: str, fields: list[Field]) -> gui.UIBoxLayout:
         line = gui.UIBoxLayout(vertical=False, align="bottom", space_between=12)
-        if label:
-            line.add(Row(152).show(Text(label, STYLE.accent, bold=True, room=152)))
+        if (index := fields[0].binding) is not None:
+            chip = Command(label, partial(self._recapture, index), self._chip_color(index), least=152, most=152)
+            line.add(Row(152).show(chip if label else Gap(152)))
         for field in fields:
-            width = 260 if field.name in ("name", "group") else 160 if field.name == "dirs" else 112
+            width = _WIDTHS.get(field.name, 112)
             caption = Row(width, 22).show(Text(field.caption, STYLE.muted, 0.9))
             line.add(gui.UIBoxLayout(align="left", children=[caption, self._control(field, width)]))
         return line.with_padding(bottom=10)
+
+    def _chip_color(self, index: int) -> Color:
+        return PAD_CHIP if is_on_pad(getattr(self._form.entry, "bindings", ())[index]) else KEY_CHIP
 
     def _control(self, field: Field, width: float) -> gui.UIWidget:
         if field.choices:
@@ -145,8 +159,10 @@ class Settings(Dialog):
 class Picker(Dialog):
     _ROWS, _COLUMNS = 10, 2
 
-    def __init__(self, binder: Binder, picked: Callable[[], object], close: Action, refresh: Action) -> None:
-        super().__init__(f"Add a binding to {binder.name}", close, refresh)
+    def __init__(
+        self, title: str, binder: Binder, picked: Callable[[AnyBinding], object], close: Action, refresh: Action
+    ) -> None:
+        super().__init__(title, close, refresh)
         self.binder, self._picked = binder, picked
         self._prompt = self.add(Card(self.title, 520, 170))
         self._wanted = self._prompt.row(85)
@@ -177,6 +193,13 @@ class Picker(Dialog):
         else:
             self._show_search(self.binder.part)
             self._set_fields([self._query], self._query)
+
+    def hand_over(self) -> None:
+        """Passes the binding on, once the binder has a whole one."""
+        binding, self.binder.result = self.binder.result, None
+        if binding:
+            self._picked(binding)
+        self.refresh()
 
     def _show_prompt(self, part: str | None) -> None:
         wanted = f"Press the control for: {part}" if part else "Press a control, or move a stick"
@@ -220,4 +243,4 @@ class Picker(Dialog):
         self.binder.pick(choice.value)
         self._query.clear_text()
         self._search("")
-        self._picked()
+        self.hand_over()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from floptle_arcade.editor.binder import check_fit
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps.bindings import AnyBinding, changed
 from floptle_arcade.maps.entries import SECTIONS, Axis2, Entry, Motion
@@ -97,12 +98,9 @@ class Document:
         self._change(changed(self.map, **{section: filter(None, entries)}, motion_axis=motion_axis))
 
     def add_binding(self, name: str, binding: AnyBinding) -> None:
-        bindings = by_name(self.map)[name].bindings
-        if len(set(sources := binding.sources)) < len(sources):
-            raise MapError("Each direction needs a control of its own.")
-        if binding in bindings:
-            raise MapError(f"{name} has that binding already.")
-        self._set_bindings(name, [*bindings, binding])
+        entry = by_name(self.map)[name]
+        check_fit(entry, binding)
+        self._set_bindings(name, [*entry.bindings, binding])
 
     def remove_binding(self, name: str, index: int) -> None:
         self._set_bindings(
@@ -125,7 +123,7 @@ class Document:
         self._change(changed(self.map, players=players))
 
     def add_starter_bindings(self) -> None:
-        self._change(self.map.with_defaults(InputMap.starter()))
+        self._change(self.map.with_defaults(InputMap.starter(self.map.players)))
 
     def delete_unreferenced(self) -> None:
         unused = {(each.kind, each.name) for each in self.findings() if each.code == "unreferenced"}

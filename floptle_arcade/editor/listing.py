@@ -11,7 +11,7 @@ from arcade.types import LBWH
 
 from floptle_arcade.editor.document import Document
 from floptle_arcade.editor.forms import chip_label, new_entry
-from floptle_arcade.editor.look import HEIGHT, KEY_CHIP, PAD_CHIP, STYLE
+from floptle_arcade.editor.look import HEIGHT, KEY_CHIP, PAD_CHIP, RULER, STYLE
 from floptle_arcade.editor.rows import SPACING, Column, Command, Gap, Part, Text
 from floptle_arcade.editor.widgets import Action, Panel, ScrollBar
 from floptle_arcade.maps.entries import KINDS, SECTIONS, Entry, Motion
@@ -24,6 +24,7 @@ LINES = int(AREA.height // PITCH)
 
 _TITLES = {"actions": "Actions", "axes1": "1D axes", "axes2": "2D axes", "motions": "Motions"}
 _TAGS = {"unbound": "unbound", "unreferenced": "unreferenced", "unscoped-keyboard": "keyboard for all players"}
+_SURPRISES = ("press-style", "conflict", "same-label")
 _INDENT = Gap(14)  # where the tester draws an entry's light
 _NAME_ROOM, _CHIP_ROOM, _NOTE_ROOM = 150, 554, 670
 
@@ -87,6 +88,11 @@ class Listing(Panel):
         }
         yield from self._findings("Used but missing", [*reversed(first_uses.values())])
         yield from self._findings("Files that do not parse", [each for each in findings if each.code == "unreadable"])
+        if surprises := [each for each in findings if each.code in _SURPRISES]:
+            yield _heading("Warnings")
+        for finding in surprises:
+            for row in RULER.wrap(finding.message, AREA.width - 70):
+                yield Line([_INDENT, Text(row, STYLE.warning)])
         tags: dict[object, list[str]] = {}
         for finding in findings:
             if finding.code in _TAGS:
@@ -123,6 +129,10 @@ class Listing(Panel):
 
     def _entry(self, entry: Entry | Motion, tags: str) -> Iterator[Line]:
         parts: list[Part] = [*self._chips(entry)]
+        if label := getattr(entry, "label", None):
+            parts.append(Text(f" \u201c{' '.join(label.split())}\u201d", scale=0.9, room=260))
+        if getattr(entry, "always", False):
+            parts.append(Text(" always heard", STYLE.accent, 0.9))
         if tags:
             parts.append(Text(f" {tags}", STYLE.muted if tags == "unreferenced" else STYLE.warning, 0.9))
         first, *rest = _wrapped(parts)

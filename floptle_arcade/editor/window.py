@@ -11,10 +11,10 @@ from arcade import key
 from pyglet.event import EVENT_HANDLE_STATE
 
 from floptle_arcade.devices.attach import attach
-from floptle_arcade.editor.binder import Binder
+from floptle_arcade.editor.binder import Binder, recaptured
 from floptle_arcade.editor.dialogs import Dialog, Picker, Question, Settings
 from floptle_arcade.editor.document import ChangedOnDisk, Document
-from floptle_arcade.editor.forms import Form
+from floptle_arcade.editor.forms import Form, chip_label
 from floptle_arcade.editor.layer import Layer
 from floptle_arcade.editor.listing import AREA, LINES
 from floptle_arcade.editor.look import HEIGHT, WIDTH
@@ -22,6 +22,7 @@ from floptle_arcade.editor.page import Page
 from floptle_arcade.editor.tester import Tester
 from floptle_arcade.editor.widgets import Action
 from floptle_arcade.errors import MapError
+from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.maps.entries import KINDS, Entry, Motion
 
 _HELP = "Click a binding to remove it. Right-click it to give it to one player. Ctrl+S saves, and Ctrl+Z undoes."
@@ -59,10 +60,18 @@ class Editor(arcade.Window):
     def refresh(self) -> None:
         self._stale = True
 
-    def open_settings(self, entry: Entry | Motion, is_new: bool = False) -> None:
-        form, document = Form(entry), self.document
+    def open_settings(self, entry: Entry | Motion, is_new: bool = False, draft: Entry | None = None) -> None:
+        """`draft` is the entry with changes that are not applied yet."""
+        form, document = Form(draft or entry), self.document
         if is_new:
             form.field("name").text = ""
+
+        def recapture(index: int) -> None:
+            typed = form.result()
+            assert not isinstance(typed, Motion)
+            back = partial(self.open_settings, entry, is_new)
+            title = f"Replace {chip_label(typed.bindings[index])} in {typed.name}"
+            self._pick(title, typed, lambda binding: back(recaptured(typed, index, binding)), partial(back, typed))
 
         def put() -> None:
             result = form.result()
@@ -71,10 +80,17 @@ class Editor(arcade.Window):
             self._open(None)
 
         title = f"Add {KINDS[type(entry)]}" if is_new else f"Edit {entry.name}"
-        self._open(Settings(title, form, partial(self.edit, put), partial(self._open, None), self.refresh))
+        apply, close = partial(self.edit, put), partial(self._open, None)
+        self._open(
+            Settings(title, form, apply, lambda index: self.edit(partial(recapture, index)), close, self.refresh)
+        )
 
     def open_picker(self, entry: Entry) -> None:
-        self._open(Picker(Binder(self.system, entry), self._take_binding, partial(self._open, None), self.refresh))
+        def add(binding: AnyBinding) -> None:
+            self.document.add_binding(entry.name, binding)
+            self._open(None)
+
+        self._pick(f"Add a binding to {entry.name}", entry, add, partial(self._open, None))
 
     def save(self, then: Callable[[], object] = lambda: None, overwrite: bool = False) -> None:
         self._open(None)
@@ -97,7 +113,7 @@ class Editor(arcade.Window):
 
     def on_update(self, delta_time: float) -> None:
         if isinstance(self.dialog, Picker) and self.dialog.binder.poll():
-            self._take_binding()
+            self.dialog.hand_over()
         if not self.system.rebinding and self.system.map is not self.document.map:
             self.system.map = self.document.map
         self.tester.update(delta_time)
@@ -168,13 +184,9 @@ class Editor(arcade.Window):
         self._open(None)
         self.edit(self.document.reload, "Reloaded.")
 
-    def _take_binding(self) -> None:
-        assert isinstance(self.dialog, Picker)
-        binder = self.dialog.binder
-        binding, binder.result = binder.result, None
-        if binding and self.edit(partial(self.document.add_binding, binder.name, binding)):
-            self._open(None)
-        self.refresh()
+    def _pick(self, title: str, entry: Entry, take: Callable[[AnyBinding], object], close: Action) -> None:
+        binder = Binder(self.system, entry)
+        self._open(Picker(title, binder, lambda binding: self.edit(partial(take, binding)), close, self.refresh))
 
     def _show(self) -> None:
         self.page.show(self.status, self._status_is_bad)

@@ -125,3 +125,12 @@ def test_the_search_starts_afresh_for_each_key_of_an_axis(editor):
     editor.press("Add a 1D axis").send("type Lean").keys("Return").press("+", "Lean")
     editor.send("type keyq").keys("ctrl+a", "Return").send("type keye").keys("Return")
     assert editor("win.dialog is None and len(win.document.map.axes1[0].bindings)") == 1
+
+
+def test_a_binding_becomes_a_toggle_and_stays_one_on_another_key(editor, path):
+    editor.press("Edit", "Jump").keys("Tab", "Tab").send("type Leap").press("Hold")
+    editor.press("Space").press("Cancel").press("Space (Toggle)").press("Press to bind").keys("j")
+    editor.press("Apply").keys("ctrl+s")
+    assert path.read_text() == BEFORE.replace('"Jump"', '"Jump", label: Some("Leap")').replace(
+        "Key(Space)", "Key(KeyJ), press: Toggle"
+    )
