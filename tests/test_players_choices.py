@@ -10,7 +10,7 @@ from floptle_arcade import (
     Action,
     Binding,
     ControlsScreen,
-    Input,
+    Device,
     InputMap,
     PlayerSettings,
     Press,
@@ -124,15 +124,18 @@ def test_an_open_screen_follows_a_translation_whose_answers_change(tmp_path):
     assert player.table.children[0].title == "Saut" and "- Espace" in answers(player.table)
 
 
-def dealt(monkeypatch, owners):
+def dealt(owners):
     crouch = Action("Crouch", [Binding("KeyC", player=1), Binding("KeyM", player=2), "Pad:East"])
     game = Playtest(InputMap([crouch], players=2).with_defaults(STARTER)).plug(2)
-    monkeypatch.setattr(Input, "keys", property(lambda me: owners[me._seat.player]))
+    game.system.swap_devices(1, 2)
+    game.system.assign_pad(game.system.pads[0], 2)
+    if owners[2] is None:
+        game.system.assign_keys(1, None)
     return game, game.add(ControlsScreen(), 2)
 
 
-def test_a_player_who_was_dealt_other_keys_changes_those_and_their_own_pad(monkeypatch):
-    game, screen = dealt(monkeypatch, {1: 2, 2: 1})
+def test_a_player_who_was_dealt_other_keys_changes_those_and_their_own_pad():
+    game, screen = dealt({1: 2, 2: 1})
     system = game.system
 
     def crouch(player):
@@ -150,9 +153,17 @@ def test_a_player_who_was_dealt_other_keys_changes_those_and_their_own_pad(monke
     assert [crouch(1), crouch(2)] == [dict.fromkeys([key, "Pad:East"], Press.HOLD) for key in ("KeyC", "KeyN")]
 
 
-def test_a_player_with_only_a_pad_has_no_keys_to_change(monkeypatch):
-    game, screen = dealt(monkeypatch, {1: 2, 2: None})
+def test_a_player_with_only_a_pad_has_no_keys_to_change():
+    game, screen = dealt({1: 2, 2: None})
     game.system.set_binding("Crouch", 0, Binding("KeyN"), 2)
     assert not {"Keyboard", "Alternative", "C", "N", "Space"} & labels(screen.children[0])
     choose(choose(game, screen, "Reset all"), screen, "Reset")
     assert key_of(game.system, "Crouch", 2) == "KeyN"
+
+
+def test_a_player_who_was_dealt_other_keys_can_reset_one_name():
+    game, screen = dealt({1: 2, 2: 1})
+    game.system.set_binding("Crouch", 0, Binding("KeyN"), 1)
+    choose(game, screen, "More", "Crouch")
+    choose(game, screen, "Reset to default")
+    assert game.input.player(2).hint("Crouch", Device.KEYBOARD) == "C"

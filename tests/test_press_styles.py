@@ -137,6 +137,8 @@ def test_an_interrupted_press_completes_nothing(spoil):
 def test_styles_go_by_real_time(dt, ticks_every):
     system = InputSystem(InputMap([Action("Use", [Binding("KeyX", press="Long")])]))
     system.resolve_frame(dt, 1 / 60)
+    if ticks_every:
+        system.resolve_tick(1 / 60)
     system.raw.press(Key.X)
     frames = 0
     while not system.player().pressed("Use"):

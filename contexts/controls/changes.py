@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
-from floptle_arcade.contexts.controls.wording import Words, place_label
-from floptle_arcade.maps.input_map import entry_named
+from floptle_arcade.contexts.controls.wording import Words
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import is_chosen
-from floptle_arcade.rebinding.lockout import LastControlError
+from floptle_arcade.rebinding.lockout import LockoutError
 from floptle_arcade.system import parts_of
 
 
@@ -38,21 +38,9 @@ class Changes:
         try:
             change()
             self.show_problem()
-        except LastControlError as error:
-            self.message = self._refusal(error)
+        except LockoutError as error:
+            self.message = partial(str, error)
 
     def show_problem(self) -> None:
         profiles = self._screen.input_system.profiles
         self.message = lambda: (profiles and profiles.problem) or ""
-
-    def _refusal(self, error: LastControlError) -> Words:
-        system = self._screen.input_system
-        say, entry = parts_of(system).engine.say, entry_named(system.map, error.name)
-
-        def words() -> str:
-            name = place_label(say, entry, error.part)
-            if error.on_pad:
-                return say("The menus need a pad control of its own for {name}, so nothing was changed.", name=name)
-            return say("The menus need a key of its own for {name}, so nothing was changed.", name=name)
-
-        return words

@@ -75,7 +75,7 @@ class PlayerControls(NamedTuple):
             after = system.map
             for place, binding in steps:
                 after = edits.replaced(after, place, binding)
-            lockout.check(system.map, after)
+            lockout.check(system.map, after, parts_of(system).engine.say)
         self.apply(steps)
 
     def apply(self, steps: Iterable[Edit]) -> None:

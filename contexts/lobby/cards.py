@@ -90,7 +90,7 @@ class Cards:
             return
         self._show(me, self._movement(me.keys, on_pad=me.pad is not None)[:1], picture)
         fit_text(paint, (me.pad.name or say("Pad")) if me.pad else say("Keyboard"), device, style.muted, 0.9 * zoom)
-        main = say("Ready!") if ready else paint.spell(Hinted(say("{Confirm} Ready")), me)
+        main = say("Ready!") if ready else paint.spell(Hinted(say("{Confirm} Get ready")), me)
         fit_text(paint, main, state, style.accent if ready else style.text, (1.3 if ready else 1) * zoom, bold=ready)
         back = say("{Cancel} Not ready") if ready else say("{Cancel} Leave")
         fit_text(paint, paint.spell(Hinted(back), me), hint, style.muted, 0.85 * zoom)

@@ -29,7 +29,28 @@ def test_in_a_longer_language_no_english_is_left_and_everything_fits_and_a_new_l
         game("choose('Space', 'Jump')")
         game.keys("e")("reader.read('a conflict'); choose('Cancel')")
         game("screen.close(); screen.player_number = 2; view.add_child(screen); reader.read('a personal screen')")
-        game("screen.close(); screen = view.add_child(ControlsScreen())")
+        game("screen.close(); from floptle_arcade import *; lobby = view.add_child(Lobby()); reader.read('a lobby')")
+        game(
+            "raw = system.raw; raw.connect_pad('pad'); tap = lambda: [f(PadButton.SOUTH, 'pad') for f in (raw.press, raw.release)]"
+        )
+        for step in (
+            "tap()",
+            "tap()",
+            "raw.disconnect_pad('pad')",
+            "raw.connect_pad('pad')",
+            "tap()",
+            "tap()",
+            "raw.disconnect_pad('pad')",
+        ):
+            game(step)
+            game("view.paused and reader.read('a lobby, then a pad that dropped out')")
+        assert game("view.paused, lobby.is_open") == (True, False)
+        game.keys("Return")("system.start_joining(); system.stop_joining()")
+        game("box = view.add_child(DialogueBox(['1', '2'])); reader.read('dialogue'); view.remove_child(box)")
+        game(
+            "menu = view.add_child(Menu('1', [MenuToggle('2'), MenuToggle('3', True)])); reader.read('menu'); menu.close()"
+        )
+        game("screen = view.add_child(ControlsScreen())")
     assert game("reader.faults") == []
     assert set(game("list(reader.asked)")) - texts().keys() == {"Reload", "Use"}
     faults = game("menu = view.add_child(Menu('', ['No' * 90])); reader.read('bad'); menu.close(); str(reader.faults)")
