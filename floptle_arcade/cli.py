@@ -31,6 +31,12 @@ def _folder(text: str) -> Path:
     return path
 
 
+def _file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"there is no file {text}")
+    return Path(text)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="floptle-arcade", description="Tools for games that use floptle-arcade.")
     parser.add_argument("--version", action="store_true", help="print the version")
@@ -67,6 +73,15 @@ def _parser() -> argparse.ArgumentParser:
     command("pads", "list the pads, and show what they send", folder=False).add_argument(
         "--list", action="store_true", help="list them and stop"
     )
+    record = command("record", "play a game, and record it", folder=False)
+    record.add_argument("script", type=_file, metavar="GAME.py")
+    record.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: a new file called GAME.rec")
+    record.add_argument("--text", action="store_true", help="also keep what is typed into text fields")
+    replay = command("replay", "play a recording again", folder=False)
+    replay.add_argument("recording", type=_file, metavar="FILE")
+    replay.add_argument("script", type=_file, metavar="GAME.py")
+    replay.add_argument("--fast", action="store_true", help="do not wait between frames")
+    record.epilog = replay.epilog = "Whatever follows -- is given to the game."
     bench = command("bench", "compare speed with arcade's own InputManager", folder=False)
     bench.add_argument("--quick", action="store_true", help="fewer runs, rougher figures")
     return parser
@@ -74,7 +89,9 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
-    args = parser.parse_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    ours = words.index("--") if "--" in words and words[0] in ("record", "replay") else len(words)
+    args = parser.parse_args(words[:ours], argparse.Namespace(for_the_game=words[ours + 1 :]))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names can be in any script, and consoles cannot
     if args.version:
@@ -95,6 +112,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(args: argparse.Namespace) -> int:
     if args.command == "check":
         return check.main(args.folder, args.json)
+    if args.command in ("record", "replay"):
+        return _tape(args)
     if args.command == "init":
         print("\n".join(init.init(args.folder, args.minimal, args.players)))
     elif args.command == "names":
@@ -111,6 +130,18 @@ def _run(args: argparse.Namespace) -> int:
         _need_display()
         importlib.import_module("floptle_arcade.bench.report").main(args.quick)
     return 0
+
+
+def _tape(args: argparse.Namespace) -> int:
+    from floptle_arcade.intake.recordings.file import Reader
+
+    reader = Reader(args.recording.absolute()) if args.command == "replay" else None  # refused before a window opens
+    _need_display()
+    from floptle_arcade.tools import recordings
+
+    if reader:
+        return recordings.replay(reader, args.script, args.fast, args.for_the_game)
+    return recordings.record(args.script, args.output, args.text, args.for_the_game)
 
 
 def _demo(args: argparse.Namespace) -> None:

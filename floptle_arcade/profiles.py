@@ -28,6 +28,8 @@ class Profiles:
     def __init__(self, system: InputSystem, game: str, *, folder: str | os.PathLike[str] | None = None) -> None:
         home = platformdirs.user_config_path(file_name(game), appauthor=False, roaming=True) / "controls"
         self.folder = home if folder is None else Path(folder)
+        if tape := parts_of(system).engine.tape:
+            self.folder = tape.profile_folder(self.folder)
         self.game = game
         self._rebinder, self._say = parts_of(system).rebinder, parts_of(system).engine.say
         self._current = DEFAULT

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from floptle_arcade.domains.engine import Engine
@@ -42,6 +44,8 @@ class InputSystem:
         self.contexts: ContextStack = self._engine.contexts
         self.profiles: Profiles | None = None
         """Set by making a `Profiles` for this system. Rebinds are then saved as they are made."""
+        self.checksum: Callable[[], object] | None = None
+        """Assign a function that gives the game's state. A replay then names the first tick at which it differs."""
 
     @property
     def map(self) -> InputMap:
@@ -93,6 +97,12 @@ class InputSystem:
     def resolve_tick(self, dt: float) -> None:
         """Begin a fixed tick: `sample_tick`, then `apply_tick`."""
         self._engine.resolve_tick(dt)
+
+    def save_recording(self, path: str | os.PathLike[str]) -> None:
+        """Write what has been recorded so far to this file, and go on recording. In a replay it does nothing."""
+        if self._engine.tape is None:
+            raise RuntimeError("Nothing is being recorded. Give record=True to the window's first InputView.")
+        self._engine.tape.save(Path(path))
 
     # Pads
 

@@ -4,10 +4,18 @@ from __future__ import annotations
 
 import math
 import os
+import random
+from collections.abc import Iterable
+from pathlib import Path
 from typing import TypeVar
 
+from floptle_arcade.errors import log
 from floptle_arcade.intake import events
 from floptle_arcade.intake.queue import Intake
+from floptle_arcade.intake.recordings import steps
+from floptle_arcade.intake.recordings.diary import Diary
+from floptle_arcade.intake.recordings.file import Reader, check_output
+from floptle_arcade.intake.recordings.playback import Playback
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
@@ -24,9 +32,10 @@ from floptle_arcade.maps.sources import (
     Virtual,
 )
 from floptle_arcade.maps.text import SourceLike, parse_chord, source_text, to_source
+from floptle_arcade.mashing import Masher
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.root import Loop, Root, loop_of
-from floptle_arcade.system import InputSystem
+from floptle_arcade.system import InputSystem, parts_of
 
 __all__ = ["Playtest", "PlaytestView"]
 
@@ -61,13 +70,36 @@ class Playtest:
             input_map = InputMap.load(input_map)
         self.system = InputSystem(input_map or InputMap.starter())
         self.input = self.system.player(1)
+        self._size = size
         self.view = PlaytestView(self.system, size)
         self.ticks = self.frames = 0
         self._fps, self._tick_rate = fps, tick_rate
         self._pads_used = 0
         self._loop = loop_of(self.view)
-        self._put = self._loop.intake.put
+        self._playback: Playback | None = None
+        self._spare_ticks = 0.0  # those of a recording, beyond what its frames would have had here
+        self._diary = Diary(self.system.map, size)
         self._loop.show()
+
+    @classmethod
+    def replay(
+        cls, path: str | os.PathLike[str], input_map: InputMap | str | os.PathLike[str] | None = None
+    ) -> Playtest:
+        """A Playtest with a recording's map and input. Add the game's nodes, then call `run()`.
+
+        Give today's map if the game has gained names since. A drift from `system.checksum` raises AssertionError.
+        """
+        playback = Playback(Reader(Path(path)), _fail)
+        game = cls(InputMap() if input_map is None else input_map)
+        game._playback, intake = playback, game._loop.intake
+        playback.connect(intake)
+        playback.catch_up(steps.Defaults)
+        playback.attached()
+        playback.catch_up(steps.Defaults, steps.ProfileFile, steps.ProfilesOpened)
+        game._size = playback.size
+        game._diary.forget()
+        intake.delivery.size = lambda: playback.size
+        return game
 
     def add(self, node: N, player_number: int | None = None) -> N:
         """Add a node to the view, and return it."""
@@ -134,24 +166,96 @@ class Playtest:
     def run(self, seconds: float | None = None, *, ticks: int | None = None, frames: int | None = None) -> Playtest:
         """Run for this long. As in arcade, a frame is the ticks that have fallen due, then one update.
 
-        With `ticks`, it stops after exactly that many, and finishes the frame if no more are due in it.
+        With `ticks`, it stops after exactly that many, and finishes the frame if no more are due in it. A replay also
+        stops at the end of its recording, which is how far `run()` goes.
         """
-        if [seconds, ticks, frames].count(None) != 2:
+        given = 3 - [seconds, ticks, frames].count(None)
+        if given > 1 or not (given or self._playback):
             raise ValueError("Say how long to run, in one way: run(0.5), run(ticks=30) or run(frames=30).")
-        if seconds is not None:
-            frames = math.ceil(checks.seconds(seconds, "seconds") * self._fps - 1e-9)
+        seconds = None if seconds is None else checks.seconds(seconds, "seconds")
         last_tick = math.inf if ticks is None else self.ticks + ticks
+        if seconds is not None and not self._playback:
+            frames = math.ceil(seconds * self._fps - 1e-9)
         last_frame = math.inf if frames is None else self.frames + frames
+        if self._playback:
+            self._play_back(self._playback, last_tick, last_frame, math.inf if seconds is None else seconds)
+            return self
+        if not self.frames + self.ticks:
+            self._diary.note_state(self.system.map)
+        tick, frame = steps.Tick(1 / self._tick_rate), steps.OddFrame(1 / self._fps, 1 / self._fps, False)
         while self.frames < last_frame and self.ticks < last_tick:
-            while self.ticks + 1 <= (self.frames + 1) * self._tick_rate / self._fps + 1e-9:
+            while self.ticks + 1 <= (self.frames + 1) * self._tick_rate / self._fps + self._spare_ticks + 1e-9:
                 if self.ticks == last_tick:
                     return self
-                self.ticks += 1
-                self._loop.tick(1 / self._tick_rate)
-            self.frames += 1
-            self._loop.frame(1 / self._fps, 1 / self._fps)
-            self._loop.intake.frame_done()
+                self._tick(tick)
+            self._frame(frame)
         return self
+
+    def mash(
+        self, seconds: float = 60, *, seed: int = 0, skip: Iterable[str] = (), path: str | os.PathLike[str] = "mash.rec"
+    ) -> Playtest:
+        """Press the map's controls at random, for every player, but not those of the names in `skip`.
+
+        If the game raises, everything that this Playtest has played is first written to `path`, for `replay`.
+        """
+        names = parts_of(self.system).engine.names
+        masher = Masher(
+            self, self._size, seed, [name for name in checks.listed(skip) if names.check(name, "In skip: ")]
+        )
+        frames, outside = math.ceil(checks.seconds(seconds, "seconds") * self._fps), random.getstate()
+        check_output(Path(path))
+        if self._playback:
+            self.run()
+        random.seed(seed)
+        self._diary.keep_all()
+        self._diary.note_state(self.system.map)
+        try:
+            for _ in range(frames):
+                masher.play(self.system.map, 1 / self._fps)
+                self.run(frames=1)
+            masher.let_go()
+        except Exception:
+            self._diary.write(Path(path))
+            log.error("The masher broke the game at tick %d. Playtest.replay(%r) does so again.", self.ticks, str(path))
+            if not self._diary.is_whole:
+                log.error("Too much was played before the masher to keep. Play that yourself, if the crash needs it.")
+            raise
+        finally:
+            random.setstate(outside)
+        return self
+
+    def _put(self, event: events.Event) -> None:
+        self._diary.add(event)
+        self._loop.intake.put(event)
+
+    def _tick(self, tick: steps.Tick) -> None:
+        self.ticks += 1
+        self._diary.add(tick)
+        self._loop.tick(tick.dt)
+
+    def _frame(self, frame: steps.OddFrame) -> None:
+        self.frames += 1
+        self._diary.add(frame)
+        engine = self._loop.intake.engine
+        if frame.stopped:
+            engine.forget_unpublished(engine.tick)
+        self._loop.frame(frame.dt, frame.real_dt)
+        if frame.stopped:
+            engine.forget_unpublished(engine.frame)
+        self._loop.intake.frame_done()
+
+    def _play_back(self, playback: Playback, last_tick: float, last_frame: float, seconds: float) -> None:
+        while self.frames < last_frame and self.ticks < last_tick and seconds > 1e-9:
+            step = playback.next_pass()
+            if isinstance(step, steps.Tick):
+                self._tick(step)
+                playback.catch_up(steps.Checksum)
+            elif isinstance(step, steps.Frame | steps.OddFrame):
+                self._frame(frame := steps.OddFrame(*step or (playback.real_dt, playback.real_dt, False)))
+                seconds -= frame.real_dt
+            elif step is None:
+                self._playback, self._spare_ticks = None, self.ticks - self.frames * self._tick_rate / self._fps
+                return
 
     def _pad(self, source: Pad) -> str:
         if (number := source.id or 1) > self._pads_used:
@@ -177,6 +281,10 @@ class Playtest:
                     self.tilt(Pad(axis, source.id), down * (-1.0 if isinstance(control, AxisMinus) else 1.0))
             case MouseAxis() | Pointer():
                 raise ValueError(f"{source_text(source)} cannot be pressed. Use move_mouse(), scroll() or point_at().")
+
+
+def _fail(message: str) -> None:
+    raise AssertionError(message)
 
 
 def _sources(controls: tuple[SourceLike, ...]) -> list[Source]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import arcade
@@ -11,7 +12,9 @@ import arcade
 from floptle_arcade import InputMap, InputNode, InputSystem, Key, attach
 from floptle_arcade.bench import sides
 from floptle_arcade.bench.sides import DT, Frame, Plan
-from floptle_arcade.devices.display import dispatch_at_once
+from floptle_arcade.devices.attach import hook_of
+from floptle_arcade.devices.display import dispatch_at_once, run_updates
+from floptle_arcade.devices.recordings.recorder import Recorder
 from floptle_arcade.nodes.tree.root import loop_of
 from floptle_arcade.testing import Playtest
 
@@ -81,6 +84,30 @@ def _keys(plan: Plan) -> Case:
         return frame
 
     return Case("a key down and up through a window", 2, _through_windows(plan, through))
+
+
+def recording(folder: Path) -> Case:
+    """Its goal is in microseconds more than the other side. It counts the writing that a thread does in a game."""
+    symbol, plan = getattr(arcade.key, sides.TAPPED), Plan.of(1)
+
+    def frames(record: Path | bool) -> Frame:
+        window, count = _window(), itertools.count()
+        attach(window, plan.input_map(), record=record)
+        tap = hook_of(window).tap
+
+        def frame() -> None:
+            if (number := next(count)) % 6 == 0:
+                window.dispatch_event("on_key_release" if number % 12 else "on_key_press", symbol, 0)
+            run_updates(window, DT + number * 7919 % 1000 * 1e-6)
+            window.dispatch_event("on_draw")
+            if number % 30 == 0 and isinstance(tap, Recorder) and tap.writer:
+                tap.writer.flush()
+
+        return frame
+
+    return Case(
+        "recording, microseconds added a frame", 20, {"ours": frames(folder / "bench.rec"), "off": frames(False)}
+    )
 
 
 def _through_windows(plan: Plan, through: Callable[[Any, Frame], Frame]) -> dict[str, Frame]:

@@ -6,13 +6,15 @@ import platform
 import random
 import subprocess
 import sys
+import tempfile
 import timeit
 import tracemalloc
+from pathlib import Path
 
 import arcade
 
 from floptle_arcade import InputSystem, Key
-from floptle_arcade.bench.cases import Case, cases
+from floptle_arcade.bench.cases import Case, cases, recording
 from floptle_arcade.bench.sides import DT, Plan
 
 _RUN_SECONDS = 0.004  # short and many, so that some runs escape whatever else the machine does
@@ -67,6 +69,10 @@ def main(quick: bool = False) -> None:
         _row(
             case.name, ours / other, case.goal, ", ".join(f"{name} {time * 1e6:.1f} us" for name, time in times.items())
         )
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        case = recording(Path(folder))
+        ours, other = (time * 1e6 for time in _best_times(case, 3 if quick else 200).values())
+        _row(case.name, ours - other, case.goal, f"ours {ours:.1f} us, off {other:.1f} us")
     rounds = [[_import_seconds(module) for module in ("floptle_arcade", "arcade")] for _ in range(1 if quick else 10)]
     ours, theirs = map(min, zip(*rounds, strict=True))
     _row("import", ours / theirs, 1 / 3, f"ours {ours * 1e3:.0f} ms, arcade {theirs * 1e3:.0f} ms")

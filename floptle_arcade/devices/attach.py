@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from floptle_arcade.devices.hook import WindowHook
+from floptle_arcade.devices.hook import Tap, WindowHook
 from floptle_arcade.errors import log
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.profiles import Profiles
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 MapOrPath = InputMap | str | os.PathLike[str]
 
 _HOOK = "_floptle_hook"
+_taps: list[Tap] = []  # the command line's, until a window takes it
 
 
 def attach(
@@ -28,12 +30,15 @@ def attach(
     game: str | None = None,
     strict: bool | None = None,
     background_pads: bool | None = None,
+    record: bool | str | os.PathLike[str] = False,
 ) -> InputSystem:
     """The window's InputSystem, fed by its devices and resolved before each `on_fixed_update` and `on_update`.
 
     The first call needs a map or a path. A later call with another map changes it and keeps the player's rebinds.
     With `game`, rebinds are saved in the user's config folder under that name, and loaded now. `background_pads`
     keeps pads working while the window has no focus. A setting left out stays as it is.
+
+    `record`, in the first call, records the whole run: to that path, or if True to the user's log folder.
     """
     hook: WindowHook | None = getattr(window, _HOOK, None)
     loaded = input_map if input_map is None or isinstance(input_map, InputMap) else InputMap.load(find(input_map))
@@ -42,8 +47,14 @@ def attach(
             raise ValueError(
                 'This window has no map yet. Give one to its first InputView: "input.ron", or InputMap.starter().'
             )
-        hook = WindowHook(window, InputSystem(loaded))
+        tap = _taps.pop() if _taps else _recorder(record, game)
+        loaded = tap.defaults(loaded) if tap else loaded
+        hook = WindowHook(window, InputSystem(loaded), tap)
         setattr(window, _HOOK, hook)
+    elif hook.tap and loaded is not None:
+        loaded = hook.tap.defaults(loaded)
+    elif record and not hook.tap:
+        log.warning("Nothing is recorded: a recording starts with the window. Give record= to its first InputView.")
     system = hook.system
     if loaded is not None and loaded != system.defaults:
         system.defaults = loaded
@@ -54,6 +65,34 @@ def attach(
     if background_pads is not None:
         hook.background_pads = background_pads
     return system
+
+
+def take_over_the_first_window(tap: Tap, loop: Callable[[], None] | None = None) -> None:
+    """`loop` runs in place of pyglet's. A game may show a plain View first, so the tap goes in by then."""
+    import arcade
+    import pyglet
+
+    def run(*args: Any, original: Any = pyglet.app.run, **kwargs: Any) -> None:
+        if _taps:
+            attach(arcade.get_window(), InputMap())
+        loop() if loop else original(*args, **kwargs)
+
+    _taps.append(tap)
+    vars(pyglet.app).update(run=run)
+
+
+def _recorder(record: bool | str | os.PathLike[str], game: str | None) -> Tap | None:
+    if not record:
+        return None
+    from floptle_arcade.devices.recordings.recorder import Recorder, new_log
+
+    try:
+        return Recorder(
+            new_log(game or Path(sys.argv[0]).stem or "game") if record is True else Path(record).absolute()
+        )
+    except OSError as error:  # a player's game must start
+        log.warning("Nothing is recorded: %s", error)
+        return None
 
 
 def hook_of(window: arcade.Window) -> WindowHook:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from types import MethodType
-from typing import Any
+from typing import Any, Protocol
 
 from pyglet.event import EventDispatcher
 
@@ -17,6 +17,7 @@ from floptle_arcade.devices.relay import Relay
 from floptle_arcade.devices.systems import keyboard_and_stamps, mouse_of, watch_system_loops
 from floptle_arcade.intake.events import CursorLeft, Event, FocusLost, MouseEdge, Relayed, Scroll, Taken
 from floptle_arcade.intake.queue import Intake
+from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.system import InputSystem
 
 _QUEUED = "on_queued_input"
@@ -26,14 +27,25 @@ _PASSES = ("on_fixed_update", "on_update")
 _RAISING_SECONDS = 0.05  # a click this soon after the focus is the one that brought it
 
 
+class Tap(Protocol):
+    """A recorder or a replayer."""
+
+    def defaults(self, given: InputMap) -> InputMap: ...
+    def stand_before(self, hook: WindowHook) -> None: ...
+    def stand_after(self, hook: WindowHook) -> None: ...
+
+
 class WindowHook:
-    def __init__(self, window: Any, system: InputSystem) -> None:
+    def __init__(self, window: Any, system: InputSystem, tap: Tap | None = None) -> None:
+        self.tap = tap
         self.window = window
         self.system = system
         self.intake = Intake(system, window.get_size)
         self.engine = self.intake.engine
         # Dispatches to the window's handlers, as pyglet would, and says whether one handled the event.
         self.offer: Callable[..., object] = MethodType(EventDispatcher.dispatch_event, window)
+        if tap:
+            tap.stand_before(self)
         self.background_pads = False
         self.keyboard, self._stamps = keyboard_and_stamps(window, self._put)
         self.relay = self.keyboard.relay = Relay(window, self.intake, self.offer)
@@ -41,6 +53,8 @@ class WindowHook:
         self.mouse = mouse_of(window, self.intake)
         self.pads = Pads(window, self._put_from_pad)
         self.passes = Passes(window, self.intake, self.offer, self.pads.poll)
+        if tap:
+            tap.stand_after(self)
         self._focused = True
         self._raised: tuple[int, float] | None = None  # the frame and the time at which the focus came back
         self._listeners: dict[str, Callable[..., object]] = {

@@ -51,8 +51,10 @@ class Passes:
             self._poll_pads(0.0, 0.0)
         if self._intake.timed:
             self._intake.advance(self._end_of_tick(dt))
-        if getattr(self._window, "closed", False):  # as a click on Quit may just have made it
-            return
+        if not getattr(self._window, "closed", False):  # as a click on Quit may just have made it
+            self.run_tick(dt)
+
+    def run_tick(self, dt: float) -> None:
         if driver := self._driver():
             driver.tick(dt)
         else:
@@ -60,16 +62,19 @@ class Passes:
             self._offer("on_fixed_update", dt)
 
     def frame(self, dt: float) -> None:
-        intake, engine, speed, now = self._intake, self._intake.engine, GLOBAL_CLOCK.speed, time.perf_counter()
+        intake, speed, now = self._intake, GLOBAL_CLOCK.speed, time.perf_counter()
         dt = dt if dt > 0 else 0.0
         real_dt = dt / speed if speed > 0 else now - self._last_frame
         self._last_frame, self._ticks = now, 0
         self._poll_pads(now, real_dt)
         if intake.timed:
             intake.advance()
-        if getattr(self._window, "closed", False):
-            return
-        if speed <= 0:
+        if not getattr(self._window, "closed", False):
+            self.run_frame(dt, real_dt, speed <= 0)
+
+    def run_frame(self, dt: float, real_dt: float, stopped: bool) -> None:
+        intake, engine = self._intake, self._intake.engine
+        if stopped:
             engine.forget_unpublished(engine.tick)
         if (driver := self._driver()) is not self._showing:
             self.now_showing(driver)
@@ -78,7 +83,7 @@ class Passes:
         else:
             intake.begin_frame(dt, real_dt)
             self._offer("on_update", dt)
-        if speed <= 0:
+        if stopped:
             engine.forget_unpublished(engine.frame)
         intake.frame_done()
 

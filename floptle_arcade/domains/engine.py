@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol
 from weakref import WeakValueDictionary
 
 from floptle_arcade.domains.domain import SECOND, Domain
@@ -32,6 +34,13 @@ from floptle_arcade.routing.raw import RawInput
 from floptle_arcade.routing.twins import Twins
 
 
+class Tape(Protocol):
+    """What is recording this engine's game, or replaying to it."""
+
+    def profile_folder(self, folder: Path) -> Path: ...
+    def save(self, path: Path) -> None: ...
+
+
 class Engine:
     def __init__(self, input_map: InputMap, strict: bool) -> None:
         _check_map(input_map)
@@ -51,6 +60,7 @@ class Engine:
         self.pad_events: tuple[PadEvent, ...] = ()  # of the last frame
         self.key_label: KeyLabel = lambda key: None
         self.say = Speech()
+        self.tape: Tape | None = None
         self.scopes: list[Scope] = []
         self.catch_up: Callable[[], None] = lambda: None  # routes the events that an intake is keeping for a tick
         # For each node that hears ticks, the presses that it has been given and not released. It rolls back.

@@ -34,7 +34,7 @@ class Delivery:
         self.stage = Stage()
         self.handlers: Handlers | None = None  # None with no window
         self.may_relay = False  # a widget has opened since the window last found nothing to relay
-        self._raw, self._ports, self._size = raw, ports, size
+        self._raw, self._ports, self.size = raw, ports, size
 
     def carry_out(self, event: Event) -> bool:
         """True if a pointer node or a handler took a click."""
@@ -44,7 +44,7 @@ class Delivery:
         raw, nodes = self._raw, self.stage.touchables
         match event:
             case KeyEdge():
-                if event.calls is None:
+                if event.calls is None or self.handlers is None:
                     (raw.press if event.down else raw.release)(event.key)
                 else:
                     self._relay_key(event, event.calls)
@@ -104,7 +104,7 @@ class Delivery:
             before, cursor.position, cursor.inside = cursor.position, tuple.__new__(Vec2, place), True
             if nodes:
                 nodes.moved(before)
-            width, height = self._size()
+            width, height = self.size()
             self._raw.move_pointer(2 * place[0] / (width or 1) - 1, 2 * place[1] / (height or 1) - 1)
         if locked or not (nodes and nodes.is_captured()):
             self._raw.move_mouse(dx, dy)

@@ -24,7 +24,6 @@ from floptle_arcade.system import InputSystem, parts_of
 class Intake:
     def __init__(self, system: InputSystem, size: Callable[[], tuple[int, int]]) -> None:
         self.system = system
-        self.size = size
         self.engine = parts_of(system).engine
         self.delivery = Delivery(system.raw, self.engine.ports, size)
         self.draws = Draws(self.engine)
@@ -33,6 +32,9 @@ class Intake:
         self.watcher: Callable[[Any], None] | None = None  # is given the root of the shown tree, before each frame
         self._in_a_frame = False
         self.engine.catch_up = self._catch_up
+
+    def size(self) -> tuple[int, int]:
+        return self.delivery.size()
 
     def put(self, event: Event, time: float | None = None) -> None:
         """`time` is when it happened, by `time.perf_counter`. With none it counts at once."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import os
 from typing import TYPE_CHECKING, Any
 
 import arcade
@@ -36,6 +37,7 @@ class InputView(Root, arcade.View):
         game: str | None = None,
         strict: bool | None = None,
         background_pads: bool | None = None,
+        record: bool | str | os.PathLike[str] = False,
     ) -> None:
         if isinstance(input_map, arcade.Window):
             raise TypeError("An InputView's first argument is its map. Pass a window as window=.")
@@ -44,7 +46,7 @@ class InputView(Root, arcade.View):
             arcade.View.__init__(self, window, background_color)
         else:
             super().__init__(window, background_color)
-        attach(self.window, input_map, game=game, strict=strict, background_pads=background_pads)
+        attach(self.window, input_map, game=game, strict=strict, background_pads=background_pads, record=record)
         self._node_loop = _WindowLoop(self)
 
     if not TYPE_CHECKING:

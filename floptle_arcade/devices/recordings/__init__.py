@@ -1,0 +1,1 @@
+"""Records a window, and replays into one."""
