@@ -57,6 +57,7 @@ class Modal:
         self.leaves_sticks_of: Callable[[int], bool] = lambda player: False  # to a cursor
         self.layering = Layering()
         self._state = state_of(widget)
+        self._state.for_players = True
         self._obey, self._each_frame, self._covers = obey, each_frame, covers
         self._stack: ModalStack | None = None
         self._steps: dict[int, Steps] = {}  # of the players whose Navigate it hears now

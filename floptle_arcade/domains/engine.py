@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 from weakref import WeakValueDictionary
 
+from floptle_arcade.domains.bots import Bots
 from floptle_arcade.domains.domain import SECOND, Domain
 from floptle_arcade.domains.input import Input
 from floptle_arcade.domains.names import Names
@@ -62,6 +63,7 @@ class Engine:
         self.say = Speech()
         self.tape: Tape | None = None
         self.scopes: list[Scope] = []
+        self.bots = Bots(self._show)
         self.catch_up: Callable[[], None] = lambda: None  # routes the events that an intake is keeping for a tick
         # For each node that hears ticks, the presses that it has been given and not released. It rolls back.
         self.heard_in_ticks: dict[int, dict[str, int]] = {}
@@ -79,6 +81,8 @@ class Engine:
         old_kinds = {name: type(entry) for name, entry in by_name(self.map).items()}
         self.names.use(input_map)
         self._seat_players(old_kinds)
+        for seat in self.bots.seats:
+            seat.fit_map()
 
     def set_enabled(self, name: str, enabled: bool, player: int | None) -> None:
         sets = (
@@ -154,6 +158,8 @@ class Engine:
             tick.publish_polls(self.hub)
             for index, seat in enumerate(self.seats):
                 seat.publish(tick, samples[index] if index < len(samples) else seat.samplers[TICK].take(dt))
+            if self.bots.in_use:
+                self.bots.advance(tick)
             tick.inbox.busy = True
         elif tick.inbox.busy:
             self._publish(tick)
@@ -175,6 +181,7 @@ class Engine:
             bound = [(entry, hub.key_sets.served(entry, seat.player, in_a_menu)) for entry in entries.values()]
             seat.switch(bound, own_slots(seat.player, hub.players, hub.pads.count), owners, forced)
         self.scopes = [scope for seat in self.seats for scope in seat.all_scopes()]
+        self.scopes += self.bots.scopes
         self.switches += 1
         hub.wake()
         for listener in self.after_switch:
@@ -192,7 +199,7 @@ class Engine:
         """The game's clock is stopped: what happens meanwhile must not come later."""
         if domain.inbox.busy:
             domain.inbox.pressed, domain.inbox.wheel, domain.inbox.pads_pressed = 0, 0.0, set()
-            for seat in self.seats:
+            for seat in (*self.seats, *self.bots.seats):
                 seat.samplers[domain.index].forget(edges=domain is self.tick)
 
     def _publish(self, domain: Domain) -> None:
@@ -200,6 +207,16 @@ class Engine:
         domain.publish_polls(self.hub)
         for seat in self.seats:
             seat.publish(domain, seat.samplers[domain.index].take(domain.dt))
+        if self.bots.in_use:
+            self.bots.advance(domain)
+
+    def _show(self, scope: Scope | None, shown: bool) -> None:
+        self.hub.wake()
+        if scope and shown:
+            scope.now = scope.states[self.seats[0].unscoped.now.domain.index]
+            self.scopes.append(scope)
+        elif scope:
+            self.scopes.remove(scope)
 
     def _seat_players(self, old_kinds: Mapping[str, type]) -> None:
         self.hub.players = self.map.players

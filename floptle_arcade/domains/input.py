@@ -13,7 +13,7 @@ from floptle_arcade.domains.hints import Hints
 from floptle_arcade.domains.history import NEUTRAL, tick_count
 from floptle_arcade.domains.polls import poll_bits
 from floptle_arcade.domains.scope import Apart, Scope, Within
-from floptle_arcade.domains.seat import STILL, Seat
+from floptle_arcade.domains.seat import NOBODY, STILL, Seat
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import AnyBinding
@@ -33,19 +33,20 @@ if TYPE_CHECKING:
 class Input:
     """One player's input, as of the pass that is running. Games do not make one: ask `InputSystem.player`."""
 
-    __slots__ = ("__weakref__", "_actions", "_engine", "_names", "_polls", "_scope", "_seat", "_within")
+    __slots__ = ("__weakref__", "_actions", "_engine", "_names", "_player", "_polls", "_scope", "_seat", "_within")
 
-    def __init__(self, engine: Any, vantage: Any) -> None:
+    def __init__(self, engine: Any, vantage: Any, player: int | None = None) -> None:
         self._engine: Engine = engine
         self._seat: Seat = vantage.seat
         self._scope: Scope = vantage.scope
         self._within: Within = vantage.within
         self._names = self._engine.names
         self._actions = self._names.actions
-        self._polls = not isinstance(self._within, Apart)
+        self._player = player or self._seat.player  # under a bot, the one whose hints it shows
+        self._polls = not isinstance(self._within, Apart) and self._seat.player != NOBODY
 
     def player(self, number: int) -> Input:
-        """The same reader for another player."""
+        """The same reader for another player. From a node that a bot drives, it reads the real player."""
         return self._engine.reader(number, self._within)
 
     # Actions and axes
@@ -276,12 +277,12 @@ class Input:
     @property
     def pad(self) -> PadInfo | None:
         """This player's pad. A lone player's is the one that they last used."""
-        return self._engine.hub.pad_of(self._seat.player)
+        return None if self._seat.player == NOBODY else self._engine.hub.pad_of(self._player)
 
     @property
     def keys(self) -> int | None:
         """Whose keys and mouse buttons in the map this player has: their own, until joining deals them out anew."""
-        return self._engine.hub.key_sets.of(self._seat.player)
+        return None if self._seat.player == NOBODY else self._engine.hub.key_sets.of(self._player)
 
     def rumble(self, strength: float = 1.0, seconds: float = 0.2) -> None:
         """Shake this player's pad. Does nothing without one, and a strength of 0 stops it."""
@@ -316,7 +317,7 @@ class Input:
 
     def _pad_value(self, control: PadButton | PadAxis) -> float:
         values = self._polled().pad_values if self._polls else {}
-        return max((values.get(PadLine(slot, control), 0.0) for slot in self._slots()), key=abs)
+        return max((values.get(PadLine(slot, control), 0.0) for slot in self._slots()), key=abs, default=0.0)
 
     def _in_flight(self, action: str) -> bool:
         return self.pressed(action) and gestures.in_flight(self._scope.now, action)
@@ -327,4 +328,4 @@ class Input:
 
 
 def hints_of(me: Input) -> Hints:
-    return Hints(me._engine, me._seat)  # noqa: SLF001
+    return Hints(me._engine, me._engine.seats[me._player - 1])  # noqa: SLF001

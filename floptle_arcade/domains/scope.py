@@ -9,7 +9,7 @@ from enum import Enum, auto
 from floptle_arcade.domains.domain import Domain
 from floptle_arcade.domains.sample import NOTHING, Sample, sample_of
 from floptle_arcade.domains.state import State
-from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, Bank, Edge
+from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, TICK, Bank, Edge
 
 
 class Apart(Enum):
@@ -86,6 +86,13 @@ class Scope:
 
     def lose_what_is_out_of_sight(self, domain: int) -> None:
         self._lost[domain] |= self.states[domain].sample.held - self.sight
+
+    def replace_tick_state(self, saved: State, tick: Domain) -> None:
+        showing = self.now is self.states[TICK]
+        state = self.states[TICK] = saved.copy()
+        state.domain = tick
+        if showing:
+            self.now = state
 
     def is_idle(self) -> bool:
         return not self.sight and not any(state.sight or state.sample.edges for state in self.states)

@@ -21,6 +21,7 @@ from floptle_arcade.routing.styles import Toggle
 from floptle_arcade.routing.tables import Bound
 
 STILL = Vec2(0.0, 0.0)
+NOBODY = 0  # the player of a bot's seat
 
 SavedSeat = tuple[History, State, dict[str, State]]
 
@@ -41,6 +42,7 @@ class Seat:
         self.ticks_only = Scope(domains)  # shows the unscoped tick state in every pass
         self._pin_ticks_only()
         self.scopes: dict[str, Scope] = {}  # those with something to publish
+        self.followers: dict[Scope, Scope] = {}  # the scope of each handover, and the one here that it follows
         self._known_scopes: WeakValueDictionary[str, Scope] = WeakValueDictionary()
         self._hub, self._domains = hub, domains
         self._hidden: dict[str, int] = {}  # the last tick before each name's latest switch; replaced, never changed
@@ -115,11 +117,12 @@ class Seat:
     def _states_behind(self, names: Collection[str], reading: int) -> Iterator[tuple[State, str, int]]:
         """`reading` is the domain that asks. The other may have yet to show presses that this one has shown."""
         banked = [bank.presses() for bank in self.router.banks]
-        for scope in self.all_scopes():
+        for scope, source in ({each: each for each in self.all_scopes()} | self.followers).items():
+            sees_all = source is self.unscoped or source is self.ticks_only
             for state, waiting in zip(scope.states, banked, strict=True):
                 for name in names:
                     behind = max(0, waiting[name] - banked[reading][name])
-                    yield state, name, behind if scope is self.unscoped or name in scope.sight else 0
+                    yield state, name, behind if sees_all or name in source.sight else 0
 
     def publish(self, domain: Domain, sample: Sample) -> None:
         """Show a sample to every reader."""
@@ -156,20 +159,12 @@ class Seat:
         history, unscoped, scoped = saved or (History(), State(tick), {})
         self._hidden = {name: min(last, tick.passes) for name, last in self._hidden.items()}
         self.history, self.turned = history.copy(), True
-        _replace_tick_state(self.unscoped, unscoped, tick)
+        self.unscoped.replace_tick_state(unscoped, tick)
         self._pin_ticks_only()
         for name, scope in self.scopes.items():
-            _replace_tick_state(scope, scoped.get(name) or State(tick, sight=NOTHING), tick)
+            scope.replace_tick_state(scoped.get(name) or State(tick, sight=NOTHING), tick)
             scope.lose_what_is_out_of_sight(TICK)
 
     def _pin_ticks_only(self) -> None:
         self.ticks_only.now = self.unscoped.states[TICK]
         self.ticks_only.states = [self.ticks_only.now] * 2
-
-
-def _replace_tick_state(scope: Scope, saved: State, tick: Domain) -> None:
-    showing = scope.now is scope.states[TICK]
-    state = scope.states[TICK] = saved.copy()
-    state.domain = tick
-    if showing:
-        scope.now = state

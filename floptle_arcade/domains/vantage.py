@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from floptle_arcade.domains.scope import Scope, Within
-from floptle_arcade.domains.seat import Seat
+from floptle_arcade.domains.seat import NOBODY, Seat
 from floptle_arcade.routing.edges import Edge, Stroke
 
 
@@ -20,7 +20,9 @@ class Vantage(NamedTuple):
     within: Within
 
     def is_blocked(self) -> bool:
-        """Is it below a Consume context or a rebind prompt?"""
+        """Is it below a Consume context or a rebind prompt? A bot never is."""
+        if self.seat.player == NOBODY:
+            return False
         return self.seat.ownership.blocks(self.within if isinstance(self.within, str) else None)
 
     def will_see(self, name: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from floptle_arcade.domains.bots import SavedBots
 from floptle_arcade.domains.engine import Engine
 from floptle_arcade.domains.sample import Sample
 from floptle_arcade.domains.seat import SavedSeat, Seat
@@ -20,6 +21,7 @@ class _Snapshot(NamedTuple):
     dt: float
     seats: list[SavedSeat]
     heard: dict[int, dict[str, int]]
+    bots: SavedBots | None
 
 
 class Ticks:
@@ -56,22 +58,26 @@ class Ticks:
     def snapshot(self) -> object:
         tick = self._engine.tick
         seats = [seat.save() for seat in self._engine.seats]
-        return _Snapshot(tick.passes, tick.now, tick.dt, seats, _copied(self._engine.heard_in_ticks))
+        bots = self._engine.bots.save() if self._engine.bots.in_use else None
+        return _Snapshot(tick.passes, tick.now, tick.dt, seats, _copied(self._engine.heard_in_ticks), bots)
 
     def restore(self, saved: object) -> None:
         if not isinstance(saved, _Snapshot):
             raise TypeError(f"restore() takes what snapshot() returned, not {brief(saved)}.")
         tick = self._engine.tick
+        from_tick = tick.passes
         tick.passes, tick.now, self._engine.heard_in_ticks = saved.passes, saved.now, _copied(saved.heard)
         if saved.dt != tick.dt:
             tick.set_dt(saved.dt)
         for index, seat in enumerate(self._engine.seats):
             seat.load(saved.seats[index] if index < len(saved.seats) else None)
+        if saved.bots or self._engine.bots.in_use:
+            self._engine.bots.load(saved.bots or SavedBots({}, {}), from_tick)
         tick.inbox.busy = True
 
     def restart(self) -> None:
         """Forget every tick so far, so that peers begin a session in the same state."""
-        self.restore(_Snapshot(0, 0, 0.0, [], {}))
+        self.restore(_Snapshot(0, 0, 0.0, [], {}, self._engine.bots.as_if_new()))
 
     @property
     def _layout(self) -> Layout:

@@ -41,6 +41,7 @@ class Scan:
     polls: list[Spot] = attrs.Factory(list)
     unreadable: list[Spot] = attrs.Factory(list)
     reads_directions: bool = False
+    has_own_drive: bool = False
     uses_starter_map: bool = False
     adds_starter_defaults: bool = False
 
@@ -56,6 +57,8 @@ def scan(paths: Iterable[Path]) -> Scan:
             reason = getattr(error, "msg", None) or getattr(error, "strerror", None) or str(error)
             result.unreadable.append(Spot(path, getattr(error, "lineno", None) or 1, reason))
     constants = Constants(modules)
+    everything = (node for module in modules.values() for node in module.parents)
+    result.has_own_drive = any(isinstance(node, ast.FunctionDef) and node.name == "drive" for node in everything)
     for module in modules.values():
         try:
             _Finder(module, constants, result).find()
@@ -186,6 +189,8 @@ class _Finder:
         sure = name in vocabulary.UNMISTAKABLE
         if name in vocabulary.SYSTEM_CALLS and (sure or self._is_system(receiver)):
             self._use(first, vocabulary.SYSTEM_CALLS[name])
+        elif name in vocabulary.BOT_ORDERS and self._is_bot(receiver):
+            self._use(first, vocabulary.BOT_ORDERS[name])
         elif name in ("count", "index") and self._is_presses(receiver):
             self._use(first, ACTION)
         elif sure or self._is_reader(receiver):
@@ -267,6 +272,16 @@ class _Finder:
                 case ast.Call(maker) if self._ours(maker) in ("attach", "InputSystem"):
                     return True
         return self._is_annotated(node, "InputSystem")
+
+    def _is_bot(self, node: ast.expr) -> bool:
+        """What `drive()` returned, unless the project has a `drive` of its own."""
+        for origin in self._origins(node):
+            match origin:
+                case ast.Call(ast.Attribute(attr="drive"), [], []) if not self._result.has_own_drive:
+                    return True
+                case ast.arg(annotation=ast.expr() as hint) if self._ours(hint) == "Bot":
+                    return True
+        return False
 
     def _is_presses(self, node: ast.expr) -> bool:
         calls = [each.func for each in self._origins(node) if isinstance(each, ast.Call)]

@@ -33,6 +33,7 @@ SYSTEM_CALLS: dict[str, Kinds] = {
     **dict.fromkeys(("set_enabled", "start_rebind", "set_binding", "clear_binding", "reset_bindings"), ANY),
     "set_smoothing": AXIS,
 }
+BOT_ORDERS: dict[str, Kinds] = {**dict.fromkeys(("press", "release", "tap"), ACTION), "set_axis": AXIS}
 POLLS = ("key", "key_just_pressed", "key_just_released", "pad_button", "pad_axis", "any_just_pressed")
 POLLED_PROPERTIES = ("wheel",)
 NAME_KEYWORDS = ("action", "name", "axis", "key", "button")

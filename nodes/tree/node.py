@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import attrs
 
+from floptle_arcade.domains.bot import Bot
 from floptle_arcade.domains.input import Input
+from floptle_arcade.nodes.tree.driving import take_over
+from floptle_arcade.nodes.tree.giving_way import GivesWay
 from floptle_arcade.nodes.tree.godot import check_spelling
 from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
 from floptle_arcade.nodes.tree.state import Hooks, NodeState, state_of
@@ -63,6 +66,7 @@ class InputNode:
                 "children and on_update. Make it a node that owns the widget."
             )
         watch_settings(cls)
+        vars(InputNode)["drive"].uncover_property(cls)
         remove = getattr(cls, "remove_from_sprite_lists", None)
         if remove is not None and not hasattr(remove, "frees_node"):
             cls.remove_from_sprite_lists = _freeing(remove)  # type: ignore[attr-defined]
@@ -76,7 +80,7 @@ class InputNode:
     @functools.cached_property
     def input(self) -> Input:
         """This node's player's input, within its context. It reads neutral while the node is not in a shown tree."""
-        return self._node.home().engine.reader(self.player_number, self._node.within())
+        return self._node.reader()
 
     @property
     def input_system(self) -> InputSystem:
@@ -162,6 +166,13 @@ class InputNode:
             self._node.pushed.remove(matches[-1])
             self._node.settings_changed()
         return bool(matches)
+
+    def drive(self) -> Bot:
+        """Hand this node and its descendants to a bot, until `bot.stop()`. If it has one already, that is returned."""
+        return take_over(self._node)
+
+    if not TYPE_CHECKING:
+        drive = GivesWay(drive)
 
     def on_enter_tree(self) -> None:
         """The node is now in a shown tree. Parents come first."""

@@ -5,6 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+import attrs
+
+from floptle_arcade.domains.handover import HANDED_OVER
+from floptle_arcade.domains.seat import Seat
 from floptle_arcade.nodes.tree.node import InputEvent
 from floptle_arcade.nodes.tree.targeting import Targeting
 from floptle_arcade.nodes.tree.tree import Calls, Stay
@@ -12,55 +16,62 @@ from floptle_arcade.routing.edges import CUT, PRESS, Edge, Stroke
 
 
 def deliver(calls: Calls, targeting: Targeting | None = None) -> None:
-    listeners: dict[tuple[int, float, Edge], Calls] = {}
+    listeners: dict[tuple[Seat, float, Edge], Calls] = {}
     if targeting:
         targeting.begin_frame()
         for vantage in targeting.vantages():
             for place, edge in vantage.happenings():
                 if not isinstance(edge, Stroke):
-                    listeners[vantage.seat.player, place, edge] = []
+                    listeners[vantage.seat, place, edge] = []
     for stay, callback in calls:
         if stay.running and stay.state.heard_down:
             _end_missed_holds(stay, callback)
         if stay.running and (vantage := stay.state.vantage()).scope.now.sample.edges:
             for place, edge in vantage.happenings():
                 if not isinstance(edge, Stroke):
-                    listeners.setdefault((vantage.seat.player, place, edge), []).append((stay, callback))
-    for key in sorted(listeners, key=lambda key: key[:2]):
-        player, place, (action, kind) = key
-        event, line = InputEvent(action, player, kind == PRESS, kind == CUT), listeners[key]
+                    listeners.setdefault((vantage.seat, place, edge), []).append((stay, callback))
+    for key in sorted(listeners, key=lambda key: (key[0].player, key[1])):
+        seat, place, (action, kind) = key
+        event, line = InputEvent(action, seat.player, kind == PRESS, kind == CUT), listeners[key]
         if event.pressed:
-            _press(_after_targets(targeting, line, place, event) if targeting else line, event)
+            _press(_after_targets(targeting, line, seat, place, event) if targeting else line, seat, event)
         else:
-            if targeting:
-                targeting.release(event)
+            if targeting and place != HANDED_OVER:
+                targeting.release(seat, action, event.interrupted)
             _release(line, event)
 
 
-def _after_targets(targeting: Targeting, calls: Calls, place: float, event: InputEvent) -> Calls:
-    """Give a press to that player's targets, and return who is still in line for it."""
-    for target in targeting.take_press(place, event):
-        if target.node.on_input(event):
+def _after_targets(targeting: Targeting, calls: Calls, seat: Seat, place: float, event: InputEvent) -> Calls:
+    """Give a press to that seat's targets, and return who is still in line for it."""
+    for target, player in targeting.take_press(seat, place, event.action):
+        if target.node.on_input(attrs.evolve(event, player=player)):
             return []
         calls = [call for call in calls if call[0].state is not target]
     return calls
 
 
-def _press(calls: Calls, event: InputEvent) -> None:
+def _from_bot(event: InputEvent, stay: Stay) -> InputEvent:
+    """A bot has no number, so it plays under the node's."""
+    return InputEvent(event.action, stay.node.player_number, event.pressed, event.interrupted)
+
+
+def _press(calls: Calls, seat: Seat, event: InputEvent) -> None:
     for stay, callback in calls:
         if stay.running and event.action in stay.state.heard_down:  # it was paused for the release in between
             _cut(stay, callback, event.action)
-        if stay.running and stay.state.vantage().seat.player == event.player:
-            stay.state.heard_down[event.action] = event.player
-            if callback(event):
+        if stay.running and stay.state.vantage().seat is seat:
+            own = event if event.player else _from_bot(event, stay)
+            stay.state.heard_down[event.action] = own.player
+            if callback(own):
                 return
 
 
 def _release(calls: Calls, event: InputEvent) -> None:
     for stay, callback in calls:
-        if stay.running and stay.state.heard_down.get(event.action) == event.player:
+        own = event if event.player else _from_bot(event, stay)
+        if stay.running and stay.state.heard_down.get(event.action) == own.player:
             del stay.state.heard_down[event.action]
-            callback(event)
+            callback(own)
 
 
 def _end_missed_holds(stay: Stay, callback: Callable[..., Any]) -> None:
@@ -68,7 +79,7 @@ def _end_missed_holds(stay: Stay, callback: Callable[..., Any]) -> None:
     seat, scope, _ = stay.state.vantage()
     held = scope.now.sample.held_before or ()
     for action, player in list(stay.state.heard_down.items()):
-        if stay.running and (action not in held or player != seat.player):
+        if stay.running and (action not in held or player != (seat.player or stay.node.player_number)):
             _cut(stay, callback, action)
 
 

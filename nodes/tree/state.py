@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
+from floptle_arcade.domains.handover import Handover
+from floptle_arcade.domains.input import Input
 from floptle_arcade.domains.scope import Apart, Within
 from floptle_arcade.domains.vantage import Vantage
 from floptle_arcade.routing.contexts import Context
 
 if TYPE_CHECKING:
+    from floptle_arcade.nodes.tree.driving import Drive
     from floptle_arcade.nodes.tree.node import InputNode
     from floptle_arcade.nodes.tree.targeting import Targeting
     from floptle_arcade.nodes.tree.tree import Stay, Tree
@@ -40,6 +43,9 @@ class NodeState:
     in_line: bool = True  # for its own player's on_input; a target is not, until it is picked
     each_tick: Callable[[float], None] | None = None  # a stock node's, which no override can hide
     targeting: Targeting | None = None  # on a root, once its tree has had a target or a targeter
+    drive: Drive | None = None
+    handover: Handover | None = None  # what it reads through, since a bot took it or gave it back
+    for_players: bool = False  # a widget: no bot above it reaches it or its children
     _heard_down: dict[str, int] = attrs.Factory(dict)
     pushed: list[Context] = attrs.Factory(list)
     _vantage: Vantage | None = None
@@ -88,8 +94,29 @@ class NodeState:
 
     def vantage(self) -> Vantage:
         if self._vantage is None:
-            self._vantage = self.home().engine.vantage(self.node.player_number, self.within())
+            source = self.source()
+            self._vantage = source._replace(scope=self.handover.scope) if self.handover else source
         return self._vantage
+
+    def players_vantage(self) -> Vantage:
+        """Where it would stand with no bot."""
+        return self.home().engine.vantage(self.node.player_number, self.within())
+
+    def source(self) -> Vantage:
+        """Its nearest bot's input, or else its player's."""
+        if self.stay and self.home().engine.bots.seats:
+            for state in self.lineage():
+                if state.for_players:
+                    break
+                if state.drive and (seat := state.drive.driver.seat):
+                    return Vantage(seat, seat.ticks_only if self.predicted else seat.unscoped, self.within())
+        return self.players_vantage()
+
+    def reader(self) -> Input:
+        engine, player = self.home().engine, self.node.player_number
+        if engine.bots.in_use and (self.handover or self.vantage().seat.player != player):
+            return Input(engine, self.vantage(), engine.seat(player).player)
+        return engine.reader(player, self.within())
 
     def forget_reader(self) -> None:
         self._vantage = None

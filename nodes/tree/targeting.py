@@ -8,6 +8,7 @@ from typing import Any
 
 import attrs
 
+from floptle_arcade.domains.seat import NOBODY, Seat
 from floptle_arcade.domains.vantage import Happening, Vantage
 from floptle_arcade.nodes.tree.nearest import body_of, nearest
 from floptle_arcade.nodes.tree.node import InputEvent, InputNode
@@ -23,7 +24,11 @@ class _Aim:
     targeter: NodeState
     target: NodeState | None = None
     player: int = 0  # whose it was when it picked the target
+    seat: Seat | None = None  # that player's, or its bot's
     favourite: NodeState | None = None  # the last pick, which outlasts a pause or a dialogue
+
+    def has_changed_hands(self) -> bool:
+        return self.player != self.targeter.node.player_number or self.seat is not self.targeter.vantage().seat
 
 
 class Targeting:
@@ -32,7 +37,7 @@ class Targeting:
         self._aims: dict[NodeState, _Aim] = {}
         self._bodies: dict[NodeState, Any] = {}  # each target, and the node that has its position
         self._new: dict[NodeState, None] = {}  # targets that may yet be given a position, in on_ready
-        self._held: dict[tuple[NodeState, int, str], None] = {}  # target, player, action
+        self._held: dict[tuple[NodeState, Seat, str], int] = {}  # the player, by target, seat and action
 
     def add_targeter(self, targeter: NodeState) -> None:
         self._aims[targeter] = _Aim(targeter)
@@ -71,47 +76,45 @@ class Targeting:
         """So that a prompt is not drawn once more, under the dialogue that has just opened."""
         for aim in list(self._aims.values()):
             if aim.target and not (
-                _is_active(aim.targeter)
-                and aim.player == aim.targeter.node.player_number
-                and self._allows(aim.targeter, aim.target)
+                _is_active(aim.targeter) and not aim.has_changed_hands() and self._allows(aim.targeter, aim.target)
             ):
                 self._let_go(aim)
 
     def vantages(self) -> list[Vantage]:
         """Between them, these see every edge that a target may be given in this pass."""
-        players = {aim.targeter.node.player_number for aim in self._aims.values() if _is_active(aim.targeter)}
+        seats = dict.fromkeys(aim.targeter.vantage().seat for aim in self._aims.values() if _is_active(aim.targeter))
         return [
-            *(self._tree.engine.vantage(player, None) for player in players),
-            *(self._vantage(target, player) for target, player, _ in self._held),
+            *(Vantage(seat, seat.unscoped, None) for seat in seats),
+            *(self._vantage(target, seat) for target, seat, _ in self._held),
         ]
 
-    def take_press(self, place: float, event: InputEvent) -> Iterator[NodeState]:
-        """The targets that get this press. Each is owed its release from when it is yielded."""
-        aims = [aim for aim in self._aims.values() if event.player in (aim.player, aim.targeter.node.player_number)]
+    def take_press(self, seat: Seat, place: float, action: str) -> Iterator[tuple[NodeState, int]]:
+        """The targets that get this press, and whose it is. Each is owed its release from when it is yielded."""
+        aims = [aim for aim in self._aims.values() if seat in (aim.seat, aim.targeter.vantage().seat)]
         self._pick_for(aims)  # an earlier press of this frame may have used the target up, or opened a dialogue
         for aim in aims:
-            if aim.target and aim.player == event.player:
-                hold = aim.target, event.player, event.action
-                seen = self._vantage(aim.target, event.player).happenings()
-                if hold not in self._held and Happening(place, (event.action, PRESS)) in seen:
-                    self._held[hold] = None
-                    yield aim.target
+            if aim.target and aim.seat is seat:
+                hold = aim.target, seat, action
+                seen = self._vantage(aim.target, seat).happenings()
+                if hold not in self._held and Happening(place, (action, PRESS)) in seen:
+                    self._held[hold] = aim.player
+                    yield aim.target, aim.player
 
-    def release(self, event: InputEvent) -> None:
+    def release(self, seat: Seat, action: str, interrupted: bool) -> None:
         for hold in list(self._held):
-            if hold[1:] == (event.player, event.action) and hold in self._held:
-                del self._held[hold]
-                hold[0].node.on_input(event)
+            if hold[1:] == (seat, action) and hold in self._held:
+                hold[0].node.on_input(InputEvent(action, self._held.pop(hold), False, interrupted))
 
     def _pick_for(self, aims: list[_Aim]) -> None:
         for aim in aims:
             best = self._best(aim)
-            while aim.target and (best is not aim.target or aim.player != aim.targeter.node.player_number):
+            while aim.target and (best is not aim.target or aim.has_changed_hands()):
                 self._let_go(aim)
                 best = self._best(aim)  # on_target_exit may have changed anything
             if best and not aim.target:
                 target: Any = best.node
                 aim.target, aim.player = best, aim.targeter.node.player_number
+                aim.seat = aim.targeter.vantage().seat
                 target.on_target_enter(aim.targeter.node, aim.player)
 
     def _best(self, aim: _Aim) -> NodeState | None:
@@ -144,24 +147,26 @@ class Targeting:
         node: Any = target.node
         with contextlib.ExitStack() as steps:  # run last to first
             steps.callback(node.on_target_exit, aim.targeter.node, player)
-            if not any(other.target is target and other.player == player for other in self._aims.values()):
+            if not any(other.target is target and other.seat is aim.seat for other in self._aims.values()):
                 for hold in reversed(self._held):
-                    if hold[:2] == (target, player):
+                    if hold[:2] == (target, aim.seat):
                         steps.callback(self._cut, hold)
 
-    def _cut(self, hold: tuple[NodeState, int, str]) -> None:
+    def _cut(self, hold: tuple[NodeState, Seat, str]) -> None:
         if hold in self._held:
-            del self._held[hold]
-            target, player, action = hold
+            (target, _, action), player = hold, self._held.pop(hold)
             target.node.on_input(InputEvent(action, player, pressed=False, interrupted=True))
 
-    def _vantage(self, target: NodeState, player: int) -> Vantage:
-        aim = next(aim for aim in self._aims.values() if aim.target is target and aim.player == player)
-        return self._seen_by(aim.targeter, target, player)
+    def _vantage(self, target: NodeState, seat: Seat) -> Vantage:
+        aim = next(aim for aim in self._aims.values() if aim.target is target and aim.seat is seat)
+        return self._seen_by(aim.targeter, target, seat)
 
-    def _seen_by(self, targeter: NodeState, target: NodeState, player: int | None = None) -> Vantage:
+    def _seen_by(self, targeter: NodeState, target: NodeState, seat: Seat | None = None) -> Vantage:
         """A target reads within its own context, or if it has none, within the targeter's."""
-        return self._tree.engine.vantage(player or targeter.node.player_number, target.within() or targeter.within())
+        seat = seat or targeter.vantage().seat
+        if seat.player == NOBODY:
+            return Vantage(seat, seat.unscoped, None)
+        return self._tree.engine.vantage(seat.player, target.within() or targeter.within())
 
 
 def _is_there(state: NodeState) -> bool:

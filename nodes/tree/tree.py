@@ -12,6 +12,7 @@ from pyglet.math import Vec2
 from floptle_arcade.intake.queue import Intake
 from floptle_arcade.intake.stage import Stage
 from floptle_arcade.nodes.tree.areas import Areas
+from floptle_arcade.nodes.tree.driving import review_handover
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode, is_chosen, watch_settings
 from floptle_arcade.nodes.tree.state import NodeState, state_of
@@ -103,6 +104,8 @@ class Tree:
             if state.tree is None:  # its id may have been that of a node that is gone
                 self.engine.heard_in_ticks.pop(id(state), None)
             state.tree = self
+            if state.drive:
+                state.drive.driver.sit(self.engine)
             state.forget_reader()
         if top.parent and top.parent.stay and not top.parent.stay.leaving:
             self.enter(top)
@@ -138,6 +141,7 @@ class Tree:
             state.forget_reader()
             if state.stay:
                 self._apply_settings(state.stay)
+                review_handover(state)
 
     @contextlib.contextmanager
     def running_a_pass(self) -> Iterator[None]:
@@ -159,6 +163,8 @@ class Tree:
         stay = state.stay = Stay(state, state.node)
         self.caches = {}
         state.forget_reader()
+        if state.drive:
+            state.drive.entered()
         self._apply_settings(stay)
         state.hooks.entered()
         state.node.on_enter_tree()
@@ -178,6 +184,9 @@ class Tree:
         stay.state.stay = None
         self.caches = {}
         stay.state.forget_reader()
+        review_handover(stay.state)
+        if stay.state.drive:
+            stay.state.drive.left()
         self.pause(stay, False)
         try:
             stay.state.hooks.left()
