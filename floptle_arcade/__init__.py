@@ -14,6 +14,7 @@ if not TYPE_CHECKING:
     if all(os.path.exists(os.path.join(_top, each)) for each in ("floptle_arcade", "nodes", "pyproject.toml")):
         __path__ = [os.path.join(_top, "floptle_arcade"), _top]
 
+from floptle_arcade.domains.bot import Bot
 from floptle_arcade.domains.input import Input
 from floptle_arcade.domains.settings import PlayerSettings, PromptFamily
 from floptle_arcade.errors import MapError, UnknownNameError
@@ -110,7 +111,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "Accel", "Action", "Analog", "Axis1", "Axis2", "AxisMinus", "AxisPlus",
-    "BindFilter", "Binding", "Combine", "Conflict", "ConsumeMode", "Context", "ContextStack", "ControlsScreen",
+    "BindFilter", "Binding", "Bot", "Combine", "Conflict", "ConsumeMode", "Context", "ContextStack", "ControlsScreen",
     "ControlsView", "Curve", "DebugOverlay", "Device", "DialogueBox", "DialogueChoice", "DialogueLine", "DialogueNode",
     "FollowCamera", "FreeCamera", "GameplayNode", "GameplayView", "GuiNavigator", "HandshakeError", "Hinted", "Input",
     "InputEvent", "InputMap", "InputNode", "InputSystem", "InputView", "Key", "Keys1", "Keys2", "Lobby", "LockoutError",

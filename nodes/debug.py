@@ -74,10 +74,10 @@ class DebugOverlay(InputNode):
             self.__side, self.__fates = side, self.__explain(side)
 
     def __explain(self, side: Side) -> list[str]:
-        return explain(self._node.home().engine, self._node.vantage().seat, side)
+        return explain(self._node.home().engine, self._node.players_vantage().seat, side)
 
     def __rows(self) -> list[tuple[str, str, Color]]:
-        style, seat = self.__painter.style, self._node.vantage().seat
+        style, seat = self.__painter.style, self._node.players_vantage().seat
         rows = [("CONTEXTS", "", style.text)]
         for context in self.input_system.contexts:
             if context.player in (None, seat.player):

@@ -139,7 +139,7 @@ class PointerRouter:
         ]
 
     def _reachable(self, stay: Stay) -> bool:
-        return stay.running and not stay.state.vantage().is_blocked()
+        return stay.running and not stay.state.players_vantage().is_blocked()
 
     def _place(self, stay: Stay, position: Vec2) -> Vec2:
         areas = self.tree.areas

@@ -105,7 +105,7 @@ class FollowCamera(_Camera):
     def on_late_update(self, delta_time: float) -> None:
         if self.can_lock and self._node_has("ShiftLock") and self.input.just_pressed("ShiftLock"):
             self.__locked = not self.__locked
-        self.__own_cursor(self.__locked and not self._node.vantage().is_blocked())
+        self.__own_cursor(self.__locked and not self._node.players_vantage().is_blocked())
         self._node_fit_and_zoom(delta_time)
         look = "LookFree" if self.__owns_cursor else "Look"
         offset, velocity = self.input.offset_and_velocity(look) if self._node_has(look) else (Vec2(), Vec2())
