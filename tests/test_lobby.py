@@ -185,3 +185,56 @@ def test_a_spare_pad_may_drop_out_and_a_game_may_do_without_the_prompt():
         game = game_for().plug(2)
         open_lobby(game, **options)
         assert not press(game, "Pad:South Pad:South Pad:South").unplug(unplugged).run(frames=2).view.paused
+
+
+def test_a_pad_plugged_in_during_a_lobby_that_is_cancelled_gets_a_player():
+    game = game_for().plug()
+    open_lobby(game)
+    press(game.plug(2), "Escape")
+    assert (who(game, "Pad:North"), who(game, "Pad2:North")) == ([1], [2])
+
+
+def test_a_pad_unplugged_during_a_lobby_that_is_cancelled_comes_back_to_its_player():
+    game = game_for().plug(2)
+    open_lobby(game)
+    press(game.unplug(1).unplug(2), "Escape").plug(2).plug(1)
+    assert (who(game, "Pad:North"), who(game, "Pad2:North")) == ([1], [2])
+
+
+def test_a_pad_whose_seat_the_keyboard_has_taken_joins_anew():
+    game = game_for().plug()
+    lobby, _ = open_lobby(game)
+    press(press(game, "Pad:South").unplug(), "Space").plug()
+    assert press(game, "Pad:South") and (lobby.players, lobby.ready) == ([1, 2], [])
+
+
+def test_a_second_lobby_takes_the_place_of_the_first():
+    game = game_for().plug()
+    (first, _), (second, log) = open_lobby(game), open_lobby(game)
+    assert not first.is_open and press(game, "Enter") and second.players == [1]
+    assert press(game, "Backspace Backspace") and log == ["back"] and not game.view.paused
+    assert (who(game, "Pad:North"), who(game, "ArrowUp")) == ([1], [2])
+
+
+def test_a_new_lobby_takes_away_the_prompt_for_a_lost_pad():
+    game = game_for().plug()
+    open_lobby(game)
+    assert press(game, "Pad:South Pad:South Pad:South").unplug().run(frames=2).view.paused
+    _, log = open_lobby(game)
+    assert not press(game, "Space Space Space").view.paused and log == [[1]]
+
+
+@pytest.mark.parametrize("second", ["Pad2:South", "Enter"])
+def test_the_prompt_follows_a_pad_that_has_changed_sides(second):
+    game = game_for().plug(2)
+    open_lobby(game)
+    press(game, f"Pad:South {second} Pad:South {second} Pad:South").system.swap_devices(1, 2)
+    assert game.run(frames=1).unplug(1).run(frames=2).view.paused
+    assert game.view.children[-1].title == "Player 2's pad is disconnected"
+
+
+def test_the_prompt_follows_the_pad_that_a_lone_player_has_picked_up():
+    game = Playtest().plug(2)
+    open_lobby(game)
+    assert not press(game, "Pad:South Pad:South Pad:South Pad2:South").unplug(1).run(frames=2).view.paused
+    assert game.unplug(2).run(frames=2).view.paused and not game.plug(2).run(frames=2).view.paused

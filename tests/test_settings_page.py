@@ -167,3 +167,15 @@ def test_a_player_who_was_dealt_other_keys_can_reset_one_name():
     choose(game, screen, "More", "Crouch")
     choose(game, screen, "Reset to default")
     assert game.input.player(2).hint("Crouch", Device.KEYBOARD) == "C"
+
+
+def test_a_press_style_and_the_settings_are_there_after_a_restart(tmp_path):
+    player, restarted = Player("keyboard"), Playtest(STARTER)
+    Profiles(player.game.system, "Game", folder=tmp_path)
+    player.choose("More", "Sprint").choose("Hold, toggle or turbo").choose("Toggle")
+    player.choose("Settings").choose("\u2212", "Rumble").choose("Automatic").choose("Nintendo")
+    player.choose("Off", "Snap-back filter").game.run(2)
+    Profiles(restarted.system, "Game", folder=tmp_path)
+    assert restarted.system.settings() == PlayerSettings(0.9, PromptFamily.NINTENDO)
+    assert sticks_with(restarted.system, "snap_back") == sticks_with(player.game.system, "snap_back") != []
+    assert restarted.tap("ShiftLeft").run(1).input.pressed("Sprint")

@@ -16,12 +16,10 @@ class Dropouts:
         self._menu: Menu | None = None
         engine.joining.party = players
 
-    def look(self, root: InputNode) -> None:
+    def __call__(self, root: InputNode) -> None:
         """At the start of each frame."""
         pads, say = self._engine.hub.pads, self._engine.say
-        if self._menu is None and all(pad in pads.connected for pad in self._pads.values()):
-            return
-        self._pads |= {player: pad.id for player in self._pads if (pad := pads.in_slot(player))}
+        self._follow_pads()
         lost = [player for player, pad in self._pads.items() if pad not in pads.connected]
         self._engine.joining.stranded = lost
         if self._menu and (not lost or self._menu.parent is not root):
@@ -38,6 +36,18 @@ class Dropouts:
         menu, self._menu = self._menu, None
         if menu:
             menu.close()
+
+    def _follow_pads(self) -> None:
+        """Code may swap or assign pads, and a lone player may pick up another."""
+        hub, before = self._engine.hub, self._pads
+        self._pads = {}
+        for player, pad_id in before.items():
+            pad = hub.pads.connected.get(pad_id)
+            if (holder := hub.player_of(pad.slot) if pad else player) in self._engine.joining.party:
+                self._pads[holder or player] = pad_id
+        for player in before:
+            if pad := hub.pads.in_slot(hub.last_pads.get(player, player)):
+                self._pads[player] = pad.id
 
     def _play_on(self) -> None:
         for player in self._engine.joining.stranded[:1]:

@@ -8,6 +8,7 @@ from floptle_arcade.contexts.lobby.cards import Cards
 from floptle_arcade.contexts.lobby.dropouts import Dropouts
 from floptle_arcade.contexts.lobby.party import Party
 from floptle_arcade.contexts.modal import Modal
+from floptle_arcade.contexts.modal_stack import stack_of
 from floptle_arcade.contexts.stock import MenuNode
 from floptle_arcade.contexts.submenu import Submenu
 from floptle_arcade.contexts.widget import Widget
@@ -84,6 +85,11 @@ class Lobby(MenuNode, Widget, Submenu):
         engine = tree.engine
         if self.__least > engine.map.players:
             raise ValueError(f"min_players is {self.__least}, but the map has players: {engine.map.players}. Raise it.")
+        for modal in list(stack_of(tree).modals):
+            if isinstance(modal.widget, Lobby):  # there is one set of seats
+                modal.widget.close()
+        if isinstance(tree.intake.watcher, Dropouts):
+            tree.intake.watcher.close()
         super()._node_entered()
         tree.pause(self._node.stay, True)
         self.__party, self.__before = Party(engine, self.__least), engine.joining.deal()
@@ -137,6 +143,6 @@ class Lobby(MenuNode, Widget, Submenu):
             outermost = outermost.parent
         outermost.close()
         if self.__watch_pads:
-            tree.intake.watcher = Dropouts(tree.engine, players, self.style).look
+            tree.intake.watcher = Dropouts(tree.engine, players, self.style)
         if self.__on_start:
             self.__on_start(list(players))

@@ -10,12 +10,12 @@ from floptle_arcade.maps.sources import PadButton
 from floptle_arcade.routing.hub import Hub
 from floptle_arcade.routing.key_sets import is_on
 from floptle_arcade.routing.lines import Line, PadLine
-from floptle_arcade.routing.pads import PadInfo
+from floptle_arcade.routing.pads import PadInfo, PadSlots
 from floptle_arcade.routing.ports import Ports
 
 
 class Deal(NamedTuple):
-    pads: dict[str, int]
+    pads: PadSlots
     keys: dict[int, int] | None
 
 
@@ -103,13 +103,11 @@ class Joining:
         self._deal_keys({other.get(player, player): keys for player, keys in self._dealt().items()})
 
     def deal(self) -> Deal:
-        return Deal({pad.id: pad.slot for pad in self._pads.connected.values()}, self._keys.dealt)
+        return Deal(self._pads.copy(), self._keys.dealt)
 
     def restore(self, deal: Deal) -> None:
-        for pad_id, slot in deal.pads.items():
-            if pad := self._pads.connected.get(pad_id):
-                self._ports.exchange(pad.slot, slot)
         self._deal_keys(deal.keys)
+        self._ports.put_back(deal.pads)
 
     def _dealt(self) -> dict[int, int]:
         return {player: keys for player in range(1, self._hub.players + 1) if (keys := self._keys.of(player))}

@@ -62,7 +62,7 @@ class PadSlots:
         vacant = [slot for slot in sorted(self._last_models) if not self.in_slot(slot)]
         had = [slot for slot in vacant if slot == self._last_slots.get(pad_id)]
         if self.joining:
-            return had[0] if had else self.lowest_vacant(players + 1)
+            return had[0] if had and had[0] not in on_keys else self.lowest_vacant(players + 1)
         same_model = [slot for slot in vacant if self._last_models[slot] == model]
         never_taken = [slot for slot in range(1, players + 1) if slot not in self._last_models]
         choices = [*same_model, *never_taken, *vacant, self.lowest_vacant()]
@@ -76,6 +76,15 @@ class PadSlots:
         self._last_slots[pad.id] = pad.slot
         if len(self._last_slots) > _REMEMBERED_PADS:
             del self._last_slots[next(iter(self._last_slots))]
+
+    def copy(self) -> PadSlots:
+        other = PadSlots()
+        other.connected = dict(self.connected)
+        other.remember_as(self)
+        return other
+
+    def remember_as(self, other: PadSlots) -> None:
+        self._last_models, self._last_slots = dict(other._last_models), dict(other._last_slots)
 
     def forget_slots(self) -> None:
         self._last_slots.clear()

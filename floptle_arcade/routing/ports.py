@@ -11,7 +11,7 @@ from floptle_arcade.maps.sources import MouseButton, PadButton
 from floptle_arcade.routing.hands import Hands
 from floptle_arcade.routing.hub import Hub
 from floptle_arcade.routing.lines import pad_slot
-from floptle_arcade.routing.pads import PadEvent, PadInfo, Rumble
+from floptle_arcade.routing.pads import PadEvent, PadInfo, PadSlots, Rumble
 from floptle_arcade.routing.twins import Twins
 
 
@@ -27,9 +27,7 @@ class Ports:
         """Until it is used, a `doubtful` device gives its slot up to any real pad that would get a later one."""
         if pad in self._pads.connected:
             return
-        info = PadInfo(
-            pad, model, name, self._pads.choose(pad, model, self._hub.players, self._hub.key_sets.dealt or ()), rumble
-        )
+        info = PadInfo(pad, model, name, self._slot_for(pad, model), rumble)
         self._doubtful = self._doubtful | {pad} if doubtful else self._doubtful - {pad}
         if doubtful or not self._swap_ahead(info):
             self._put(info)
@@ -61,6 +59,19 @@ class Ports:
                 self._take_out(pad.id)
             for pad, slot in moves:
                 self._put(attrs.evolve(pad, slot=slot))
+
+    def put_back(self, before: PadSlots) -> None:
+        """Each pad returns to its slot. One that has come since is treated as if it were plugged in now."""
+        moved = [pad for pad in self._pads.by_slot() if pad != before.connected.get(pad.id)]
+        for pad in moved:
+            self._take_out(pad.id)
+        self._pads.remember_as(before)
+        for pad in sorted(moved, key=lambda pad: pad.id not in before.connected):
+            old = before.connected.get(pad.id)
+            self._put(attrs.evolve(pad, slot=old.slot if old else self._slot_for(pad.id, pad.model)))
+
+    def _slot_for(self, pad: str, model: str) -> int:
+        return self._pads.choose(pad, model, self._hub.players, self._hub.key_sets.dealt or ())
 
     def _swap_ahead(self, info: PadInfo) -> bool:
         ahead = [each for each in self._pads.by_slot() if each.id in self._doubtful and each.slot < info.slot]
