@@ -216,3 +216,13 @@ def test_a_worn_stick_that_trembles_does_not_take_the_prompts_back():
 def test_an_on_screen_control_shows_no_pads_button():
     game = Playtest(InputMap([Action("Jump", ["Pad:South", "Space", Binding("Virtual:jump")])]))
     assert game.tap("Pad:South", "Virtual:jump").run(frames=1).input.hint("Jump") == "Space"
+
+
+def test_an_always_toggle_stays_on_while_a_menu_opens_and_closes():
+    talk = Action("Talk", [Binding("KeyT", press="Toggle")], always=True)
+    game = Playtest(InputMap([talk]).with_defaults(InputMap.starter())).tap("KeyT").run(frames=2)
+    menu = game.add(Menu("Paused", ["Resume"]))
+    assert state(game.run(frames=1).input, "Talk") == "held"
+    menu.close()
+    assert state(game.run(frames=1).input, "Talk") == "held"
+    assert state(game.tap("KeyT").run(frames=1).input, "Talk") == "release"

@@ -191,7 +191,7 @@ class Engine:
         """A new screen is theirs. A press that one domain has acted on must not reach it through the other."""
         resuming = [action.name for action in self.map.actions if action.resume]
         for seat in map(self.seat, players):
-            styled = [name for name, *_ in seat.router.tables.styled]
+            styled = [name for name, *_ in seat.router.tables.styled if name not in self.names.always]
             if names := seat.half_shown() | seat.held_out_of_sight(resuming + styled):
                 self.switch(names, seat)
 
