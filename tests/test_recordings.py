@@ -169,13 +169,16 @@ def test_made_up_steps_play_or_are_a_value_error(tmp_path, some):
 
 
 def test_a_playtest_that_never_mashes_does_not_grow():
-    game = Playtest().run(60)
+    def memory_after(frames):
+        for _ in range(frames):
+            game.tap("F9").run(frames=1)
+        return tracemalloc.get_traced_memory()[0]
+
+    game = Playtest()
     tracemalloc.start()
-    for _ in range(3000):
-        game.tap("Space").run(frames=1)
-    gained = tracemalloc.get_traced_memory()[0]
+    first, second = memory_after(2000), memory_after(4000)
     tracemalloc.stop()
-    assert gained < 30_000
+    assert second - first < 10_000
 
 
 def test_saving_with_no_recording_says_how_to_get_one():

@@ -46,6 +46,7 @@ def cases() -> Iterator[Case]:
     yield Case("idle resolves alone, ten times the map", 1.2, {"ours": _resolves(large), "small map": _resolves(small)})
     yield _nodes()
     yield _rollback(small)
+    yield _bots()
     texts = [plan.input_map().dumps() for plan in (large, small)]
     yield Case(
         "loading a map ten times the size",
@@ -100,7 +101,7 @@ def recording(folder: Path) -> Case:
                 window.dispatch_event("on_key_release" if number % 12 else "on_key_press", symbol, 0)
             run_updates(window, DT + number * 7919 % 1000 * 1e-6)
             window.dispatch_event("on_draw")
-            if number % 30 == 0 and isinstance(tap, Recorder) and tap.writer:
+            if number % 45 == 0 and isinstance(tap, Recorder) and tap.writer:
                 tap.writer.flush()
 
         return frame
@@ -108,6 +109,26 @@ def recording(folder: Path) -> Case:
     return Case(
         "recording, microseconds added a frame", 20, {"ours": frames(folder / "bench.rec"), "off": frames(False)}
     )
+
+
+def _bots() -> Case:
+    game, other = Playtest(), Playtest()
+    bots = [game.add(InputNode()).drive() for _ in range(100)]
+
+    def ours() -> None:
+        for bot in bots:
+            bot.tap("Jump")
+        game.system.resolve_tick(DT)
+        game.system.resolve_frame(DT)
+
+    def players() -> None:
+        for _ in bots:
+            other.system.raw.press(Key.SPACE)
+            other.system.raw.release(Key.SPACE)
+            other.system.resolve_tick(DT)
+            other.system.resolve_frame(DT)
+
+    return Case("a tap by each of 100 bots", 1.0, {"ours": ours, "a player, 100 times": players})
 
 
 def _through_windows(plan: Plan, through: Callable[[Any, Frame], Frame]) -> dict[str, Frame]:

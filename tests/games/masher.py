@@ -47,7 +47,7 @@ def megabytes_an_hour(minutes=3):
             window.dispatch_event(chance.choice(["on_key_press", "on_key_release"]), ord(chance.choice("wasde c")), 0)
         window._dispatch_updates(chance.gauss(1 / 60, 0.001))
         window.dispatch_event("on_draw")
-        if frame % 30 == 0:
+        if frame % 45 == 0:
             tap.writer.flush()
         if frame == 0:
             at_first = Path("hour.rec").stat().st_size

@@ -27,7 +27,7 @@ from floptle_arcade.rebinding.folder import file_name
 if TYPE_CHECKING:
     from floptle_arcade.devices.hook import WindowHook
 
-_FLUSH_SECONDS = 0.5
+_FLUSH_SECONDS = 0.75
 _MOST_WAITING = 20_000  # steps, in a game that runs faster than real time
 _KEPT_RUNS = 5
 _TYPED_EVENTS = (events.KeyEdge, events.Relayed, events.Taken)

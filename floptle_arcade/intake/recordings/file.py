@@ -41,7 +41,7 @@ class Writer:
         self.waiting: deque[Step | Unsettled] = deque()
         self.add = self.waiting.append
         self._file = path.open("wb")
-        self._packer = zlib.compressobj(wbits=_GZIP)
+        self._packer = zlib.compressobj(9, wbits=_GZIP)
         self._lock = threading.RLock()
         self._unpacked = 0
         self._write(json.dumps({"format": _FORMAT, "version": VERSION, "seed": seed}).encode())
