@@ -54,6 +54,7 @@ from floptle_arcade.routing.hub import Device
 from floptle_arcade.routing.pads import PadEvent, PadInfo
 from floptle_arcade.routing.raw import RawInput
 from floptle_arcade.session import RollbackSession, SessionStatus
+from floptle_arcade.spectator import SpectatorSession
 from floptle_arcade.system import InputSystem
 
 if TYPE_CHECKING:
@@ -119,9 +120,9 @@ __all__ = [
     "Motion", "MouseAxis", "MouseButton", "MouseMotion", "NetInput", "OnConflict", "OnScreenButton", "OnScreenStick",
     "Pad", "PadAxis", "PadButton", "PadCursor", "PadEvent", "PadInfo", "PlatformerCharacter", "PlayerSettings",
     "Pointer", "PointerEvent", "PointerNode", "PredictedNode", "Press", "ProcessMode", "Profiles", "Prompt",
-    "PromptFamily", "RawInput", "RollbackSession", "SessionStatus", "Socd", "SteeringWalker", "Stick", "Style", "Sword",
-    "TargetNode", "Targeter", "Timer", "TopDownWalker", "UnknownNameError", "Virtual", "VirtualStick", "attach",
-    "check_handshake", "glyph", "handshake",
+    "PromptFamily", "RawInput", "RollbackSession", "SessionStatus", "Socd", "SpectatorSession", "SteeringWalker",
+    "Stick", "Style", "Sword", "TargetNode", "Targeter", "Timer", "TopDownWalker", "UnknownNameError", "Virtual",
+    "VirtualStick", "attach", "check_handshake", "glyph", "handshake",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

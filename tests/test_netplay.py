@@ -171,7 +171,7 @@ def test_a_host_listens_on_loopback_and_ignores_junk_strangers_and_other_games()
 
     with socket.socket(type=socket.SOCK_DGRAM) as friend, socket.socket(type=socket.SOCK_DGRAM) as stranger:
         stranger.settimeout(10)
-        for data in (b"", b"FLA1" + bytes(60), guest.session.outgoing()[:-1], other_game.session.outgoing()):
+        for data in (b"", b"FLA2" + bytes(60), guest.session.outgoing()[:-1], other_game.session.outgoing()):
             send(stranger, data)
         other_game.session.receive(stranger.recv(9999))
         assert (host, link.session.status) == (

@@ -1,44 +1,132 @@
-"""The packets of a rollback session. docs/netplay.md has the layout."""
+"""The packets of a session. docs/netplay.md has the layout."""
 
 from __future__ import annotations
 
 import struct
 import zlib
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-_MAGIC = b"FLA1"
-_HEADER = struct.Struct("<4sBIIhIQH")
-_LENGTH = struct.Struct("<H")
-_CRC = struct.Struct("<I")
+from floptle_arcade.netplay.handshake import HandshakeError
+
+MOST_BYTES = 1200
+
+_MAGIC = b"FLA2"
+_HEADER = struct.Struct("<4sBBBBIIHHIb")
+_CHECK, _ACK, _RUN = struct.Struct("<IQ"), struct.Struct("<BIB"), struct.Struct("<BIH")
+_LENGTH, _CRC = struct.Struct("<H"), struct.Struct("<I")
+_HAS_ECHO, _HAS_CHECK, _HAS_HELLO, _CLOSED = 1, 2, 4, 8
+_MOST_UNPACKED, _MOST_INPUTS = 2**18, 256
+
+
+class Ack(NamedTuple):
+    player: int
+    received: int  # of that player's inputs, with none missing
+    gap: int  # how many are missing after those, if a later one has come
+
+
+class Run(NamedTuple):
+    """One player's inputs for ticks that follow each other, packed."""
+
+    player: int
+    first: int
+    packed: bytes
+
+    @classmethod
+    def of(cls, player: int, first: int, inputs: Sequence[bytes]) -> Run:
+        """Each input goes as its difference from the one before, which is mostly zeros."""
+        deltas = (
+            _LENGTH.pack(len(each)) + _xor(each, before) for before, each in zip([b"", *inputs], inputs, strict=False)
+        )
+        packer = zlib.compressobj(9, zlib.DEFLATED, -11, 2)
+        return cls(player, first, packer.compress(b"".join(deltas)) + packer.flush())
+
+    @property
+    def size(self) -> int:
+        return _RUN.size + len(self.packed)
+
+    def inputs(self) -> list[bytes]:
+        unpacker, inputs, at = zlib.decompressobj(-11), [b""], 0
+        try:
+            data = unpacker.decompress(self.packed, _MOST_UNPACKED)
+            while at < len(data) and len(inputs) <= _MOST_INPUTS:
+                start = at + _LENGTH.size
+                at = start + _LENGTH.unpack_from(data, at)[0]
+                inputs.append(_xor(data[start:at], inputs[-1]))
+        except (zlib.error, struct.error):
+            raise ValueError("The packet's inputs cannot be unpacked.") from None
+        if at != len(data) or not unpacker.eof or unpacker.unused_data:
+            raise ValueError("The packet's lengths do not add up.")
+        return inputs[1:]
 
 
 class Packet(NamedTuple):
-    player: int
-    received: int  # how many of the other side's inputs have arrived
-    first: int  # the tick of inputs[0]
-    advantage: int  # how many ticks ahead of the other side the sender believes itself
-    checked_tick: int  # 0 for no checksum
-    checksum: int
-    hello: bytes  # the handshake, until the other side is known to have it
-    inputs: list[bytes]
+    sender: int
+    nonce: int
+    to_nonce: int = 0  # 0 until the sender has heard from the receiver
+    stamp: int = 0  # the sender's time, in milliseconds that wrap round
+    echo: int | None = None  # the receiver's latest stamp, plus the time since it came
+    made: int = 0  # how many inputs the sender has made
+    guessing: int = 0  # how many of the receiver's inputs it has to guess
+    gone: frozenset[int] = frozenset()
+    closed: bool = False
+    check: tuple[int, int] | None = None  # a tick, and the checksum of the state before it
+    hello: bytes = b""
+    acks: Sequence[Ack] = ()
+    runs: Sequence[Run] = ()
 
     def to_bytes(self) -> bytes:
-        body = _HEADER.pack(_MAGIC, *self[:6], len(self.hello)) + self.hello
-        body += b"".join(_LENGTH.pack(len(data)) + data for data in self.inputs)
+        flags = _HAS_ECHO * (self.echo is not None) | _HAS_CHECK * bool(self.check) | _HAS_HELLO * bool(self.hello)
+        body = _HEADER.pack(
+            _MAGIC, self.sender, flags | _CLOSED * self.closed, sum(1 << player for player in self.gone), len(self.acks),
+            self.nonce, self.to_nonce, self.stamp, self.echo or 0, self.made, max(-128, min(127, self.guessing)),
+        )  # fmt: skip
+        body += _CHECK.pack(*self.check) if self.check else b""
+        body += _LENGTH.pack(len(self.hello)) + self.hello if self.hello else b""
+        body += b"".join(_ACK.pack(*ack) for ack in self.acks)
+        body += b"".join(_RUN.pack(run.player, run.first, len(run.packed)) + run.packed for run in self.runs)
         return body + _CRC.pack(zlib.crc32(body))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Packet:
+        """Raises HandshakeError for a sound packet of another version, and ValueError for anything else amiss."""
         body = data[: -_CRC.size]
-        if len(body) < _HEADER.size or not body.startswith(_MAGIC) or data[-_CRC.size :] != _CRC.pack(zlib.crc32(body)):
+        if len(body) < _HEADER.size or body[:3] != _MAGIC[:3] or data[-_CRC.size :] != _CRC.pack(zlib.crc32(body)):
             raise ValueError("Not a packet of this protocol.")
-        _, player, received, first, advantage, checked_tick, checksum, hello_size = _HEADER.unpack_from(body)
-        at = _HEADER.size + hello_size
-        hello, inputs = body[_HEADER.size : at], []
-        while at + _LENGTH.size <= len(body):
-            start = at + _LENGTH.size
-            at = start + _LENGTH.unpack_from(body, at)[0]
-            inputs.append(body[start:at])
-        if at != len(body):
+        if body[:4] != _MAGIC:
+            age = "an older" if body[:4] < _MAGIC else "a later"
+            theirs = body[:4].decode("ascii", "replace")
+            raise HandshakeError(f"The other game speaks {age} protocol ({theirs}, not FLA2). Both need the same version.")
+        cursor = _Cursor(body)
+        _, sender, flags, gone, ack_count, nonce, to_nonce, stamp, echo, made, guessing = cursor.take(_HEADER)
+        check = cursor.take(_CHECK) if flags & _HAS_CHECK else None
+        hello = cursor.read(*cursor.take(_LENGTH)) if flags & _HAS_HELLO else b""
+        acks, runs = [Ack(*cursor.take(_ACK)) for _ in range(ack_count)], list[Run]()
+        while cursor.left and len(runs) < 8:
+            player, first, size = cursor.take(_RUN)
+            runs.append(Run(player, first, cursor.read(size)))
+        if cursor.left or not nonce:
             raise ValueError("The packet's lengths do not add up.")
-        return cls(player, received, first, advantage, checked_tick, checksum, hello, inputs)
+        players = frozenset(player for player in range(8) if gone >> player & 1)
+        return cls(
+            sender, nonce, to_nonce, stamp, echo if flags & _HAS_ECHO else None, made, guessing, players,
+            bool(flags & _CLOSED), check, hello, acks, runs,
+        )  # fmt: skip
+
+
+class _Cursor:
+    def __init__(self, data: bytes) -> None:
+        self.left = data
+
+    def read(self, count: int) -> bytes:
+        if count > len(self.left):
+            raise ValueError("The packet's lengths do not add up.")
+        taken, self.left = self.left[:count], self.left[count:]
+        return taken
+
+    def take(self, form: struct.Struct) -> Any:
+        return form.unpack(self.read(form.size))
+
+
+def _xor(data: bytes, other: bytes) -> bytes:
+    return (int.from_bytes(data, "little") ^ int.from_bytes(other[: len(data)], "little")).to_bytes(len(data), "little")

@@ -1,74 +1,73 @@
-"""The protocol with one other machine: what to send it, what to believe, and when to let it catch up."""
+"""The protocol with one other player: what to send them, and how far ahead of them we run."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Mapping
 
-from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.netplay.handshake import HandshakeError, check_handshake, handshake
-from floptle_arcade.netplay.packets import Packet
+from floptle_arcade.netplay.link import Link
+from floptle_arcade.netplay.outbox import Outbox
+from floptle_arcade.netplay.packets import MOST_BYTES, Packet
 from floptle_arcade.netplay.queue import InputQueue
 from floptle_arcade.netplay.timeline import remember
-from floptle_arcade.netplay.wire import NetInput
 
-_PACKET_BYTES = 1100  # of inputs: under the usual MTU
-_MAX_LEAD = 256  # ticks that a peer's inputs can honestly be ahead
-_YIELD_EVERY = 12  # the side that runs ahead waits one tick in this many
+_USUAL_BYTES = 240  # of inputs in a packet
+_CHECK_EVERY = 4  # packets
 
 
 class Peer:
-    def __init__(self, player: int, local_player: int, queues: Mapping[int, InputQueue], input_map: InputMap) -> None:
-        self.acknowledged = 0  # how many local inputs it has
-        self.silence = 0.0  # in seconds
+    def __init__(self, player: int, local_player: int, nonce: int, queues: Mapping[int, InputQueue]) -> None:
+        self.player = player
+        self.link = Link(local_player, nonce)
+        self.outboxes = {number: Outbox(number, queue.as_bytes, _USUAL_BYTES) for number, queue in queues.items()}
+        self.gone: frozenset[int] = frozenset()  # as it has reported
         self.checksums: dict[int, int] = {}
-        self._player, self._local_player = player, local_player
-        self._theirs, self._ours = queues[player], queues[local_player]
-        self._hello = handshake(input_map)
-        self._their_advantage = self._last_yield = 0
+        self.dt = 0.0
+        self.lead = 0.0  # how many more inputs we guess than it does, smoothed
+        self._local_player, self._queues = local_player, queues
+        self._guessing = self._packets = self._checked = 0
+        self._waits: deque[float] = deque(maxlen=64)  # the ages of ours, which it may not have noticed yet
 
-    def read(self, data: bytes, input_map: InputMap, tick: int, connecting: bool) -> tuple[Packet, list[NetInput]]:
-        """Raises HandshakeError for a game that cannot play with ours, and ValueError for anything else amiss."""
-        packet = Packet.from_bytes(data)
-        if packet.hello or connecting:
-            check_handshake(packet.hello, input_map)
-            if packet.player == self._local_player:
-                raise HandshakeError(f"Both sides are player {packet.player}. One must be player {self._player}.")
-        inputs = [NetInput.from_bytes(each, input_map) for each in packet.inputs]
-        impossible = packet.first > self._theirs.count or packet.first + len(inputs) > tick + _MAX_LEAD
-        if impossible or packet.received > self._ours.count or packet.player != self._player:
-            raise ValueError("The packet is not of this session.")
-        return packet, inputs
+    @property
+    def acknowledged(self) -> int:
+        return self.outboxes[self._local_player].acknowledged
 
-    def take(self, packet: Packet, inputs: Sequence[NetInput]) -> None:
-        self.silence = 0.0
-        self.acknowledged = max(self.acknowledged, packet.received)
-        if packet.first + len(inputs) >= self._theirs.count:
-            self._their_advantage = packet.advantage
-        for net in inputs[self._theirs.count - packet.first :]:
-            self._theirs.add(net)
-        if packet.checked_tick:
-            remember(self.checksums, packet.checked_tick, packet.checksum)
+    def hear(self, packet: Packet, tick: int) -> None:
+        if self.link.hear(packet) and packet.to_nonce and tick:
+            self._guessing = tick - packet.made
+            unnoticed = sum(age <= (self.link.ping or 0) for age in self._waits)
+            self.lead += (self._guessing - packet.guessing - unnoticed - self.lead) / 8
+        self.gone |= packet.gone
+        for ack in packet.acks:
+            self.outboxes[ack.player].hear(ack)
+        if packet.check:
+            remember(self.checksums, *packet.check)
 
-    def packet(self, running: bool, checksums: Mapping[int, int]) -> bytes:
-        inputs, size = list[bytes](), 0
-        for tick in range(self.acknowledged, self._ours.count) if running else ():
-            size += len(data := self._ours.at(tick).to_bytes()) + 2
-            if inputs and size > _PACKET_BYTES:
-                break
-            inputs.append(data)
-        checked = max(checksums, default=0)
-        return Packet(
-            self._local_player, self._theirs.count, self.acknowledged, self._advantage(), checked,
-            checksums.get(checked, 0), b"" if self.acknowledged else self._hello, inputs,
-        ).to_bytes()  # fmt: skip
+    def wait(self, seconds: float) -> None:
+        self.link.wait(seconds)
+        if self._waits:
+            self._waits = deque((age + seconds for age in self._waits if age < 2), maxlen=64)
 
-    def must_wait(self, tick: int, max_rollback: int) -> bool:
-        if self._ours.count - self.acknowledged >= _MAX_LEAD // 2 or tick - self._theirs.count >= max_rollback:
-            return True
-        if self._advantage() - self._their_advantage >= 4 and tick - self._last_yield >= _YIELD_EVERY:
-            self._last_yield = tick
-            return True
-        return False
+    def gave_way(self) -> None:
+        """Letting a tick go by takes a guess from us, and gives it one."""
+        self._waits.append(0.0)
+        self.lead -= 2
 
-    def _advantage(self) -> int:
-        return self._ours.count - self._theirs.count
+    def packet(self, gone: frozenset[int], hello: bytes, checksums: Mapping[int, int], closed: bool) -> bytes:
+        self._packets += 1
+        checked, is_due = max(checksums, default=0), self._packets % _CHECK_EVERY == 0
+        packet = self.link.packet()._replace(
+            made=self._queues[self._local_player].count,
+            guessing=self._guessing,
+            gone=gone,
+            closed=closed,
+            check=(checked, checksums[checked]) if checked > self._checked or (checked and is_due) else None,
+            hello=hello,
+            acks=[self._queues[player].ack(player) for player in sorted({self.player, *gone})],
+        )
+        self._checked, runs = checked, []
+        if self.link.their_nonce and self.player not in gone:
+            senders = [self._local_player, *sorted(gone & self.gone)]
+            room = (MOST_BYTES - len(packet.to_bytes())) // len(senders)
+            runs = [run for each in senders for run in self.outboxes[each].runs(self._queues[each].count, room)]
+        return packet._replace(runs=runs).to_bytes()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 import attrs
@@ -26,6 +26,8 @@ class Timeline(Generic[S]):
     _step: Callable[[float, Sequence[NetInput]], object]
     _checksum: Callable[[S], int]
     retired: int = 0  # no rollback can reach the ticks before this
+    depth: int = 0  # of the latest rollback
+    _reported: int = 0  # as confirmed
     _saved: dict[int, tuple[object, S]] = attrs.Factory(dict)
 
     def confirmed(self, simulated: int) -> int:
@@ -45,11 +47,20 @@ class Timeline(Generic[S]):
                 self._ticks.restart()
         if wrong:
             snapshot, state = self._saved[min(wrong)]
-            self._ticks.restore(snapshot)
-            self._load(state)
-            for tick in range(min(wrong), simulated):
-                self._step(dt, self.begin(tick))
+            self._ticks.resimulating, self.depth = True, simulated - min(wrong)
+            try:
+                self._ticks.restore(snapshot)
+                self._load(state)
+                for tick in range(min(wrong), simulated):
+                    self._step(dt, self.begin(tick))
+            finally:
+                self._ticks.resimulating = False
         return bool(wrong)
+
+    def newly_confirmed(self, simulated: int) -> Iterator[tuple[int, list[NetInput]]]:
+        while (tick := self._reported) < self.confirmed(simulated):
+            self._reported += 1
+            yield tick, [queue.at(tick) for queue in self._queues]
 
     def retire(self, simulated: int) -> dict[int, int]:
         """Forget the ticks that can no longer change. Gives the checksums that fell due among them."""
@@ -59,6 +70,8 @@ class Timeline(Generic[S]):
             if self.retired and self.retired % _CHECK_EVERY == 0:
                 checksums[self.retired] = self._checksum(state) % 2**64
             self.retired += 1
+        for queue in self._queues:
+            queue.retire(self.retired)
         return checksums
 
 

@@ -1,16 +1,18 @@
 """A rollback session, against a peer whose packets the test writes as docs/netplay.md lays them out."""
 
+import itertools
+import json
 import struct
 import zlib
-from types import SimpleNamespace
 
 import pytest
 from bare_game import DT, Game, map_of
 
-from floptle_arcade import Axis2, NetInput, RollbackSession, SessionStatus, handshake
+from floptle_arcade import NetInput, RollbackSession, SessionStatus, handshake
+from floptle_arcade.netplay.packets import Packet
 
 MAP = map_of(Jump="Space", players=2)
-HEADER = struct.Struct("<4sBIIhIQH")
+HEADER = struct.Struct("<4sBBBBIIHHIb")
 IDLE = bytes([1, 0, 0, 0, 0, 0, 0, 0, 0])
 HELD = bytes([1, 1, 0, 0, 0, 0, 0, 0, 0])
 PRESS = bytes([1, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0])
@@ -20,9 +22,22 @@ def sealed(body):
     return body + struct.pack("<I", zlib.crc32(body))
 
 
-def packet(inputs=(), *, player=2, received=0, first=0, lead=0, checked=0, checksum=0, hello=b""):
-    header = HEADER.pack(b"FLA1", player, received, first, lead, checked, checksum, len(hello))
-    return sealed(header + hello + b"".join(struct.pack("<H", len(data)) + data for data in inputs))
+def packet(inputs=(), *, player=2, received=0, first=0, lead=0, checked=0, checksum=0, hello=None, to=0, gone=0):
+    """`hello` is a map. Inputs go in one run, each as its difference from the one before."""
+    flags = 2 * bool(checked) | 4 * bool(hello)
+    body = HEADER.pack(b"FLA2", player, flags, gone, 1, 77, to, 0, 0, first + len(inputs), lead)
+    body += struct.pack("<IQ", checked, checksum) * bool(checked)
+    if hello:
+        terms = json.dumps(json.loads(zlib.decompress(handshake(hello))), sort_keys=True)
+        greeting = struct.pack("<IQdB", zlib.crc32(terms.encode()), 5, DT, 0) + handshake(hello)
+        body += struct.pack("<H", len(greeting)) + greeting
+    body += struct.pack("<BIB", 1 if player == 2 else 2, received, 0)
+    deltas = [
+        struct.pack("<H", len(now)) + bytes(new ^ old for new, old in zip(now, before + bytes(len(now)), strict=False))
+        for before, now in itertools.pairwise([b"", *inputs])
+    ]
+    packed = zlib.compress(b"".join(deltas))[2:-4]
+    return sealed(body + (struct.pack("<BIH", player, first, len(packed)) + packed) * bool(inputs))
 
 
 class Side(Game):
@@ -44,12 +59,15 @@ class Side(Game):
         self.system.apply_tick(dt, inputs)
         self.story += ("".join(str(player) for player in (1, 2) if self.held(player=player)) or "-",)
 
+    def packet(self, *inputs, **fields):
+        return packet(inputs, to=HEADER.unpack_from(self.session.outgoing())[5], **fields)
+
     def meet(self, player=2):
-        assert self.session.receive(packet(player=player, hello=handshake(self.system.map)))
+        assert self.session.receive(packet(player=player, hello=self.system.map))
         return self
 
     def hear(self, *inputs, **fields):
-        assert self.session.receive(packet(inputs, first=self.heard, **fields))
+        assert self.session.receive(self.packet(*inputs, first=self.heard, **fields))
         self.heard += len(inputs)
         return self
 
@@ -66,17 +84,17 @@ class Side(Game):
     def keep_step(self, ticks, **fields):
         """With a peer that is idle, prompt and acknowledges everything."""
         for _ in range(ticks):
-            assert self.hear(IDLE, received=self.session.tick, **fields).play() == 1
+            assert self.hear(IDLE, received=self.session.tick, lead=99, **fields).play() == 1
         return self
 
     def says(self):
-        _, _, received, first, lead, checked, checksum, _ = HEADER.unpack_from(self.session.outgoing())
-        return SimpleNamespace(received=received, first=first, lead=lead, checked=checked, checksum=checksum)
+        said = Packet.from_bytes(self.session.outgoing())
+        return said._replace(runs=[(run.first, run.inputs()) for run in said.runs], hello=bool(said.hello))
 
 
 def test_while_connecting_it_sends_only_its_handshake_and_waits_for_ever():
     side = Side(2, timeout=0.1)
-    assert side.play(99) == 0 and side.session.outgoing() == packet(player=2, lead=2, hello=handshake(MAP))
+    assert side.play(99) == 0 and (side.says().hello, side.says().runs, side.says().to_nonce) == (True, [], 0)
     assert not side.session.receive(packet([IDLE], player=1))
     session = side.session
     assert (session.status, session.problem, session.confirmed_tick, session.rollbacks) == (
@@ -89,10 +107,10 @@ def test_while_connecting_it_sends_only_its_handshake_and_waits_for_ever():
 
 def test_it_repeats_its_handshake_and_each_input_until_they_are_acknowledged():
     side = Side().meet().press("Space")
-    assert side.play(2) == 2
-    assert side.session.outgoing() == packet([IDLE, IDLE, PRESS, HELD], player=1, lead=4, hello=handshake(MAP))
-    assert side.hear(IDLE, received=3).session.outgoing() == packet([HELD], player=1, received=1, first=3, lead=3)
-    assert side.hear(received=1).says().first == 3  # from a packet that was overtaken
+    assert side.play(2) == 2 and (side.says().runs, side.says().hello) == ([(0, [IDLE, IDLE, PRESS, HELD])], True)
+    said = side.hear(IDLE, received=3).says()
+    assert (said.runs, said.hello, said.acks, said.made, said.to_nonce) == ([(3, [HELD])], False, [(2, 1, 0)], 4, 77)
+    assert side.hear(received=1).says().runs == [(3, [HELD])]  # from a packet that was overtaken
 
 
 @pytest.mark.parametrize(("player", "delay"), [(1, 0), (1, 3), (2, 1)])
@@ -125,9 +143,9 @@ def test_with_no_local_input_it_only_catches_up():
 
 def test_doubled_and_overlapping_packets_count_each_input_once():
     side = Side().meet()
-    for data in (packet([IDLE, PRESS]), packet([IDLE]), packet([PRESS, HELD, IDLE], first=1), packet([IDLE, PRESS])):
-        assert side.session.receive(data)
-    assert side.play(4) == 4 and (side.story, side.says().received) == (("-", "2", "2", "-"), 4)
+    for first, *inputs in ((0, IDLE, PRESS), (0, IDLE), (1, PRESS, HELD, IDLE), (0, IDLE, PRESS)):
+        assert side.session.receive(side.packet(*inputs, first=first))
+    assert side.play(4) == 4 and (side.story, side.says().acks) == (("-", "2", "2", "-"), [(2, 4, 0)])
 
 
 @pytest.mark.parametrize(("options", "depth"), [({}, 8), ({"max_rollback": 1}, 1), ({"max_rollback": 3}, 3)])
@@ -141,43 +159,20 @@ def test_it_waits_once_128_inputs_are_unacknowledged():
     assert side.play(150) == 126 and side.hear(received=5).play(20) == 5
 
 
-def test_a_packet_holds_1100_bytes_of_input_and_always_at_least_one():
-    side = Side().meet().hear(*[IDLE] * 200, received=1)
-    side.play(120)
-    assert side.session.outgoing() == packet(
-        [IDLE] * 100, player=1, received=200, first=1, lead=-78, checked=90, checksum=2**64 - 90
-    )
-    side = Side(input_map=map_of(*(Axis2(f"Axis{index}") for index in range(140)), players=2)).meet().hear(received=1)
-    side.play()
-    assert side.session.outgoing() == packet([b"\1" + bytes(1124)], player=1, first=1, lead=3)
+def test_an_input_that_comes_early_waits_and_the_gap_is_reported():
+    side = Side().meet().hear(IDLE)
+    assert side.session.receive(side.packet(HELD, first=4)) and side.says().acks == [(2, 1, 3)]
+    assert side.hear(IDLE, IDLE, PRESS).says().acks == [(2, 5, 0)]
 
 
-@pytest.mark.parametrize(("their_lead", "waits"), [(-2, []), (-3, [12, 24, 36])])
-def test_the_side_that_is_four_ticks_ahead_waits_one_tick_in_twelve(their_lead, waits):
-    side, waited = Side().meet(), []
-    while (tick := side.session.tick) < 40:
-        side.hear(IDLE, received=tick, lead=their_lead)
-        assert side.says().lead == 1
-        if not side.play():
-            waited.append(tick)
-            assert side.play() == 1
-    assert waited == waits
-
-
-def test_an_overtaken_packet_does_not_say_who_is_ahead_but_one_with_nothing_new_does():
-    for first, ran in ((12, 1), (13, 0)):
-        side = Side().meet().keep_step(13)
-        assert side.session.receive(packet(first=first, lead=-50)) and side.play() == ran
-
-
-def test_a_side_that_started_six_ticks_early_gives_most_of_them_back():
+def test_a_side_that_started_six_ticks_early_gives_them_back():
     early, late = Side(1), Side(2)
     for now in range(120):
         early.session.receive(late.session.outgoing())
         late.session.receive(early.session.outgoing())
         early.play()
         late.play(now >= 6)
-    assert (early.session.tick, late.session.tick) == (116, 114)
+    assert (early.session.tick, late.session.tick) == (114, 114)
 
 
 @pytest.mark.parametrize(("options", "seconds"), [({}, 5), ({"timeout": 0.5}, 0.5)])
@@ -193,9 +188,9 @@ def test_silence_longer_than_the_timeout_ends_it_and_any_packet_starts_the_count
 
 def test_one_final_state_in_thirty_is_summed_and_the_latest_is_sent():
     side = Side().meet().keep_step(32)
-    assert (side.session.checksums, side.says().checked) == ({}, 0)
+    assert (side.session.checksums, side.says().check) == ({}, None)
     assert side.keep_step(1).session.checksums == {30: 2**64 - 30}
-    assert (side.keep_step(30).says().checked, side.says().checksum) == (60, 2**64 - 60)
+    assert {side.keep_step(30 * (not count)).says().check for count in range(4)} == {(60, 2**64 - 60), None}
     assert list(side.keep_step(930).session.checksums) == list(range(60, 991, 30))
 
 
@@ -221,24 +216,26 @@ def test_the_first_reason_for_ending_stands():
     assert side.hear(checked=30, checksum=7).session.status is SessionStatus.TIMED_OUT
 
 
-@pytest.mark.parametrize("data", [
-    b"", packet()[:-1], packet([IDLE])[:-1] + b"?", sealed(b"FLA1"), sealed(b"FLA2" + packet()[4:-4]),
-    sealed(packet([IDLE])[:-5]), sealed(packet([IDLE])[:-4] + b"\0"), packet([b""]), packet([IDLE, b"\2"]),
-    packet([IDLE], player=1), packet([IDLE], player=3), packet([IDLE], first=1), packet([IDLE], received=3),
-    packet([IDLE] * 257), packet([IDLE], hello=b"?"), packet([IDLE], hello=handshake(map_of(Duck="", players=2))),
-], ids=range(16))  # fmt: skip
-def test_a_malformed_or_impossible_packet_changes_nothing(data):
-    session = Side().meet().session
-    before = session.outgoing()
-    assert session.receive(data) is False
+@pytest.mark.parametrize("make", [
+    lambda packet: b"", lambda packet: packet()[:-1], lambda packet: packet(IDLE)[:-1] + b"?", lambda packet: sealed(b"FLA2"),
+    lambda packet: sealed(b"FLA1" + packet()[4:-4]), lambda packet: sealed(packet(IDLE)[:-5]),
+    lambda packet: sealed(packet(IDLE)[:-4] + b"\0"), lambda packet: packet(b""), lambda packet: packet(IDLE, b"\2"),
+    lambda packet: packet(IDLE, player=1), lambda packet: packet(IDLE, player=3), lambda packet: packet(IDLE, first=256),
+    lambda packet: packet(IDLE, received=3), lambda packet: packet(*[IDLE] * 257), lambda packet: packet(IDLE, gone=4),
+    lambda _: packet([IDLE]), lambda _: packet([IDLE], to=1),
+], ids=range(17))  # fmt: skip
+def test_a_malformed_or_impossible_packet_changes_nothing(make):
+    side = Side().meet()
+    session, before = side.session, side.session.outgoing()
+    assert session.receive(make(side.packet)) is False
     assert (session.outgoing(), session.status, session.problem) == (before, SessionStatus.RUNNING, None)
 
 
 def test_a_peer_may_be_256_ticks_ahead_and_acknowledge_all_that_was_sent():
     side = Side().meet()
     side.play(3)
-    assert side.session.receive(bytearray(packet([IDLE] * 259, received=5))) is True
-    assert not side.session.receive(packet([IDLE], first=259))
+    assert side.session.receive(bytearray(side.packet(*[IDLE] * 256, first=3, received=5))) is True
+    assert not side.session.receive(side.packet(IDLE, first=259))
 
 
 @pytest.mark.parametrize(("player", "their_map", "problem"), [
@@ -247,9 +244,9 @@ def test_a_peer_may_be_256_ticks_ahead_and_acknowledge_all_that_was_sent():
 ])  # fmt: skip
 def test_a_refused_session_says_why_and_still_sends_its_handshake(player, their_map, problem):
     side = Side()
-    assert side.session.receive(packet(player=player, hello=handshake(their_map))) is True
+    assert side.session.receive(packet(player=player, hello=their_map)) is True
     assert (side.meet().session.status, side.session.problem, side.play()) == (SessionStatus.REFUSED, problem, 0)
-    assert side.session.outgoing() == packet(player=1, lead=2, hello=handshake(MAP))
+    assert side.says().hello
 
 
 def test_ticks_from_before_the_match_are_forgotten_on_both_sides_of_the_handshake():
@@ -269,6 +266,8 @@ def test_ticks_that_another_screen_ran_in_mid_match_are_undone():
     ({"player": 0}, "player"), ({"player": 3}, "player"), ({"input_map": map_of()}, "players"),
     ({"input_delay": -1}, "input_delay"), ({"input_delay": 61}, "input_delay"),
     ({"max_rollback": 0}, "max_rollback"), ({"max_rollback": 61}, "max_rollback"), ({"timeout": -1}, "timeout"),
+    ({"input_map": map_of(players=5)}, "two to four"), ({"spectators": 33}, "spectators"), ({"seed": -1}, "seed"),
+    ({"game_version": "x" * 65}, "game_version"),
 ])  # fmt: skip
 def test_a_setting_beyond_its_limits_is_refused(options, says):
     with pytest.raises(ValueError, match=says):
@@ -276,7 +275,7 @@ def test_a_setting_beyond_its_limits_is_refused(options, says):
 
 
 def test_the_largest_settings_work_and_advance_takes_one_input():
-    side = Side(input_delay=60, max_rollback=60).meet().hear(lead=999)
+    side = Side(input_delay=60, max_rollback=60).meet().hear(lead=99)
     assert side.play(70) == 60
     with pytest.raises(TypeError, match="one NetInput"):
         side.session.advance(DT, [NetInput.from_bytes(IDLE, MAP)])
