@@ -11,6 +11,10 @@ from floptle_arcade.nodes.tree.node import InputNode
 
 _SHORTEST_REPEAT = 0.001
 _ROUNDING = 1e-9  # sixty sixtieths must make a second
+_DOES_NOT_ROLL_BACK = (
+    "A Timer under a PredictedNode is unsafe online: it does not roll back, so it fires on another tick on each "
+    "machine. Count ticks in the saved state instead."
+)
 
 
 class Timer(InputNode):
@@ -60,6 +64,8 @@ class Timer(InputNode):
         started_in, self.__started_in = self.__started_in, None
         if self.__left is None or started_in == tree.engine.tick.passes:
             return
+        if tree.engine.online.is_on and any(each.predicted for each in self._node.lineage()):
+            tree.engine.online.warn_once("timer", _DOES_NOT_ROLL_BACK)
         self.__left -= delta_time
         while self.__left is not None and self.__left <= _ROUNDING and stay and stay.running:
             if any(each in tree.doomed for each in self._node.lineage()):

@@ -9,8 +9,10 @@ from weakref import WeakValueDictionary
 
 from floptle_arcade.domains.bots import Bots
 from floptle_arcade.domains.domain import SECOND, Domain
+from floptle_arcade.domains.heard import Heard
 from floptle_arcade.domains.input import Input
 from floptle_arcade.domains.names import Names
+from floptle_arcade.domains.online import Online
 from floptle_arcade.domains.sample import Sample
 from floptle_arcade.domains.scope import Scope, Within
 from floptle_arcade.domains.seat import Seat
@@ -52,7 +54,7 @@ class Engine:
         self.joining = Joining(self.hub, self.ports, lambda: self.map, self.switch)
         self.raw = RawInput(self.hub, self.ports, self.joining)
         self.names = Names(input_map, strict)
-        self.contexts = ContextStack(self._check_context, self.switch)
+        self.contexts = ContextStack(self._check_context, self._contexts_changed)
         self.holders = Holders(self.contexts)
         self.tick, self.frame = Domain(TICK, self.hub), Domain(FRAME, self.hub)
         self.seats: list[Seat] = []  # a seat outlives a map with fewer players, so its readers stay valid
@@ -65,8 +67,8 @@ class Engine:
         self.scopes: list[Scope] = []
         self.bots = Bots(self._show)
         self.catch_up: Callable[[], None] = lambda: None  # routes the events that an intake is keeping for a tick
-        # For each node that hears ticks, the presses that it has been given and not released. It rolls back.
-        self.heard_in_ticks: dict[int, dict[str, int]] = {}
+        self.heard = Heard()
+        self.online = Online()
         self.after_switch: tuple[Callable[[], None], ...] = ()
         self._readers: WeakValueDictionary[tuple[int, Within], Input] = WeakValueDictionary()
         self._seat_players({})
@@ -85,6 +87,7 @@ class Engine:
             seat.fit_map()
 
     def set_enabled(self, name: str, enabled: bool, player: int | None) -> None:
+        self.online.warn_if_simulating("called set_enabled")
         sets = (
             [self._disabled, *(seat.disabled for seat in self.seats)]
             if player is None
@@ -189,6 +192,7 @@ class Engine:
 
     def hand_over(self, players: Iterable[int]) -> None:
         """A new screen is theirs. A press that one domain has acted on must not reach it through the other."""
+        self.online.warn_if_simulating("opened a widget or a View")
         resuming = [action.name for action in self.map.actions if action.resume]
         for seat in map(self.seat, players):
             styled = [name for name, *_ in seat.router.tables.styled if name not in self.names.always]
@@ -228,6 +232,10 @@ class Engine:
         for seat in self.seats:
             seat.motion_axis, seat.turned = self.map.motion_axis or "Move", True
         self.switch({name for name, entry in self.names.entries.items() if old_kinds.get(name) is not type(entry)})
+
+    def _contexts_changed(self) -> None:
+        self.online.warn_if_simulating("pushed or popped a context (as opening or closing a widget does)")
+        self.switch()
 
     def _check_context(self, context: Context) -> None:
         if context.player is not None:

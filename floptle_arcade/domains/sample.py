@@ -32,8 +32,8 @@ class Sample:
     held: AbstractSet[str] = NOTHING
     axes: Axes = _AT_REST
     splits: Splits = _AT_REST
-    held_before: AbstractSet[str] | None = None  # what `edges` start from; None if they are not known
-    edges: Sequence[Edge] = ()
+    held_before: AbstractSet[str] | None = None  # what `edges` start from; None if that is not known
+    edges: Sequence[Edge] = ()  # off the wire, only if `following` could not work them out
     presses: Sequence[str] = ()
     released: Collection[str] = ()
     interrupted: Collection[str] = ()
@@ -43,6 +43,22 @@ class Sample:
 
     def following(self, held_before: AbstractSet[str]) -> Sample:
         """The same sample, with edges that lead to it from `held_before`."""
+        edges = self._mended_edges(held_before) if self.edges else self._implied_edges(held_before)
+        return attrs.evolve(self, held_before=held_before, edges=edges)
+
+    def _mended_edges(self, held_before: AbstractSet[str]) -> list[Edge]:
+        edges: list[Edge] = []
+        down = set(held_before)
+        for name, kind in self.edges:
+            if name in down:
+                down.remove(name)
+                edges.append((name, CUT if kind == PRESS else kind))
+            if kind == PRESS:
+                down.add(name)
+                edges.append((name, PRESS))
+        return edges + [(name, CUT) for name in sorted(down - self.held)]
+
+    def _implied_edges(self, held_before: AbstractSet[str]) -> list[Edge]:
         edges: list[Edge] = []
         down, uncut = set(held_before), set(self.interrupted)
 
@@ -58,7 +74,7 @@ class Sample:
             edges.append((name, PRESS))
         for name in sorted(down - self.held):
             release(name)
-        return attrs.evolve(self, held_before=held_before, edges=edges)
+        return edges
 
 
 def sample_of(before: AbstractSet[str], edges: Sequence[Edge], axes: Axes, splits: Splits) -> Sample:
@@ -132,6 +148,12 @@ class Sampler:
                 feed.read(self._domain, 1e-12)
         if edges and bank.edges:
             bank.edges = without_presses(bank.edges, bank.presses())
+
+    def discard(self) -> None:
+        """Drop what is banked, and the last `take` past putting back. A held action then needs a fresh press."""
+        self.forget(edges=False)
+        self.bank.edges, self._last_read = [], []
+        self.last = Sample(NOTHING, self.last.axes, self.last.splits)
 
     def _read_axes(self, sample: Sample, dt: float) -> None:
         changed, self.bank.axes = self.bank.axes, {}

@@ -87,6 +87,10 @@ class Scope:
     def lose_what_is_out_of_sight(self, domain: int) -> None:
         self._lost[domain] |= self.states[domain].sample.held - self.sight
 
+    def forget_missed(self, domain: int) -> None:
+        """The bank has been emptied of the presses that it was to skip."""
+        self._missed[domain].clear()
+
     def replace_tick_state(self, saved: State, tick: Domain) -> None:
         showing = self.now is self.states[TICK]
         state = self.states[TICK] = saved.copy()

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from floptle_arcade.domains.bots import SavedBots
 from floptle_arcade.domains.engine import Engine
+from floptle_arcade.domains.heard import SavedHeard
 from floptle_arcade.domains.sample import Sample
 from floptle_arcade.domains.seat import SavedSeat, Seat
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
-from floptle_arcade.netplay.wire import Layout, NetInput, unpack
+from floptle_arcade.netplay.wire import Layout, NetInput, pack, unpack
 from floptle_arcade.routing.edges import TICK
 
 
@@ -20,7 +22,8 @@ class _Snapshot(NamedTuple):
     now: int
     dt: float
     seats: list[SavedSeat]
-    heard: dict[int, dict[str, int]]
+    heard: SavedHeard
+    effects: Counter[Hashable]
     bots: SavedBots | None
 
 
@@ -33,6 +36,24 @@ class Ticks:
     def count(self) -> int:
         return self._engine.tick.passes
 
+    @property
+    def local_player(self) -> int | None:
+        """A session sets this: who plays with this machine's seat 1. None offline, and 0 for a spectator."""
+        return self._engine.online.local_player
+
+    @local_player.setter
+    def local_player(self, player: int | None) -> None:
+        self._engine.online.local_player = player
+
+    @property
+    def resimulating(self) -> bool:
+        """A session sets this while it loads an old state and runs ticks again."""
+        return self._engine.online.resimulating
+
+    @resimulating.setter
+    def resimulating(self, resimulating: bool) -> None:
+        self._engine.online.resimulating = resimulating
+
     def idle(self) -> NetInput:
         return NetInput(Sample(), self._layout)
 
@@ -40,12 +61,22 @@ class Ticks:
         checks.seconds(dt, "dt")
         if self._engine.clock.is_needed:
             self._engine.clock.tick(dt)
-        return [NetInput(seat.samplers[TICK].take(dt), self._layout) for seat in self._players()]
+        return [pack(seat.samplers[TICK].take(dt), self._layout) for seat in self._players()]
 
     def defer(self) -> None:
         for seat in self._players():
             seat.samplers[TICK].put_back()
         self._engine.tick.inbox.busy = True
+
+    def discard(self) -> None:
+        """Keep the presses, taps and travel so far out of every tick. A `defer` after this hands nothing back."""
+        self._engine.catch_up()
+        inbox = self._engine.tick.inbox
+        inbox.pressed, inbox.wheel, inbox.pads_pressed, inbox.busy = 0, 0.0, set(), True
+        for seat in self._players():
+            seat.samplers[TICK].discard()
+            for scope in seat.all_scopes():
+                scope.forget_missed(TICK)
 
     def apply(self, dt: float, inputs: Sequence[NetInput]) -> None:
         if len(inputs) != (players := self._engine.map.players):
@@ -53,20 +84,23 @@ class Ticks:
         for net in inputs:
             if not isinstance(net, NetInput):
                 raise TypeError(f"apply_tick takes NetInputs, not {brief(net)}. Decode bytes with NetInput.from_bytes.")
+        self._engine.online.begin_tick()
         self._engine.resolve_tick(dt, [unpack(net, self._layout) for net in inputs])
 
     def snapshot(self) -> object:
         tick = self._engine.tick
         seats = [seat.save() for seat in self._engine.seats]
         bots = self._engine.bots.save() if self._engine.bots.in_use else None
-        return _Snapshot(tick.passes, tick.now, tick.dt, seats, _copied(self._engine.heard_in_ticks), bots)
+        heard, effects = self._engine.heard.save(), self._engine.online.asked.copy()
+        return _Snapshot(tick.passes, tick.now, tick.dt, seats, heard, effects, bots)
 
     def restore(self, saved: object) -> None:
         if not isinstance(saved, _Snapshot):
             raise TypeError(f"restore() takes what snapshot() returned, not {brief(saved)}.")
         tick = self._engine.tick
         from_tick = tick.passes
-        tick.passes, tick.now, self._engine.heard_in_ticks = saved.passes, saved.now, _copied(saved.heard)
+        tick.passes, tick.now, self._engine.online.asked = saved.passes, saved.now, saved.effects.copy()
+        self._engine.heard.load(saved.heard)
         if saved.dt != tick.dt:
             tick.set_dt(saved.dt)
         for index, seat in enumerate(self._engine.seats):
@@ -76,8 +110,11 @@ class Ticks:
         tick.inbox.busy = True
 
     def restart(self) -> None:
-        """Forget every tick so far, so that peers begin a session in the same state."""
-        self.restore(_Snapshot(0, 0, 0.0, [], {}, self._engine.bots.as_if_new()))
+        """Forget every tick so far, so that peers begin a session in the same state. Only facing is kept."""
+        facings = {seat: seat.history.facing for seat in (*self._engine.seats, *self._engine.bots.seats)}
+        self.restore(_Snapshot(0, 0, 0.0, [], SavedHeard({}, {}), Counter(), self._engine.bots.as_if_new()))
+        for seat, facing in facings.items():
+            seat.history.facing = facing
 
     @property
     def _layout(self) -> Layout:
@@ -87,7 +124,3 @@ class Ticks:
 
     def _players(self) -> list[Seat]:
         return self._engine.seats[: self._engine.map.players]
-
-
-def _copied(heard: dict[int, dict[str, int]]) -> dict[int, dict[str, int]]:
-    return {node: presses.copy() for node, presses in heard.items() if presses}

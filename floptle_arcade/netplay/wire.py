@@ -1,4 +1,4 @@
-"""NetInput: one player's input for one tick, and its bytes. docs/netplay.md has the layout."""
+"""NetInput: one player's input for one tick, and its bytes. docs/simulation.md has the layout."""
 
 from __future__ import annotations
 
@@ -7,13 +7,15 @@ import struct
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
+import attrs
 from pyglet.math import Vec2
 
-from floptle_arcade.domains.sample import AxisValue, Sample
+from floptle_arcade.domains.sample import AxisValue, Sample, sample_of
 from floptle_arcade.domains.state import components
 from floptle_arcade.maps.input_map import InputMap
+from floptle_arcade.routing.edges import CUT, PRESS, Edge
 
-VERSION = 2  # adds strengths. An input with none is still written as version 1
+VERSION = 2  # adds the order of edges, and strengths. An input that needs neither is still written as version 1
 
 
 class Layout(NamedTuple):
@@ -36,10 +38,10 @@ class NetInput:
 
     __slots__ = ("_bytes", "_layout", "_sample")
 
-    def __init__(self, sample: Any, layout: Any) -> None:
+    def __init__(self, sample: Any, layout: Any, data: bytes | None = None) -> None:
         self._sample: Sample = sample
         self._layout: Layout = layout
-        self._bytes: bytes | None = None
+        self._bytes = data
 
     def to_bytes(self) -> bytes:
         """The bytes to send or to store."""
@@ -76,6 +78,16 @@ class NetInput:
         return f"NetInput(held={sorted(sample.held)}, presses={list(sample.presses)}, axes={dict(sample.axes)})"
 
 
+def pack(sample: Sample, layout: Layout) -> NetInput:
+    """It holds what its bytes decode to, so the sender cannot run on anything that its peers lack."""
+    if sample.edges:
+        before = sample.held_before or frozenset()
+        edges = [edge for edge in sample.following(before).edges if edge[0] in layout.actions]
+        sample = attrs.evolve(sample_of(before, edges, sample.axes, sample.splits), spent=sample.spent)
+    data = b"".join(_encode(sample, layout))
+    return NetInput(_decode(data, layout), layout, data)
+
+
 def unpack(net: NetInput, layout: Layout) -> Sample:
     if net._layout != layout:  # noqa: SLF001
         raise ValueError("This NetInput was made with a map that has other names.")
@@ -86,10 +98,23 @@ def _floats(value: AxisValue | None, size: int) -> bytes:
     return struct.pack(f"<{size}f", *(part + 0.0 for part in components(value))) if value else bytes(4 * size)
 
 
+def _held_before(sample: Sample) -> set[str]:
+    first_edges = dict(reversed(sample.edges))
+    return {name for name in {*sample.held, *first_edges} if first_edges.get(name) != PRESS}
+
+
+def _order_to_send(sample: Sample) -> Sequence[Edge]:
+    """The edges, unless version 1 implies them."""
+    if sample.edges and attrs.evolve(sample, edges=()).following(_held_before(sample)).edges != sample.edges:
+        return sample.edges
+    return ()
+
+
 def _encode(sample: Sample, layout: Layout) -> Iterator[bytes]:
     places = {name: index for index, name in enumerate(layout.actions)}
     pulled = sorted(places[name] for name in sample.axes if name in places)
-    yield bytes([VERSION if pulled else 1])
+    order = _order_to_send(sample)
+    yield bytes([VERSION if order or pulled else 1])
     for names in (sample.held, sample.released, sample.interrupted, sample.spent):
         mask = sum(1 << places[name] for name in set(names) if name in places)
         yield mask.to_bytes((len(places) + 7) // 8, "little")
@@ -100,7 +125,9 @@ def _encode(sample: Sample, layout: Layout) -> Iterator[bytes]:
     yield struct.pack("<H", len(split))
     for index, name, size in split:
         yield struct.pack("<H", index) + b"".join(_floats(part, size) for part in sample.splits[name])
-    if pulled:
+    if order or pulled:
+        yield struct.pack("<H", len(order))
+        yield from (struct.pack("<HB", places[name], kind) for name, kind in order)
         yield struct.pack("<H", len(pulled))
         yield from (struct.pack("<Hf", index, sample.axes[layout.actions[index]]) for index in pulled)
 
@@ -138,12 +165,29 @@ def _decode(data: bytes, layout: Layout) -> Sample:
     for _ in range(cursor.take("<H")[0]):
         name, size = layout.axes[cursor.take("<H")[0]]
         splits[name] = (cursor.axis(size), cursor.axis(size))
+    order = [cursor.take("<HB") for _ in range(cursor.take("<H")[0] if version > 1 else 0)]
+    edges = [(layout.actions[index], kind) for index, kind in order]
     for _ in range(cursor.take("<H")[0] if version > 1 else 0):
         index, strength = cursor.take("<Hf")
         if not 0 < strength <= 1:
             raise ValueError("The input has a strength that is not between 0 and 1.")
         axes[layout.actions[index]] = strength
-    return Sample(held, axes, splits, None, (), presses, released, interrupted, spent)
+    sample = Sample(held, axes, splits, None, edges, presses, released, interrupted, spent)
+    if edges:
+        _check_order(sample)
+    return sample
+
+
+def _check_order(sample: Sample) -> None:
+    before = _held_before(sample)
+    told = sample_of(before, sample.edges, {}, {})
+    if (
+        any(kind > CUT for _, kind in sample.edges)
+        or sample.following(before).edges != sample.edges
+        or (told.held, told.presses) != (sample.held, sample.presses)
+        or (set(told.released), set(told.interrupted)) != (sample.released, sample.interrupted)
+    ):
+        raise ValueError("The input's order of edges and its presses, holds and releases contradict each other.")
 
 
 def _check_edges(held: frozenset[str], presses: Collection[str], released: frozenset[str], cut: frozenset[str]) -> None:

@@ -139,6 +139,8 @@ class InputNode:
         tree = self._node.tree
         if tree and tree.passes_running:
             tree.doomed.append(self._node)
+            if tree.engine.online.in_predicted_node and any(each.stay and each.stay.held for each in self._node.walk()):
+                tree.engine.online.warn_if_simulating("freed a node that holds a context")
         else:
             self._node.free()
 
@@ -199,7 +201,7 @@ class InputNode:
         """Draw, in tree order, when the View calls `draw_tree`."""
 
     def on_pad_event(self, event: PadEvent) -> None:
-        """A pad was connected or disconnected. Paused nodes hear this too."""
+        """A pad was connected or disconnected. Paused nodes hear this too, but a PredictedNode does not."""
 
     # For the stock nodes: see Hooks.
     def _node_entered(self) -> None: ...
@@ -244,8 +246,8 @@ def _freeing(remove: Callable[[Any], None]) -> Callable[[Any], None]:
 class PredictedNode(InputNode):
     """A node that rollback can simulate again.
 
-    `on_input` and `on_update` run on the tick clock. It reads the tick domain, whatever the contexts above it, and
-    its raw polls are neutral, because keys do not cross the wire.
+    `on_input` and `on_update` run on the tick clock. It reads the tick domain, whatever the contexts above it.
+    What only one machine knows reads neutral: raw polls, the pointer, the player's devices and their hints.
     """
 
     _node_predicted = True

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
+from typing import Any
 
+from floptle_arcade.domains.heard import Listeners
+from floptle_arcade.domains.online import Online
 from floptle_arcade.nodes.tree.on_input import deliver
 from floptle_arcade.nodes.tree.tree import Calls, Tree
 
 _CALLED_BY_ARCADE = ("on_fixed_update", "on_update", "on_draw")  # on the View, that is
+_SIMULATED = ("on_fixed_update", "on_input", "on_update")  # on a PredictedNode
 
 
 def _calls(tree: Tree, callback: str, predicted: bool | None = None) -> Calls:
@@ -29,11 +33,34 @@ def _by_callback(tree: Tree) -> dict[str, Calls]:
     found: dict[str, Calls] = defaultdict(list)
     for stay in tree.stays():
         for name, callback in stay.callbacks().items():
+            if stay.state.predicted and name in _SIMULATED:
+                callback = _simulated(tree.engine.online, callback)
             if stay.state is not tree.root or name not in _CALLED_BY_ARCADE:
                 found[name].append((stay, callback))
         if stay.state.each_tick:
             found["each_tick"].append((stay, stay.state.each_tick))
     return found
+
+
+def _simulated(online: Online, callback: Callable[..., Any]) -> Callable[..., Any]:
+    def call(argument: object) -> Any:
+        before, online.in_predicted_node = online.in_predicted_node, True
+        try:
+            return callback(argument)
+        finally:
+            online.in_predicted_node = before
+
+    return call
+
+
+def _listeners(tree: Tree) -> Listeners:
+    listeners: Listeners | None = tree.caches.get("listeners")
+    if listeners is None:
+        stays = [stay for stay, _ in reversed(_calls(tree, "on_input", True))]
+        listeners = tree.caches["listeners"] = {
+            each.state: (type(each.node), each.node.player_number) for each in stays
+        }
+    return listeners
 
 
 def _run(calls: Calls, dt: float) -> None:
@@ -49,12 +76,16 @@ def run_tick(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
         _calls(tree, "on_update", True),
     )
     timers = _calls(tree, "each_tick")
+    heard = tree.engine.heard
+    if heard.just_loaded:
+        heard.pass_on(_listeners(tree))
     with tree.running_a_pass():
         view_first()
         _run(timers, dt)
         _run(fixed, dt)
         deliver(inputs)
         _run(updates, dt)
+    heard.listeners = _listeners(tree)
 
 
 def run_frame(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
@@ -66,7 +97,7 @@ def run_frame(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
     widgets = _calls(tree, "_node_update")
     with tree.running_a_pass():
         for event in tree.engine.pad_events:
-            for stay, callback in _calls(tree, "on_pad_event"):
+            for stay, callback in _calls(tree, "on_pad_event", False):
                 if stay.present:
                     callback(event)
         deliver(inputs, targeting := tree.root.targeting)

@@ -53,7 +53,7 @@ class NodeState:
     @property
     def heard_down(self) -> dict[str, int]:
         """The presses given to `on_input` and not yet released, each with its player."""
-        return self.home().engine.heard_in_ticks.setdefault(id(self), {}) if self.predicted else self._heard_down
+        return self.home().engine.heard.of(self) if self.predicted else self._heard_down
 
     def walk(self) -> Iterator[NodeState]:
         """The node and its descendants, in tree order."""
@@ -145,8 +145,6 @@ class NodeState:
                 if hasattr(state.node, "remove_from_sprite_lists") and not (sprite_done and state is self):
                     state.node.remove_from_sprite_lists()
                 state.freeing = False
-                if state.predicted and state.tree:
-                    state.tree.engine.heard_in_ticks.pop(id(state), None)
 
 
 def state_of(node: InputNode) -> NodeState:

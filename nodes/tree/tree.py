@@ -101,8 +101,6 @@ class Tree:
 
     def adopt(self, top: NodeState) -> None:
         for state in top.walk():
-            if state.tree is None:  # its id may have been that of a node that is gone
-                self.engine.heard_in_ticks.pop(id(state), None)
             state.tree = self
             if state.drive:
                 state.drive.driver.sit(self.engine)

@@ -43,8 +43,13 @@ def peer():
     return Game(MAP)
 
 
+def ordered(data, *edges):
+    """As version 2, with these (action's index, kind) and no strengths."""
+    return b"\2" + data[1:] + struct.pack(f"<H{'HB' * len(edges)}H", len(edges), *sum(edges, ()), 0)
+
+
 def wire(held=0, released=0, cut=0, spent=0, presses=(), axes=(0, 0, 0, 0, 0), splits=()):
-    """A NetInput for MAP, laid out as docs/netplay.md says."""
+    """A NetInput for MAP, laid out as docs/simulation.md says."""
     data = struct.pack(
         f"<5BH{len(presses)}H5fH", 1, held, released, cut, spent, len(presses), *presses, *axes, len(splits)
     )
@@ -88,7 +93,9 @@ def test_only_names_their_kinds_and_their_order_change_the_hash():
 def test_the_bytes_are_a_version_masks_presses_axes_and_travel(game):
     assert sample(game).to_bytes() == wire()
     game.tap("KeyF").press("Space").tap("KeyF").lean(0.5, -0.25)
-    assert sample(game).to_bytes() == wire(held=1, released=2, presses=[1, 0, 1], axes=[0, 0.5, -0.25, 0, 0])
+    plain = wire(held=1, released=2, presses=[1, 0, 1], axes=[0, 0.5, -0.25, 0, 0])
+    assert sample(game).to_bytes() == ordered(plain, (1, 0), (1, 1), (0, 0), (1, 0), (1, 1))
+    assert NetInput.from_bytes(plain, MAP).to_bytes() == plain
     game.lose_focus().press("KeyQ").scroll(3).mouse(1, 2)
     splits = [(0, 3, -1), (2, 1, 2, 0, 0)]
     assert sample(game).to_bytes() == wire(released=1, cut=1, axes=[3, 0, 0, 64, 128], splits=splits)
@@ -126,10 +133,30 @@ def test_equal_input_is_equal_on_any_device_and_has_no_keys(game, peer):
     (wire(cut=1), "contradict"),
     (wire(presses=[0]), "contradict"),
     (wire(held=1, released=1), "contradict"),
+    (ordered(wire()), "stray"),
+    (ordered(wire(held=1, presses=[0]), (0, 0)), "stray"),
+    (ordered(wire(released=3), (0, 1), (2, 1)), "another map"),
+    (ordered(wire(released=3), (0, 1), (1, 3)), "contradict"),
+    (ordered(wire(released=3), (0, 1), (1, 2)), "contradict"),
+    (ordered(wire(released=3), (0, 1)), "contradict"),
+    (ordered(wire(released=3), (0, 1), (1, 1), (1, 1)), "contradict"),
+    (ordered(wire(held=1, presses=[0, 0]), (0, 0), (0, 0)), "contradict"),
 ])  # fmt: skip
 def test_bad_bytes_raise_a_value_error_that_says_why(data, says):
     with pytest.raises(ValueError, match=says):
         NetInput.from_bytes(data, MAP)
+
+
+def test_the_order_of_edges_is_sent_only_when_version_1_would_lose_it(game, peer):
+    assert sample(game.press("Space")).to_bytes()[0] == sample(peer.press("Space")).to_bytes()[0] == 1
+    press_first, release_first = (
+        sample(game.press("KeyF").release("Space")),
+        sample(peer.release("Space").press("KeyF")),
+    )
+    plain = wire(held=2, released=1, presses=[1])
+    assert (press_first.to_bytes(), release_first.to_bytes()) == (plain, ordered(plain, (0, 1), (1, 0)))
+    assert press_first != release_first == NetInput.from_bytes(release_first.to_bytes(), MAP)
+    assert sample(game.release("KeyF").tap("KeyF")).to_bytes() == wire(released=2, presses=[1])
 
 
 def test_a_prediction_has_the_same_levels_and_no_edges_or_travel(game):
