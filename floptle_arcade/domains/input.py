@@ -19,9 +19,10 @@ from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Motion
 from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.labels import Labels
 from floptle_arcade.maps.sources import MouseButton, PadAxis, PadButton
 from floptle_arcade.routing.clock import SLACK
-from floptle_arcade.routing.edges import TICK
+from floptle_arcade.routing.edges import FRAME, TICK
 from floptle_arcade.routing.hub import Device
 from floptle_arcade.routing.lines import PadLine
 from floptle_arcade.routing.pads import PadInfo, shake
@@ -207,8 +208,10 @@ class Input:
     def reset_toggle(self, action: str) -> None:
         """Make `toggled` False. If a Toggle binding is holding the action down, it lets go, as an interruption."""
         self._no(action)
-        self._seat.untoggle(action, self._scope.now.domain.index)
-        self._seat.end_toggle(action)
+        for seat, only in self._reach(("reset_toggle", action)):
+            seat.untoggle(action, self._scope.now.domain.index, only)
+            if only != TICK:
+                seat.end_toggle(action)
 
     def released_after(self, action: str) -> float | None:
         """The length in seconds of the hold that the player just ended, else None."""
@@ -217,7 +220,10 @@ class Input:
     def cancel_gestures(self, name: str | None = None) -> None:
         """End this player's gestures in flight, on one action or axis or on all. The hold itself goes on."""
         if name is None or self._names.check(name):
-            self._seat.cancel_gestures(self._names.entries if name is None else [name], self._scope.now.domain.index)
+            for seat, only in self._reach(("cancel_gestures", name)):
+                seat.cancel_gestures(
+                    self._names.entries if name is None else [name], self._scope.now.domain.index, only
+                )
 
     # The fighter layer, which counts ticks and never frames
 
@@ -272,36 +278,51 @@ class Input:
     @property
     def last_device(self) -> Device:
         """What this player last used on purpose. Stick drift and a nudged mouse do not count."""
-        return hints_of(self).last_device
+        return Device.KEYBOARD if self._within is Apart.PREDICTED else hints_of(self).last_device
 
     @property
     def pad(self) -> PadInfo | None:
         """This player's pad. A lone player's is the one that they last used."""
-        return None if self._seat.player == NOBODY else self._engine.hub.pad_of(self._player)
+        return self._engine.hub.pad_of(self._player) if self._has_devices() else None
 
     @property
     def keys(self) -> int | None:
         """Whose keys and mouse buttons in the map this player has: their own, until joining deals them out anew."""
-        return None if self._seat.player == NOBODY else self._engine.hub.key_sets.of(self._player)
+        return self._engine.hub.key_sets.of(self._player) if self._has_devices() else None
 
     def rumble(self, strength: float = 1.0, seconds: float = 0.2) -> None:
         """Shake this player's pad. Does nothing without one, and a strength of 0 stops it."""
         checks.seconds(seconds, "seconds")
-        if pad := self.pad:
-            shake(pad, min(strength, 1.0) * self._seat.settings.rumble if strength > 0 else 0.0, seconds)
+        for seat, only in self._reach("rumble"):
+            if only != TICK and seat.player != NOBODY and (pad := self._engine.hub.pad_of(seat.player)):
+                shake(pad, min(strength, 1.0) * seat.settings.rumble if strength > 0 else 0.0, seconds)
 
     def hint(self, name: str, device: Device | None = None) -> str:
         """What to press for an action or axis, on the last device: "Space", "Z Q S D", "Cross". "" if unbound."""
         binding = hints_of(self).binding(name, device)
-        return "" if binding is None else self.label(binding)
+        return "" if binding is None or self._within is Apart.PREDICTED else self.label(binding)
 
     def hints(self, name: str) -> list[str]:
         """The label of each binding that this player has for an action or axis, on any device."""
-        return [self.label(binding) for binding in hints_of(self).bindings(name)]
+        bindings = hints_of(self).bindings(name)
+        return [] if self._within is Apart.PREDICTED else [self.label(binding) for binding in bindings]
 
     def label(self, binding: AnyBinding) -> str:
         """Any binding in this player's words, as `hint` would give it."""
-        return hints_of(self).labels.of_binding(binding)
+        return (Labels() if self._within is Apart.PREDICTED else hints_of(self).labels).of_binding(binding)
+
+    def _has_devices(self) -> bool:
+        return self._seat.player != NOBODY and self._within is not Apart.PREDICTED
+
+    def _reach(self, effect: object) -> list[tuple[Seat, int | None]]:
+        """The seats that a call acts on, each with the one domain that it may change there, or None for both."""
+        seat, online = self._seat, self._engine.online
+        if online.is_on and self._scope.now.domain.index == FRAME:
+            return [(seat, FRAME)]  # no peer makes this call
+        if online.is_on and self._within is Apart.PREDICTED and seat.player != NOBODY:
+            local = online.seat_for(seat.player, effect)
+            return [(seat, TICK), (self._engine.seat(local), FRAME)] if local else [(seat, TICK)]
+        return [(seat, None)]
 
     def _no(self, action: str) -> bool:
         """False, for an action that exists."""

@@ -102,25 +102,27 @@ class Seat:
             and any(name in scope.sight and not scope.will_hold(name, banks) for scope in self.scopes.values())
         }
 
-    def cancel_gestures(self, names: Collection[str], reading: int) -> None:
-        for state, name, behind in self._states_behind(names, reading):
+    def cancel_gestures(self, names: Collection[str], reading: int, only: int | None = None) -> None:
+        for state, name, behind in self._states_behind(names, reading, only):
             state.cancel(name, behind)
 
-    def untoggle(self, action: str, reading: int) -> None:
-        for state, _, behind in self._states_behind([action], reading):
+    def untoggle(self, action: str, reading: int, only: int | None = None) -> None:
+        for state, _, behind in self._states_behind([action], reading, only):
             state.untoggle(action, behind)
 
     def end_toggle(self, action: str) -> None:
         self.router.interrupt_styles(lambda name, styled: name == action and isinstance(styled, Toggle))
         self._hub.wake()
 
-    def _states_behind(self, names: Collection[str], reading: int) -> Iterator[tuple[State, str, int]]:
+    def _states_behind(
+        self, names: Collection[str], reading: int, only: int | None
+    ) -> Iterator[tuple[State, str, int]]:
         """`reading` is the domain that asks. The other may have yet to show presses that this one has shown."""
         banked = [bank.presses() for bank in self.router.banks]
         for scope, source in ({each: each for each in self.all_scopes()} | self.followers).items():
             sees_all = source is self.unscoped or source is self.ticks_only
             for state, waiting in zip(scope.states, banked, strict=True):
-                for name in names:
+                for name in names if only in (None, state.domain.index) else ():
                     behind = max(0, waiting[name] - banked[reading][name])
                     yield state, name, behind if sees_all or name in source.sight else 0
 

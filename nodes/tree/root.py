@@ -40,6 +40,8 @@ class Root(InputNode):
     def pointer_position(self, camera: Projector | None = None) -> Vec2 | None:
         """The cursor in the world, through this camera or else the one that shows that spot. None until it has one."""
         tree = self._node.home()
+        if tree.engine.online.in_predicted_node and tree.engine.online.is_on:
+            return None  # peers do not have it
         place = tree.cursor.position if tree.passes_running else tree.cursor.newest  # as an old handler expects
         return None if place is None else tree.in_world(Vec2(*place), camera)
 
