@@ -179,8 +179,14 @@ def test_a_version_2_profile_gives_its_rebinds_and_settings(folder):
     )
 
 
-def test_the_same_play_gives_the_same_bytes():
-    assert short_play() == recorded()
+def test_the_same_play_gives_the_same_bytes_but_for_an_order_that_version_1_lost():
+    played, stored = short_play(), recorded()
+    assert all(NetInput.from_bytes(data, MAP).to_bytes() == data for tick in stored for data in tick)
+    for tick, player in ((1, 1), (4, 0)):  # three taps; a release and then a press
+        ordered = played[tick][player]
+        assert ordered[0] == 2
+        played[tick][player] = b"\1" + ordered[1 : len(stored[tick][player])]
+    assert played == stored
 
 
 def test_the_bytes_read_as_that_play():
