@@ -11,7 +11,6 @@ from typing import TypeVar
 
 from floptle_arcade.errors import log
 from floptle_arcade.intake import events
-from floptle_arcade.intake.queue import Intake
 from floptle_arcade.intake.recordings import steps
 from floptle_arcade.intake.recordings.diary import Diary
 from floptle_arcade.intake.recordings.file import Reader, check_output
@@ -33,8 +32,9 @@ from floptle_arcade.maps.sources import (
 )
 from floptle_arcade.maps.text import SourceLike, parse_chord, source_text, to_source
 from floptle_arcade.mashing import Masher
+from floptle_arcade.nodes.tree.headless import HeadlessView
 from floptle_arcade.nodes.tree.node import InputNode
-from floptle_arcade.nodes.tree.root import Loop, Root, loop_of
+from floptle_arcade.nodes.tree.root import loop_of
 from floptle_arcade.system import InputSystem, parts_of
 
 __all__ = ["Playtest", "PlaytestView"]
@@ -42,11 +42,11 @@ __all__ = ["Playtest", "PlaytestView"]
 N = TypeVar("N", bound=InputNode)
 
 
-class PlaytestView(Root):
+class PlaytestView(HeadlessView):
     """Stands in for the InputView in a Playtest: it has `paused`, `children` and `tick_inputs`."""
 
     def __init__(self, system: InputSystem, size: tuple[int, int]) -> None:
-        self._node_loop = Loop(self, Intake(system, lambda: size), has_window=False)
+        super().__init__(system, size=size)
 
 
 class Playtest:
@@ -79,7 +79,6 @@ class Playtest:
         self._playback: Playback | None = None
         self._spare_ticks = 0.0  # those of a recording, beyond what its frames would have had here
         self._diary = Diary(self.system.map, size)
-        self._loop.show()
 
     @classmethod
     def replay(

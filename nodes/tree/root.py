@@ -1,4 +1,4 @@
-"""The root of a tree, with no window: what InputView and a Playtest have in common."""
+"""The root of a tree, with no window: what InputView and HeadlessView have in common."""
 
 from __future__ import annotations
 
@@ -56,6 +56,18 @@ class Root(InputNode):
         """Simulate one tick on these inputs: the View's `on_fixed_update`, then the nodes'."""
         self.input_system.apply_tick(delta_time, inputs)
         self._node_loop.run_tick(delta_time)
+
+    def save_input(self, player: int) -> bytes:
+        """All that ticks remember of a player's input, for a server to send with the game's state."""
+        from floptle_arcade.nodes.tree import corrections  # late, here and below: cattrs is slow to import
+
+        return corrections.save(self._node.home(), player)
+
+    def load_input(self, player: int, data: bytes) -> None:
+        """Go to the tick of a `save_input`, with that state for this player. Bad bytes raise ValueError."""
+        from floptle_arcade.nodes.tree import corrections
+
+        corrections.load(self._node.home(), player, data)
 
 
 class Loop:
