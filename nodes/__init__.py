@@ -9,8 +9,10 @@ from floptle_arcade.nodes.reloader import MapReloader
 from floptle_arcade.nodes.starter.cameras import FollowCamera, FreeCamera
 from floptle_arcade.nodes.starter.sword import Sword
 from floptle_arcade.nodes.starter.walkers import PlatformerCharacter, SteeringWalker, TopDownWalker
+from floptle_arcade.nodes.sync.check import SyncError, SyncTest
 from floptle_arcade.nodes.targets import Targeter, TargetNode
 from floptle_arcade.nodes.timer import Timer
+from floptle_arcade.nodes.tree.headless import HeadlessView
 from floptle_arcade.nodes.tree.node import InputEvent, InputNode, PredictedNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.view import InputView
@@ -19,8 +21,8 @@ from floptle_arcade.ui.pictures import glyph
 from floptle_arcade.ui.style import Style
 
 __all__ = [
-    "DebugOverlay", "FollowCamera", "FreeCamera", "Hinted", "InputEvent", "InputNode", "InputView", "MapReloader",
-    "OnScreenButton", "OnScreenStick", "PlatformerCharacter", "PointerEvent", "PointerNode", "PredictedNode",
-    "ProcessMode", "Prompt", "SteeringWalker", "Style", "Sword", "TargetNode", "Targeter", "Timer", "TopDownWalker",
-    "glyph",
+    "DebugOverlay", "FollowCamera", "FreeCamera", "HeadlessView", "Hinted", "InputEvent", "InputNode", "InputView",
+    "MapReloader", "OnScreenButton", "OnScreenStick", "PlatformerCharacter", "PointerEvent", "PointerNode",
+    "PredictedNode", "ProcessMode", "Prompt", "SteeringWalker", "Style", "Sword", "SyncError", "SyncTest", "TargetNode",
+    "Targeter", "Timer", "TopDownWalker", "glyph",
 ]  # fmt: skip
