@@ -85,7 +85,7 @@ class RollbackSession(Generic[S]):
         self._player, self._ticks, self._say = player, parts_of(system).ticks, parts_of(system).engine.say
         self._delay, self._max_rollback, self._timeout = input_delay, max_rollback, checks.seconds(timeout, "timeout")
         self._on_event: OnEvent = on_event or (lambda what, player: None)
-        self._on_confirmed, self._is_closed_here = on_confirmed, False
+        self._on_confirmed, self._uses_seed = on_confirmed, on_event is not None
         idle = self._ticks.idle()
         queues = {number: InputQueue(idle, input_delay * (number == player)) for number in range(1, players + 1)}
         self._local, self._hello = queues[player], Hello(system.map, game_version)
@@ -138,7 +138,7 @@ class RollbackSession(Generic[S]):
 
     def outgoing(self, peer: int | None = None) -> bytes:
         """The packet to send now to that player or spectator. With two players, None is the other one."""
-        hello, closed = self._hello.to_bytes(self.seed), self._is_closed_here
+        hello, closed = self._hello.to_bytes(self.seed), self.status in (SessionStatus.CLOSED, SessionStatus.TIMED_OUT)
         if peer is not None and peer in self._audience.numbers:
             has_seed = self.status is not SessionStatus.CONNECTING
             return self._audience.packet(peer, hello * has_seed, self.problem is not None)
@@ -178,7 +178,6 @@ class RollbackSession(Generic[S]):
 
     def close(self) -> None:
         """Leave. Go on sending `outgoing()` for a moment, and the others hear of it without waiting for the timeout."""
-        self._is_closed_here = True
         self._end(SessionStatus.CLOSED, self._say("You have left the match."))
 
     def _peer(self, number: int | None) -> Peer:
@@ -212,7 +211,7 @@ class RollbackSession(Generic[S]):
             raise ValueError("The packet is from nobody in this session.")
         peer = self._mesh.peers[packet.sender]
         is_stranger = peer.link.is_stranger(packet)
-        if is_stranger and (peer.link.is_confirmed or (self.tick and peer.player == 1)):
+        if is_stranger and peer.link.is_confirmed:
             if peer.link.is_interrupted:  # or else it is only a late greeting of an earlier match
                 self._lose(peer, SessionStatus.CLOSED, self._say("The other player has started again."))
             raise ValueError("The packet is of another session.")
@@ -225,15 +224,12 @@ class RollbackSession(Generic[S]):
         return peer, seed if is_stranger and peer.player == 1 else None
 
     def _follow(self, packet: Packet, peer: Peer, seed: int | None, was_interrupted: bool) -> None:
-        is_new_seed = seed not in (None, self.seed) and self.status is SessionStatus.RUNNING
         self.seed = self.seed if seed is None else seed
-        if self.status is SessionStatus.CONNECTING and all(each.link.their_nonce for each in self._mesh.present):
+        if self.status is SessionStatus.CONNECTING and all(map(self._is_met, self._mesh.present)):
             self.status = SessionStatus.RUNNING
             self._ticks.restart()
             self._ticks.discard()
             self._ticks.local_player = self._player
-            self._on_event("started", self._player)
-        elif is_new_seed:  # the first greeting was a late one of an earlier match
             self._on_event("started", self._player)
         if was_interrupted and self.status is SessionStatus.RUNNING:
             self._on_event("resumed", peer.player)
@@ -242,6 +238,10 @@ class RollbackSession(Generic[S]):
         elif packet.closed and packet.to_nonce:
             self._lose(peer, SessionStatus.CLOSED, self._say("The other player has left."))
         self._compare(packet.check[0] if packet.check else 0)
+
+    def _is_met(self, peer: Peer) -> bool:
+        """A greeting may be a late one of an earlier match. That does no harm, unless the game has used its seed."""
+        return peer.link.is_confirmed if self._uses_seed and peer.player == 1 else bool(peer.link.their_nonce)
 
     def _learn_rate(self, dt: float) -> None:
         self._hello.dt = dt
@@ -257,7 +257,9 @@ class RollbackSession(Generic[S]):
         if peer.link.is_interrupted and not was_interrupted:
             self._on_event("interrupted", peer.player)
         if peer.link.silence > self._timeout:
-            problem = self._say("Nothing has come from the other player for {seconds} seconds.", seconds=f"{self._timeout:g}")
+            problem = self._say(
+                "Nothing has come from the other player for {seconds} seconds.", seconds=f"{self._timeout:g}"
+            )
             if all(each.link.is_interrupted or each is peer for each in self._mesh.present):  # it may be our own line
                 self._end(SessionStatus.TIMED_OUT, problem)
             else:

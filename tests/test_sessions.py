@@ -12,7 +12,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from floptle_arcade import (
-    Action, Axis2, InputMap, Keys2, Motion, PredictedNode, RollbackSession, SessionStatus, SpectatorSession,
+    Action,
+    Axis2,
+    InputMap,
+    Keys2,
+    Motion,
+    PredictedNode,
+    RollbackSession,
+    SessionStatus,
+    SpectatorSession,
 )  # fmt: skip
 from floptle_arcade.demos.fighter.game import MAP as FIGHTER
 from floptle_arcade.netplay.packets import Ack, Packet, Run
@@ -22,7 +30,9 @@ DT = 1 / 60
 
 
 def small(players=2):
-    return InputMap([Action("Jump", ["KeyF"])], axes2=[Axis2("Move", [Keys2("KeyW", "KeyS", "KeyA", "KeyD")])], players=players)
+    return InputMap(
+        [Action("Jump", ["KeyF"])], axes2=[Axis2("Move", [Keys2("KeyW", "KeyS", "KeyA", "KeyD")])], players=players
+    )
 
 
 class Tally(PredictedNode):
@@ -95,7 +105,9 @@ class Network:
                 self.play(machine.game, self.chance)
                 machine.game.run(ticks=1)
                 for other in self.machines:
-                    if other is not machine and (not (machine.watches or other.watches) or 1 in (machine.number, other.number)):
+                    if other is not machine and (
+                        not (machine.watches or other.watches) or 1 in (machine.number, other.number)
+                    ):
                         self.send(machine, other.number)
         return self
 
@@ -111,7 +123,9 @@ class Network:
         for machine in self.machines:
             machine.last_tick = tick
         while any(getattr(each.session, "confirmed_tick", each.session.tick) < tick for each in machines):
-            assert self.run(10).now < 4 * tick + 2000 and [each.session.problem for each in machines] == [None] * len(machines)
+            assert self.run(10).now < 4 * tick + 2000 and [each.session.problem for each in machines] == [None] * len(
+                machines
+            )
         assert len({each.state() for each in machines}) == 1 and max(self.sizes) <= 1200
         return self
 
@@ -137,11 +151,18 @@ def test_four_peers_and_a_spectator_end_ten_thousand_ticks_as_they_would_with_no
     machines = party(4, 1, max_rollback=12)
     made = [[] for _ in range(4)]
     for machine, own in zip(machines, made, strict=False):
-        machine.game.view.tick_inputs = lambda local, m=machine, own=own: (inputs := m.tick_inputs(local)) and (own.append(local[0]) or inputs)
+        machine.game.view.tick_inputs = lambda local, m=machine, own=own: (
+            (inputs := m.tick_inputs(local)) and (own.append(local[0]) or inputs)
+        )
     network = Network(*machines, **BAD).finish(10_000)
     assert machines[0].state() == with_no_link(machines[0]) and network.now < 11_500
-    assert all(list(each[2:]) == own[:-2] for each, own in zip(zip(*machines[2].confirmed, strict=True), made, strict=True))
-    assert len({each.session.seed for each in machines}) == 1 and min(each.session.rollbacks for each in machines[:4]) > 1000
+    assert all(
+        list(each[2:]) == own[:-2] for each, own in zip(zip(*machines[2].confirmed, strict=True), made, strict=True)
+    )
+    assert (
+        len({each.session.seed for each in machines}) == 1
+        and min(each.session.rollbacks for each in machines[:4]) > 1000
+    )
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -179,7 +200,10 @@ def test_a_late_spectator_catches_up_and_sees_the_match_end():
     network.finish(1500)
     players[0].session.close()
     network.run(40)
-    assert [each.session.problem for each in (players[1], watcher)] == ["The other player has left.", "The match has ended."]
+    assert [each.session.problem for each in (players[1], watcher)] == [
+        "The other player has left.",
+        "The match has ended.",
+    ]
 
 
 def test_a_spectator_with_another_game_is_told_why_and_does_no_harm():
@@ -191,7 +215,9 @@ def test_a_spectator_with_another_game_is_told_why_and_does_no_harm():
 def test_a_game_hears_of_the_link_and_can_read_its_ping_and_depth():
     here, there = party(2, seed=7)
     network = Network(here, there, lag=(3, 3))
-    assert here.session.ping() is None and network.run(120) and here.session.ping() == pytest.approx(0.1, abs=DT + 0.002)
+    assert (
+        here.session.ping() is None and network.run(120) and here.session.ping() == pytest.approx(0.1, abs=DT + 0.002)
+    )
     assert 1 <= here.session.rollback_depth <= 3 and not here.session.resimulating
     network.run(40, idle=lambda machine: machine is there).run(20)
     assert here.events == [("started", 1), ("interrupted", 2), ("resumed", 2)] and there.session.seed == 7
@@ -244,7 +270,9 @@ def test_peers_share_the_guessing_evenly(trouble):
         network.run(120, idle=lambda machine: machine is there).run(120)
     start = there.session.tick
     for tick in range(1000):
-        network.run(1, idle=lambda machine, tick=tick: machine is there and trouble == "a fast clock" and tick % 50 == 0)
+        network.run(
+            1, idle=lambda machine, tick=tick: machine is there and trouble == "a fast clock" and tick % 50 == 0
+        )
         differences.append(2 * (here.session.tick - there.session.tick))
     assert abs(sum(differences)) < 1500 and max(map(abs, differences)) <= 4 and there.session.tick - start >= 975
 
@@ -285,7 +313,12 @@ forgeries = st.fixed_dictionaries({}, optional={
 })  # fmt: skip
 
 
-@given(st.lists(st.tuples(st.sampled_from([(2, 1), (4, 1), (1, 4)]), forgeries, st.integers(0, 80), st.binary(max_size=2)), max_size=4))
+@given(
+    st.lists(
+        st.tuples(st.sampled_from([(2, 1), (4, 1), (1, 4)]), forgeries, st.integers(0, 80), st.binary(max_size=2)),
+        max_size=4,
+    )
+)
 def test_no_packet_makes_a_session_raise(attempts):
     machines = party(3, 1)
     network = Network(*machines).run(8)

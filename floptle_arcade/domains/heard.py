@@ -24,6 +24,9 @@ class Heard:
     def of(self, node: object) -> Holds:
         return self._holds.setdefault(node, {})
 
+    def forget(self) -> None:
+        self._holds.clear()
+
     def save(self) -> SavedHeard:
         return SavedHeard({node: holds.copy() for node, holds in self._holds.items() if holds}, self.listeners)
 

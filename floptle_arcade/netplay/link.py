@@ -23,7 +23,7 @@ class Link:
         self.silence = 0.0
         self.ping: float | None = None
         self._number, self._nonce = number, nonce
-        self._now = 0.0
+        self._now = self._tick = 0.0
         self._stamp: tuple[int, float] | None = None  # its latest, and when that came
 
     @property
@@ -31,7 +31,7 @@ class Link:
         return self.silence > _INTERRUPTED
 
     def wait(self, seconds: float) -> None:
-        self._now += seconds
+        self._now, self._tick = self._now + seconds, seconds
         self.silence += seconds
 
     def is_stranger(self, packet: Packet) -> bool:
@@ -51,16 +51,13 @@ class Link:
         is_recent, self.silence = self.silence < 30, 0.0  # or the stamps may have wrapped
         if self._stamp and is_recent and (packet.stamp - self._stamp[0]) % _WRAP > _WRAP // 2:
             return False
-        self._stamp = (packet.stamp, self._now)
-        if packet.echo is not None and (trip := (self._milliseconds() - packet.echo + 2) % _WRAP - 2) < _WRAP // 2:
+        self._stamp = (packet.stamp, due := self._now + self._tick)  # it counts from the tick that is about to run
+        if packet.echo is not None and (trip := (round(due * 1000) - packet.echo + 2) % _WRAP - 2) < _WRAP // 2:
             seconds = max(trip, 0) / 1000
             self.ping = seconds if self.ping is None else self.ping + (seconds - self.ping) / 10
         return True
 
     def packet(self) -> Packet:
         """To be filled in."""
-        echo = (self._stamp[0] + round((self._now - self._stamp[1]) * 1000)) % _WRAP if self._stamp else None
-        return Packet(self._number, self._nonce, self.their_nonce, self._milliseconds(), echo)
-
-    def _milliseconds(self) -> int:
-        return round(self._now * 1000) % _WRAP
+        echo = (self._stamp[0] + round(max(0, self._now - self._stamp[1]) * 1000)) % _WRAP if self._stamp else None
+        return Packet(self._number, self._nonce, self.their_nonce, round(self._now * 1000) % _WRAP, echo)

@@ -1,8 +1,9 @@
 """All the other players: whose packet this is, who has left, and whether to wait for them.
 
-Leaving. Each peer has had a different number of a leaver's inputs. Once one hears that a player has gone, it takes no more
-from them, and the peers pass those that they have to each other. When all that remain name the same players as gone and
-have equally many, nobody can get another. That is the tick on which the leaver goes idle, and no confirmed tick changes.
+Leaving. Each peer has had a different number of a leaver's inputs. Once one hears that a player has gone, it takes no
+more from them, and the peers pass those that they have to each other. When all that remain name the same players as
+gone and have equally many, nobody can get another. That is the tick on which the leaver goes idle, and no confirmed
+tick changes.
 """
 
 from __future__ import annotations

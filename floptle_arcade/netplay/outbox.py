@@ -1,7 +1,7 @@
 """Chooses which of a player's inputs go in a packet.
 
-While all that is unacknowledged is small, all of it goes each time, and no loss costs anything. Otherwise the newest go,
-each several times over, and older ones only when the other end reports a gap.
+While all that is unacknowledged is small, all of it goes each time, and no loss costs anything. Otherwise the newest
+go, each several times over, and older ones only when the other end reports a gap.
 """
 
 from __future__ import annotations

@@ -35,9 +35,7 @@ class Run(NamedTuple):
     @classmethod
     def of(cls, player: int, first: int, inputs: Sequence[bytes]) -> Run:
         """Each input goes as its difference from the one before, which is mostly zeros."""
-        deltas = (
-            _LENGTH.pack(len(each)) + _xor(each, before) for before, each in zip([b"", *inputs], inputs, strict=False)
-        )
+        deltas = map(_xor, framed := [_LENGTH.pack(len(each)) + each for each in inputs], [b"", *framed])
         packer = zlib.compressobj(9, zlib.DEFLATED, -11, 2)
         return cls(player, first, packer.compress(b"".join(deltas)) + packer.flush())
 
@@ -50,14 +48,14 @@ class Run(NamedTuple):
         try:
             data = unpacker.decompress(self.packed, _MOST_UNPACKED)
             while at < len(data) and len(inputs) <= _MOST_INPUTS:
-                start = at + _LENGTH.size
-                at = start + _LENGTH.unpack_from(data, at)[0]
-                inputs.append(_xor(data[start:at], inputs[-1]))
+                start, before = at, inputs[-1]
+                at += _LENGTH.size + _LENGTH.unpack(_xor(data[at : at + _LENGTH.size], before))[0]
+                inputs.append(_xor(data[start:at], before))
         except (zlib.error, struct.error):
             raise ValueError("The packet's inputs cannot be unpacked.") from None
         if at != len(data) or not unpacker.eof or unpacker.unused_data:
             raise ValueError("The packet's lengths do not add up.")
-        return inputs[1:]
+        return [each[_LENGTH.size :] for each in inputs[1:]]
 
 
 class Packet(NamedTuple):
@@ -77,8 +75,9 @@ class Packet(NamedTuple):
 
     def to_bytes(self) -> bytes:
         flags = _HAS_ECHO * (self.echo is not None) | _HAS_CHECK * bool(self.check) | _HAS_HELLO * bool(self.hello)
+        gone = sum(1 << player for player in self.gone)
         body = _HEADER.pack(
-            _MAGIC, self.sender, flags | _CLOSED * self.closed, sum(1 << player for player in self.gone), len(self.acks),
+            _MAGIC, self.sender, flags | _CLOSED * self.closed, gone, len(self.acks),
             self.nonce, self.to_nonce, self.stamp, self.echo or 0, self.made, max(-128, min(127, self.guessing)),
         )  # fmt: skip
         body += _CHECK.pack(*self.check) if self.check else b""
@@ -96,7 +95,9 @@ class Packet(NamedTuple):
         if body[:4] != _MAGIC:
             age = "an older" if body[:4] < _MAGIC else "a later"
             theirs = body[:4].decode("ascii", "replace")
-            raise HandshakeError(f"The other game speaks {age} protocol ({theirs}, not FLA2). Both need the same version.")
+            raise HandshakeError(
+                f"The other game speaks {age} protocol ({theirs}, not FLA2). Both need the same version."
+            )
         cursor = _Cursor(body)
         _, sender, flags, gone, ack_count, nonce, to_nonce, stamp, echo, made, guessing = cursor.take(_HEADER)
         check = cursor.take(_CHECK) if flags & _HAS_CHECK else None

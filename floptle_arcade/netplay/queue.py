@@ -27,7 +27,9 @@ class Arrivals(Generic[T]):
         inputs = run.inputs()
         if run.first + len(inputs) > tick + _MOST_AHEAD:
             raise ValueError("The packet is from too far ahead.")
-        return {at: decode(each) for at, each in enumerate(inputs, run.first) if at >= self.count and at not in self.by_tick}
+        return {
+            at: decode(each) for at, each in enumerate(inputs, run.first) if at >= self.count and at not in self.by_tick
+        }
 
     def take(self, news: Mapping[int, T]) -> None:
         self.by_tick |= news
@@ -53,6 +55,7 @@ class InputQueue(Arrivals[NetInput]):
         super().__init__()
         self.has_ended = False  # the player has left, and is idle from `count` on
         self._idle = idle
+        self._guess = (idle, idle)  # an input, and what follows from it
         self._guesses: dict[int, NetInput] = {}
         self.take(dict.fromkeys(range(delay), idle))
 
@@ -66,7 +69,9 @@ class InputQueue(Arrivals[NetInput]):
         last = self.by_tick.get(self.count - 1, self._idle)
         if self.has_ended:
             return let_go(last) if tick == self.count else self._idle
-        self._guesses[tick] = last.predicted()
+        if self._guess[0] is not last:
+            self._guess = (last, last.predicted())
+        self._guesses[tick] = self._guess[1]
         return self._guesses[tick]
 
     def as_bytes(self, start: int, end: int) -> list[bytes]:

@@ -88,6 +88,12 @@ def pack(sample: Sample, layout: Layout) -> NetInput:
     return NetInput(_decode(data, layout), layout, data)
 
 
+def let_go(net: NetInput) -> NetInput:
+    """The input after this one, for a player who has gone."""
+    held, layout = net._sample.held, net._layout  # noqa: SLF001
+    return pack(sample_of(held, [(name, CUT) for name in sorted(held)], {}, {}), layout)
+
+
 def unpack(net: NetInput, layout: Layout) -> Sample:
     if net._layout != layout:  # noqa: SLF001
         raise ValueError("This NetInput was made with a map that has other names.")

@@ -16,7 +16,7 @@ def save(tree: Tree, player: int) -> bytes:
 def load(tree: Tree, player: int, data: bytes) -> None:
     heard, clock_moved = player_state.load(tree.engine, player, data)
     if clock_moved:
-        tree.engine.heard_in_ticks.clear()
+        tree.engine.heard.forget()
     for state, actions in zip(_listeners(tree, player), itertools.chain(heard, itertools.repeat([])), strict=False):
         state.heard_down.clear()
         state.heard_down.update(dict.fromkeys(actions, player))

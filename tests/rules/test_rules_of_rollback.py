@@ -33,8 +33,8 @@ def packet(inputs=(), *, player=2, received=0, first=0, lead=0, checked=0, check
         body += struct.pack("<H", len(greeting)) + greeting
     body += struct.pack("<BIB", 1 if player == 2 else 2, received, 0)
     deltas = [
-        struct.pack("<H", len(now)) + bytes(new ^ old for new, old in zip(now, before + bytes(len(now)), strict=False))
-        for before, now in itertools.pairwise([b"", *inputs])
+        bytes(new ^ old for new, old in zip(now, before + bytes(len(now)), strict=False))
+        for before, now in itertools.pairwise([b"", *(struct.pack("<H", len(each)) + each for each in inputs)])
     ]
     packed = zlib.compress(b"".join(deltas))[2:-4]
     return sealed(body + (struct.pack("<BIH", player, first, len(packed)) + packed) * bool(inputs))
