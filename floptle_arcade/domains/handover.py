@@ -33,8 +33,8 @@ class Handover:
         for index in (TICK,) if self.ticks_only else (TICK, FRAME):
             state = self.scope.states[index] = old.states[index].copy()  # the pass that is running ends as it began
             for presses in state.presses.values():
+                presses.spend()
                 presses.cancelled = presses.untoggled = presses.count
-                presses.last_pass = None
             pushed = source.scope.states[index].sample.axes
             state.already_pushed = {name: ((xy := (*components(at), 0.0))[0], xy[1]) for name, at in pushed.items()}
         self.scope.now = self.scope.states[old.now.domain.index]

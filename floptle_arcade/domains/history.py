@@ -1,4 +1,4 @@
-"""The fighter layer's memory: a player's recent directions, and the matching of motions against them."""
+"""The fighter layer's memory: a player's recent directions, what has been spent, and which ticks were frozen."""
 
 from __future__ import annotations
 
@@ -6,12 +6,10 @@ import attrs
 from pyglet.math import Vec2
 
 from floptle_arcade.errors import brief
-from floptle_arcade.maps.entries import Motion
+from floptle_arcade.routing.sticks import is_snapped_diagonal
 
 LENGTH = 180
 NEUTRAL = 5
-
-_COUNTS_AS = {4: (1, 4, 7), 6: (3, 6, 9), 2: (1, 2, 3), 8: (7, 8, 9)}
 
 
 def tick_count(count: int, name: str) -> int:
@@ -28,56 +26,65 @@ class History:
     facing: int = 1
     motions_from: int = 1  # directions before this tick are spent
     consumed: dict[str, int | None] = attrs.Factory(dict)  # the tick of each action's spent press
+    consumed_releases: dict[str, int | None] = attrs.Factory(dict)
+    charges_from: int = 1  # directions before this tick are no part of a charge
+    freezes: tuple[tuple[int, int], ...] = ()  # (first tick, last tick), oldest first; the last may be yet to come
+    skipped: int = 0  # the latest tick that a pause left out
 
     def copy(self) -> History:
-        return History(self.runs, self.facing, self.motions_from, self.consumed.copy())
+        spent = self.consumed.copy(), self.consumed_releases.copy()
+        return History(self.runs, self.facing, self.motions_from, *spent, self.charges_from, self.freezes, self.skipped)
 
     def record(self, tick: int, stick: Vec2) -> None:
         x, y = stick.x * self.facing, stick.y
-        direction = NEUTRAL + (x > 0.5) - (x < -0.5) + 3 * ((y > 0.5) - (y < -0.5))
+        edge = 0.0 if is_snapped_diagonal(x, y) and x * x + y * y > 0.25 else 0.5
+        direction = NEUTRAL + (x > edge) - (x < -edge) + 3 * ((y > edge) - (y < -edge))
         if direction != self.runs[-1][0]:
             self.runs = (*self.runs[-LENGTH:], (direction, tick))
+
+    def skip(self, tick: int) -> None:
+        """Leave out the tick that is about to begin, by moving all that came before it one tick later."""
+        self.skipped = tick
+        self.runs = tuple((direction, first + 1) for direction, first in self.runs)
+        self.freezes = tuple((first + 1, last + 1) for first, last in self.freezes)
+        self.motions_from += 1
+        self.charges_from += 1
+
+    def freeze(self, count: int, tick: int) -> None:
+        """So many ticks after this one will age nothing, whatever was asked before."""
+        oldest = self.oldest_within(LENGTH, tick)
+        spans = [(first, min(last, tick)) for first, last in self.freezes if first <= tick and last >= oldest]
+        if count:
+            first = spans.pop()[0] if spans and spans[-1][1] == tick else tick + 1
+            spans.append((first, tick + count))
+        self.freezes = tuple(spans)
+
+    def age(self, then: int, tick: int) -> int:
+        """How many ticks have followed that one, without the frozen ones."""
+        age = tick - then
+        for first, last in self.freezes:
+            age -= max(0, min(last, tick) - max(first - 1, then))
+        return age
+
+    def oldest_within(self, window: int, tick: int) -> int:
+        """The first tick whose age is less than `window`."""
+        oldest = tick - window + 1
+        for first, last in reversed(self.freezes):
+            if min(last, tick) >= max(first, oldest):
+                oldest -= min(last, tick) - first + 1
+        return oldest
 
     def held_ticks(self, direction: int, tick: int) -> int:
         current, first = self.runs[-1]
         return min(LENGTH, tick - first + 1) if current == direction else 0
 
-    def matches(self, motion: Motion, window: int, tick: int) -> bool:
-        if not motion.dirs:
-            return False
-        window = min(window, LENGTH)
-        past = self._last(min(LENGTH, window + motion.charge, tick - self.motions_from + 1), tick)
-        first, *rest = motion.dirs
-        opening = _COUNTS_AS.get(first, (first,)) if motion.diagonal_charge and motion.charge else (first,)
-        held = 0
-        for index, direction in enumerate(past):
-            held = held + 1 if direction in opening else 0
-            if held >= max(1, motion.charge) and index >= len(past) - window:
-                if _follow(rest, past[index + 1 :], direction, motion.strict):
-                    return True
-                if not motion.strict:
-                    return False  # a later start has only less to work with
-        return False
-
-    def _last(self, count: int, tick: int) -> list[int]:
-        """The directions of the last `count` ticks, oldest first."""
-        newest_first: list[int] = []
-        end = tick + 1
+    def since(self, oldest: int, tick: int) -> list[tuple[int, int, int]]:
+        """The runs from that tick on, oldest first, as (direction, first tick, last tick)."""
+        found = []
         for direction, first in reversed(self.runs):
-            if len(newest_first) >= count:
+            if tick < oldest:
                 break
-            newest_first += [direction] * min(end - first, count - len(newest_first))
-            end = first
-        return newest_first[::-1]
-
-
-def _follow(wanted: list[int], later: list[int], previous: int, strict: bool) -> bool:
-    found = 0
-    for direction in later:
-        if found == len(wanted):
-            break
-        if direction == wanted[found]:
-            found, previous = found + 1, direction
-        elif strict and direction != previous:
-            return False
-    return found == len(wanted)
+            if first <= tick:
+                found.append((direction, max(first, oldest), tick))
+            tick = first - 1
+        return found[::-1]

@@ -9,15 +9,14 @@ from pyglet.math import Vec2
 
 from floptle_arcade.domains import gestures
 from floptle_arcade.domains.domain import Domain
+from floptle_arcade.domains.fighting import Fighting, Moment, MotionMatch
 from floptle_arcade.domains.hints import Hints
-from floptle_arcade.domains.history import NEUTRAL, tick_count
 from floptle_arcade.domains.polls import poll_bits
 from floptle_arcade.domains.scope import Apart, Scope, Within
 from floptle_arcade.domains.seat import NOBODY, STILL, Seat
-from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import AnyBinding
-from floptle_arcade.maps.entries import Action, Axis1, Axis2, Motion
+from floptle_arcade.maps.entries import Action, Axis1, Axis2
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.labels import Labels
 from floptle_arcade.maps.sources import MouseButton, PadAxis, PadButton
@@ -34,7 +33,9 @@ if TYPE_CHECKING:
 class Input:
     """One player's input, as of the pass that is running. Games do not make one: ask `InputSystem.player`."""
 
-    __slots__ = ("__weakref__", "_actions", "_engine", "_names", "_player", "_polls", "_scope", "_seat", "_within")
+    __slots__ = (
+        "__weakref__", "_actions", "_engine", "_fighting", "_names", "_player", "_polls", "_scope", "_seat", "_within",
+    )  # fmt: skip
 
     def __init__(self, engine: Any, vantage: Any, player: int | None = None) -> None:
         self._engine: Engine = engine
@@ -43,6 +44,7 @@ class Input:
         self._within: Within = vantage.within
         self._names = self._engine.names
         self._actions = self._names.actions
+        self._fighting = Fighting(self._seat, self._scope, self._names, self._engine.tick)
         self._player = player or self._seat.player  # under a bot, the one whose hints it shows
         self._polls = not isinstance(self._within, Apart) and self._seat.player != NOBODY
 
@@ -227,45 +229,48 @@ class Input:
 
     # The fighter layer, which counts ticks and never frames
 
-    def buffered(self, action: str, within: int = 3) -> bool:
-        """Was it pressed in the last `within` ticks, this one included, and not yet consumed?"""
-        within, presses = tick_count(within, "within"), self._scope.states[TICK].presses.get(action)
-        pressed_at = presses.last_pass if presses else None
-        if pressed_at is None or not self._sees(action) or pressed_at <= self._scope.now.hidden.get(action, 0):
-            return self._no(action)
-        return self._engine.tick.passes - pressed_at < within and self._seat.history.consumed.get(action) != pressed_at
+    def buffered(self, action: str | Sequence[str], within: int = 3, *, apart: int = 2, release: bool = False) -> bool:
+        """Was it pressed (or with `release`, let go) in the last `within` ticks, and not yet consumed?
 
-    def consume(self, action: str, within: int = 3) -> bool:
-        """Spend a buffered press, for every reader of this player. True if there was one."""
-        if not self.buffered(action, within):
-            return False
-        self._seat.history.consumed[action] = self._scope.states[TICK].presses[action].last_pass
-        return True
+        Of a list of actions, each must have been, at most `apart` ticks from the others.
+        """
+        return self._fighting.buffered(action, within, apart, release, False)
+
+    def consume(self, action: str | Sequence[str], within: int = 3, *, apart: int = 2, release: bool = False) -> bool:
+        """Spend what `buffered` finds, for every reader of this player. True if it found it."""
+        return self._fighting.buffered(action, within, apart, release, True)
+
+    def press_age(self, action: str) -> int | None:
+        """How many ticks ago it was last pressed, consumed or not: 0 in this tick. None if not in the history."""
+        return self._fighting.press_age(action)
 
     def motion(self, name: str, window: int | None = None) -> bool:
         """Were the motion's directions entered within its window, or within this one?"""
-        motion, seat = self._names.motions.get(name), self._seat
-        if motion is None:
-            self._names.unknown(name, Motion)
-            return False
-        window = motion.window if window is None else tick_count(window, "window")
-        return self._sees(seat.motion_axis) and seat.history.matches(motion, window, self._engine.tick.passes)
+        return self._fighting.find(name, window) is not None
 
-    def consume_motion(self) -> None:
-        """Spend every direction entered before this tick, so that one motion gives one move."""
-        if self._sees(self._seat.motion_axis):
-            self._seat.history.motions_from = self._engine.tick.passes
+    def best_motion(self, names: str | Sequence[str], window: int | None = None) -> MotionMatch | None:
+        """Of these motions, the entered one with the most steps, and when it was. The first named wins a tie."""
+        return self._fighting.best_motion(names, window)
+
+    def consume_motion(self, *, keep_charge: bool = False) -> None:
+        """Spend every direction entered before this tick. With `keep_charge`, a charge that is still held stays."""
+        self._fighting.consume_motion(keep_charge)
+
+    def freeze_buffers(self, ticks: int) -> None:
+        """For hit-stop: the next `ticks` ticks take input, but age no press and no motion. 0 ends a freeze."""
+        self._fighting.freeze(ticks)
 
     def dir(self) -> int:
         """The numpad digit of the motion axis: 6 is forward, 4 back, 2 down, 5 neutral."""
-        return self._seat.history.runs[-1][0] if self._sees(self._seat.motion_axis) else NEUTRAL
+        return self._fighting.dir()
 
     def dir_held_ticks(self, direction: int) -> int:
         """For how many ticks running, up to now, the direction has been exactly this digit."""
-        if direction not in range(1, 10):
-            raise ValueError(f"A direction is a numpad digit from 1 to 9, not {brief(direction)}.")
-        seat = self._seat
-        return seat.history.held_ticks(direction, self._engine.tick.passes) if self._sees(seat.motion_axis) else 0
+        return self._fighting.dir_held_ticks(direction)
+
+    def history(self, ticks: int = 180) -> list[Moment]:
+        """The direction and the presses of each of the last ticks, consumed or not. This tick comes last."""
+        return self._fighting.history(ticks)
 
     def set_facing(self, facing: float) -> None:
         """Face right (1) or left (-1), from the next tick on. 0 changes nothing."""
@@ -342,10 +347,6 @@ class Input:
 
     def _in_flight(self, action: str) -> bool:
         return self.pressed(action) and gestures.in_flight(self._scope.now, action)
-
-    def _sees(self, name: str) -> bool:
-        sight = self._scope.now.sight
-        return sight is None or name in sight
 
 
 def hints_of(me: Input) -> Hints:

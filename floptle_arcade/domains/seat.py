@@ -126,6 +126,16 @@ class Seat:
                     behind = max(0, waiting[name] - banked[reading][name])
                     yield state, name, behind if sees_all or name in source.sight else 0
 
+    def pause_directions(self) -> None:
+        """The game is paused, so if the motion axis is blocked, the tick that is about to begin does not count.
+
+        Only for a tick on this machine's own input: a peer knows nothing of the pause.
+        """
+        if self.motion_axis not in self.ownership.live:
+            tick = self._domains[TICK]
+            self.history.skip(tick.passes + 1)
+            self.turned = tick.inbox.busy = True
+
     def publish(self, domain: Domain, sample: Sample) -> None:
         """Show a sample to every reader."""
         index = domain.index
@@ -137,7 +147,7 @@ class Seat:
                 state.assume_held(name)
         state.publish(sample)
         if index == TICK:
-            if sample.axes is not before.axes or self.turned:
+            if (sample.axes is not before.axes or self.turned) and self.history.skipped != domain.passes:
                 stick, self.turned = sample.axes.get(self.motion_axis), False
                 self.history.record(domain.passes, stick if isinstance(stick, Vec2) else STILL)
         else:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import bisect
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import attrs
 
 from floptle_arcade.domains.domain import Domain
+from floptle_arcade.domains.history import LENGTH
 from floptle_arcade.domains.sample import AxisValue, Sample
+from floptle_arcade.routing.edges import TICK
 from floptle_arcade.routing.feeds import Vector
 
 _REMEMBERED_PRESSES = 16  # even, so that a run of presses keeps its odd and even places
@@ -23,6 +26,17 @@ class Presses:
     cancelled: int = 0  # no press up to this number completes a gesture
     untoggled: int = 0  # `toggled` counts from this number
     last_pass: int | None = None  # None once a switch has spent the latest
+    last_release: int | None = None  # the tick in which the player last let go
+    recent: tuple[int, ...] = ()  # the tick of each press that is still in the history
+
+    def copy(self) -> Presses:
+        counts = self.count, self.cancelled, self.untoggled
+        return Presses(self.starts.copy(), *counts, self.last_pass, self.last_release, self.recent)
+
+    def spend(self) -> None:
+        """Nothing more comes of the presses so far."""
+        self.cancelled = max(self.cancelled, self.count)
+        self.last_pass, self.last_release, self.recent = None, None, ()
 
 
 class Push(NamedTuple):
@@ -46,10 +60,7 @@ class State:
     already_pushed: Mapping[str, Vector] = attrs.Factory(dict)  # axes that have come into sight, as they then were
 
     def copy(self) -> State:
-        presses = {
-            name: Presses(each.starts.copy(), each.count, each.cancelled, each.untoggled, each.last_pass)
-            for name, each in self.presses.items()
-        }
+        presses = {name: each.copy() for name, each in self.presses.items()}
         return State(self.domain, self.sample, self.sight, self.hidden, self.pushes, presses, self.already_pushed)
 
     def publish(self, sample: Sample) -> None:
@@ -66,6 +77,13 @@ class State:
             presses.starts.append(domain.now - domain.step)
             if len(presses.starts) > 2 * _REMEMBERED_PRESSES:
                 del presses.starts[:_REMEMBERED_PRESSES]
+            if domain.index == TICK:
+                recent = presses.recent
+                presses.recent = (*recent[bisect.bisect(recent, domain.passes - LENGTH) :], domain.passes)
+        if sample.released and domain.index == TICK:
+            for name in sample.released:
+                if name not in sample.interrupted and (name not in sample.spent or name in sample.presses):
+                    self._record(name).last_release = domain.passes
         if sample.interrupted:
             for name in sample.interrupted:
                 self.cancel(name, ahead=-(name in sample.held))
@@ -89,7 +107,7 @@ class State:
     def _spend(self, names: Collection[str]) -> None:
         for name in names:
             if presses := self.presses.get(name):
-                presses.cancelled, presses.last_pass = max(presses.cancelled, presses.count), None
+                presses.spend()
 
     def _record(self, name: str) -> Presses:
         return self.presses.get(name) or self.presses.setdefault(name, Presses())

@@ -19,7 +19,7 @@ _TEXTS = ("name", "group", "label")
 _ENTRY_LINES = (
     _TEXTS,
     ("resume", "always", "socd", "socd_y", "combine", "smoothing", "dirs", "window", "charge"),
-    ("strict", "diagonal_charge"),
+    ("strict", "diagonal_charge", "any_order", "max_hold"),
 )
 _BINDING_LINES: dict[type, tuple[tuple[str, ...], ...]] = {
     Binding: (("press", "threshold"),),
@@ -50,6 +50,7 @@ _CAPTIONS = {
     "dirs": "Directions",
     "window": "Window (ticks)",
     "charge": "Charge (ticks)",
+    "max_hold": "Longest hold (0: any)",
     "smoothing": "Smoothing (s)",
 }
 
@@ -78,6 +79,10 @@ def chip_label(binding: Any) -> str:
     if isinstance(binding, Binding) and binding.press is not Press.HOLD:
         label = f"{label} ({binding.press.value})"
     return f"{label} P{binding.player}" if binding.player else label
+
+
+def steps_text(dirs: tuple[int | tuple[int, ...], ...]) -> str:
+    return " ".join(str(step) if isinstance(step, int) else "/".join(map(str, step)) for step in dirs)
 
 
 class Form:
@@ -152,7 +157,7 @@ def _field(subject: Any, name: str, binding: int | None = None) -> Field:
     if isinstance(value, Spelled):
         return Field(name, value.value, tuple(each.value for each in type(value)), binding)
     text = (
-        " ".join(map(str, value))
+        steps_text(value)
         if isinstance(value, tuple)
         else f"{value:g}"
         if isinstance(value, float)
@@ -174,10 +179,11 @@ def _parse(field: Field, old: object) -> object:
             raise MapError("Type a name first.")
         return text or None
     if field.name == "dirs":
-        if not re.fullmatch(r"[1-9\s,]+", text):
-            raise MapError("Directions are numpad digits from 1 to 9, such as 2 3 6.")
-        return [int(digit) for digit in text if digit.isdigit()]
-    whole = field.name in ("window", "charge")
+        step = r"[1-9](?:\s*/\s*[1-9])*"
+        if not text or re.sub(rf"{step}|[\s,]", "", text):
+            raise MapError("Directions are numpad digits from 1 to 9, such as 2 3 6. For either of two, type 1/4.")
+        return [[int(digit) for digit in each.split("/")] for each in re.findall(step, text)]
+    whole = field.name in ("window", "charge", "max_hold")
     try:
         return int(text) if whole else float(text)
     except ValueError:

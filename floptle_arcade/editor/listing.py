@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 from arcade.types import LBWH
 
 from floptle_arcade.editor.document import Document
-from floptle_arcade.editor.forms import chip_label, new_entry
+from floptle_arcade.editor.forms import chip_label, new_entry, steps_text
 from floptle_arcade.editor.look import HEIGHT, KEY_CHIP, PAD_CHIP, RULER, STYLE
 from floptle_arcade.editor.rows import SPACING, Column, Command, Gap, Part, Text
 from floptle_arcade.editor.widgets import Action, Panel, ScrollBar
@@ -145,7 +145,9 @@ class Listing(Panel):
         document, edit = self._document, self._commands.edit
         if isinstance(entry, Motion):
             charge = f", charged for {entry.charge}" if entry.charge else ""
-            text = f"{' '.join(map(str, entry.dirs))}   in {entry.window} ticks{charge}"
+            order = ", in any order" if entry.any_order else ""
+            hold = f", each held for at most {entry.max_hold}" if entry.max_hold else ""
+            text = f"{steps_text(entry.dirs)}   in {entry.window} ticks{charge}{order}{hold}"
             yield Command(text, partial(self._commands.open_settings, entry))
             return
         for index, binding in enumerate(entry.bindings):

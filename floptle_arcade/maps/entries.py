@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 import attrs
 
+from floptle_arcade.errors import MapError
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import (
     Analog,
@@ -64,8 +65,18 @@ def _axis2_bindings(values: Iterable[Axis2Binding]) -> tuple[Axis2Binding, ...]:
     return checks.listed(values)
 
 
-def _directions(values: Iterable[int]) -> tuple[int, ...]:
-    return checks.listed(values)
+def _directions(values: Iterable[int | Iterable[int]]) -> tuple[int | tuple[int, ...], ...]:
+    return tuple(map(_step, checks.listed(values)))
+
+
+def _step(value: int | Iterable[int]) -> int | tuple[int, ...]:
+    """A set has one spelling, so that equal motions compare equal."""
+    directions = checks.listed(value if isinstance(value, Iterable) else [value])
+    if not directions:
+        raise MapError("A step of dirs is empty. Give it a direction or several, such as [1, 2, 3].", path=("dirs",))
+    for direction in directions:
+        checks.whole(1, 9)(None, attrs.fields(Motion).dirs, direction)
+    return tuple(sorted(set(directions))) if len(set(directions)) > 1 else int(directions[0])
 
 
 @attrs.frozen
@@ -117,14 +128,25 @@ class Axis2:
 
 @attrs.frozen
 class Motion:
-    """Numpad directions (6 is forward, 2 is down) to be entered in order within `window` ticks."""
+    """Numpad directions (6 is forward, 2 is down) to be entered in order within `window` ticks.
+
+    A step may be a list, of which any direction will do. A step before the last does not count if it was held for more
+    than `max_hold` ticks. With `any_order` the steps may come in any order, as in a full circle.
+    """
 
     name: str = attrs.field(validator=checks.text)
-    dirs: tuple[int, ...] = attrs.field(converter=_directions, validator=checks.each(checks.whole(1, 9)))
+    dirs: tuple[int | tuple[int, ...], ...] = attrs.field(converter=_directions)
     window: int = attrs.field(validator=checks.whole(0, checks.MAX_TICKS))
     charge: int = attrs.field(default=0, validator=checks.whole(0, checks.MAX_TICKS))
     strict: bool = attrs.field(default=False, validator=checks.flag)
     diagonal_charge: bool = attrs.field(default=False, validator=checks.flag)
+    max_hold: int = attrs.field(default=0, validator=checks.whole(0, checks.MAX_TICKS))
+    any_order: bool = attrs.field(default=False, validator=checks.flag)
+
+    def __attrs_post_init__(self) -> None:
+        if self.any_order and (self.charge or self.strict):
+            other = "charge" if self.charge else "strict"
+            raise MapError(f"{other} needs steps in order, so remove either it or any_order.", path=("any_order",))
 
 
 Entry = Action | Axis1 | Axis2

@@ -220,6 +220,7 @@ def _converter() -> cattrs.Converter:
         Source: _source,
         Axis1Binding: _axis_binding("Axis1Binding", {"Keys": Keys1, "Analog": Analog}, "a 1D axis's binding"),
         Axis2Binding: _axis_binding("Axis2Binding", axis2_forms, "a 2D axis's binding"),
+        int | tuple[int, ...]: lambda node, _: structure(node, tuple[int, ...] if node.kind == "list" else int),
         str | None: or_none(as_text),
         Socd | None: or_none(lambda node, _: as_member(node, Socd)),
         Accel | None: or_none(lambda node, _: structure(node, Accel)),

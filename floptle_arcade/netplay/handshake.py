@@ -18,10 +18,11 @@ class HandshakeError(ValueError):
 
 
 def _terms(input_map: InputMap) -> dict[str, object]:
-    motions = {
-        motion.name: [list(motion.dirs), motion.window, motion.charge, motion.strict, motion.diagonal_charge]
-        for motion in input_map.motions
-    }
+    motions = {}
+    for motion in input_map.motions:
+        steps = [step if isinstance(step, int) else list(step) for step in motion.dirs]
+        extras = [motion.max_hold, motion.any_order] if motion.max_hold or motion.any_order else []
+        motions[motion.name] = [steps, motion.window, motion.charge, motion.strict, motion.diagonal_charge, *extras]
     names = [entry.name for entry in entries_of(input_map)]
     return {
         "version": VERSION,

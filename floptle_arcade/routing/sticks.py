@@ -9,13 +9,22 @@ from floptle_arcade.routing.clock import Clock
 _FLICKED = 0.5  # a tilt from which a stick can rebound
 _DELIBERATE = 0.85  # further than a spring throws it
 _REBOUND_SECONDS = 0.1
+# A snapped diagonal is steeper than 45 degrees by this share: too little to see, finer than any stick can report, and
+# enough to outlast the wire's rounding. So a peer, who has the value and not the binding, knows that it was snapped.
+_MARK = 2**-21
 
 
 def snapped(x: float, y: float, directions: int) -> tuple[float, float]:
     """The same length, in the nearest of so many directions."""
     sector = math.tau / directions
     angle, length = round(math.atan2(y, x) / sector) * sector, math.hypot(x, y)
-    return round(math.cos(angle), 15) * length, round(math.sin(angle), 15) * length
+    x, y = round(math.cos(angle), 15) * length, round(math.sin(angle), 15) * length
+    return (x * (1 - _MARK / 2), y * (1 + _MARK / 2)) if x and y else (x, y)
+
+
+def is_snapped_diagonal(x: float, y: float) -> bool:
+    """Did `snapped` give this direction, whatever has scaled it since?"""
+    return abs(abs(y) - abs(x) * (1 + _MARK)) < abs(x) * _MARK / 2
 
 
 class Rebound:

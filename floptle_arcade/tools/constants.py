@@ -178,6 +178,8 @@ class Constants:
                     yield from ((home, item) for item in items)
                     if isinstance(each, ast.BinOp):
                         yield home, ast.Starred(each, ast.Load())
+                    elif isinstance(each, ast.ListComp | ast.SetComp | ast.GeneratorExp):
+                        yield home, each.elt
             case ast.Name() | ast.Attribute() if values := module.assigned(node):
                 yield from ((module, value) for value in values[:16])
             case ast.Name(name):

@@ -197,6 +197,8 @@ class _Finder:
             self._result.reads_directions |= name in vocabulary.DIRECTION_READS
             if name in vocabulary.READS:
                 self._use(first, vocabulary.READS[name])
+                if name in vocabulary.LIST_READS:
+                    self._use(first, vocabulary.READS[name], many=True)
             elif name in vocabulary.POLLS:
                 self._result.polls.append(
                     Spot(self._module.path, call.lineno, f"{name}({ast.unparse(first) if first else ''})")

@@ -13,7 +13,7 @@ AXIS: Kinds = (Axis1, Axis2)
 ANY: Kinds = (Action, Axis1, Axis2)
 
 _ACTION_READS = """pressed just_pressed just_released interrupted held_secs buffered consume tapped double_tapped
-    long_pressed long_press_progress repeated toggled released_after strength reset_toggle"""
+    long_pressed long_press_progress repeated toggled released_after strength reset_toggle press_age"""
 
 READS: dict[str, Kinds] = {
     **dict.fromkeys(_ACTION_READS.split(), ACTION),
@@ -22,11 +22,14 @@ READS: dict[str, Kinds] = {
     "offset_and_velocity": AXIS,
     "repeated_direction": AXIS,
     "motion": (Motion,),
+    "best_motion": (Motion,),
     "hint": ANY,
     "hints": ANY,
     "cancel_gestures": ANY,
 }
-DIRECTION_READS = ("dir", "dir_held_ticks", "motion")  # these use the motion axis without naming it
+LIST_READS = ("buffered", "consume", "best_motion")  # these take a name, or a list of names
+# These use the motion axis without naming it.
+DIRECTION_READS = ("dir", "dir_held_ticks", "motion", "best_motion", "history")
 SYSTEM_CALLS: dict[str, Kinds] = {
     "trigger": ACTION,
     "set_press": ACTION,
@@ -36,13 +39,13 @@ SYSTEM_CALLS: dict[str, Kinds] = {
 BOT_ORDERS: dict[str, Kinds] = {**dict.fromkeys(("press", "release", "tap"), ACTION), "set_axis": AXIS}
 POLLS = ("key", "key_just_pressed", "key_just_released", "pad_button", "pad_axis", "any_just_pressed")
 POLLED_PROPERTIES = ("wheel",)
-NAME_KEYWORDS = ("action", "name", "axis", "key", "button")
+NAME_KEYWORDS = ("action", "name", "names", "axis", "key", "button")
 HINT = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")  # a name in a Hinted text, or a doubled brace
 # Methods that only this library is likely to have, so a call counts whatever it is called on.
 UNMISTAKABLE = {
     "just_pressed", "just_released", "held_secs", "axis1", "axis2", "offset_and_velocity", "repeated_direction",
     "double_tapped", "long_pressed", "long_press_progress", "released_after", "key_just_pressed", "key_just_released",
-    "start_rebind", "reset_toggle", "any_just_pressed",
+    "start_rebind", "reset_toggle", "any_just_pressed", "best_motion", "press_age",
 }  # fmt: skip
 
 MENU = {"Navigate": Axis2, "Confirm": Action, "Cancel": Action, "Pause": Action}
