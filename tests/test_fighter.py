@@ -4,6 +4,7 @@ import pytest
 from floptle_arcade import MENU, InputMap, Motion, Socd
 from floptle_arcade.demos.fighter.arena import Arena
 from floptle_arcade.demos.fighter.game import MAP
+from floptle_arcade.demos.fighter.opponents import Cpu, Dummy
 from floptle_arcade.testing import Playtest
 
 KEYS = {"KeyA": "147", "KeyD": "369", "KeyS": "123", "KeyW": "789"}
@@ -103,3 +104,68 @@ def test_two_rounds_win_the_match(fight):
         fight.arena.match.bodies[1].health = 0
         fight.run(ticks=225)
     assert (fight.arena.match.phase, fight.arena.match.wins) == ("match over", (2, 0))
+
+
+@pytest.mark.parametrize("gap", [0, 1, 2, 3])
+@pytest.mark.parametrize(("digits", "meter", "alone", "together", "left"), [
+    ("5", 0, "light", "throw", 0), ("236", 60, "fireball", "EX fireball", 10), ("236", 49, "fireball", "fireball", 49),
+    ("623", 50, "uppercut", "EX uppercut", 0),
+])  # fmt: skip
+def test_two_buttons_may_be_two_ticks_apart(fight, gap, digits, meter, alone, together, left):
+    fight.first.meter = meter
+    enter(fight, digits, ticks=2).press("KeyF").run(ticks=gap).press("KeyG").run(ticks=1)
+    assert (fight.first.doing, fight.first.meter) == ((together, left) if gap <= 2 else (alone, meter))
+
+
+def test_a_throw_cannot_be_blocked(fight):
+    fight.first.x, fight.second.x = 1140, 1220
+    fight.press("ArrowRight", "ArrowDown").tap("KeyF", "KeyG").run(ticks=8)
+    assert fight.second.health == 84
+
+
+@pytest.mark.parametrize(("meter", "lost"), [(100, 36), (99, 0)])
+def test_a_super_needs_a_full_meter(fight, meter, lost):
+    fight.first.meter = meter
+    enter(fight, "236236", ticks=2).tap("KeyF").run(ticks=60)
+    assert fight.second.health == 100 - lost
+
+
+def test_a_walk_and_one_tap_is_no_dash(fight):
+    assert enter(fight, "6" * 20 + "556") and fight.first.doing == "walk"
+
+
+def test_a_walk_and_a_quarter_circle_is_a_fireball(fight):
+    enter(fight, "6" * 10 + "3236", ticks=2).tap("KeyF").run(ticks=1)
+    assert fight.first.doing == "fireball"
+
+
+def test_a_special_entered_early_in_hit_stop_comes_out_after_it(fight):
+    fight.second.x = fight.first.x + 100
+    enter(fight.tap("KeyG").run(ticks=10), "236").tap("KeyF").run(ticks=1)
+    assert fight.arena.match.hit_stop > 5
+    assert fight.run(ticks=fight.arena.match.hit_stop + 1).arena.match.bodies[0].doing == "fireball"
+
+
+def test_the_display_shows_the_keys_as_they_were_pressed(fight):
+    fight.press("ArrowLeft", "KeyA").run(ticks=1).press("ArrowUp", "ArrowDown").run(ticks=1)
+    assert (fight.first.trail, fight.second.trail) == (("4",), ("7", "4"))
+
+
+def test_the_cpu_beats_someone_who_stands_still_and_does_the_same_after_a_rollback(fight):
+    fight.add(Cpu(fight.arena, 2))
+    fight.run(ticks=100)
+    saved, inputs = fight.arena.save(), fight.system.snapshot()
+    first_time = fight.run(ticks=1500).arena.save()
+    fight.arena.load(saved)
+    fight.system.restore(inputs)
+    assert fight.run(ticks=1500).arena.save() == first_time and first_time.wins[1] > 0
+
+
+def test_the_dummy_plays_back_a_recording_mirrored(fight):
+    fight.arena.match.training = True
+    fight.add(Dummy(fight.arena, 2))
+    enter(fight.tap("KeyR"), "5" * 5 + "236", ticks=2).tap("KeyF").run(ticks=1)
+    enter(fight, "5", ticks=100).tap("KeyR").run(ticks=30)
+    assert fight.first.trail[:6] == ("5", "fireball", "Light", "6", "3", "2")
+    assert fight.second.trail[:6] == ("5", "fireball", "Light", "4", "1", "2")
+    assert fight.tap("KeyR").run(ticks=200).arena.match.bodies[1].trail.count("fireball") == 1

@@ -6,15 +6,17 @@ import math
 
 import arcade
 from arcade.types import LBWH, XYWH
+from PIL import Image, ImageOps
 from pyglet.math import Vec2
 
 from floptle_arcade import InputNode
 from floptle_arcade.demos.fighter.arena import Arena
-from floptle_arcade.demos.fighter.state import MOVES, STAGE_WIDTH, Body
+from floptle_arcade.demos.fighter.state import MOVES, SHOTS, STAGE_WIDTH, Body
 
 FLOOR = 120
 COLORS = ((74, 200, 255), (255, 170, 60))
 
+_GOLD = (255, 226, 110)
 _SKIN, _CLOTH, _SHADE = (246, 205, 166), (240, 243, 250), (176, 184, 208)
 # Hip, neck, front hand, back hand, front foot, back foot: for a fighter facing right.
 _POSES = {
@@ -33,6 +35,8 @@ _POSES = {
     "fireball": ((4, 74), (28, 132), (92, 128), (88, 108), (46, 8), (-52, 8)),
     "uppercut": ((4, 86), (16, 150), (46, 222), (-12, 112), (34, 50), (-8, 4)),
     "rush": ((6, 72), (48, 120), (112, 116), (4, 100), (50, 8), (-62, 14)),
+    "throw": ((10, 78), (34, 138), (96, 150), (90, 116), (44, 8), (-40, 8)),
+    "super": ((0, 66), (30, 122), (98, 138), (96, 96), (56, 8), (-64, 8)),
     "dash": ((0, 72), (34, 126), (66, 112), (-8, 100), (44, 8), (-56, 20)),
     "backdash": ((0, 82), (-16, 144), (28, 140), (12, 118), (46, 22), (-34, 8)),
 }
@@ -42,7 +46,7 @@ def _pose(body: Body) -> list[Vec2]:
     name, move = "low block" if body.doing == "block" and body.crouching else body.doing, MOVES.get(body.doing)
     if move and not move.startup - 3 <= body.ticks < move.length - move.recovery // 2:
         name = "jump" if body.y else "crouch" if body.crouching else "stand"
-    joints = [Vec2(*joint) for joint in _POSES.get(name, _POSES["stand"])]
+    joints = [Vec2(*joint) for joint in _POSES.get(name.removeprefix("EX "), _POSES["stand"])]
     if name == "walk":
         swing = Vec2(math.sin(body.x / 16) * 20, 0)
         joints[4:] = joints[4] - swing, joints[5] + swing
@@ -58,7 +62,10 @@ class Stage(InputNode):
             for name in ("back", "buildings")
         ]
         self._shapes: arcade.SpriteList[arcade.Sprite] = arcade.SpriteList()
-        self._disc = arcade.make_circle_texture(96, arcade.color.WHITE)
+        disc = Image.new("RGBA", (160, 160), "white")  # white where it is clear too, or its edge is drawn dark
+        disc.putalpha(ImageOps.scale(arcade.make_circle_texture(640, arcade.color.WHITE).image, 0.25).getchannel("A"))
+        self._disc = arcade.Texture(disc)
+        self._glow = arcade.make_soft_circle_texture(256, arcade.color.WHITE)
         self._bar = arcade.SpriteSolidColor(8, 8).texture
         self._drawn = 0
 
@@ -76,19 +83,24 @@ class Stage(InputNode):
                 )
         arcade.draw_rect_filled(LBWH(0, 0, STAGE_WIDTH, FLOOR + 34), (30, 24, 58))
         arcade.draw_rect_filled(XYWH(STAGE_WIDTH / 2, FLOOR + 34, STAGE_WIDTH, 4), (236, 96, 170))
+        if match.hit_stop and match.flash:
+            arcade.draw_rect_filled(LBWH(0, 0, STAGE_WIDTH, self.get_view().height), (8, 4, 24, 170))
         for joints, body, color in zip(self._joints, match.bodies, COLORS, strict=True):
             self._shape(self._disc, Vec2(body.x, FLOOR), (max(40, 130 - body.y // 4), 20), (0, 0, 0, 110))
+            if body.doing in MOVES and MOVES[body.doing].cost:
+                self._shape(self._glow, Vec2(body.x, FLOOR + body.y + 100), (300, 300), _GOLD)
             self._draw_fighter([Vec2(body.x + x * body.facing, FLOOR + body.y + y) for x, y in joints], body, color)
             if body.fireball:
-                x, direction = body.fireball
+                x, direction, name = body.fireball
+                bulk = (SHOTS[name].high - SHOTS[name].low) / 45
                 for lag, size, tint in (
                     (44, 26, (*color, 90)),
                     (22, 44, (*color, 150)),
-                    (0, 58, color),
+                    (0, 58, color if name == "fireball" else _GOLD),
                     (-4, 34, _CLOTH),
                 ):
-                    self._dot(Vec2(x - lag * direction, FLOOR + 118), size, tint)
-        if match.hit_stop:
+                    self._dot(Vec2(x - lag * direction * bulk, FLOOR + 118), size * bulk, tint)
+        if match.hit_stop and not match.flash:
             x, y, blocked = match.spark
             for turn in range(8):
                 ray = Vec2.from_heading(turn * math.pi / 4 + 0.3)

@@ -1,19 +1,25 @@
-"""One node plays either side: `player_number` is all that differs."""
+"""One node plays either side, for a person or a bot: `player_number` is all that differs."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from floptle_arcade import PredictedNode
-from floptle_arcade.demos.fighter.state import MOVES, Body
+from floptle_arcade.demos.fighter.state import BUTTONS, MOVES, SHOTS, Body, mirrored
 
 if TYPE_CHECKING:
     from floptle_arcade.demos.fighter.arena import Arena
 
-BUFFER = 8  # ticks: long enough to press during hit-stop
-SPECIALS = {"dp": "uppercut", "qcf": "fireball", "chargeF": "rush"}  # in order: dp wins when both match
+BUFFER = 5  # ticks by which a press may be early
+APART = 2  # ticks between two buttons that count as pressed together
+SPECIALS = {"qcf2": "super", "dp": "uppercut", "qcf": "fireball", "chargeF": "rush"}  # dp wins a tie with qcf
 DASHES = {"ff": "dash", "bb": "backdash"}
+NORMALS = ("light", "heavy", "low light", "sweep")
 TRAIL_LENGTH = 12
+
+
+def _can_do(body: Body, move: str) -> bool:
+    return MOVES[move].cost <= body.meter and not (move in SHOTS and body.fireball)
 
 
 class Fighter(PredictedNode):
@@ -26,11 +32,12 @@ class Fighter(PredictedNode):
 
     def on_fixed_update(self, delta_time: float) -> None:
         match, body = self._arena.match, self.body
-        if self.input.dir() != body.held:
-            body.held = self.input.dir()
-            self._note(str(body.held))
+        body.held = self.input.dir()
+        if (on_screen := mirrored(body.held, body.facing)) != body.shown:
+            body.shown = on_screen
+            self._note(str(on_screen))
         for action in self.input.presses():
-            if action in ("Light", "Heavy"):
+            if action in BUTTONS:
                 self._note(action)
         if match.hit_stop:
             return
@@ -46,19 +53,19 @@ class Fighter(PredictedNode):
             body.doing, body.vx = "stand", 0
 
     def _choose(self, body: Body) -> None:
-        attack = next((button for button in ("Heavy", "Light") if self.input.consume(button, BUFFER)), None)
+        attack = next((button for button in ("Heavy", "Light") if self.input.buffered(button, BUFFER)), None)
         forward = (body.held - 1) % 3 - 1
         if body.y:
             if attack:
                 self._start(body, "air kick")
-        elif motion := self._entered(attacking=bool(attack)):
-            self.input.consume_motion()
-            self._note(motion)
-            self._start(body, (SPECIALS | DASHES)[motion])
+        elif self._try_special(body):
+            return
         elif attack and body.held <= 3:
             self._start(body, "sweep" if attack == "Heavy" else "low light")
         elif attack:
             self._start(body, attack.lower())
+        elif dash := self.input.best_motion(["ff", "bb"]):
+            self._start_motion(body, DASHES[dash.name])
         elif body.held >= 7:
             body.doing, body.vx, body.vy = "jump", forward * body.facing * 6, 24
         elif body.held <= 3:
@@ -66,24 +73,57 @@ class Fighter(PredictedNode):
         else:
             body.doing, body.vx = "walk" if forward else "stand", forward * body.facing * (5 if forward > 0 else 4)
 
-    def _entered(self, attacking: bool) -> str | None:
-        for motion in SPECIALS if attacking else DASHES:
-            if self.input.motion(motion) and not (motion == "qcf" and self.body.fireball):
-                return motion
-        return None
+    def _try_special(self, body: Body) -> bool:
+        """Letting go of a button does a special too, which fighting games call negative edge."""
+        if not any(self.input.buffered(each, BUFFER) or self.input.buffered(each, release=True) for each in BUTTONS):
+            return False
+        possible = [motion for motion in SPECIALS if _can_do(body, SPECIALS[motion])]
+        if found := self.input.best_motion(possible):
+            self._start_motion(body, SPECIALS[found.name])
+        return found is not None
+
+    def _start_motion(self, body: Body, move: str) -> None:
+        self.input.consume_motion(keep_charge=True)
+        self._note(move)
+        self._start(body, move)
 
     def _start(self, body: Body, move: str) -> None:
         body.doing, body.ticks, body.has_hit = move, 0, False
+        body.meter -= MOVES[move].cost
         if not body.y:
             body.vx = 0
+        if move == "air kick":
+            self._spend_buttons()
+        self._take_second_button(body)
+
+    def _take_second_button(self, body: Body) -> None:
+        """A move starts on the first button, with no wait, and turns into another if the second follows in time."""
+        better = "throw" if body.doing in NORMALS else f"EX {body.doing}"
+        if better in MOVES and _can_do(body, better) and self.input.consume(BUTTONS, BUFFER, apart=APART):
+            if body.doing in body.trail:  # the plain special, which never came out
+                at = body.trail.index(body.doing)
+                body.trail = body.trail[:at] + body.trail[at + 1 :]
+            self._note(better)
+            self._start(body, better)
+
+    def _spend_buttons(self) -> None:
+        for button in BUTTONS:
+            self.input.consume(button, BUFFER + APART)
 
     def _carry_on(self, body: Body) -> None:
-        move = MOVES[body.doing]
         body.ticks += 1
+        if body.ticks <= APART:
+            self._take_second_button(body)
+        if body.ticks == APART:
+            self._spend_buttons()
+        move = MOVES[body.doing]
+        may_cancel = body.doing in NORMALS and body.has_hit and body.ticks <= move.startup + move.active
+        if may_cancel and self._try_special(body):
+            return
         if body.ticks == move.startup:
             body.vy += move.leap
-            if body.doing == "fireball":
-                body.fireball = (body.x + body.facing * 80, body.facing)
+            if body.doing in SHOTS:
+                body.fireball = (body.x + body.facing * 80, body.facing, body.doing)
         if body.doing != "air kick":
             moving = move.startup <= body.ticks < move.startup + move.active and not body.has_hit
             body.vx = move.speed * body.facing * moving

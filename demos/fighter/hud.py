@@ -1,4 +1,4 @@
-"""Health bars, rounds, announcements and the training display."""
+"""Health bars, meters, rounds, announcements and the training display."""
 
 from __future__ import annotations
 
@@ -9,14 +9,18 @@ from floptle_arcade import InputNode, Prompt, Style
 from floptle_arcade.demos.common import HEIGHT, STYLE, WIDTH, write
 from floptle_arcade.demos.fighter.arena import Arena
 from floptle_arcade.demos.fighter.art import COLORS
-from floptle_arcade.demos.fighter.fighter import DASHES, SPECIALS
-from floptle_arcade.demos.fighter.state import FULL_HEALTH, ROUND_TICKS, ROUNDS_TO_WIN, Body
-
-_ARROWS = {"1": 225, "2": 180, "3": 135, "4": 270, "6": 90, "7": 315, "8": 0, "9": 45}
-_MOVE_LIST = (
-    "Fireball 2 3 6 + attack      Uppercut 6 2 3 + attack      "
-    "Rush: hold 4, then 6 + attack      Dash 6 6      Block: hold 4"
+from floptle_arcade.demos.fighter.move_list import ANGLES, ARROW, MoveList
+from floptle_arcade.demos.fighter.state import (
+    BUTTONS,
+    EX_COST,
+    FULL_HEALTH,
+    FULL_METER,
+    ROUND_TICKS,
+    ROUNDS_TO_WIN,
+    Body,
 )
+
+_DECK = {"stopped": "Record yourself", "recording": "Recording. Play it back", "playing": "Playing back. Stop"}
 _SHADOW = (16, 14, 34, 200)
 
 
@@ -25,13 +29,17 @@ class Hud(InputNode):
 
     def __init__(self, arena: Arena, local_players: int) -> None:
         self.notice = ""
+        self.names = ["Player 1", "Player 2"]
+        self.people = list(range(1, local_players + 1))  # the players whose controls it shows
         self._arena = arena
-        self._arrow = arcade.load_texture(":resources:onscreen_controls/flat_light/up.png")
+        self._arrow = arcade.load_texture(ARROW)
         small = Style(font_size=13)
         self._prompts = [
-            [self.add_child(Prompt(name, name, y=60, style=small), number) for name in ("Move", "Light", "Heavy")]
+            [self.add_child(Prompt(name, name, y=84, style=small), number) for name in ("Move", "Light", "Heavy")]
             for number in range(1, local_players + 1)
         ]
+        self._record = self.add_child(Prompt("Record", "", y=HEIGHT - 130, style=small))
+        self.add_child(MoveList())
 
     def on_draw(self) -> None:
         match = self._arena.match
@@ -41,26 +49,43 @@ class Hud(InputNode):
             x = WIDTH - sum(prompt.width + 24 for prompt in prompts) if index else 24
             for prompt in prompts:
                 prompt.x, x = x, x + prompt.width + 24
+                prompt.visible = index + 1 in self.people
+        self._record.visible = match.training
+        if match.training:
+            self._draw_deck(match.deck)
         arcade.draw_rect_filled(XYWH(WIDTH / 2, HEIGHT - 48, 84, 60), _SHADOW)
         seconds = (
             -(-match.clock // 60) if match.phase == "fight" else ROUND_TICKS // 60 if match.phase == "ready" else 0
         )
-        write(str(seconds), WIDTH / 2, HEIGHT - 48, 30, bold=True, anchor="center")
-        write(f"{self.input.hint('Pause')}: menu", WIDTH / 2, 60, 13, anchor="center")
-        write(_MOVE_LIST, WIDTH / 2, 20, 12, STYLE.muted, anchor="center")
+        write(
+            "\N{INFINITY}" if match.training else str(seconds), WIDTH / 2, HEIGHT - 48, 30, bold=True, anchor="center"
+        )
+        write(f"{self.input.hint('Pause')}: menu", WIDTH / 2, 84, 13, anchor="center")
         if banner := self.notice or self._announcement():
             arcade.draw_rect_filled(XYWH(WIDTH / 2, 470, 860, 84), _SHADOW)
             write(banner, WIDTH / 2, 470, 38 if len(banner) < 24 else 20, STYLE.accent, bold=True, anchor="center")
 
+    def _draw_deck(self, deck: str) -> None:
+        prompt = self._record
+        if prompt.player_number != self.people[0]:
+            prompt.player_number = self.people[0]
+        prompt.caption = _DECK[deck]
+        prompt.x = (WIDTH - prompt.width) / 2
+        color = (170, 30, 60, 220) if deck == "recording" else _SHADOW
+        arcade.draw_rect_filled(XYWH(WIDTH / 2, prompt.y, prompt.width + 32, 40), color)
+
     def _announcement(self) -> str:
         match = self._arena.match
+        if match.training:
+            return "Training" if match.phase == "ready" else ""
+        winner = "The CPU" if self.names[(match.winner() or 1) - 1] == "CPU" else f"Player {match.winner()}"
         if match.phase == "ready":
             return f"Round {match.round}"
         if match.phase == "fight":
             return "Fight!" if match.clock > ROUND_TICKS - 30 else ""
         if match.phase == "round over":
-            return f"Player {match.winner()} wins" if match.winner() else "Draw"
-        return f"Player {match.winner()} takes the match. Press Light for another."
+            return f"{winner} wins" if match.winner() else "Draw"
+        return f"{winner} takes the match. Press Light for another."
 
     def _draw_side(self, index: int, body: Body, wins: int) -> None:
         def span(start: float, end: float, bottom: float, top: float) -> arcade.Rect:
@@ -74,18 +99,25 @@ class Hud(InputNode):
         for count in range(ROUNDS_TO_WIN):
             pip = span(566 - 30 * count, 586 - 30 * count, HEIGHT - 96, HEIGHT - 76)
             arcade.draw_circle_filled(pip.x, pip.y, 10, STYLE.accent if count < wins else _SHADOW)
+        arcade.draw_rect_filled(span(180, 484, HEIGHT - 96, HEIGHT - 76), _SHADOW)
+        is_full = body.meter == FULL_METER
+        for start in range(0, body.meter, EX_COST):
+            left, filled = 183 + start * 3, min(EX_COST, body.meter - start)
+            bar = span(left, left + 148 * filled / EX_COST, HEIGHT - 93, HEIGHT - 79)
+            arcade.draw_rect_filled(bar, STYLE.accent if filled == EX_COST else STYLE.muted)
+        if body.meter >= EX_COST:
+            first = span(183, 331, HEIGHT - 93, HEIGHT - 79)
+            write("SUPER" if is_full else "EX", first.x, first.y, 10, _SHADOW, bold=True, anchor="center")
         panel = span(20, 170, HEIGHT - 400, HEIGHT - 76)
         arcade.draw_rect_filled(panel, (*_SHADOW[:3], 150))
-        write(f"Player {index + 1}", panel.left + 12, panel.top - 18, 13, COLORS[index], bold=True)
+        write(self.names[index], panel.left + 12, panel.top - 18, 13, COLORS[index], bold=True)
         for row, entry in enumerate(body.trail):
-            y, move = panel.top - 46 - row * 24, (SPECIALS | DASHES).get(entry)
-            if entry in _ARROWS:
-                arcade.draw_texture_rect(self._arrow, LBWH(panel.left + 30, y - 10, 20, 20), angle=_ARROWS[entry])
-            write(
-                f"{entry}: {move}" if move else entry,
-                panel.left + 12,
-                y,
-                12,
-                STYLE.accent if move else STYLE.text,
-                bold=bool(move),
-            )
+            x, y = panel.left + 12, panel.top - 46 - row * 24
+            if entry in ANGLES:
+                arcade.draw_texture_rect(self._arrow, LBWH(x, y - 10, 20, 20), angle=ANGLES[entry])
+            elif entry == "5":
+                arcade.draw_circle_filled(x + 10, y, 3, STYLE.muted)
+            elif entry in BUTTONS:
+                write(entry, x, y, 12)
+            else:
+                write(entry[0].upper() + entry[1:], x, y, 12, STYLE.accent, bold=True)

@@ -72,7 +72,7 @@ def throw_fireball(game, player, down, forward, punch):
     game(f"{body}.trail = (); arcade.clock.GLOBAL_CLOCK.set_tick_speed(0.2)")  # a busy machine types slowly
     for step in (f"keydown {down}", f"keydown {forward}", f"keyup {down} key {punch}", f"keyup {forward}"):
         game.send(step)
-    return "qcf" in game(f"arcade.clock.GLOBAL_CLOCK.set_tick_speed(1); {body}.trail")
+    return "fireball" in game(f"arcade.clock.GLOBAL_CLOCK.set_tick_speed(1); {body}.trail")
 
 
 def test_both_fighters_throw_a_fireball_before_and_after_swapping_sides(start):
