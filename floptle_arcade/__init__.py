@@ -15,6 +15,7 @@ if not TYPE_CHECKING:
         __path__ = [os.path.join(_top, "floptle_arcade"), _top]
 
 from floptle_arcade.domains.bot import Bot
+from floptle_arcade.domains.fighting import Moment, MotionMatch
 from floptle_arcade.domains.input import Input
 from floptle_arcade.domains.settings import PlayerSettings, PromptFamily
 from floptle_arcade.errors import MapError, UnknownNameError
@@ -120,8 +121,8 @@ __all__ = [
     "FollowCamera", "FreeCamera", "GameplayNode", "GameplayView", "GuiNavigator", "HandshakeError", "HeadlessView",
     "Hinted", "Input", "InputEvent", "InputMap", "InputNode", "InputSystem", "InputView", "Key", "Keys1", "Keys2",
     "Lobby", "LockoutError", "MapError", "MapReloader", "Menu", "MenuChoice", "MenuItem", "MenuNode", "MenuSlider",
-    "MenuToggle", "MenuView", "Motion", "MouseAxis", "MouseButton", "MouseMotion", "NetInput", "OnConflict",
-    "OnScreenButton", "OnScreenStick", "Pad", "PadAxis", "PadButton", "PadCursor", "PadEvent", "PadInfo",
+    "MenuToggle", "MenuView", "Moment", "Motion", "MotionMatch", "MouseAxis", "MouseButton", "MouseMotion", "NetInput",
+    "OnConflict", "OnScreenButton", "OnScreenStick", "Pad", "PadAxis", "PadButton", "PadCursor", "PadEvent", "PadInfo",
     "PlatformerCharacter", "PlayerSettings", "Pointer", "PointerEvent", "PointerNode", "PredictedNode", "Press",
     "ProcessMode", "Profiles", "Prompt", "PromptFamily", "RawInput", "RollbackSession", "SessionStatus", "Socd",
     "SpectatorSession", "SteeringWalker", "Stick", "Style", "Sword", "SyncError", "SyncTest", "TargetNode", "Targeter",

@@ -77,10 +77,12 @@ def test_ten_thousand_ticks_over_a_bad_link_end_as_they_would_with_no_link():
                 heapq.heappush(in_flight, (now + chance.randint(1, 9), 1 - index, packet))
     alone = Machine(1)
     delay = [alone.game.system.sample_tick(DT)[0]] * 2
+    rounds = set()
     for inputs in list(zip(*(delay + machine.played for machine in machines), strict=True))[:10_000]:
         alone.game.view.step_tick(DT, inputs)
+        rounds.add(alone.arena.match.round)
     assert machines[0].arena.match == machines[1].arena.match == alone.arena.match
-    assert alone.arena.match.round > 1 or alone.arena.match.wins != (0, 0)
+    assert len(rounds) > 1
     assert min(machine.session.rollbacks for machine in machines) > 500
 
 

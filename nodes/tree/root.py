@@ -103,6 +103,8 @@ class Loop:
         root, system = self.root, self.system
         self.show()  # a View can be current and yet not shown, after an exception
         if all(getattr(getattr(root, hook), "__func__", None) is vars(Root)[hook] for hook in _NETPLAY_HOOKS):
+            for seat in self.tree.engine.seats if self.tree.paused_by else ():
+                seat.pause_directions()
             system.resolve_tick(dt)  # the same, without making NetInputs
             self.run_tick(dt)
         elif (inputs := root.tick_inputs(system.sample_tick(dt))) is None:
