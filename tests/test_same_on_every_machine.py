@@ -59,6 +59,8 @@ ARGUMENTS = {
     "axis1.name": ["Zoom"],
     "axis2.name": ["Move", "Look"],
     "offset_and_velocity.name": AXES,
+    "names": ["slam"],
+    "freeze_buffers.ticks": [0, 4],
     "motion.name": ["slam"],
     "key": ["space", "KeyF"],
     "button": ["South"],
@@ -67,11 +69,13 @@ ARGUMENTS = {
     "facing": [1, -1],
     "binding": [Binding("KeyW"), Binding("Space"), Binding("Pad:South")],
 }
-CHANGERS = {"consume", "consume_motion", "set_facing", "reset_toggle", "cancel_gestures", "rumble"}  # called seldom
+# These are called seldom.
+CHANGERS = {"consume", "consume_motion", "set_facing", "reset_toggle", "cancel_gestures", "rumble", "freeze_buffers"}
 
 
 def every_call():
     """(name, arguments) for all that is public on Input. A property's arguments are None."""
+    yield from ((name, (ACTIONS[:2],)) for name in ("buffered", "consume"))
     for name, member in inspect.getmembers(Input):
         if name.startswith("_") or name == "player":  # both players are read through `player`
             continue
@@ -97,6 +101,7 @@ class Witness(PredictedNode):
             if name not in CHANGERS or chance.random() < 0.02:
                 found = getattr(self.input.player(number), name)
                 seen.append((number, name, arguments, found if arguments is None else found(*arguments)))
+        seen += [self.input.buffered(action, 9, release=True) for action in ACTIONS]
         self.note([*seen, self.get_view().pointer_position()], new_tick=True)
 
     def note(self, seen, new_tick=False):

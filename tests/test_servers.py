@@ -15,12 +15,13 @@ from floptle_arcade.testing import Playtest
 MAP = InputMap.load(ROOT / "demos" / "fighter" / "input.ron")
 PAGE = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "servers.md").read_text(encoding="utf-8"), re.DOTALL)[1]
 DT, HEAD = 1 / 60, 37
-READS = "pressed just_pressed just_released interrupted held_secs strength tapped double_tapped long_pressed repeated toggled released_after buffered"
+READS = "pressed just_pressed just_released interrupted held_secs strength tapped double_tapped long_pressed repeated toggled released_after buffered press_age"
 
 
 def reads(me):
     return [
         [getattr(me, read)(action.name) for action in MAP.actions for read in READS.split()],
+        [me.history(20), me.best_motion([each.name for each in MAP.motions]), me.buffered("Light", release=True)],
         [me.motion(motion.name) for motion in MAP.motions],
         [me.presses(), me.axis2("Move"), me.repeated_direction("Move"), me.dir(), me.dir_held_ticks(me.dir())],
     ]

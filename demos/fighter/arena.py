@@ -24,6 +24,7 @@ SUPER_FLASH = 30  # ticks
 
 class Arena(PredictedNode):
     process_priority = 1
+    restarts = True  # on Light, once the match is over
 
     def __init__(self) -> None:
         self.match = Match()
@@ -102,7 +103,11 @@ class Arena(PredictedNode):
                 self.match = Match(round=match.round + 1, wins=match.wins)
                 for new, old in zip(self.match.bodies, match.bodies, strict=True):
                     new.meter = old.meter
-        elif match.phase == "match over" and any(fighter.input.just_pressed("Light") for fighter in self.fighters):
+        elif (
+            match.phase == "match over"
+            and self.restarts
+            and any(fighter.input.just_pressed("Light") for fighter in self.fighters)
+        ):
             self.match = Match()
 
 

@@ -85,7 +85,7 @@ class Hud(InputNode):
             return "Fight!" if match.clock > ROUND_TICKS - 30 else ""
         if match.phase == "round over":
             return f"{winner} wins" if match.winner() else "Draw"
-        return f"{winner} takes the match. Press Light for another."
+        return f"{winner} takes the match. Press Light for another." * self._arena.restarts
 
     def _draw_side(self, index: int, body: Body, wins: int) -> None:
         def span(start: float, end: float, bottom: float, top: float) -> arcade.Rect:

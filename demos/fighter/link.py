@@ -22,7 +22,7 @@ def parse_address(text: str) -> tuple[str, int]:
 
 
 class UdpLink:
-    """A host plays the first peer whose handshake fits, and from then on hears nobody else."""
+    """A host plays the first peer whose handshake fits, and hears nobody else until the next match."""
 
     def __init__(self, address: str, hosting: bool) -> None:
         self.hosting = hosting
@@ -49,7 +49,8 @@ class UdpLink:
                 return
             except OSError:  # an earlier packet found nobody listening
                 continue
-            if self._peer in (None, sender) and self.session.receive(data) and self._peer is None:
+            is_open = self.hosting and self.session.status is SessionStatus.CONNECTING
+            if (is_open or sender == self._peer) and self.session.receive(data) and is_open:
                 self._peer = sender
                 if self.session.status is SessionStatus.REFUSED:  # tell them why, and go on waiting
                     self.send()
@@ -62,4 +63,7 @@ class UdpLink:
                 self._socket.sendto(packet, self._peer) if self.hosting else self._socket.send(packet)
 
     def close(self) -> None:
+        self.session.close()
+        for _ in range(3):  # one may be lost
+            self.send()
         self._socket.close()

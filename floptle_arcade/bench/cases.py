@@ -123,8 +123,8 @@ def _bots() -> Case:
 
     def players() -> None:
         for _ in bots:
-            other.system.raw.press(Key.SPACE)
-            other.system.raw.release(Key.SPACE)
+            other.system.raw.press(Key.C)
+            other.system.raw.release(Key.C)
             other.system.resolve_tick(DT)
             other.system.resolve_frame(DT)
 

@@ -103,6 +103,12 @@ def test_two_processes_finish_a_round_over_loopback_with_equal_checksums(start):
     results = [re.findall(r"Round 1 over.*checksum \w+", game.log) for game in (host, guest)]
     assert results[0] == results[1] != []
     assert [game("win.current_view._link.session.problem") for game in (host, guest)] == [None, None]
+    assert re.fullmatch(r"Rival, \d+ ms\|You", guest("'|'.join(win.current_view.hud.names)"))
+    host("win.current_view._link.session.close()")
+    guest.until("win.current_view.ending.text == 'The other player has left.'")
+    assert host.keys("space")("win.current_view.hud.notice") == "Waiting for the other player"
+    guest.keys("space").until("win.current_view.arena.match.phase == 'fight'")
+    assert guest("win.current_view.arena.match.wins, win.current_view._link.session.problem") == ((0, 0), None)
 
 
 def test_the_benchmark_prints_every_case(start):
