@@ -86,5 +86,5 @@ class History:
                 break
             if first <= tick:
                 found.append((direction, max(first, oldest), tick))
-            tick = first - 1
+            tick = min(tick, first - 1)
         return found[::-1]

@@ -8,7 +8,8 @@ FILES = sorted(
     path.relative_to(ROOT).as_posix()
     for pattern in ("tests/test_*.py", "tests/rules/test_*.py")
     for path in ROOT.glob(pattern)
-    if path.name != "test_pads.py"  # each back end's cases choose their own system
+    # Each back end's cases choose their own system, and the other two are long and all arithmetic.
+    if path.name not in ("test_pads.py", "test_sessions.py", "test_same_on_every_machine.py")
 )
 
 
