@@ -10,6 +10,7 @@ from typing import Generic, Literal, TypeVar
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
 from floptle_arcade.netplay.audience import Audience
+from floptle_arcade.netplay.greeter import Greeter, PeerDiffersError, PeerRestartedError
 from floptle_arcade.netplay.handshake import HandshakeError
 from floptle_arcade.netplay.hello import Hello
 from floptle_arcade.netplay.mesh import Mesh
@@ -83,13 +84,14 @@ class RollbackSession(Generic[S]):
         self.seed = int.from_bytes(os.urandom(4), "little") if seed is None else seed
         """From "started" on, it is player 1's on every machine."""
         self._player, self._ticks, self._say = player, parts_of(system).ticks, parts_of(system).engine.say
-        self._delay, self._max_rollback, self._timeout = input_delay, max_rollback, checks.seconds(timeout, "timeout")
+        self._max_rollback, self._timeout = max_rollback, checks.seconds(timeout, "timeout")
         self._on_event: OnEvent = on_event or (lambda what, player: None)
-        self._on_confirmed, self._uses_seed = on_confirmed, on_event is not None
+        self._on_confirmed = on_confirmed
         idle = self._ticks.idle()
         queues = {number: InputQueue(idle, input_delay * (number == player)) for number in range(1, players + 1)}
         self._local, self._hello = queues[player], Hello(system.map, game_version)
         self._mesh = Mesh(player, queues, system.map)
+        self._greeter = Greeter(self._hello, self._mesh, player, input_delay, on_event is not None)
         self._audience = Audience(player, self._mesh.nonce, range(players + 1, players + 1 + spectators))
         self._timeline = Timeline(self._ticks, list(queues.values()), save, load, step, checksum)
 
@@ -124,13 +126,19 @@ class RollbackSession(Generic[S]):
             packet = Packet.from_bytes(bytes(data))
             if packet.sender in self._audience.numbers:
                 return self._hear_spectator(packet)
-            peer, seed = self._sender(packet)
-            was_interrupted = peer.link.is_interrupted
+            peer, seed = self._greeter.sender(packet)
+            was_interrupted = peer.link.is_interrupted and self.status is SessionStatus.RUNNING
             self._mesh.take(packet, self.tick)
         except HandshakeError as error:
-            if self.status is SessionStatus.CONNECTING or isinstance(error, _OfOurPeer):
+            if self.status is SessionStatus.CONNECTING or isinstance(error, PeerDiffersError):
                 self._end(SessionStatus.REFUSED, str(error))
             return self.status is SessionStatus.REFUSED
+        except PeerRestartedError as error:
+            if self._mesh.present == [error.peer]:
+                self._end(SessionStatus.CLOSED, self._say("The other player has started again."))
+            else:
+                self._mesh.drop(error.peer.player)
+            return False
         except ValueError:
             return False
         self._follow(packet, peer, seed, was_interrupted)
@@ -143,8 +151,8 @@ class RollbackSession(Generic[S]):
             has_seed = self.status is not SessionStatus.CONNECTING
             return self._audience.packet(peer, hello * has_seed, self.problem is not None)
         to = self._peer(peer)
-        is_greeted = to.acknowledged > self._delay and self.status is not SessionStatus.REFUSED
-        return to.packet(self._mesh.gone, b"" if is_greeted else hello, self.checksums, closed)
+        greets = self._greeter.owes_greeting(to) or self.status is SessionStatus.REFUSED
+        return to.packet(self._mesh.gone, hello * greets, self.checksums, closed)
 
     def advance(self, dt: float, local: NetInput | None) -> list[NetInput] | None:
         """Correct any wrong guess, then give every player's input for the next tick, which the game must now run.
@@ -156,9 +164,15 @@ class RollbackSession(Generic[S]):
             raise TypeError("advance() takes this machine's one NetInput, such as local[0].")
         checks.seconds(dt, "dt")
         if local is not None and not self._hello.dt:
-            self._learn_rate(dt)
+            try:
+                self._greeter.learn_rate(dt)
+            except HandshakeError as error:
+                self._end(SessionStatus.REFUSED, str(error))
+        if self._mesh.is_played_out(self.tick if local is not None else None):
+            self._end(SessionStatus.CLOSED, self._say("The other player has left."))
         if self.status is SessionStatus.CONNECTING:
             self._ticks.discard()
+            self._mesh.wait_to_start(dt)
         elif self.status is SessionStatus.CLOSED and self._ticks.count == self.tick > 0:
             self._catch_up(dt)  # the last inputs may come with the goodbye
         if self.status is not SessionStatus.RUNNING:
@@ -199,57 +213,24 @@ class RollbackSession(Generic[S]):
         self._audience.take(packet)
         return True
 
-    def _sender(self, packet: Packet) -> tuple[Peer, int | None]:
-        """With the seed, if this packet brings a new one."""
-        if packet.nonce == self._mesh.nonce or packet.to_nonce not in (0, self._mesh.nonce):
-            raise ValueError("The packet is of another session.")
-        if packet.sender not in self._mesh.peers or packet.sender in self._mesh.gone:
-            self._hello.read(packet.hello)
-            if packet.sender == self._player:
-                others = " or ".join(map(str, self._mesh.peers))
-                raise HandshakeError(f"Both sides are player {self._player}. One must be player {others}.")
-            raise ValueError("The packet is from nobody in this session.")
-        peer = self._mesh.peers[packet.sender]
-        is_stranger = peer.link.is_stranger(packet)
-        if is_stranger and peer.link.is_confirmed:
-            if peer.link.is_interrupted:  # or else it is only a late greeting of an earlier match
-                self._lose(peer, SessionStatus.CLOSED, self._say("The other player has started again."))
-            raise ValueError("The packet is of another session.")
-        if not packet.hello:
-            return peer, None
-        try:
-            seed, peer.dt = self._hello.read(packet.hello)
-        except HandshakeError as error:
-            raise error if is_stranger else _OfOurPeer(str(error)) from None
-        return peer, seed if is_stranger and peer.player == 1 else None
-
     def _follow(self, packet: Packet, peer: Peer, seed: int | None, was_interrupted: bool) -> None:
         self.seed = self.seed if seed is None else seed
-        if self.status is SessionStatus.CONNECTING and all(map(self._is_met, self._mesh.present)):
+        if self.status is SessionStatus.CONNECTING and self._greeter.has_met_everyone():
             self.status = SessionStatus.RUNNING
+            self._mesh.start()
             self._ticks.restart()
             self._ticks.discard()
             self._ticks.local_player = self._player
             self._on_event("started", self._player)
-        if was_interrupted and self.status is SessionStatus.RUNNING:
+        if was_interrupted:
             self._on_event("resumed", peer.player)
         if self._player in packet.gone:
             self._end(SessionStatus.TIMED_OUT, self._say("The other players could not hear you, and have played on."))
         elif packet.closed and packet.to_nonce:
-            self._lose(peer, SessionStatus.CLOSED, self._say("The other player has left."))
+            self._mesh.hear_goodbye(peer, packet.made)
+            if self._mesh.is_played_out(self.tick if self.status is SessionStatus.RUNNING else None):
+                self._end(SessionStatus.CLOSED, self._say("The other player has left."))
         self._compare(packet.check[0] if packet.check else 0)
-
-    def _is_met(self, peer: Peer) -> bool:
-        """A greeting may be a late one of an earlier match. That does no harm, unless the game has used its seed."""
-        return peer.link.is_confirmed if self._uses_seed and peer.player == 1 else bool(peer.link.their_nonce)
-
-    def _learn_rate(self, dt: float) -> None:
-        self._hello.dt = dt
-        try:
-            for peer in self._mesh.present:
-                self._hello.check_rate(peer.dt)
-        except HandshakeError as error:
-            self._end(SessionStatus.REFUSED, str(error))
 
     def _listen_for(self, peer: Peer, dt: float) -> None:
         was_interrupted = peer.link.is_interrupted
@@ -264,13 +245,6 @@ class RollbackSession(Generic[S]):
                 self._end(SessionStatus.TIMED_OUT, problem)
             else:
                 self._mesh.drop(peer.player)
-
-    def _lose(self, peer: Peer, status: SessionStatus, problem: str) -> None:
-        """The others play on, if there are any."""
-        if self._mesh.present == [peer]:
-            self._end(status, problem)
-        else:
-            self._mesh.drop(peer.player)
 
     def _catch_up(self, dt: float) -> None:
         for player in self._mesh.agree():
@@ -293,7 +267,3 @@ class RollbackSession(Generic[S]):
         """The first reason stands."""
         if self.problem is None:
             self.status, self.problem, self._ticks.local_player = status, problem, None
-
-
-class _OfOurPeer(HandshakeError):
-    """It counts even once the session is running: the tick rate is known only after a first tick."""

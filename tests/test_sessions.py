@@ -182,6 +182,32 @@ def test_players_who_leave_go_idle_on_the_same_tick_for_everyone(seed):
     assert not staying[0].game.input.player(4).pressed("Jump") and staying[0].state() == with_no_link(staying[0])
 
 
+@pytest.mark.parametrize("how", ["closes", "vanishes", "starts again"])
+def test_the_rest_share_a_seed_when_player_1_goes_before_all_have_come(how):
+    first, second, third = party(3, timeout=1)
+    network = Network(first, second, lag=(1, 3), loss=0.2).run(20)
+    if how == "closes":
+        first.session.close()
+    network.run(10).machines = [second, *party(3)[:1] * (how == "starts again")]
+    network.run(50).machines.append(third)
+    network.finish(60, [second, third])
+    assert second.session.seed == third.session.seed == first.session.seed
+    assert third.events[0] == ("started", 3) and ("resumed", 2) not in third.events
+
+
+@pytest.mark.parametrize("delays", [(0, 10), (2, 2), (0, 0, 10)])
+def test_everyone_sees_the_end_of_a_match_though_each_closes_on_seeing_it(delays):
+    machines = [Machine(number, small(len(delays)), input_delay=delay) for number, delay in enumerate(delays, 1)]
+    network = Network(*machines, lag=(1, 3), loss=0.4)
+    for machine in machines:
+        machine.last_tick = 60
+    for _ in range(150):
+        for machine in network.run(1).machines:
+            if machine.session.confirmed_tick == 60:
+                machine.session.close()
+    assert {(each.session.confirmed_tick, each.state()) for each in machines} == {(60, machines[0].state())}
+
+
 def test_a_peer_that_hears_nobody_ends_its_own_session_and_throws_nobody_out():
     machines = party(3, timeout=1)
     network = Network(*machines).run(50)

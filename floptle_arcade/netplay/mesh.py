@@ -33,6 +33,7 @@ class Mesh:
         self._player, self._queues = player, queues
         self._decode: Callable[[bytes], NetInput] = partial(NetInput.from_bytes, input_map=input_map)
         self._last_wait = 0
+        self._last_tick: int | None = None  # once the only other player has closed
 
     @property
     def present(self) -> list[Peer]:
@@ -56,6 +57,28 @@ class Mesh:
         for queue, inputs in news:
             if not queue.has_ended:
                 queue.take(inputs)
+
+    def wait_to_start(self, seconds: float) -> None:
+        """Nobody times out yet, but silence tells a peer that has started again from a late greeting."""
+        for peer in self.present:
+            peer.link.silence += seconds
+
+    def start(self) -> None:
+        for peer in self.present:
+            peer.link.silence = 0.0
+
+    def hear_goodbye(self, peer: Peer, made: int) -> None:
+        """The last peer may have seen the match end on a tick that we have yet to run, so we go as far as it could."""
+        if self.present != [peer]:
+            self.drop(peer.player)
+        elif self._last_tick is None:
+            self._last_tick = min(made, peer.acknowledged)
+
+    def is_played_out(self, tick: int | None) -> bool:
+        """`tick` is None if the game runs no more of them."""
+        if self._last_tick is None:
+            return False
+        return tick is None or tick >= self._last_tick or any(peer.link.is_interrupted for peer in self.present)
 
     def drop(self, player: int) -> None:
         self.gone |= {player}
