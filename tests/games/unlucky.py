@@ -5,6 +5,7 @@ import sys
 import time
 
 import arcade
+import pyglet
 from arcade import gui
 
 from floptle_arcade import Action, GameplayView, GuiNavigator, InputMap
@@ -26,6 +27,12 @@ class Game(GameplayView, gui.UIView):
         self.field = self.add_widget(gui.UIInputText(x=10, y=10, width=200, height=40))
         self.input_system.checksum = lambda: (len(log), "drifting" in sys.argv and "Jump" in log)
         arcade.schedule(lambda dt: log.append(("dice", dt, random.random())), 0.05)
+        self.coin = arcade.Sprite()
+        self.coin.change_x = 1
+        arcade.schedule(self.coin.update, 0.05)
+        pyglet.clock.get_default().schedule_once(
+            lambda dt, who: log.append((who, self.coin.center_x)), delay=0.1, who="coin"
+        )
 
     def on_fixed_update(self, delta_time):
         log.extend(self.input.presses())

@@ -33,6 +33,11 @@ def replayed(game, folder, *arguments, meanwhile=None):
         return process.communicate(timeout=90)[0], process.returncode
 
 
+def viewers_files(folder):
+    """PulseAudio, where it is installed, makes a folder of its own there."""
+    return [path for path in folder.glob("viewer/*") if path.name != "pulse"]
+
+
 def state(output):
     return next(line for line in output.splitlines() if line.startswith("["))
 
@@ -51,7 +56,7 @@ def test_a_replay_of_each_demo_ends_in_the_same_state(start, tmp_path, demo, scr
     assert game("ascii(__import__('__main__').state()[1:])") != before
     live = ended(game)
     again, status = replayed(game, tmp_path, "demo_state.rec", GAMES / "demo_state.py", "--fast", "--", demo)
-    assert (state(again), status) == (state(live), 0) and not (tmp_path / "viewer").exists()
+    assert (state(again), status) == (state(live), 0) and not viewers_files(tmp_path)
 
 
 def test_a_crash_comes_again_at_the_same_tick_whatever_the_viewer_presses(start, tmp_path):
@@ -60,14 +65,15 @@ def test_a_crash_comes_again_at_the_same_tick_whatever_the_viewer_presses(start,
     )
     game("raw = None; win.set_size(400, 300)")
     game.until("win.size == (400, 300)")
-    game.screen.run("xdotool", "keydown", "c", "key", "e", "keyup", "c")
+    game.screen.run("xdotool", "keydown", "c", "key", "e")
     live = ended(game, None)
+    game.screen.run("xdotool", "keyup", "c")  # any sooner, and it may be up by the tick that sees the E
     again, status = replayed(
         game, tmp_path, "bug.rec", UNLUCKY, meanwhile="mousemove 50 50 key c space click 1 sleep 0.1"
     )
-    assert state(again) == state(live) and all(each in live for each in ("blur", "dice", "Jump", "(400, 300)"))
+    assert state(again) == state(live) and all(each in live for each in ("blur", "dice", "coin", "Jump", "(400, 300)"))
     assert re.findall("crashed at tick .*", again) == re.findall("crashed at tick .*", live) != []
-    assert status == 1 and "a rare input" in again and "differs" not in again and not (tmp_path / "viewer").exists()
+    assert status == 1 and "a rare input" in again and "differs" not in again and not viewers_files(tmp_path)
 
     playtest = Playtest.replay(tmp_path / "bug.rec")
     assert f"at tick {playtest.run().ticks}." in live and playtest.input.just_pressed("Interact")
