@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pyglet.math import Vec2
 
+from floptle_arcade.nodes.pointing.bounds import is_out_of_bounds, is_plain_sprite
 from floptle_arcade.nodes.pointing.router import PointerEvent, router_of
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.state import state_of
@@ -67,10 +68,14 @@ class PointerNode(InputNode):
     def on_pointer_scroll(self, event: PointerEvent) -> bool | None:
         """Return True to handle the wheel."""
 
+    def _node_rules_out(self, x: float, y: float) -> bool:
+        has_stock_shape = getattr(self.contains_point, "__func__", None) is PointerNode.contains_point
+        return has_stock_shape and is_plain_sprite(self) and is_out_of_bounds(self, x, y)
+
     def _node_entered(self) -> None:
         super()._node_entered()
-        router_of(self._node.home()).touchable.add(self._node)
+        router_of(self._node.home()).touchable[self._node] = self._node_rules_out
 
     def _node_left(self) -> None:
         super()._node_left()
-        router_of(self._node.home()).touchable.discard(self._node)
+        router_of(self._node.home()).touchable.pop(self._node, None)

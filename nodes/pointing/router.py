@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
 
 import attrs
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_RulesOut = Callable[[float, float], bool]  # a quick test: True if this point of the world is surely not on the node
 
 
 @attrs.frozen
@@ -46,7 +47,7 @@ def _as_a_pass(method: Callable[Concatenate[PointerRouter, P], T]) -> Callable[C
 class PointerRouter:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
-        self.touchable: set[NodeState] = set()
+        self.touchable: dict[NodeState, _RulesOut] = {}
         self.captor: Stay | None = None
         self._cursor = tree.cursor
         self.hovered: Stay | None = None
@@ -73,7 +74,7 @@ class PointerRouter:
         switches = engine.switches
         if not self._presses:
             self._pressed_at = self._cursor.position
-        for stay in self._under():
+        for stay in list(self._under()):
             if not stay.present:
                 continue
             self._presses.append((button, stay, False))
@@ -90,7 +91,7 @@ class PointerRouter:
 
     @_as_a_pass
     def scrolled(self, dx: float, dy: float) -> bool:
-        return any(_node(stay).on_pointer_scroll(self._event(stay, None, Vec2(dx, dy))) for stay in self._under())
+        return any(_node(stay).on_pointer_scroll(self._event(stay, None, Vec2(dx, dy))) for stay in list(self._under()))
 
     def interrupt(self) -> None:
         self.captor = None
@@ -102,7 +103,7 @@ class PointerRouter:
             self.captor = None
         if self._presses:
             self._end([press for press in self._presses if not self._reachable(press[1])], interrupted=True)
-        old, new = self.hovered, next(iter(self._under()), None) if self._cursor.inside else None
+        old, new = self.hovered, next(self._under(), None) if self._cursor.inside else None
         if new is not old:
             self.hovered = new
             if old:
@@ -120,23 +121,29 @@ class PointerRouter:
     def _grabber(self) -> Stay | None:
         return self.captor or next((stay for _, stay, handled in self._presses if handled), None)
 
-    def _under(self) -> list[Stay]:
+    def _under(self) -> Iterator[Stay]:
         tree, position = self.tree, self._cursor.position
         if "pointer" not in tree.caches:
-            stays = [stay for stay in reversed(tree.stays()) if stay.state in self.touchable]
-            tree.caches["pointer"] = sorted(stays, key=lambda stay: not stay.screen_space)
+            tree.caches["pointer"] = tree.lineup("pointer", self._entry)[::-1]
         if position is None or not tree.caches["pointer"]:
-            return []
+            return
         if (grabber := self._grabber()) and self._reachable(grabber):
-            return [grabber]
+            yield grabber
+            return
         in_world, areas = tree.in_world(position), tree.areas
-        return [
-            stay
-            for stay in tree.caches["pointer"]
-            if self._reachable(stay)
-            and not (areas.cameras and stay.area and not areas.of(stay.area).point_in_rect(position))
-            and _node(stay).contains_point(self._place(stay, position) if stay.screen_space else in_world)
-        ]
+        x, y = in_world
+        for stay, rules_out in tree.caches["pointer"]:
+            if (
+                (stay.screen_space or not rules_out(x, y))
+                and self._reachable(stay)
+                and not (areas.cameras and stay.area and not areas.of(stay.area).point_in_rect(position))
+                and _node(stay).contains_point(self._place(stay, position) if stay.screen_space else in_world)
+            ):
+                yield stay
+
+    def _entry(self, stay: Stay) -> tuple[int, tuple[Stay, _RulesOut]] | None:
+        rules_out = self.touchable.get(stay.state)
+        return None if rules_out is None else (stay.screen_space, (stay, rules_out))
 
     def _reachable(self, stay: Stay) -> bool:
         return stay.running and not stay.state.players_vantage().is_blocked()

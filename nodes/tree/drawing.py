@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections.abc import Callable
 
 import arcade
@@ -12,6 +13,7 @@ from floptle_arcade.nodes.tree.tree import Stay, Tree
 
 _Step = tuple["Stay | None", Callable[[], object]]
 _Stretch = tuple["int | None", list[_Step]]  # steps that follow one another in one player's area, or in none
+_Part = tuple[Stay, "arcade.BasicSprite | None", bool]  # a node, itself if it is a sprite, and if it has an on_draw
 
 
 class Drawing:
@@ -38,37 +40,45 @@ class Drawing:
         runs: list[list[arcade.BasicSprite]] = []
         layers: list[list[_Stretch]] = []
         is_split = bool(self._tree.areas.cameras)
-        stays = [stay for stay in self._tree.stays() if stay.state is not self._tree.root and stay.drawn]
         for screen_space in (False, True):
             steps: list[_Step] = []
             stretches: list[_Stretch] = [(None, steps)]
-            for stay in stays:
-                node = stay.node
-                if stay.screen_space != screen_space:
-                    continue
+            run: list[arcade.BasicSprite] | None = None
+            parts = self._tree.lineup(("drawing", screen_space), functools.partial(self._part, screen_space))
+            for stay, sprite, draws in parts:
                 if is_split and stay.area != stretches[-1][0]:
                     stretches.append((stay.area, steps := []))
-                if isinstance(node, arcade.BasicSprite):
-                    if not steps or steps[-1][0] is not None:
+                    run = None
+                if sprite is not None:
+                    if run is None:
                         if len(runs) == len(self._batches):
                             self._batches.append(arcade.SpriteList())
                         steps.append((None, self._batches[len(runs)].draw))
-                        runs.append([])
-                    runs[-1].append(node)
-                if "on_draw" in stay.callbacks():
-                    steps.append((stay, stay.draw or node.on_draw))
+                        runs.append(run := [])
+                    run.append(sprite)
+                if draws:
+                    steps.append((stay, stay.draw or stay.node.on_draw))
+                    run = None
             layers.append(stretches)
         self._fill(runs)
         return layers
+
+    def _part(self, screen_space: bool, stay: Stay) -> tuple[int, _Part] | None:
+        if stay.state is self._tree.root or not stay.drawn or stay.screen_space != screen_space:
+            return None
+        sprite, draws = stay.node if isinstance(stay.node, arcade.BasicSprite) else None, "on_draw" in stay.callbacks()
+        return (0, (stay, sprite, draws)) if draws or sprite is not None else None
 
     def _fill(self, runs: list[list[arcade.BasicSprite]]) -> None:
         """Change each batch as little as possible: games add and free a few sprites among many."""
         for index, batch in enumerate(self._batches):
             run = runs[index] if index < len(runs) else []
-            places = {id(sprite): place for place, sprite in enumerate(run)}
-            for sprite in [sprite for sprite in batch if id(sprite) not in places]:
+            if run[: len(batch)] == batch.sprite_list:  # a freed sprite takes itself out, so this is the usual case
+                batch.extend(run[len(batch) :])
+                continue
+            places = {sprite: place for place, sprite in enumerate(run)}
+            for sprite in [sprite for sprite in batch if sprite not in places]:
                 batch.remove(sprite)
-            present = set(map(id, batch))
-            batch.extend([sprite for sprite in run if id(sprite) not in present])
-            if list(map(id, batch)) != list(places):
-                batch.sort(key=lambda sprite: places[id(sprite)])
+            batch.extend([sprite for sprite in run if sprite not in batch.sprite_slot])
+            if run != batch.sprite_list:
+                batch.sort(key=places.__getitem__)

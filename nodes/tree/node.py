@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 N = TypeVar("N", bound="InputNode")
 V = TypeVar("V", bound="InputView")
 
+_MOST_LEVELS = 1000  # what a node inherits is looked up through its ancestors, so each level slows all below it
+
 
 @attrs.frozen
 class InputEvent:
@@ -114,8 +116,7 @@ class InputNode:
         if player_number is not None:
             node.player_number = player_number
         child = state_of(node)
-        self._node.children[child] = None
-        child.parent = self._node
+        self._node.link(child)
         if tree := self._node.tree:
             try:
                 tree.adopt(child)
@@ -226,8 +227,14 @@ def _check_child(parent: InputNode, node: InputNode) -> None:
         raise ValueError(f"This {kind} already has a parent. Call node.parent.remove_child(node) first.")
     if (tree := state_of(node).tree) and tree.root.node is node:
         raise ValueError(f"A {kind} is the root of its own tree. Show it with window.show_view().")
-    if state_of(node) in state_of(parent).lineage():
+    above = list(state_of(parent).lineage())
+    if state_of(node) in above:
         raise ValueError(f"A {kind} cannot be a child of itself or of its own descendant.")
+    if len(above) + state_of(node).height() > _MOST_LEVELS:
+        raise ValueError(
+            f"Adding this {kind} would make the tree more than {_MOST_LEVELS:,} levels deep. For a long chain, such "
+            "as a rope or a snake, add each link to the same parent, and not to the link before it."
+        )
 
 
 def _freeing(remove: Callable[[Any], None]) -> Callable[[Any], None]:

@@ -8,28 +8,24 @@ from typing import Any
 import attrs
 
 from floptle_arcade.domains.handover import HANDED_OVER
+from floptle_arcade.domains.scope import Scope
 from floptle_arcade.domains.seat import Seat
+from floptle_arcade.domains.vantage import Vantage
 from floptle_arcade.nodes.tree.node import InputEvent
 from floptle_arcade.nodes.tree.targeting import Targeting
 from floptle_arcade.nodes.tree.tree import Calls, Stay
 from floptle_arcade.routing.edges import CUT, PRESS, Edge, Stroke
 
+_Lines = dict[tuple[Seat, float, Edge], Calls]  # who is in line for each edge
+
 
 def deliver(calls: Calls, targeting: Targeting | None = None) -> None:
-    listeners: dict[tuple[Seat, float, Edge], Calls] = {}
+    listeners: _Lines = {}
     if targeting:
         targeting.begin_frame()
         for vantage in targeting.vantages():
-            for place, edge in vantage.happenings():
-                if not isinstance(edge, Stroke):
-                    listeners[vantage.seat, place, edge] = []
-    for stay, callback in calls:
-        if stay.running and stay.state.heard_down:
-            _end_missed_holds(stay, callback)
-        if stay.running and (vantage := stay.state.vantage()).scope.now.sample.edges:
-            for place, edge in vantage.happenings():
-                if not isinstance(edge, Stroke):
-                    listeners.setdefault((vantage.seat, place, edge), []).append((stay, callback))
+            _lines_seen_from(vantage, listeners)
+    _line_up(calls, listeners)
     for key in sorted(listeners, key=lambda key: (key[0].player, key[1])):
         seat, place, (action, kind) = key
         event, line = InputEvent(action, seat.player, kind == PRESS, kind == CUT), listeners[key]
@@ -39,6 +35,29 @@ def deliver(calls: Calls, targeting: Targeting | None = None) -> None:
             if targeting and place != HANDED_OVER:
                 targeting.release(seat, action, event.interrupted)
             _release(line, event)
+
+
+def _lines_seen_from(vantage: Vantage, listeners: _Lines) -> list[Calls]:
+    return [
+        listeners.setdefault((vantage.seat, place, edge), [])
+        for place, edge in (vantage.happenings() if vantage.scope.now.sample.edges else ())
+        if not isinstance(edge, Stroke)
+    ]
+
+
+def _line_up(calls: Calls, listeners: _Lines) -> None:
+    """Nodes that read one scope see the same edges, so those are looked up once."""
+    lines_of: dict[Scope, list[Calls]] = {}
+    for call in calls:
+        stay, callback = call
+        if stay.running and stay.state.heard_down:
+            _end_missed_holds(stay, callback)
+        if stay.running:
+            vantage = stay.state.vantage()
+            if (lines := lines_of.get(vantage.scope)) is None:
+                lines = lines_of[vantage.scope] = _lines_seen_from(vantage, listeners)
+            for line in lines:
+                line.append(call)
 
 
 def _after_targets(targeting: Targeting, calls: Calls, seat: Seat, place: float, event: InputEvent) -> Calls:
@@ -56,21 +75,24 @@ def _from_bot(event: InputEvent, stay: Stay) -> InputEvent:
 
 
 def _press(calls: Calls, seat: Seat, event: InputEvent) -> None:
+    action, player = event.action, event.player
     for stay, callback in calls:
-        if stay.running and event.action in stay.state.heard_down:  # it was paused for the release in between
-            _cut(stay, callback, event.action)
+        if stay.running and action in (heard := stay.state.heard_down):  # it was paused for the release in between
+            _cut(stay, callback, action)
+            heard = stay.state.heard_down
         if stay.running and stay.state.vantage().seat is seat:
-            own = event if event.player else _from_bot(event, stay)
-            stay.state.heard_down[event.action] = own.player
+            own = event if player else _from_bot(event, stay)
+            heard[action] = own.player
             if callback(own):
                 return
 
 
 def _release(calls: Calls, event: InputEvent) -> None:
+    action, player = event.action, event.player
     for stay, callback in calls:
-        own = event if event.player else _from_bot(event, stay)
-        if stay.running and stay.state.heard_down.get(event.action) == own.player:
-            del stay.state.heard_down[event.action]
+        own = event if player else _from_bot(event, stay)
+        if stay.running and (heard := stay.state.heard_down).get(action) == own.player:
+            del heard[action]
             callback(own)
 
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import functools
 from collections.abc import Callable
 from typing import Any
 
 from floptle_arcade.domains.heard import Listeners
 from floptle_arcade.domains.online import Online
 from floptle_arcade.nodes.tree.on_input import deliver
-from floptle_arcade.nodes.tree.tree import Calls, Tree
+from floptle_arcade.nodes.tree.tree import Call, Calls, Stay, Tree
 
 _CALLED_BY_ARCADE = ("on_fixed_update", "on_update", "on_draw")  # on the View, that is
 _SIMULATED = ("on_fixed_update", "on_input", "on_update")  # on a PredictedNode
@@ -18,28 +18,27 @@ _SIMULATED = ("on_fixed_update", "on_input", "on_update")  # on a PredictedNode
 def _calls(tree: Tree, callback: str, predicted: bool | None = None) -> Calls:
     calls: Calls | None = tree.caches.get((callback, predicted))
     if calls is None:
-        if "callbacks" not in tree.caches:
-            tree.caches["callbacks"] = _by_callback(tree)
-        calls = [call for call in tree.caches["callbacks"][callback] if predicted in (None, call[0].state.predicted)]
+        calls = tree.lineup((callback, predicted), functools.partial(_entry, tree, callback, predicted))
         if callback == "on_input":
-            calls = [call for call in reversed(calls) if call[0].state.in_line]
-        else:
-            calls.sort(key=lambda call: call[0].priority)
+            calls.reverse()
         tree.caches[callback, predicted] = calls
     return calls
 
 
-def _by_callback(tree: Tree) -> dict[str, Calls]:
-    found: dict[str, Calls] = defaultdict(list)
-    for stay in tree.stays():
-        for name, callback in stay.callbacks().items():
-            if stay.state.predicted and name in _SIMULATED:
-                callback = _simulated(tree.engine.online, callback)
-            if stay.state is not tree.root or name not in _CALLED_BY_ARCADE:
-                found[name].append((stay, callback))
-        if stay.state.each_tick:
-            found["each_tick"].append((stay, stay.state.each_tick))
-    return found
+def _entry(tree: Tree, name: str, predicted: bool | None, stay: Stay) -> tuple[int, Call] | None:
+    state = stay.state
+    callback = state.each_tick if name == "each_tick" else stay.callbacks().get(name)
+    if (
+        callback is None
+        or predicted not in (None, state.predicted)
+        or (state is tree.root and name in _CALLED_BY_ARCADE)
+    ):
+        return None
+    if state.predicted and name in _SIMULATED:
+        callback = _simulated(tree.engine.online, callback)
+    if name == "on_input":
+        return (0, (stay, callback)) if state.in_line else None
+    return stay.priority, (stay, callback)
 
 
 def _simulated(online: Online, callback: Callable[..., Any]) -> Callable[..., Any]:

@@ -38,9 +38,18 @@ class Setting:
         if node is None:
             return self._default
         value = self.own(node)
-        if value is None and self._name in _INHERITED:
-            return _INHERITED[self._name] if node.parent is None else getattr(node.parent, self._name)
-        return value
+        if value is not None or self._name not in _INHERITED:
+            return value
+        above, kind, setting = state_of(node).parent, None, self
+        while above is not None:
+            if type(above.node) is not kind:
+                if not isinstance(found := _found_on(kind := type(above.node), self._name), Setting):
+                    return getattr(above.node, self._name)  # a game's own property
+                setting = found
+            if (value := setting.own(above.node)) is not None:
+                return value
+            above = above.parent
+        return _INHERITED[self._name]
 
     def __set__(self, node: Any, value: object) -> None:
         old, settings = self.own(node), vars(node)
@@ -58,6 +67,14 @@ class Setting:
         return vars(node).get(self._name, self._default)
 
 
+def _found_on(kind: type, name: str) -> object:
+    """The class attribute as it is stored, which getattr would turn into a Setting's default."""
+    for base in kind.__mro__:
+        if name in vars(base):
+            return vars(base)[name]
+    return None
+
+
 FALLBACKS = {name: Setting(name, default) for name, default in DEFAULTS.items()}  # InputNode's, which any mixin beats
 
 
@@ -72,5 +89,6 @@ def watch_settings(kind: type) -> None:
 
 def is_chosen(node: Any, name: str) -> bool:
     """Does the node, or an ancestor, give this inherited setting a value?"""
-    own = vars(node).get(name, getattr(type(node), name))
-    return own is not None or (node.parent is not None and is_chosen(node.parent, name))
+    return any(
+        vars(each.node).get(name, getattr(type(each.node), name)) is not None for each in state_of(node).lineage()
+    )

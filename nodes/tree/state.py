@@ -36,6 +36,8 @@ class NodeState:
     hooks: Hooks
     parent: NodeState | None = None
     children: dict[NodeState, None] = attrs.Factory(dict)  # as an ordered set
+    birth: int = 0  # higher than that of each earlier sibling
+    births: int = 0  # how many children it has ever had
     tree: Tree | None = None  # the last one that it belonged to
     stay: Stay | None = None  # while it is in a shown tree
     ready: bool = False
@@ -69,6 +71,13 @@ class NodeState:
         while state is not None:
             yield state
             state = state.parent
+
+    def height(self) -> int:
+        """How many levels the node and its descendants make."""
+        levels, level = 0, [self]
+        while level:
+            levels, level = levels + 1, [child for state in level for child in state.children]
+        return levels
 
     def home(self) -> Tree:
         if self.tree is None:
@@ -125,6 +134,11 @@ class NodeState:
     def settings_changed(self) -> None:
         if self.tree:
             self.tree.refresh(self)
+
+    def link(self, child: NodeState) -> None:
+        self.children[child] = None
+        self.births += 1
+        child.parent, child.birth = self, self.births
 
     def unlink(self, child: NodeState) -> None:
         if child in self.children:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import attrs
 from pyglet.math import Vec2
@@ -13,6 +13,7 @@ from floptle_arcade.intake.queue import Intake
 from floptle_arcade.intake.stage import Stage
 from floptle_arcade.nodes.tree.areas import Areas
 from floptle_arcade.nodes.tree.driving import review_handover
+from floptle_arcade.nodes.tree.lineup import Lineup
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode, is_chosen, watch_settings
 from floptle_arcade.nodes.tree.state import NodeState, state_of
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
     from floptle_arcade.nodes.tree.root import Root
 
+T = TypeVar("T")
+
 _CALLBACKS = ("on_fixed_update", "on_input", "on_update", "on_late_update", "on_draw", "on_pad_event", "_node_update")
 
 
@@ -32,12 +35,13 @@ class Stay:
 
     state: NodeState
     node: InputNode
+    path: tuple[int, ...]  # the birth of each node from the root down to it, which sorts in tree order
     running: bool = False
     present: bool = True
     leaving: bool = False
     mode: ProcessMode = ProcessMode.PAUSABLE
     held: list[Context] = attrs.Factory(list)
-    # Copies of what lists are built from: a game that spawns nodes rebuilds those every frame.
+    # Copies of what lists are built from.
     priority: int = 0
     screen_space: bool = False
     drawn: bool = True
@@ -60,7 +64,8 @@ class Stay:
         return self._callbacks
 
 
-Calls = list[tuple[Stay, Callable[..., Any]]]
+Call = tuple[Stay, Callable[..., Any]]
+Calls = list[Call]
 
 
 class Tree:
@@ -73,6 +78,7 @@ class Tree:
         self.stage = Stage()
         self.paused_by: set[object] = set()
         self.caches: dict[object, Any] = {}  # whatever is derived from the tree's shape; emptied when that changes
+        self._lineups: dict[object, Lineup[Any]] = {}
         self.passes_running = 0
         self.parts: dict[object, Any] = {}  # what the stock nodes of one tree share
         self.doomed: list[NodeState] = []
@@ -84,6 +90,12 @@ class Tree:
         if stays is None:
             stays = self.caches["stays"] = [state.stay for state in self.root.walk() if state.stay]
         return stays
+
+    def lineup(self, name: object, entry: Callable[[Stay], tuple[float, T] | None]) -> list[T]:
+        """The items of the Lineup of this name, which the first call makes."""
+        if name not in self._lineups:
+            self._lineups[name] = Lineup(entry, self.stays())
+        return self._lineups[name].items()
 
     def is_shown(self) -> bool:
         return self.root.stay is not None and not self.root.stay.leaving
@@ -122,15 +134,8 @@ class Tree:
     def exit(self, state: NodeState) -> None:
         """Every node leaves, even if a callback raises."""
         self._catch_up(state)
-        stay = state.stay
-        if stay is None or stay.leaving:
-            return
-        stay.leaving = True
-        with contextlib.ExitStack() as steps:  # run last to first
-            steps.callback(self._end, stay)
-            steps.callback(state.node.on_exit_tree)
-            for child in state.children:
-                steps.callback(self.exit, child)
+        with contextlib.ExitStack() as steps:
+            self._leave(state, steps)
 
     def refresh(self, top: NodeState) -> None:
         """A setting of this node has changed."""
@@ -138,6 +143,7 @@ class Tree:
         for state in top.walk():
             state.forget_reader()
             if state.stay:
+                self._changed(state)
                 self._apply_settings(state.stay)
                 review_handover(state)
 
@@ -156,31 +162,58 @@ class Tree:
         if self.intake.timed and any(state.node.input_context or state.pushed for state in top.walk()):
             self.engine.catch_up()
 
-    def _enter(self, state: NodeState) -> None:
-        watch_settings(type(state.node))  # a class attribute may have been assigned since the class was made
-        stay = state.stay = Stay(state, state.node)
+    def _changed(self, state: NodeState) -> None:
         self.caches = {}
+        for lineup in self._lineups.values():
+            lineup.review(state)
+
+    # These three do not recurse, since Python's stack is not as deep as a tree may be.
+    def _enter(self, top: NodeState) -> None:
+        stay = self._begin(top, top.parent.stay if top.parent else None)
+        waiting = [(stay, child) for child in reversed(top.children)]
+        while waiting:
+            above, state = waiting.pop()
+            if above.present and state.parent is above.state and state.stay is None:
+                stay = self._begin(state, above)
+                waiting += [(stay, child) for child in reversed(state.children)]
+
+    def _ready(self, top: NodeState) -> None:
+        waiting = [(top, False)]
+        while waiting:
+            state, children_done = waiting.pop()
+            if not children_done:
+                waiting += [(state, True), *((child, False) for child in reversed(state.children))]
+            elif state.stay and not state.ready:
+                state.ready = True
+                state.node.on_ready()
+
+    def _leave(self, state: NodeState, steps: contextlib.ExitStack) -> None:
+        """The steps run last to first, and a child's step adds its own."""
+        stay = state.stay
+        if stay and not stay.leaving:
+            stay.leaving = True
+            steps.callback(self._end, stay)
+            steps.callback(state.node.on_exit_tree)
+            for child in state.children:
+                steps.callback(self._leave, child, steps)
+
+    def _begin(self, state: NodeState, above: Stay | None) -> Stay:
+        watch_settings(type(state.node))  # a class attribute may have been assigned since the class was made
+        stay = state.stay = Stay(state, state.node, (*above.path, state.birth) if above else ())
+        self._changed(state)
         state.forget_reader()
         if state.drive:
             state.drive.entered()
         self._apply_settings(stay)
         state.hooks.entered()
+        self._changed(state)  # a stock node's hook may have read a list, and then changed what that is built from
         state.node.on_enter_tree()
-        for child in list(state.children):
-            if stay.present and child.parent is state and child.stay is None:
-                self._enter(child)
-
-    def _ready(self, state: NodeState) -> None:
-        for child in list(state.children):
-            self._ready(child)
-        if state.stay and not state.ready:
-            state.ready = True
-            state.node.on_ready()
+        return stay
 
     def _end(self, stay: Stay) -> None:
         stay.running = stay.present = False
         stay.state.stay = None
-        self.caches = {}
+        self._changed(stay.state)
         stay.state.forget_reader()
         review_handover(stay.state)
         if stay.state.drive:
