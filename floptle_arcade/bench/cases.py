@@ -5,24 +5,19 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import arcade
 
 from floptle_arcade import InputMap, InputNode, InputSystem, Key, attach
 from floptle_arcade.bench import sides
-from floptle_arcade.bench.sides import DT, Frame, Plan
+from floptle_arcade.bench.sides import DT, Case, Frame, Plan
+from floptle_arcade.bench.tree_cases import tree_cases
 from floptle_arcade.devices.attach import hook_of
 from floptle_arcade.devices.display import dispatch_at_once, run_updates
 from floptle_arcade.devices.recordings.recorder import Recorder
 from floptle_arcade.nodes.tree.root import loop_of
 from floptle_arcade.testing import Playtest
-
-
-class Case(NamedTuple):
-    name: str
-    goal: float
-    sides: dict[str, Frame]
 
 
 def _window() -> Any:
@@ -45,6 +40,7 @@ def cases() -> Iterator[Case]:
     yield _keys(small)
     yield Case("idle resolves alone, ten times the map", 1.2, {"ours": _resolves(large), "small map": _resolves(small)})
     yield _nodes()
+    yield from tree_cases(_window)
     yield _rollback(small)
     yield _bots()
     texts = [plan.input_map().dumps() for plan in (large, small)]

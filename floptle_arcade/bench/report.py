@@ -14,8 +14,8 @@ from pathlib import Path
 import arcade
 
 from floptle_arcade import InputSystem, Key
-from floptle_arcade.bench.cases import Case, cases, recording
-from floptle_arcade.bench.sides import DT, Plan
+from floptle_arcade.bench.cases import cases, recording
+from floptle_arcade.bench.sides import DT, Case, Plan
 
 _RUN_SECONDS = 0.004  # short and many, so that some runs escape whatever else the machine does
 

@@ -20,6 +20,12 @@ HELD = ("B", "D")  # an action and a direction
 TAPPED = "E"
 
 
+class Case(NamedTuple):
+    name: str
+    goal: float
+    sides: dict[str, Frame]
+
+
 class Plan(NamedTuple):
     """A map, in key names that both libraries know."""
 

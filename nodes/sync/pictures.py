@@ -108,14 +108,19 @@ def of_nodes(root: InputNode, ignore: Collection[str]) -> dict[str, object]:
     return pictures
 
 
-def _named(node: InputNode, ignore: Collection[str], path: str = "") -> Iterator[tuple[str, InputNode]]:
+def _named(root: InputNode, ignore: Collection[str]) -> Iterator[tuple[str, InputNode]]:
     """By place and not by identity, since `load` may make new nodes."""
-    yield path, node
-    counts: dict[str, int] = {}
-    for child in node.children:
-        if (kind := type(child).__name__) not in ignore:
-            index = counts[kind] = counts.get(kind, -1) + 1
-            yield from _named(child, ignore, f"{path}/{kind}".lstrip("/") + (f"[{index}]" if index else ""))
+    waiting = [("", root)]
+    while waiting:
+        path, node = waiting.pop()
+        yield path, node
+        counts: dict[str, int] = {}
+        children = []
+        for child in node.children:
+            if (kind := type(child).__name__) not in ignore:
+                index = counts[kind] = counts.get(kind, -1) + 1
+                children.append((f"{path}/{kind}".lstrip("/") + (f"[{index}]" if index else ""), child))
+        waiting += reversed(children)
 
 
 def _parts(value: Any, sprites: bool) -> Mapping[str, object] | None:

@@ -63,7 +63,7 @@ def test_a_burst_in_one_slow_frame_types_and_clicks_in_order_and_space_opens_a_f
     assert game("view.outcome") == (50, True, "Easy", "wasd", ["submit wasd"], "music")
 
 
-@pytest.mark.parametrize("cases", ["gui", "cursor", "views"])
+@pytest.mark.parametrize("cases", ["gui", "cursor", "views", "tree"])
 def test_the_cases_that_need_only_a_display(cases):
     screen = Screen()
     command = ["-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", f"tests/beside_arcade/{cases}_cases.py"]
