@@ -13,6 +13,7 @@ from floptle_arcade.domains.heard import Heard
 from floptle_arcade.domains.input import Input
 from floptle_arcade.domains.names import Names
 from floptle_arcade.domains.online import Online
+from floptle_arcade.domains.planner import Planner, Seating
 from floptle_arcade.domains.sample import Sample
 from floptle_arcade.domains.scope import Scope, Within
 from floptle_arcade.domains.seat import Seat
@@ -24,13 +25,12 @@ from floptle_arcade.maps.entries import Action
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of
 from floptle_arcade.maps.labels import KeyLabel
 from floptle_arcade.maps.speech import Speech
-from floptle_arcade.routing.contexts import Context, ContextStack, Ownership, ownership
+from floptle_arcade.routing.contexts import Context, ContextStack
 from floptle_arcade.routing.edges import FRAME, TICK
 from floptle_arcade.routing.hands import Hands
 from floptle_arcade.routing.holders import Holders
 from floptle_arcade.routing.hub import Hub
 from floptle_arcade.routing.joining import Joining
-from floptle_arcade.routing.lines import own_slots
 from floptle_arcade.routing.pads import PadEvent
 from floptle_arcade.routing.ports import Ports
 from floptle_arcade.routing.raw import RawInput
@@ -172,21 +172,15 @@ class Engine:
             scope.now = scope.states[TICK]
 
     def switch(self, forced: Collection[str] = (), only: Seat | None = None) -> None:
-        """Compile again, after any change of the map, the stack or the slots. `forced` names need a fresh press."""
+        """Route anew, after any change of the map, the stack or the slots. `forced` names need a fresh press."""
         self.catch_up()
-        hub, entries = self.hub, self.names.entries
+        seating, stack = Seating.of(self.hub), list(self.contexts)
         for seat in (only,) if only else self.seats:
-            names = {name: None for name in entries if name not in seat.disabled}
-            always = self.names.always - seat.disabled
-            silent = hub.capturing or seat.player > hub.players
-            owners = Ownership(silent=True) if silent else ownership(self.contexts, seat.player, names, always)
-            in_a_menu = owners.blocker is not None and not hub.keys_may_join  # where nobody's keys should be dead
-            bound = [(entry, hub.key_sets.served(entry, seat.player, in_a_menu)) for entry in entries.values()]
-            seat.switch(bound, own_slots(seat.player, hub.players, hub.pads.count), owners, forced)
+            seat.switch(self._planners[seat.player].plan(seating, stack, seat.disabled), forced)
         self.scopes = [scope for seat in self.seats for scope in seat.all_scopes()]
         self.scopes += self.bots.scopes
         self.switches += 1
-        hub.wake()
+        self.hub.wake()
         for listener in self.after_switch:
             listener()
 
@@ -231,6 +225,8 @@ class Engine:
         self.hub.routers = [seat.router for seat in self.seats]
         for seat in self.seats:
             seat.motion_axis, seat.turned = self.map.motion_axis or "Move", True
+            seat.router.shelf.clear(seat.router.tables)
+        self._planners = {seat.player: Planner(self.hub, self.names, seat.player) for seat in self.seats}
         self.switch({name for name, entry in self.names.entries.items() if old_kinds.get(name) is not type(entry)})
 
     def _contexts_changed(self) -> None:

@@ -38,9 +38,9 @@ class Scope:
         for bank, lost, missed in zip(banks, self._lost, self._missed, strict=True):
             first_edges = dict(reversed(bank.edges))  # a hold that the player has already ended is not cut
             lost |= {name for name in self.sight - sight if first_edges.get(name) != RELEASE}
-            for name in (*switched, *gained):
+            for name in (*switched, *gained) if missed else ():
                 del missed[name]
-            for name, count in bank.presses().items():
+            for name, count in bank.presses().items() if bank.edges else ():
                 if name in gained:
                     missed[name] = count
         self.sight = sight

@@ -13,12 +13,13 @@ from floptle_arcade.domains.sample import NOTHING, Sample, Sampler
 from floptle_arcade.domains.scope import Apart, Scope, Within
 from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.domains.state import State
+from floptle_arcade.routing import reuse
 from floptle_arcade.routing.contexts import Ownership
 from floptle_arcade.routing.edges import FRAME, TICK
 from floptle_arcade.routing.hub import Hub
+from floptle_arcade.routing.plans import Plan
 from floptle_arcade.routing.router import Router
 from floptle_arcade.routing.styles import Toggle
-from floptle_arcade.routing.tables import Bound
 
 STILL = Vec2(0.0, 0.0)
 NOBODY = 0  # the player of a bot's seat
@@ -62,20 +63,20 @@ class Seat:
     def all_scopes(self) -> list[Scope]:
         return [self.unscoped, *self.scopes.values()]
 
-    def switch(self, bound: Bound, slots: Sequence[int], new: Ownership, forced: Collection[str]) -> None:
-        old, self.ownership = self.ownership, new
-        switched = {name for name, owner in old.live.items() if new.live.get(name) != owner or name in forced}
+    def switch(self, plan: Plan, forced: Collection[str]) -> None:
+        old, new, scopes = self.ownership, plan.ownership, self._scopes_under(plan.ownership)
+        same = plan is self.router.tables.plan and scopes == self.scopes
+        if same and not forced and not self._hub.swallowed and reuse.is_settled(self.router.tables):
+            return
+        self.ownership, self.scopes = new, scopes
+        switched = old.lost_to(new) | (old.live.keys() & forced)
         self.router.end(switched)
         self._hidden = self._hidden | dict.fromkeys(switched, self._domains[TICK].passes)
-        self.scopes = {name: scope for name, scope in self.scopes.items() if not scope.is_idle()}
-        self.scopes |= {name: self.scope(name) for name in new.sights}
-        if new.always:
-            self.scopes |= self._known_scopes
         gains = [
             (scope, scope.look(new.sights.get(name, new.always), switched, self.router.banks))
             for name, scope in self.scopes.items()
         ]
-        self.router.recompile(bound, slots, new.live, switched, self._hub.swallowed)
+        self.router.switch(plan, switched, self._hub.swallowed)
         for name, axis in self.router.tables.axes.items():
             watching = [
                 scope for scope, gained in gains if name in gained or (name in switched and name in scope.sight)
@@ -85,6 +86,14 @@ class Seat:
                 states.append(self.unscoped.states[FRAME])  # its tick state may depend only on what crosses the wire
             for state in states:
                 state.already_pushed = {**state.already_pushed, name: axis.steady()}
+
+    def _scopes_under(self, ownership: Ownership) -> dict[str, Scope]:
+        scopes = {name: scope for name, scope in self.scopes.items() if not scope.is_idle()}
+        for name in ownership.sights:
+            scopes[name] = self.scopes.get(name) or self.scope(name)
+        if ownership.always:
+            scopes |= self._known_scopes
+        return scopes
 
     def half_shown(self) -> set[str]:
         """The actions with a press that one domain has shown and the other has not."""

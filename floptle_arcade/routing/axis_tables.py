@@ -118,11 +118,10 @@ class _AxisBuilder:
                 self._tables.reach(threshold.line).axes[self._axis] = None
 
     def _keys(self, binding: AnyBinding, feed: KeysFeed, sources: Sequence[Source | None]) -> None:
-        tables = self._tables
-        for key, source in zip(self._adopt(binding, feed).keys, sources, strict=False):
+        keys = self._adopt(binding, feed).keys
+        for index, source in enumerate(sources):
             if source is not None:
-                for route in tables.add_routes(self._axis.name, self._owner, Binding(source), key, resumes=True):
-                    route.silencers = tables.chords_over(route.threshold.side, self._owner)
+                self._tables.join_key(self._axis.name, (len(self._axis.feeds), index), self._owner, source, keys[index])
 
     def _read(
         self,

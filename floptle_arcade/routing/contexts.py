@@ -101,6 +101,12 @@ class Ownership:
         """Is a reader within this context cut off? One with no context counts as below them all."""
         return self.silent or (self.blocker is not None if context is None else context not in self.sights)
 
+    def lost_to(self, new: Ownership) -> set[str]:
+        """The live names that would die or change owner."""
+        before, after = self.live, new.live
+        changed = {name for name in before.keys() & after.keys() if before[name] is not after[name]}
+        return before.keys() - after.keys() | {name for name in changed if before[name] != after[name]}
+
 
 def ownership(stack: Iterable[Context], player: int, names: Collection[str], always: frozenset[str]) -> Ownership:
     """Who owns each of the enabled `names`, given the stack from its top down."""

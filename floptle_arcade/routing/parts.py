@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 import attrs
 
+from floptle_arcade.maps.sources import Source
 from floptle_arcade.routing.contexts import Owner
 from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, Bank
 from floptle_arcade.routing.lines import Line, Side
@@ -31,6 +32,10 @@ class Threshold:
     @property
     def side(self) -> Side:
         return Side(self.line, self.sign)
+
+    def start_at(self, value: float) -> None:
+        """Nobody has followed the line until now."""
+        self.down, self.serial, self.travel = value * self.sign >= self.on, 0, 0.0
 
 
 # Modifiers or a gate: open while each group has a threshold down.
@@ -113,9 +118,15 @@ class Route:
     target: Target
     is_action: bool
     resumes: bool
+    chord: tuple[Source, ...] = ()  # its modifiers, as the binding has them
     modifiers: Gate = ()
     silencers: tuple[Route, ...] = ()  # the chords that take the control from this route
     state: RouteState = IDLE
+
+    @property
+    def identity(self) -> object:
+        """What it has in common with the same route in other tables."""
+        return self.target, self.threshold, self.chord
 
     def is_armed(self) -> bool:
         return self.state is not STALE and is_open(self.modifiers)
@@ -135,6 +146,12 @@ class Control:
     claimant: Owner | None = None  # the highest owner that binds it without a chord
     heard: set[str] = attrs.Factory(set)
     served: Owner | None = None  # whose action this press has pressed
+
+    def is_at_rest(self) -> bool:
+        for threshold in self.thresholds:
+            if threshold.down or threshold.travel:
+                return False
+        return not (self.served or self.heard)
 
 
 @attrs.define(eq=False)

@@ -6,7 +6,7 @@ down while any of its routes is ACTIVE, and going down or up is what banks an ed
 has one of `styles` for its target, and that holds the action.
 
 When a line changes, its thresholds move. Each route on the controls that it touches then finds its *situation*, and
-`_NEXT` gives its new state. A switch compiles new routes, `_carried_over` gives each its first state, and the same
+`_NEXT` gives its new state. A switch changes to other routes, `_carried_over` gives each its first state, and the same
 table takes it from there. Travel and `trigger` hold nothing, so they tap targets and leave routes as they are.
 
     IDLE       its control is up, or its modifiers are
@@ -15,11 +15,14 @@ table takes it from there. Travel and `trigger` hold nothing, so they tap target
     STALE      its control went down for somebody else, so it waits for a fresh press
 
 A control remembers two things until it is let go: which names have `heard` this press, and which owner it `served`.
+
+`reuse` keeps the latest tables, which serve again when their *plan* comes back. New or kept, they get all their state
+from the tables that they replace. A switch leaves out a player whose plan stays and whose tables are settled.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum, auto
 
 from floptle_arcade.maps.sources import WHEELS, MouseAxis
@@ -40,8 +43,11 @@ from floptle_arcade.routing.parts import (
     is_open,
     opened_at,
 )
+from floptle_arcade.routing.plans import Plan
+from floptle_arcade.routing.reuse import Shelf
+from floptle_arcade.routing.stock import Stock
 from floptle_arcade.routing.styles import Styled
-from floptle_arcade.routing.tables import Bound, Tables
+from floptle_arcade.routing.tables import Tables
 
 
 class _Situation(Enum):
@@ -75,7 +81,9 @@ class Router:
     def __init__(self, values: Mapping[Line, float], player: int, clock: Clock) -> None:
         self.player = player
         self.banks = (Bank(), Bank())
-        self.tables = Tables(values, self.banks, clock)
+        stock = Stock(values, self.banks, clock)
+        self.shelf = Shelf(stock)
+        self.tables = Tables(stock, Plan())
         self._values = values
         self.serial = 0  # counts presses, to order them
 
@@ -154,44 +162,51 @@ class Router:
         for bank in self.banks:
             bank.drop(names)
 
-    def recompile(
-        self,
-        bound: Bound,
-        slots: Sequence[int],
-        live: Mapping[str, Owner],
-        switched: Collection[str],
-        swallowed: Collection[Line],
-    ) -> None:
-        """Second half of a switch: compile new tables, and decide what each held control now does."""
-        old, new = self.tables, Tables(self._values, self.banks, self.tables.clock, self.tables)
-        answers = [side_of(line, self._values[line]) for line in swallowed]
-        new.compile(bound, slots, live, switched, answers)
-        self.tables = new
+    def switch(self, plan: Plan, switched: Collection[str], swallowed: Collection[Line]) -> None:
+        """Second half of a switch: change to the plan's tables, and decide what each held control now does."""
+        old = self.tables
+        old_styled, old_axes = old.styled, old.axes  # the old tables may be the new ones too
+        answers = tuple(side_of(line, self._values[line]) for line in swallowed)
+        new = self.tables = self.shelf.successor(old, plan, answers)
+        new.take_over(old, switched)
         for side in answers:  # the rest of a pull that answered a rebind prompt is the prompt's too
             if control := new.controls.get(physical(side)):
                 control.served = control.served or _PROMPT
         for bank in self.banks:
-            bank.axes = dict.fromkeys([*bank.axes, *old.axes]) | new.axes
+            bank.axes = dict.fromkeys([*bank.axes, *old_axes]) | new.axes
         targets: list[Target] = [*new.styled.values(), *old.actions.values()]
         for axis in new.axes.values():
             targets += [key for feed in axis.feeds.values() if isinstance(feed, KeysFeed) for key in feed.keys]
         for target in targets:
             target.count = 0
-        for style, styled in old.styled.items():
+        for style, styled in old_styled.items():
             if new.styled.get(style) is styled:
                 styled.action.count += styled.holds
             else:
                 styled.forget()
-        for key, route in new.routes.items():
-            before = None if route.name in switched else old.routes.get(key)
-            if before is None:
-                route.threshold.travel = 0.0
-            route.state = _carried_over(route, before, new.controls[physical(route.threshold.side)])
-            route.target.count += route.state is ACTIVE
-        _settle(new.controls.values(), interrupted=True, switching=True)
+        _settle(_carry_routes(old, new, switched), interrupted=True, switching=True)
         for target in targets:
             if target.down and not target.count:
                 target.go_up(True)
+
+
+def _carry_routes(old: Tables, new: Tables, switched: Collection[str]) -> list[Control]:
+    """Give each route its first state. Returns the controls that have yet to be settled."""
+    stirred = []
+    for side, control in new.controls.items():
+        if control.is_at_rest():
+            for route in control.routes:
+                route.state = IDLE
+            continue
+        stirred.append(control)
+        earlier = {route.identity: route for route in old.controls[side].routes} if side in old.controls else {}
+        for route in control.routes:
+            before = None if route.name in switched else earlier.get(route.identity)
+            if before is None:
+                route.threshold.travel = 0.0
+            route.state = _carried_over(route, before, control)
+            route.target.count += route.state is ACTIVE
+    return stirred
 
 
 def _carried_over(route: Route, before: Route | None, control: Control) -> RouteState:
