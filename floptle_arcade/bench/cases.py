@@ -27,6 +27,8 @@ def _window() -> Any:
 
 
 def cases() -> Iterator[Case]:
+    from floptle_arcade.bench.switch_cases import switch_cases  # it needs Case from here
+
     small, large, window = Plan.of(1), Plan.of(10), _window()
     for name, goal, plan, keys in (
         ("idle frame", 0.6, small, False),
@@ -43,6 +45,7 @@ def cases() -> Iterator[Case]:
     yield from tree_cases(_window)
     yield _rollback(small)
     yield _bots()
+    yield from switch_cases()
     texts = [plan.input_map().dumps() for plan in (large, small)]
     yield Case(
         "loading a map ten times the size",
