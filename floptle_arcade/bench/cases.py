@@ -12,6 +12,7 @@ import arcade
 from floptle_arcade import InputMap, InputNode, InputSystem, Key, attach
 from floptle_arcade.bench import sides
 from floptle_arcade.bench.sides import DT, Case, Frame, Plan
+from floptle_arcade.bench.switch_cases import switch_cases
 from floptle_arcade.bench.tree_cases import tree_cases
 from floptle_arcade.devices.attach import hook_of
 from floptle_arcade.devices.display import dispatch_at_once, run_updates
@@ -27,8 +28,6 @@ def _window() -> Any:
 
 
 def cases() -> Iterator[Case]:
-    from floptle_arcade.bench.switch_cases import switch_cases  # it needs Case from here
-
     small, large, window = Plan.of(1), Plan.of(10), _window()
     for name, goal, plan, keys in (
         ("idle frame", 0.6, small, False),

@@ -9,8 +9,7 @@ import attrs
 
 from floptle_arcade import Context, InputSystem
 from floptle_arcade.bench import sides
-from floptle_arcade.bench.cases import Case
-from floptle_arcade.bench.sides import Frame, Plan
+from floptle_arcade.bench.sides import Case, Frame, Plan
 
 _MENU = Context("menu", enabled=["Action2", "Action3", "Axis1"], player=1)
 
