@@ -28,6 +28,7 @@ class Comments:
         self.understood = True
         self._above: dict[Anchor, list[str]] = defaultdict(list)
         self._beside: dict[Anchor, list[str]] = defaultdict(list)
+        self._inside: dict[Anchor, list[Anchor]] = defaultdict(list)  # the commented lines within each line
         if not old_text.strip():
             return
         parser = Parser(old_text)
@@ -48,6 +49,9 @@ class Comments:
                     (self._beside if free else self._above)[anchor].append(text)
             else:
                 self._above[marks[index][2] if index < len(marks) else (END, END)].append(text)
+        for anchor in dict.fromkeys([*self._above, *self._beside]):
+            for length in range(len(anchor) + 1 if anchor != (END, END) else 0):
+                self._inside[anchor[:length]].append(anchor)
 
     def take(self, anchor: Anchor) -> tuple[list[str], list[str]]:
         """The comments that go above this line, and beside it. A closing line adopts those left over inside it."""
@@ -64,9 +68,8 @@ class Comments:
         return [
             comment
             for placed in (self._above, self._beside)
-            for anchor in list(placed)
-            if anchor[: len(parent)] == parent and anchor != (END, END)
-            for comment in placed.pop(anchor)
+            for anchor in self._inside.get(parent, ())
+            for comment in placed.pop(anchor, ())
         ]
 
 
