@@ -1,3 +1,6 @@
+import math
+from pathlib import Path
+
 import pytest
 
 from floptle_arcade import (
@@ -23,6 +26,7 @@ from floptle_arcade.editor.document import ChangedOnDisk, Document
 from floptle_arcade.editor.forms import Form, chip_label
 from floptle_arcade.maps.sources import Pad
 from floptle_arcade.testing import Playtest
+from floptle_arcade.tools.survey import Survey
 
 
 @pytest.fixture
@@ -58,7 +62,7 @@ def test_a_binding_goes_round_the_players_and_a_player_in_use_cannot_be_removed(
 def test_what_no_script_uses_can_be_deleted_and_a_missing_name_has_one_kind(document):
     (document.folder / "game.py").write_text("""from floptle_arcade import Prompt
 Prompt("Aim"), self.input.axis2("Aim"), self.input.pressed("Jump")""")
-    document.rescan()
+    document.survey.start()
     document.delete_unreferenced()
     assert document.map == InputMap(InputMap.starter().actions[:1])
     assert {(each.name, each.kind) for each in document.findings()} == {("Aim", Axis2)}
@@ -164,3 +168,35 @@ def test_a_form_edits_labels_styles_snapping_gates_and_accel():
 ])  # fmt: skip
 def test_a_binding_that_gets_another_control_keeps_the_rest(entry, captured, result):
     assert recaptured(entry, 0, captured).bindings == (result,)
+
+
+def test_a_second_scan_reads_only_what_changed_and_what_takes_a_name_from_it(document, monkeypatch):
+    def used():
+        document.survey.start()
+        document.survey.work(math.inf)
+        return {use.name for use in document.survey.scan.uses}
+
+    (document.folder / "game.py").write_text("from names import GO\nself.input.pressed(GO)")
+    (document.folder / "other.py").write_text("self.input.pressed('Fire')")
+    assert used() == {"Fire"}
+    (document.folder / "names.py").write_text("GO = 'Jump'")
+    assert used() == {"Fire", "Jump"}
+    read, read_bytes = set(), Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read.add(path.name) or read_bytes(path))
+    assert used() == {"Fire", "Jump"} and not read
+    (document.folder / "names.py").write_text("GO = 'Sprint'")
+    assert used() == {"Fire", "Sprint"} and read == {"game.py", "names.py"}
+    (document.folder / "other.py").unlink()
+    assert used() == {"Sprint"}
+
+
+def test_a_scan_pauses_and_calls_nothing_unreferenced_until_it_has_read_everything(document):
+    (document.folder / "game.py").write_text("self.input.pressed('Jump')")
+    document.survey = Survey(document.folder, document.path)
+    document.survey.start()
+    pauses = 0
+    while not document.survey.work(0):
+        pauses += 1
+        assert "unreferenced" not in {each.code for each in document.findings()}
+    unused = {each.name for each in document.findings() if each.code == "unreferenced"}
+    assert pauses > 1 and "Move" in unused and "Jump" not in unused

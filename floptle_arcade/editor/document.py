@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
 
 from floptle_arcade.editor.binder import check_fit
@@ -9,8 +10,12 @@ from floptle_arcade.errors import MapError
 from floptle_arcade.maps.bindings import AnyBinding, changed
 from floptle_arcade.maps.entries import SECTIONS, Axis2, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
-from floptle_arcade.tools import findings, project, scanner
+from floptle_arcade.tools import findings, project
 from floptle_arcade.tools.findings import Finding
+from floptle_arcade.tools.scanner import Scan
+from floptle_arcade.tools.survey import Survey
+
+_HEAD_START = 0.25  # seconds, so that a small project opens with its findings in place
 
 
 class ChangedOnDisk(Exception):
@@ -25,7 +30,9 @@ class Document:
         self.path = project.map_path(folder)
         self.map = InputMap()
         self.error: MapError | None = None  # why the file cannot be read; it is then never written
+        self.survey = Survey(folder, self.path)
         self.reload()
+        self.survey.work(_HEAD_START)
 
     @property
     def dirty(self) -> bool:
@@ -48,13 +55,12 @@ class Document:
         self._saved = self.map
         self._undo: list[InputMap] = []
         self._redo: list[InputMap] = []
-        self.rescan()
-
-    def rescan(self) -> None:
-        self.scan = scanner.scan(project.sources_by_map(self.folder).get(self.path, ()))
+        self.survey.start()
 
     def findings(self) -> list[Finding]:
-        return [] if self.error else findings.find(self.map, self.scan)
+        """Until all the scripts have been read, nothing is called unreferenced."""
+        found = [] if self.error else findings.find(self.map, self.survey.scan or Scan())
+        return [each for each in found if self.survey.scan or each.code != "unreferenced"]
 
     def lines_around_error(self) -> list[tuple[int, str]]:
         line = (self.error and self.error.line) or 1
@@ -126,6 +132,7 @@ class Document:
         self._change(self.map.with_defaults(InputMap.starter(self.map.players)))
 
     def delete_unreferenced(self) -> None:
+        self.survey.work(math.inf)  # a script that is still to be read may use one
         unused = {(each.kind, each.name) for each in self.findings() if each.code == "unreferenced"}
         unused.discard((Axis2, self.map.motion_axis))
         kept = {

@@ -49,6 +49,7 @@ class Listing(Panel):
         self.first = 0
         self._document, self._commands = document, commands
         self._cache: tuple[object, object, list[Line]] = (None, None, [])
+        self._entry_lines: dict[object, tuple[Entry | Motion, str, list[Line]]] = {}  # by kind and name
         self._in_view: list[Line] = []
         self._column = self.add(Column(AREA.width - 31, PITCH), anchor_x="left", align_x=14, anchor_y="top", align_y=-2)
         self._bar = self.add(ScrollBar(self._scroll_to_share), anchor_x="right")
@@ -77,8 +78,8 @@ class Listing(Panel):
 
     def _lines(self) -> list[Line]:
         document = self._document
-        if self._cache[0] is not document.map or self._cache[1] is not document.scan:
-            self._cache = (document.map, document.scan, list(self._all_lines()))
+        if self._cache[0] is not document.map or self._cache[1] is not document.survey.scan:
+            self._cache = (document.map, document.survey.scan, list(self._all_lines()))
         return self._cache[2]
 
     def _all_lines(self) -> Iterator[Line]:
@@ -101,7 +102,7 @@ class Listing(Panel):
             entries = getattr(self._document.map, section)
             yield _heading(_TITLES[section] + ("" if entries else ": none yet"))
             for entry in entries:
-                yield from self._entry(entry, ", ".join(tags.get((kind, entry.name), ())))
+                yield from self._kept_entry(entry, ", ".join(tags.get((kind, entry.name), ())))
         yield from self._findings(
             "Raw polls, to turn into actions", [each for each in findings if each.code == "raw-poll"]
         )
@@ -126,6 +127,13 @@ class Listing(Panel):
     def _add(self, entry: Entry | Motion) -> None:
         if self._commands.edit(partial(self._document.add, entry)):
             self.reveal(entry)
+
+    def _kept_entry(self, entry: Entry | Motion, tags: str) -> list[Line]:
+        """An edit leaves most entries as they were."""
+        kept = self._entry_lines.get(key := (type(entry), entry.name))
+        if not kept or kept[0] is not entry or kept[1] != tags:
+            kept = self._entry_lines[key] = (entry, tags, list(self._entry(entry, tags)))
+        return kept[2]
 
     def _entry(self, entry: Entry | Motion, tags: str) -> Iterator[Line]:
         parts: list[Part] = [*self._chips(entry)]

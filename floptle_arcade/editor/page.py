@@ -47,7 +47,8 @@ class Page(gui.UIAnchorLayout):
             self._error_page.show(document.error, document.lines_around_error())
             return
         self._adding.show(*self._adding_parts())
-        self._tidying.show(*commands({"Delete unreferenced": self._edit(document.delete_unreferenced)}))
+        tidy = {"Delete unreferenced": self._edit(document.delete_unreferenced)}
+        self._tidying.show(*commands(tidy if document.survey.scan else {"Reading the scripts\u2026": None}))
         self.listing.show()
 
     def _edit(self, change: Action) -> Action:

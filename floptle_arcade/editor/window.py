@@ -25,6 +25,7 @@ from floptle_arcade.errors import MapError
 from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.maps.entries import KINDS, Entry, Motion
 
+_SCAN_SECONDS = 0.008  # of each frame
 _HELP = "Click a binding to remove it. Right-click it to give it to one player. Ctrl+S saves, and Ctrl+Z undoes."
 
 
@@ -108,14 +109,15 @@ class Editor(arcade.Window):
         self._unless_unsaved(super().on_close, offer_save=True)
 
     def on_activate(self) -> None:
-        self.document.rescan()  # the scripts may have changed meanwhile
-        self.refresh()
+        self.document.survey.start()  # the scripts may have changed meanwhile
 
     def on_update(self, delta_time: float) -> None:
         if isinstance(self.dialog, Picker) and self.dialog.binder.poll():
             self.dialog.hand_over()
         if not self.system.rebinding and self.system.map is not self.document.map:
             self.system.map = self.document.map
+        if self.document.survey.work(_SCAN_SECONDS):
+            self.refresh()
         self.tester.update(delta_time)
         self._catch_up()
 

@@ -3,25 +3,35 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _MAX_DEPTH = 10
 
+UNREADABLE = (SyntaxError, ValueError, OSError, RecursionError, MemoryError)
+
+
+def module_name(path: Path) -> str:
+    return path.parent.name if path.stem == "__init__" else path.stem
+
 
 class Module:
-    def __init__(self, path: Path, tree: ast.Module) -> None:
+    def __init__(self, path: Path) -> None:
+        """It raises one of UNREADABLE if the file is not Python."""
         self.path = path
-        self.tree = tree
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            self.tree = tree = ast.parse(path.read_bytes())
         self.parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
         self.imports: dict[str, str] = {}  # a local name, and the dotted name that it stands for
         self.star_imports: list[str] = []
         # For each scope, what is assigned to each name or `self.attribute`. None is a value that cannot be known.
         self._values: dict[ast.AST, dict[str, list[ast.AST | None]]] = {}
         self._classes = [node for node in self.parents if isinstance(node, ast.ClassDef)]
-        for node in ast.walk(tree):
+        for node in self.parents:
             self._learn(node)
 
     def assigned(self, node: ast.expr) -> list[ast.AST | None]:
@@ -138,10 +148,14 @@ def _items_at(container: ast.AST, index: ast.expr) -> list[ast.expr]:
 
 
 class Constants:
-    def __init__(self, modules: Mapping[Path, Module]) -> None:
-        self._by_name: dict[str, list[Module]] = {}
-        for path, module in modules.items():
-            self._by_name.setdefault(path.parent.name if path.stem == "__init__" else path.stem, []).append(module)
+    """It parses a file only when a constant is looked for there: a whole project's trees would fill the memory."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self.consulted: set[str] = set()  # the names of the modules that were looked for
+        self._modules: dict[Path, Module | None] = {}
+        self._by_name: dict[str, list[Path]] = {}
+        for path in paths:
+            self._by_name.setdefault(module_name(path), []).append(path)
 
     def strings(self, module: Module, node: ast.AST) -> list[str]:
         found = (each.value for _, each in self._resolve(module, node, 0) if isinstance(each, ast.Constant))
@@ -201,5 +215,15 @@ class Constants:
     def _imported(self, importer: Module, dotted: str) -> Iterator[tuple[Module, ast.AST | None]]:
         *path, name = dotted.split(".")
         candidates = self._by_name.get(path[-1], []) if path else []
-        for home in sorted(candidates, key=lambda each: each.path.parent != importer.path.parent)[:1]:
+        self.consulted.update(path[-1:])
+        nearest_first = sorted(candidates, key=lambda each: each.parent != importer.path.parent)
+        if home := next(filter(None, map(self._module, nearest_first)), None):
             yield from ((home, value) for value in home.member(home.tree, name))
+
+    def _module(self, path: Path) -> Module | None:
+        if path not in self._modules:
+            try:
+                self._modules[path] = Module(path)
+            except UNREADABLE:
+                self._modules[path] = None
+        return self._modules[path]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 
 import attrs
@@ -12,6 +13,7 @@ from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.starter import ANYONES_ESCAPE
 from floptle_arcade.tools import surprises
 from floptle_arcade.tools.scanner import Scan, Spot
+from floptle_arcade.tools.vocabulary import Kinds
 
 ERRORS = ("bad-map", "missing", "wrong-kind")
 
@@ -48,19 +50,20 @@ def _in_code(input_map: InputMap, scan: Scan) -> Iterator[Finding]:
     if scan.adds_starter_defaults:
         input_map = input_map.with_defaults(InputMap.starter())
     entries, motions = by_name(input_map), {motion.name for motion in input_map.motions}
-    reported = set()
+    reported, problem_of = set(), functools.cache(functools.partial(name_problem, input_map))
+    kinds_of: dict[str, dict[Kinds, None]] = {}
+    for use in scan.uses:
+        kinds_of.setdefault(use.name, {})[use.kinds] = None
     for use in scan.uses:
         if type(entries.get(use.name)) in use.kinds or (Motion in use.kinds and use.name in motions):
             continue
         if use.spot.text and (use.name, use.spot.file, use.spot.text) in reported:
             continue  # a stock node's needs are said once a file
         reported.add((use.name, use.spot.file, use.spot.text))
-        problem = name_problem(input_map, use.name, *use.kinds)
+        problem = problem_of(use.name, *use.kinds)
         code = "wrong-kind" if use.name in entries or use.name in motions else "missing"
         message = f"{use.spot.text} needs a name: {problem}" if use.spot.text else str(problem)
-        kinds = min(
-            (each.kinds for each in scan.uses if each.name == use.name and set(each.kinds) <= set(use.kinds)), key=len
-        )
+        kinds = min((each for each in kinds_of[use.name] if set(each) <= set(use.kinds)), key=len)
         yield Finding(code, message, use.name, kinds[0], use.spot)
 
 

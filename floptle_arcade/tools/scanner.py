@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import attrs
 
 from floptle_arcade.maps.entries import Action
 from floptle_arcade.tools import vocabulary
-from floptle_arcade.tools.constants import Constants, Module
+from floptle_arcade.tools.constants import UNREADABLE, Constants, Module
 from floptle_arcade.tools.vocabulary import ACTION, ANY, Kinds
 
 _LIBRARY = "floptle_arcade"
@@ -36,6 +35,7 @@ class Use:
 @attrs.define
 class Scan:
     uses: list[Use] = attrs.Factory(list)
+    driven: list[Use] = attrs.Factory(list)  # orders to what `drive()` gave: uses, unless the project has its own
     welcome: set[str] = attrs.Factory(set)  # used if the map has them, and not missed otherwise
     contexts: list[list[str]] = attrs.Factory(list)  # the names that each one lists
     polls: list[Spot] = attrs.Factory(list)
@@ -47,23 +47,41 @@ class Scan:
 
 
 def scan(paths: Iterable[Path]) -> Scan:
-    result, modules = Scan(), {}
+    paths = list(paths)
+    result, constants = Scan(), Constants(paths)
     for path in paths:
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                modules[path] = Module(path, ast.parse(path.read_bytes()))
-        except (SyntaxError, ValueError, OSError, RecursionError, MemoryError) as error:
-            reason = getattr(error, "msg", None) or getattr(error, "strerror", None) or str(error)
-            result.unreadable.append(Spot(path, getattr(error, "lineno", None) or 1, reason))
-    constants = Constants(modules)
-    everything = (node for module in modules.values() for node in module.parents)
-    result.has_own_drive = any(isinstance(node, ast.FunctionDef) and node.name == "drive" for node in everything)
-    for module in modules.values():
-        try:
-            _Finder(module, constants, result).find()
-        except RecursionError:
-            result.unreadable.append(Spot(module.path, 1, "it is nested too deeply"))
+        for _ in scan_file(path, constants, result):
+            pass
+    return joined([result])
+
+
+def scan_file(path: Path, constants: Constants, result: Scan) -> Iterator[None]:
+    """Adds what one file uses to `result`. It yields wherever the work may pause."""
+    try:
+        module = Module(path)
+    except UNREADABLE as error:
+        reason = getattr(error, "msg", None) or getattr(error, "strerror", None) or str(error)
+        result.unreadable.append(Spot(path, getattr(error, "lineno", None) or 1, reason))
+        return
+    result.has_own_drive |= any(isinstance(node, ast.FunctionDef) and node.name == "drive" for node in module.parents)
+    try:
+        yield from _Finder(module, constants, result).find()
+    except RecursionError:
+        result.unreadable.append(Spot(path, 1, "it is nested too deeply"))
+
+
+def joined(scans: Iterable[Scan]) -> Scan:
+    """One scan, in the order of files and lines."""
+    result = Scan()
+    for each in scans:
+        for name, value in attrs.asdict(each, recurse=False).items():
+            whole = getattr(result, name)
+            if isinstance(value, list):
+                whole += value
+            else:  # a set or a flag
+                whole |= value
+            setattr(result, name, whole)
+    result.uses += [] if result.has_own_drive else result.driven
     result.uses = sorted(dict.fromkeys(result.uses), key=lambda use: (use.spot.file, use.spot.line))
     result.polls.sort(key=lambda spot: (spot.file, spot.line))
     return result
@@ -74,8 +92,9 @@ class _Finder:
         self._module, self._constants, self._result = module, constants, result
         self._asking: set[ast.expr] = set()
 
-    def find(self) -> None:
-        for node in ast.walk(self._module.tree):
+    def find(self) -> Iterator[None]:
+        for node in self._module.parents:
+            yield
             match node:
                 case ast.Call():
                     self._call(node)
@@ -135,14 +154,15 @@ class _Finder:
         return [self._ours(each) for each in (call.func, *(base for heir in heirs for base in heir.bases))]
 
     def _use(self, node: ast.expr | None, kinds: Kinds, many: bool = False) -> None:
+        self._result.uses += self._uses(node, kinds, many)
+
+    def _uses(self, node: ast.expr | None, kinds: Kinds, many: bool = False) -> list[Use]:
         if node is None:
-            return
+            return []
         if many and isinstance(node, ast.List | ast.Tuple | ast.Set):
-            for item in node.elts:  # each on its own line
-                self._use(item, kinds)
-            return
-        for name in (self._constants.strings_in if many else self._constants.strings)(self._module, node):
-            self._result.uses.append(Use(name, kinds, Spot(self._module.path, node.lineno)))
+            return [use for item in node.elts for use in self._uses(item, kinds)]  # each on its own line
+        names = (self._constants.strings_in if many else self._constants.strings)(self._module, node)
+        return [Use(name, kinds, Spot(self._module.path, node.lineno)) for name in names]
 
     def _call(self, call: ast.Call) -> None:
         ours, first = self._ours(call.func), _argument(call, 0, *vocabulary.NAME_KEYWORDS)
@@ -191,6 +211,8 @@ class _Finder:
             self._use(first, vocabulary.SYSTEM_CALLS[name])
         elif name in vocabulary.BOT_ORDERS and self._is_bot(receiver):
             self._use(first, vocabulary.BOT_ORDERS[name])
+        elif name in vocabulary.BOT_ORDERS and self._is_from_drive(receiver):
+            self._result.driven += self._uses(first, vocabulary.BOT_ORDERS[name])
         elif name in ("count", "index") and self._is_presses(receiver):
             self._use(first, ACTION)
         elif sure or self._is_reader(receiver):
@@ -276,14 +298,12 @@ class _Finder:
         return self._is_annotated(node, "InputSystem")
 
     def _is_bot(self, node: ast.expr) -> bool:
-        """What `drive()` returned, unless the project has a `drive` of its own."""
-        for origin in self._origins(node):
-            match origin:
-                case ast.Call(ast.Attribute(attr="drive"), [], []) if not self._result.has_own_drive:
-                    return True
-                case ast.arg(annotation=ast.expr() as hint) if self._ours(hint) == "Bot":
-                    return True
-        return False
+        hints = [each.annotation for each in self._origins(node) if isinstance(each, ast.arg) and each.annotation]
+        return any(self._ours(hint) == "Bot" for hint in hints)
+
+    def _is_from_drive(self, node: ast.expr) -> bool:
+        calls = [each for each in self._origins(node) if isinstance(each, ast.Call)]
+        return any(getattr(call.func, "attr", "") == "drive" and not (call.args or call.keywords) for call in calls)
 
     def _is_presses(self, node: ast.expr) -> bool:
         calls = [each.func for each in self._origins(node) if isinstance(each, ast.Call)]
