@@ -34,6 +34,10 @@ class DialoguePanel:
         self._typed: float = self._length if skipped else 0
         self._page: tuple[object, list[tuple[int, str]], int] = (None, [], 0)  # what it was laid out for; rows; its end
         self._first_choice = 0
+        # Only a label that names controls can change its length, so of the others the longest is enough.
+        labels = [each.label for each in line.choices]
+        plain = [label for label in labels if not isinstance(label, Hinted)]
+        self._widest = [max(plain, key=len, default=""), *(label for label in labels if isinstance(label, Hinted))]
 
     @property
     def shown_text(self) -> str:
@@ -60,7 +64,7 @@ class DialoguePanel:
             return {}
         panel, unit = self._rect(), self._modal.painter.style.font_size
         readable, spell = self._modal.painter.stand_ins.readable, self._audience.spell
-        longest = max(len(readable(spell(each.label))) + 2 * len(names_in(each.label)) for each in choices)
+        longest = max(len(readable(spell(label))) + 2 * len(names_in(label)) for label in self._widest)
         width = min(max(24, 0.62 * longest + 2) * unit, panel.width)
         bottom, pitch = panel.top + 1.4 * unit, 2.7 * unit
         count = min(len(choices), max(1, int((self._modal.screen().top - bottom) // pitch)))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from floptle_arcade.contexts.controls.player_controls import PlayerControls
 from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, MouseMotion, Stick, pad_axis_of
-from floptle_arcade.maps.entries import Entry, blank_keys
+from floptle_arcade.maps.entries import Action, Entry, blank_keys
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.labels import is_on_pad, is_virtual
 from floptle_arcade.maps.sources import MouseAxis, Pad, Pointer
@@ -40,7 +40,7 @@ def rows_of(entry: Entry, controls: PlayerControls) -> Iterator[BindingRow]:
         fields = [_filled(place._replace(part=part), binding) for place, binding in bindings]
         keys, pads = ([field for field in fields if field.on_pad == on_pad] for on_pad in (False, True))
         new_key, new_pad = (empty_field(controls, entry, on_pad, part) for on_pad in (False, True))
-        for row in range(max(1, (len(keys) + 1) // 2, len(pads))):
+        for row in range(_height(len(keys), len(pads))):
             left = [*keys[2 * row : 2 * row + 2], *[new_key if add_keys else None] * 2][:2]
             yield BindingRow(part, row > 0, [*left, pads[row] if row < len(pads) else new_pad])
 
@@ -51,6 +51,18 @@ def rows_of(entry: Entry, controls: PlayerControls) -> Iterator[BindingRow]:
     if blank and (key_sets or not any(isinstance(each, MouseMotion) for _, each in whole)):
         for part in blank.parts:
             yield from rows(part, key_sets, add_keys=True)
+
+
+def count_rows(entry: Entry, controls: PlayerControls) -> int:
+    """A map may have hundreds of actions, so theirs are counted without being laid out."""
+    if not isinstance(entry, Action):
+        return len(list(rows_of(entry, controls)))
+    on_pad = [is_on_pad(binding) for _, binding in controls.bindings(entry.name) if not is_virtual(binding)]
+    return _height(on_pad.count(False), on_pad.count(True))
+
+
+def _height(keys: int, pads: int) -> int:
+    return max(1, (keys + 1) // 2, pads)
 
 
 def empty_field(controls: PlayerControls, entry: Entry, on_pad: bool, part: str | None = None) -> Field | None:

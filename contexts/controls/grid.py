@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import attrs
 from arcade.types import LBWH, XYWH, Rect
 
 from floptle_arcade.contexts.controls.changes import Changes
+from floptle_arcade.contexts.controls.lazy_rows import LazyRows
 from floptle_arcade.contexts.controls.wording import Words
 from floptle_arcade.contexts.fitting import fit_text
 from floptle_arcade.contexts.modal import Command, Modal
@@ -41,17 +43,20 @@ class Cell:
 Row = list[Cell]
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class Page:
     """The head and the foot stay in place while the body scrolls."""
 
     head: Row
-    body: list[Row]
+    body: Sequence[Row]
     foot: Row
 
-    @property
-    def rows(self) -> list[Row]:
-        return [self.head, *self.body, self.foot]
+    @cached_property
+    def rows(self) -> Sequence[Row]:
+        rows = LazyRows[Row]()
+        for part in ([self.head], self.body, [self.foot]):
+            rows.extend(part)
+        return rows
 
 
 class Grid(MenuNode, Widget):

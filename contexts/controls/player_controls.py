@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from floptle_arcade.contexts.stock import DIALOGUE, MENU
 from floptle_arcade.domains.input import Input
 from floptle_arcade.maps.bindings import AnyBinding, Binding, Press, changed
 from floptle_arcade.maps.entries import Entry, served
-from floptle_arcade.maps.input_map import InputMap, by_name
+from floptle_arcade.maps.input_map import by_name
 from floptle_arcade.maps.labels import is_on_pad
 from floptle_arcade.maps.speech import Speech
 from floptle_arcade.rebinding import edits, lockout
@@ -35,6 +35,10 @@ class PlayerControls(NamedTuple):
     def say(self) -> Speech:
         return parts_of(self.system).engine.say
 
+    @property
+    def _entries(self) -> Mapping[str, Entry]:
+        return parts_of(self.system).engine.names.entries
+
     def owner(self, on_pad: bool) -> int | None:
         return self.player if on_pad else self.me.keys
 
@@ -44,12 +48,12 @@ class PlayerControls(NamedTuple):
         return next((each for each in everyone if self._replace(player=each).owner(on_pad) == owner), None)
 
     def bindings(self, name: str) -> list[tuple[Place, AnyBinding]]:
-        both = [each for on_pad in (False, True) for each in self._on_device(self.system.map, name, on_pad)]
+        both = [each for on_pad in (False, True) for each in self._on_device(self._entries.get(name), on_pad)]
         return sorted(both, key=lambda each: each[0].position)
 
     def free_place(self, name: str, on_pad: bool, part: str | None = None) -> Place | None:
         owner = self.owner(on_pad)
-        return None if owner is None else Place(name, len(self.system.bindings(name, owner)), part, owner)
+        return None if owner is None else Place(name, len(served(self._entries[name], owner)), part, owner)
 
     def styles(self, entry: Entry) -> set[Press]:
         """Empty if the player has no say in it."""
@@ -69,8 +73,9 @@ class PlayerControls(NamedTuple):
         if self.me.keys == self.player:
             system.reset_bindings(name, self.player, keep_menus=name is not None)
             return
-        names = [each for each in by_name(system.map) if name in (None, each) and each in by_name(system.defaults)]
-        steps = [step for each in names for on_pad in (False, True) for step in self._steps_to_default(each, on_pad)]
+        given = by_name(system.defaults)
+        wanted = [given[each] for each in self._entries if name in (None, each) and each in given]
+        steps = [step for each in wanted for on_pad in (False, True) for step in self._steps_to_default(each, on_pad)]
         if name is not None:
             after = system.map
             for place, binding in steps:
@@ -89,19 +94,19 @@ class PlayerControls(NamedTuple):
         found = self.bindings(name)
         return [(place, each) for place, each in found if isinstance(each, Binding) and each.press in STYLES]
 
-    def _on_device(self, input_map: InputMap, name: str, on_pad: bool) -> list[tuple[Place, AnyBinding]]:
-        if (owner := self.owner(on_pad)) is None or (entry := by_name(input_map).get(name)) is None:
+    def _on_device(self, entry: Entry | None, on_pad: bool) -> list[tuple[Place, AnyBinding]]:
+        if (owner := self.owner(on_pad)) is None or entry is None:
             return []
-        found = enumerate(served(entry, owner))
+        name, found = entry.name, enumerate(served(entry, owner))
         return [(Place(name, position, None, owner), each) for position, each in found if is_on_pad(each) == on_pad]
 
-    def _steps_to_default(self, name: str, on_pad: bool) -> Iterator[Edit]:
-        now = self._on_device(self.system.map, name, on_pad)
-        wanted = [binding for _, binding in self._on_device(self.system.defaults, name, on_pad)]
+    def _steps_to_default(self, default: Entry, on_pad: bool) -> Iterator[Edit]:
+        now = self._on_device(self._entries[default.name], on_pad)
+        wanted = [binding for _, binding in self._on_device(default, on_pad)]
         for (place, old), new in zip(now, wanted, strict=False):
             if changed(old, player=new.player) != new:
                 yield place, new
         yield from ((place, None) for place, _ in reversed(now[len(wanted) :]))
-        if end := self.free_place(name, on_pad):
+        if end := self.free_place(default.name, on_pad):
             added = enumerate(wanted[len(now) :], end.position)
             yield from ((end._replace(position=position), binding) for position, binding in added)

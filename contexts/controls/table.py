@@ -6,10 +6,11 @@ import itertools
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
-from floptle_arcade.contexts.controls.binding_rows import BindingRow, Field, rows_of
+from floptle_arcade.contexts.controls.binding_rows import BindingRow, Field, count_rows, rows_of
 from floptle_arcade.contexts.controls.changes import Changes
 from floptle_arcade.contexts.controls.entry_options import EntryOptions
 from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Row
+from floptle_arcade.contexts.controls.lazy_rows import LazyRows
 from floptle_arcade.contexts.controls.player_controls import PlayerControls
 from floptle_arcade.contexts.controls.question import Answer, Question
 from floptle_arcade.contexts.controls.rebind_flow import RebindFlow
@@ -96,17 +97,19 @@ class ControlsTable(Grid):
         return self._area().width < 33 * self._unit()
 
     def _build(self) -> Page:
-        system, say, body = self.input_system, self._controls.say, list[Row]()
+        system, controls, say, body = self.input_system, self._controls, self._controls.say, LazyRows[Row]()
         entries = [entry for entry in entries_of(system.map) if entry.name not in self._hidden]
         entries.sort(key=lambda entry: (Axis2, Action, Axis1).index(type(entry)))  # movement first
         columns = _COLUMNS if self._controls.owner(on_pad=False) else _COLUMNS[2:]
         captions = [Cell(partial(say, name), left, _COLUMN_WIDTH, faint=True, centred=True) for left, name in columns]
-        for group in sorted(
-            dict.fromkeys(entry.group for entry in entries_of(system.map)), key=lambda group: group is not None
-        ):
-            if members := [entry for entry in entries if entry.group == group]:
-                body.append([Cell(partial(say, group or to_say("Game")), 0, 0.25, strong=True), *captions])
-                body += [row for entry in members for row in self._rows_of(entry)]
+        groups: dict[str | None, list[Entry]] = {None: [], **{entry.group: [] for entry in entries_of(system.map)}}
+        for entry in entries:
+            groups[entry.group].append(entry)
+        for group, members in groups.items():
+            if members:
+                body.extend([[Cell(partial(say, group or to_say("Game")), 0, 0.25, strong=True), *captions]])
+                for entry in members:
+                    body.add(count_rows(entry, controls), partial(self._rows_of, entry))
         foot = [
             Cell(lambda: say("Reset all"), 0, 0.2, self._options.ask_reset_all),
             Cell(lambda: say("Settings"), 0.4, 0.2, self._open_settings),

@@ -93,11 +93,13 @@ def _overlaps(input_map: InputMap, defaults: InputMap) -> Iterator[tuple[_Use, _
         return
     for entry in entries_of(input_map):
         default = given.get(entry.name, entry)
-        own = {(use.place.player, use.place.part, use.grip) for use in _uses(default, input_map.players)}
+        if default != entry:
+            own = {(use.place.player, use.place.part, use.grip) for use in _uses(default, input_map.players)}
+            uses = _uses(entry, input_map.players)
+            chosen |= {use: None for use in uses if (use.place.player, use.place.part, use.grip) not in own}
+    for entry in entries_of(input_map):
         for use in _uses(entry, input_map.players):
             by_grip[use.grip].append(use)
-            if (use.place.player, use.place.part, use.grip) not in own:
-                chosen[use] = None
     entries = by_name(input_map)
     for taken in chosen:
         name, _, _, player = taken.place

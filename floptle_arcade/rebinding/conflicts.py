@@ -59,19 +59,17 @@ def find(input_map: InputMap, place: Place, chosen: Binding, contexts: Collectio
     wanted = dict(_uses(after, place.player))[place.part]
     found = []
     always = {action.name for action in input_map.actions if action.always}
-    rivals = [
-        entry
-        for entry in entries_of(input_map)
-        if always & {place.name, entry.name} or live_together(place.name, entry.name, contexts)
-    ]
-    for entry, player in itertools.product(rivals, range(1, input_map.players + 1)):  # players share the keyboard
+    everyone = range(1, input_map.players + 1)  # players share the keyboard
+    for entry, player in itertools.product(entries_of(input_map), everyone):
         for position, binding in enumerate(served(entry, player)):
             for part, (sides, held) in _uses(binding, player):
                 own_entry = (entry.name, player) == (place.name, place.player)
                 itself = own_entry and (isinstance(entry, Action) or (position, part) == (place.position, place.part))
                 if not itself and sides & wanted[0] and held == wanted[1] and not take_turns(binding, after):
                     found.append(Conflict(entry.name, position, part, player))
-    return found
+    return [
+        each for each in found if always & {place.name, each.name} or live_together(place.name, each.name, contexts)
+    ]
 
 
 def settled(

@@ -36,6 +36,7 @@ class Painter:
         self.style = style
         self.stand_ins = StandIns()
         self._batch: Any = None
+        self._text_layer: Any = None  # pyglet draws labels together only if they have the very same group
         self._kept: dict[object, Any] = {}
         self._used: dict[object, Any] = {}
         self._seen: Counter[object] = Counter()
@@ -47,7 +48,8 @@ class Painter:
 
     def __enter__(self) -> Painter:
         load_fonts()
-        self._batch = self._batch or pyglet.graphics.Batch()
+        if self._batch is None:
+            self._batch, self._text_layer = pyglet.graphics.Batch(), pyglet.graphics.Group(_TEXT_LAYER)
         self._seen.clear()
         self._shapes = 0
         return self
@@ -86,7 +88,7 @@ class Painter:
         sprite = self._kept.pop(key, None)
         if sprite is None:
             image = pyglet.image.ImageData(*texture.size, "RGBA", texture.image.tobytes("raw", "RGBA", 0, -1))
-            sprite = pyglet.sprite.Sprite(image, batch=self._batch, group=pyglet.graphics.Group(_TEXT_LAYER))
+            sprite = pyglet.sprite.Sprite(image, batch=self._batch, group=self._text_layer)
             sprite.scale = 1 / ratio
         self._place(key, sprite, (round(left), round(y - height / 2), 0), (255, 255, 255))
 
@@ -169,7 +171,7 @@ class Painter:
         key = self._key((text, self.style.font_name, size, bold, align))
         label = self._kept.pop(key, None) or pyglet.text.Label(
             text, font_name=self.style.font_name, font_size=size, weight="bold" if bold else "normal",
-            anchor_x=align, anchor_y="center", batch=self._batch, group=pyglet.graphics.Group(_TEXT_LAYER),
+            anchor_x=align, anchor_y="center", batch=self._batch, group=self._text_layer,
         )  # fmt: skip
         self._place(key, label, (round(x), round(y), 0), color or self.style.text)
 
