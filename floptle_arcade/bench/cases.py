@@ -11,6 +11,7 @@ import arcade
 
 from floptle_arcade import InputMap, InputNode, InputSystem, Key, attach
 from floptle_arcade.bench import sides
+from floptle_arcade.bench.screen_cases import screen_cases
 from floptle_arcade.bench.sides import DT, Case, Frame, Plan
 from floptle_arcade.bench.switch_cases import switch_cases
 from floptle_arcade.bench.tree_cases import tree_cases
@@ -51,6 +52,7 @@ def cases() -> Iterator[Case]:
         12,
         {"ours": lambda: InputMap.parse(texts[0]), "small map": lambda: InputMap.parse(texts[1])},
     )
+    yield from screen_cases()
 
 
 def _mouse(plan: Plan) -> Case:

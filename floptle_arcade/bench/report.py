@@ -15,6 +15,7 @@ import arcade
 
 from floptle_arcade import InputSystem, Key
 from floptle_arcade.bench.cases import cases, recording
+from floptle_arcade.bench.screen_cases import slowest_steps
 from floptle_arcade.bench.sides import DT, Case, Plan
 
 _RUN_SECONDS = 0.004  # short and many, so that some runs escape whatever else the machine does
@@ -73,6 +74,9 @@ def main(quick: bool = False) -> None:
         case = recording(Path(folder))
         ours, other = (time * 1e6 for time in _best_times(case, 3 if quick else 200).values())
         _row(case.name, ours - other, case.goal, f"ours {ours:.1f} us, off {other:.1f} us")
+    for screen, step in slowest_steps(quick):
+        detail = f"{step.name} {step.seconds * 1e3:.1f} ms, two draws {step.two_draws * 1e3:.1f} ms"
+        _row(f"the slowest step in {screen}", step.seconds / step.two_draws, 1, detail)
     rounds = [[_import_seconds(module) for module in ("floptle_arcade", "arcade")] for _ in range(1 if quick else 10)]
     ours, theirs = map(min, zip(*rounds, strict=True))
     _row("import", ours / theirs, 1 / 3, f"ours {ours * 1e3:.0f} ms, arcade {theirs * 1e3:.0f} ms")
