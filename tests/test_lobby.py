@@ -3,7 +3,7 @@
 import pytest
 from words import state
 
-from floptle_arcade import Action, Binding, InputMap, Lobby, Menu
+from floptle_arcade import Action, Axis1, Binding, InputMap, Keys1, Lobby, Menu
 from floptle_arcade.testing import Playtest
 
 STEAM = "03000000de280000ff11000001000000"
@@ -238,3 +238,11 @@ def test_the_prompt_follows_the_pad_that_a_lone_player_has_picked_up():
     open_lobby(game)
     assert not press(game, "Pad:South Pad:South Pad:South Pad2:South").unplug(1).run(frames=2).view.paused
     assert game.unplug(2).run(frames=2).view.paused and not game.plug(2).run(frames=2).view.paused
+
+
+def test_the_cards_tell_two_sets_of_keys_apart_though_the_menu_keys_are_everyones():
+    left, right = Keys1("KeyA", "KeyD", player=1), Keys1("ArrowLeft", "ArrowRight", player=2)
+    game = Playtest(InputMap(axes1=[Axis1("Steer", [left, right])], players=2).with_defaults(InputMap.starter()))
+    cards = open_lobby(game)[0]._Lobby__cards
+    assert cards._ways_in() == [Binding("Pad:South"), left, right]
+    assert [cards._movement(keys)[0] for keys in (1, 2)] == [left, right]

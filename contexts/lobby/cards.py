@@ -106,15 +106,15 @@ class Cards:
             own = [
                 each for each in [*bindings, *self._movement(keys)] if each.player in sharers and not is_on_pad(each)
             ]
-            ways += own[:1]
+            ways += _own_first(own)[:1]
         return ways[:3]
 
     def _movement(self, keys: int | None, on_pad: bool = False) -> list[AnyBinding]:
         """What tells one device from another at a glance."""
         input_map = self._engine.map
-        entries: list[Entry] = [*input_map.axes2, *input_map.actions]
+        entries: list[Entry] = [*input_map.axes2, *input_map.axes1, *input_map.actions]
         bindings = [each for entry in entries for each in served(entry, keys or 1)]
-        return [each for each in bindings if is_on_pad(each) == on_pad and not is_virtual(each)]
+        return _own_first([each for each in bindings if is_on_pad(each) == on_pad and not is_virtual(each)])
 
     def _show(self, me: Input, bindings: list[AnyBinding], box: Rect) -> None:
         style = self._modal.painter.style
@@ -129,3 +129,8 @@ class Cards:
 
     def _reader(self, player: int) -> Input:
         return self._engine.reader(player, None)
+
+
+def _own_first(bindings: list[AnyBinding]) -> list[AnyBinding]:
+    """Keys that everyone shares, as a menu's often are, would make all sets of keys look alike."""
+    return sorted(bindings, key=lambda each: each.player is None)
