@@ -59,7 +59,7 @@ def _parser() -> argparse.ArgumentParser:
         "--host", nargs="?", const="", metavar="ADDRESS", help="fighter: wait for a player (default: 127.0.0.1:47474)"
     )
     link.add_argument("--join", metavar="ADDRESS", help="fighter: play against the host at HOST[:PORT]")
-    start = command("init", "write input.ron and a small game, overwriting nothing").add_mutually_exclusive_group()
+    start = command("init", "write input.ron and a small game, overwriting nothing")
     start.add_argument("--players", type=int, metavar="N", help="1 to 16; the first two share the keyboard")
     start.add_argument(
         "--minimal", action="store_true", help="add only the names that the project uses, and the menu's"

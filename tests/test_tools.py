@@ -190,6 +190,25 @@ def test_a_minimal_init_keeps_the_map_gives_free_controls_and_leaves_slips_out(p
     assert check_says(capsys).endswith("2 errors, 0 warnings.\n")
 
 
+@pytest.mark.parametrize(("control", "player", "name"), [
+    ("KeyD", 1, "Steer"), ("KeyW", 1, "Thrust"), ("KeyF", 1, "Fire"), ("Space", 1, "Warp"), ("Space", 1, "Confirm"),
+    ("ArrowRight", 2, "Steer"), ("ArrowUp", 2, "Thrust"), ("Slash", 2, "Fire"), ("KeyH", 2, "Warp"), ("Enter", 2, "Confirm"),
+])  # fmt: skip
+def test_a_minimal_init_for_two_gives_each_player_keys_of_their_own(project, control, player, name):
+    project(game_py='me = self.input\nme.axis1("Steer"), me.axis1("Thrust"), me.pressed("Fire"), me.pressed("Warp")')
+    assert main(["init", "--minimal", "--players", "2"]) == 0 and main(["init", "--minimal", "--players", "3"]) == 1
+    game = Playtest(InputMap.load("input.ron")).press(control).run(frames=2)
+    readers = [game.system.player(number) for number in (1, 2)]
+    heard = [me.axis1(name) if name in ("Steer", "Thrust") else me.pressed(name) for me in readers]
+    assert heard == [player == 1, player == 2]
+
+
+def test_a_minimal_init_finds_keys_for_two_more_axes_beside_the_whole_starter(project):
+    project(game_py='self.input.axis1("Steer"), self.input.axis1("Thrust")')
+    assert main(["init", "--players", "2"]) == main(["init", "--minimal"]) == 0
+    assert [[each.player for each in axis.bindings] for axis in InputMap.load("input.ron").axes1[-2:]] == [[1, 2]] * 2
+
+
 def test_a_minimal_init_writes_nothing_beside_a_broken_map(project, tmp_path):
     project(input_ron="(broken")
     assert main(["init", "--minimal"]) == 1 and [each.read_text() for each in tmp_path.iterdir()] == ["(broken"]

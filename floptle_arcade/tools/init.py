@@ -83,19 +83,20 @@ def init(folder: Path, only_used: bool = False, players: int | None = None) -> l
     starter = InputMap.starter(1 if players is None else players)  # first, so that a bad number leaves no folder
     folder.mkdir(parents=True, exist_ok=True)
     path = project.map_path(folder)
+    old = InputMap.load(path) if path.exists() else InputMap(players=starter.players)  # before anything is written
+    if players not in (None, old.players):
+        raise ValueError(f"{path} has players: {old.players}, and init overwrites nothing. Change that number first.")
     if not only_used:
-        return [_fill_map(path, starter, players), _write_game(folder, path)]
-    old = InputMap.load(path)  # first, so that nothing is written beside a broken map
-    game = _write_game(folder, path)
+        return [_fill_map(path, old), _write_game(folder, path, old.players)]
+    game = _write_game(folder, path, old.players)
     return [*_fill_map_minimally(folder, path, old), game]
 
 
-def _write_game(folder: Path, path: Path) -> str:
+def _write_game(folder: Path, path: Path, players: int) -> str:
     game = folder / "main.py"
     if game.exists() or any(each.suffix == ".py" for each in project.walk(folder)):
         return "The project has Python files already, so no game was written."
     name = folder.resolve().name.encode(errors="replace")[:64].decode(errors="ignore").strip() or "My Game"
-    players = InputMap.load(path).players
     text = _GAME.replace("HEROES", _A_HERO_EACH.replace("END", str(players + 1)) if players > 1 else _ONE_HERO)
     text = text.replace("MAP_PATH", _literal(path.relative_to(folder).as_posix())).replace("GAME_NAME", _literal(name))
     with game.open("x", encoding="utf-8") as file:
@@ -107,14 +108,12 @@ def _literal(text: str) -> str:
     return repr(text) if '"' in text or "'" in text else f'"{repr(text)[1:-1]}"'
 
 
-def _fill_map(path: Path, starter: InputMap, players: int | None) -> str:
+def _fill_map(path: Path, old: InputMap) -> str:
+    starter = InputMap.starter(old.players)
     if not path.exists():
         files.write_atomically(path, _HEADER + starter.dumps())
         return f"Wrote {path}."
-    old = InputMap.load(path)
-    if players not in (None, old.players):
-        raise ValueError(f"{path} has players: {old.players}, and init overwrites nothing. Change that number first.")
-    new = old.with_defaults(InputMap.starter(old.players))
+    new = old.with_defaults(starter)
     if new == old:
         return f"{path} has every starter name already."
     new.save(path)

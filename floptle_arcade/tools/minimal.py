@@ -6,27 +6,32 @@ import difflib
 from collections.abc import Iterable
 from typing import Any
 
-import attrs
-
 from floptle_arcade.maps.bindings import Analog, Binding, Keys1, Keys2, Stick, changed
 from floptle_arcade.maps.entries import KINDS, Action, Axis1, Axis2, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, with_entries
-from floptle_arcade.maps.labels import is_on_pad
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK
 from floptle_arcade.maps.text import source_text, to_source
 from floptle_arcade.tools import vocabulary
 from floptle_arcade.tools.scanner import Scan
 
 _KEYS = ["Space", *(f"Key{letter}" for letter in "EFRQCXZVGTBHYNM"), *(f"Digit{digit}" for digit in "1234567890")]
+_KEYS += ["Enter", "Slash", "Period", "Comma"]
 _BUTTONS = ["South", "West", "North", "East", "RightBumper", "LeftBumper", "RightZ", "LeftZ", "LeftStick", "RightStick"]
-_PAIRS = "KeyA KeyD, ArrowLeft ArrowRight, KeyS KeyW, ArrowDown ArrowUp, KeyJ KeyL, KeyK KeyI, KeyU KeyO"
+_PAIRS = "KeyA KeyD, KeyS KeyW, ArrowLeft ArrowRight, ArrowDown ArrowUp, KeyJ KeyL, KeyK KeyI, KeyU KeyO"
+_DIGIT_PAIRS = "Digit1 Digit2, Digit3 Digit4, Digit7 Digit8, Digit9 Digit0"
 _CROSSES = "KeyW KeyS KeyA KeyD, ArrowUp ArrowDown ArrowLeft ArrowRight, KeyI KeyK KeyJ KeyL"
+# Player 2's side, when two share the keyboard.
+_RIGHT_SIDE = {
+    *(to_source(f"Key{letter}") for letter in "YUIOHJKLNM"),
+    *(to_source(f"Digit{digit}") for digit in "7890"),
+    *map(to_source, ("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Enter", "Slash", "Period", "Comma")),
+}
 
 # For the game's own names: what to try on the keyboard, and on a pad.
 _SPARE: dict[type, tuple[list[Any], list[Any]]] = {
     Action: ([Binding(to_source(key)) for key in _KEYS], [Binding(to_source(f"Pad:{each}")) for each in _BUTTONS]),
     Axis1: (
-        [Keys1(minus, plus) for minus, plus in map(str.split, _PAIRS.split(","))],
+        [Keys1(minus, plus) for minus, plus in map(str.split, f"{_PAIRS}, {_DIGIT_PAIRS}".split(","))],
         [Analog(f"Pad:{side}Stick{way}") for side in ("Left", "Right") for way in "XY"],
     ),
     Axis2: (
@@ -39,13 +44,9 @@ _SPARE: dict[type, tuple[list[Any], list[Any]]] = {
 def filled(old: InputMap, scan: Scan) -> tuple[InputMap, list[str]]:
     """The map with its gaps filled, and a sentence on each name that the starter map could not supply."""
     wanted = _wanted(old, scan)
-    starter = InputMap.starter()
-    entries: list[Entry] = [
-        each if each.name in vocabulary.MENU else changed(each, bindings=_seated(each.bindings, old.players))
-        for each in entries_of(starter)
-    ]
+    starter = InputMap.starter(old.players)
     used: list[Entry | Motion] = [
-        each for each in (*entries, *starter.motions) if type(each) in wanted.get(each.name, ())
+        each for each in (*entries_of(starter), *starter.motions) if type(each) in wanted.get(each.name, ())
     ]
     new = old.with_defaults(with_entries(InputMap(players=old.players), used))
     notes = []
@@ -98,10 +99,9 @@ def _spare_bindings(input_map: InputMap, kind: type) -> list[Any]:
     apart = {*vocabulary.MENU, *vocabulary.STOCK["DIALOGUE"]} - {"Pause"}
     in_play = [entry for entry in entries_of(input_map) if entry.name not in apart]
     taken = {source for entry in in_play for binding in entry.bindings for source in binding.sources}
-    keys, pad = ([each for each in choices if taken.isdisjoint(each.sources)][:1] for choices in _SPARE[kind])
-    return _seated([*keys, *pad], input_map.players)
-
-
-def _seated(bindings: Iterable[Any], players: int) -> list[Any]:
-    """In a game of several, the keyboard and the mouse are player 1's."""
-    return [each if players == 1 or is_on_pad(each) else attrs.evolve(each, player=1) for each in bindings]
+    keys, pad = ([each for each in choices if taken.isdisjoint(each.sources)] for choices in _SPARE[kind])
+    if input_map.players == 1:
+        return [*keys[:1], *pad[:1]]
+    left = [changed(each, player=1) for each in keys if _RIGHT_SIDE.isdisjoint(each.sources)]
+    right = [changed(each, player=2) for each in keys if _RIGHT_SIDE.issuperset(each.sources)]
+    return [*left[:1], *right[:1], *pad[:1]]
