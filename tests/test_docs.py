@@ -13,7 +13,7 @@ def test_an_example_runs_and_its_own_assertions_hold(code, ron, tmp_path, monkey
     monkeypatch.chdir(tmp_path)
     (tmp_path / "input.ron").write_text(ron, encoding="utf-8")
     assert "assert " in code
-    exec(code, {"__name__": "__main__"})
+    exec(code, {"__name__": "__main__", "__file__": str(tmp_path / "game.py")})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
