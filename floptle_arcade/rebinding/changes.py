@@ -11,6 +11,7 @@ from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.maps.bindings import AnyBinding, changed
 from floptle_arcade.maps.entries import Action, Entry, served
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, with_entries
+from floptle_arcade.maps.stock_names import MENU_NAMES
 from floptle_arcade.maps.text import source_text
 from floptle_arcade.rebinding import clashes, lockout
 from floptle_arcade.rebinding.clashes import Clash, Shared
@@ -50,7 +51,7 @@ class Changes:
         own = self.migrated(defaults)
         input_map, found = clashes.withhold(own.laid_over(defaults), defaults, own.shared, contexts)
         if own.spoils_menus(defaults, input_map, found):
-            return own.without(lockout.NAMES).over(defaults, contexts)._replace(menus_reset=True)
+            return own.without(MENU_NAMES).over(defaults, contexts)._replace(menus_reset=True)
         return Outcome(input_map, own, tuple(found))
 
     def migrated(self, defaults: InputMap) -> Changes:
@@ -105,14 +106,14 @@ class Changes:
 
     def spoils_menus(self, defaults: InputMap, input_map: InputMap, found: list[Clash]) -> bool:
         """Whether the update and the player's changes lock the menus together, where neither did alone."""
-        own = [self.entries[name] for name in lockout.NAMES if name in self.entries]
+        own = [self.entries[name] for name in MENU_NAMES if name in self.entries]
         if not own:
             return False
         was, now = (
             with_entries(InputMap(players=self.players), entries)
             for entries in ([each.was or each.now for each in own], [each.now for each in own])
         )
-        clashing = {each.name for each in found if each.taker in lockout.NAMES}
+        clashing = {each.name for each in found if each.taker in MENU_NAMES}
         already = lockout.lost(defaults.merged(was), defaults.merged(now))
         updated = {each.was.name for each in own if each.was and self._is_outdated(each.was, defaults)}
         return any(

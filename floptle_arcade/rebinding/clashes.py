@@ -13,6 +13,7 @@ from floptle_arcade.maps.entries import Action, Entry, served
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of
 from floptle_arcade.maps.keys import MODIFIER_OF, Key
 from floptle_arcade.maps.sources import Source
+from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.maps.text import source_text
 from floptle_arcade.rebinding import edits, lockout
 from floptle_arcade.rebinding.conflicts import live_together
@@ -22,8 +23,8 @@ from floptle_arcade.routing.lines import Side, physical, sides_of
 
 # A profile is loaded before any menu has opened, so the stock contexts are not on the stack to be asked.
 _STOCK = (
-    Context("menu", enabled=("Navigate", "Confirm", "Cancel", "Pause")),
-    Context("dialogue", enabled=("Advance", "Skip", "Navigate")),
+    Context("menu", enabled=tuple(MENU_NAMES)),
+    Context("dialogue", enabled=tuple(DIALOGUE_NAMES)),
     Context("world", -1, ("Pause",), ConsumeMode.PASSTHROUGH),  # menus list it, but it is what opens them
 )
 
@@ -75,7 +76,7 @@ def withhold(
     found = []
     for place in sorted(takers, key=lambda place: -place.position):  # so that a removal moves none still to come
         without = edits.rebound(input_map, place, None)
-        needed = place.name in lockout.NAMES and lockout.lost(input_map, without)
+        needed = place.name in MENU_NAMES and lockout.lost(input_map, without)
         input_map = input_map if needed else without
         found.append(Clash(place.name, takers[place], withheld=not needed))
     return input_map, sorted(set(found))

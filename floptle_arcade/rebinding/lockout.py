@@ -10,9 +10,8 @@ from floptle_arcade.maps.input_map import InputMap, by_name
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.labels import title_of
 from floptle_arcade.maps.speech import Speech, to_say
+from floptle_arcade.maps.stock_names import MENU_NAMES
 from floptle_arcade.routing.lines import PadLine, Side, physical, sides_of
-
-NAMES = ("Confirm", "Cancel", "Pause", "Navigate")
 
 _DIRECTED = {
     "up": to_say("{name} up"),
@@ -73,7 +72,7 @@ def _controls(input_map: InputMap, player: int) -> dict[str, set[Side]]:
     def add(need: str, sides: list[Side]) -> None:
         needs.setdefault(need, set()).update(physical(side) for side in sides if side.line is not Key.UNIDENTIFIED)
 
-    for name in NAMES:
+    for name in MENU_NAMES:
         for binding in served(entries[name], player) if name in entries else ():
             if isinstance(binding, Binding):
                 add(name, sides_of(binding.source, (player,)))

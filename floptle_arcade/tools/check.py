@@ -13,7 +13,8 @@ from floptle_arcade.maps import files
 from floptle_arcade.maps.entries import SECTIONS, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, entries_of
 from floptle_arcade.maps.ron import Parser
-from floptle_arcade.tools import findings, project, scanner, vocabulary
+from floptle_arcade.maps.stock_names import MENU_NAMES
+from floptle_arcade.tools import findings, project, scanner
 from floptle_arcade.tools.findings import Finding
 from floptle_arcade.tools.scanner import Spot
 
@@ -85,7 +86,7 @@ def _folded(found: list[Finding]) -> list[Finding]:
     others = []
     for finding in found:
         is_starter = (finding.name, finding.kind) in starters
-        if is_starter and finding.name in vocabulary.MENU and finding.code in ("unreferenced", "unscoped-keyboard"):
+        if is_starter and finding.name in MENU_NAMES and finding.code in ("unreferenced", "unscoped-keyboard"):
             continue
         if is_starter and finding.spot and finding.code == "unreferenced":
             unused.setdefault(finding.spot.file, []).append(finding)

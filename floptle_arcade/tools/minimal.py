@@ -10,8 +10,8 @@ from floptle_arcade.maps.bindings import Analog, Binding, Keys1, Keys2, Stick, c
 from floptle_arcade.maps.entries import KINDS, Action, Axis1, Axis2, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, with_entries
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK
+from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.maps.text import source_text, to_source
-from floptle_arcade.tools import vocabulary
 from floptle_arcade.tools.scanner import Scan
 
 _KEYS = ["Space", *(f"Key{letter}" for letter in "EFRQCXZVGTBHYNM"), *(f"Digit{digit}" for digit in "1234567890")]
@@ -72,7 +72,7 @@ def filled(old: InputMap, scan: Scan) -> tuple[InputMap, list[str]]:
 def _wanted(old: InputMap, scan: Scan) -> dict[str, tuple[type, ...]]:
     """Each name, and the kinds that would suit all of its uses."""
     needs = [(use.name, use.kinds) for use in scan.uses]
-    needs += [(name, (kind,)) for name, kind in vocabulary.MENU.items()]
+    needs += [(name, (kind,)) for name, kind in MENU_NAMES.items()]
     if scan.reads_directions:
         needs.append((old.motion_axis or "Move", (Axis2,)))
     wanted: dict[str, tuple[type, ...]] = {}
@@ -96,7 +96,7 @@ def _slip_for(name: str, known: Iterable[str]) -> str | None:
 
 def _spare_bindings(input_map: InputMap, kind: type) -> list[Any]:
     """Menus and dialogue have contexts of their own, so their controls are free for play."""
-    apart = {*vocabulary.MENU, *vocabulary.STOCK["DIALOGUE"]} - {"Pause"}
+    apart = {*MENU_NAMES, *DIALOGUE_NAMES} - {"Pause"}
     in_play = [entry for entry in entries_of(input_map) if entry.name not in apart]
     taken = {source for entry in in_play for binding in entry.bindings for source in binding.sources}
     keys, pad = ([each for each in choices if taken.isdisjoint(each.sources)] for choices in _SPARE[kind])

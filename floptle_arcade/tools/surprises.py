@@ -11,15 +11,15 @@ from floptle_arcade.maps.input_map import InputMap, entries_of
 from floptle_arcade.maps.keys import MODIFIER_OF, Key
 from floptle_arcade.maps.labels import words
 from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis
+from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.rebinding.conflicts import live_together
 from floptle_arcade.routing.contexts import ConsumeMode, Context
 from floptle_arcade.routing.lines import bound_sides, physical
-from floptle_arcade.tools import vocabulary
 
 Surprise = tuple[str, str, Entry]  # a finding's code, its message, and the entry that it is about
 
 _TIMED = (Press.TAP, Press.LONG, Press.DOUBLE)
-_SCREENS = {"menus": vocabulary.MENU, "dialogue": vocabulary.STOCK["DIALOGUE"]}
+_SCREENS = {"menus": MENU_NAMES, "dialogue": DIALOGUE_NAMES}
 
 
 def find(input_map: InputMap, contexts: Iterable[Iterable[str]]) -> Iterator[Surprise]:
@@ -40,7 +40,7 @@ def _press_problem(action: Action, binding: Binding) -> str | None:
             return "which only taps, so it never repeats. Use Hold, or bind a key or a button."
     if binding.press is Press.TOGGLE and any(action.name in names for names in _SCREENS.values()):
         return "so a menu or a dialogue can miss every second press. Use Hold."
-    if binding.press is Press.TURBO and action.name in vocabulary.MENU:
+    if binding.press is Press.TURBO and action.name in MENU_NAMES:
         return "so one slow press acts in a menu several times. Use Hold."
     return None
 

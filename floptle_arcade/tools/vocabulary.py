@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Motion
+from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 
 Kinds = tuple[type, ...]
 
@@ -48,14 +49,14 @@ UNMISTAKABLE = {
     "start_rebind", "reset_toggle", "any_just_pressed", "best_motion", "press_age",
 }  # fmt: skip
 
-MENU = {"Navigate": Axis2, "Confirm": Action, "Cancel": Action, "Pause": Action}
-_DIALOGUE = {"Advance": Action, "Skip": Action, "Navigate": Axis2}
 _WALKER = {"Move": Axis2, "Sprint": Action}
 _CAMERA = {"Look": Axis2, "Zoom": Axis1}
 
 STOCK: dict[str, dict[str, type]] = {
-    **dict.fromkeys(("MENU", "Menu", "MenuNode", "MenuView", "ControlsView", "ControlsScreen", "GuiNavigator"), MENU),
-    **dict.fromkeys(("DIALOGUE", "DialogueBox", "DialogueNode"), _DIALOGUE),
+    **dict.fromkeys(
+        ("MENU", "Menu", "MenuNode", "MenuView", "ControlsView", "ControlsScreen", "GuiNavigator"), MENU_NAMES
+    ),
+    **dict.fromkeys(("DIALOGUE", "DialogueBox", "DialogueNode"), DIALOGUE_NAMES),
     "Lobby": {"Confirm": Action, "Cancel": Action, "Pause": Action},
     "TopDownWalker": _WALKER,
     "SteeringWalker": {**_WALKER, "Turn": Axis1},
