@@ -7,13 +7,13 @@ import math
 import arcade
 from pyglet.math import Vec2
 
+from floptle_arcade.devices.gui import NOWHERE
 from floptle_arcade.intake.events import MouseMove
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.nodes.pointing.router import router_of
 from floptle_arcade.nodes.tree.tree import Tree
 
 _LEFT = arcade.MOUSE_BUTTON_LEFT
-_NOWHERE = -1_000_000
 
 
 class Cursor:
@@ -50,7 +50,7 @@ class Cursor:
         if self.is_down:
             self.is_down = False
             router_of(self._tree).interrupt()
-            self._offer("on_mouse_release", _NOWHERE, _NOWHERE, _LEFT, 0)
+            self._offer("on_mouse_release", NOWHERE, NOWHERE, _LEFT, 0)
         self.place = self.place if place is None else place
 
     def move_to(self, place: Vec2) -> None:

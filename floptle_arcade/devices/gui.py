@@ -11,7 +11,7 @@ from typing import Any
 from floptle_arcade.devices.handlers import listeners
 from floptle_arcade.devices.overrides import overridden
 
-_NOWHERE = -1_000_000
+NOWHERE = -1_000_000  # a coordinate that no widget is at
 
 
 def gui_module() -> Any:
@@ -49,7 +49,7 @@ def is_dropdown_list(widget: object) -> bool:
 
 
 def unhover(manager: Any) -> None:
-    manager.dispatch_ui_event(gui_module().UIMouseMovementEvent(manager, _NOWHERE, _NOWHERE, 0, 0))
+    manager.dispatch_ui_event(gui_module().UIMouseMovementEvent(manager, NOWHERE, NOWHERE, 0, 0))
 
 
 def deafened(manager: Any) -> contextlib.AbstractContextManager[None]:
@@ -58,7 +58,7 @@ def deafened(manager: Any) -> contextlib.AbstractContextManager[None]:
 
     def hear(dispatch: Callable[[Any], object], event: Any) -> None:
         if isinstance(event, gui.UIMouseMovementEvent | gui.UIMouseReleaseEvent):
-            dispatch(dataclasses.replace(event, x=_NOWHERE, y=_NOWHERE))
+            dispatch(dataclasses.replace(event, x=NOWHERE, y=NOWHERE))
         elif isinstance(event, gui.UIKeyReleaseEvent):
             dispatch(event)
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Anchor = tuple[object, ...]
 END = object()
 
-_PLAYER_NOTE = re.compile(r"// P\d+")
+PLAYER_NOTE = re.compile(r"// P\d+")
 
 
 class Comments:
@@ -44,7 +44,7 @@ class Comments:
             text = comment.text.replace("\r\n", "\n")
             if index and (comment.ends_a_line or comment.start < marks[index - 1][1]):
                 anchor = marks[index - 1][2]
-                if not (comment.ends_a_line and _PLAYER_NOTE.fullmatch(text)):  # the writer's own
+                if not (comment.ends_a_line and PLAYER_NOTE.fullmatch(text)):  # the writer's own
                     free = comment.ends_a_line and anchor not in self._beside
                     (self._beside if free else self._above)[anchor].append(text)
             else:

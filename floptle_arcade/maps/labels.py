@@ -22,7 +22,7 @@ from floptle_arcade.maps.keys import SYMBOLS, Key
 from floptle_arcade.maps.sources import (
     LEFT_STICK,
     RIGHT_STICK,
-    TRIGGER_AXES,
+    TRIGGER_BUTTONS,
     AxisMinus,
     AxisPlus,
     MouseAxis,
@@ -66,7 +66,6 @@ _BUTTONS = {
     PadButton.LEFT_STICK: ("LS", "L3", "Left Stick Click"),
     PadButton.RIGHT_STICK: ("RS", "R3", "Right Stick Click"),
 }
-_TRIGGER_BUTTONS = {axis: button for button, axis in TRIGGER_AXES.items()}
 _OTHERS: dict[Source, str] = {
     Key.UNIDENTIFIED: "?",
     Key.ESCAPE: "Esc",
@@ -120,13 +119,13 @@ def title_of(entry: Entry, say: Speech) -> str:
 
 def _pad_words(control: PadControl, family: Family) -> str:
     if isinstance(control, AxisPlus | AxisMinus):
-        if control.axis in _TRIGGER_BUTTONS:
+        if control.axis in TRIGGER_BUTTONS:
             return _pad_words(control.axis, family)
         if control.axis not in (*LEFT_STICK, *RIGHT_STICK):
             return words(control.axis.value) + (" +" if isinstance(control, AxisPlus) else " \u2212")
         ways = ("Left", "Right") if control.axis.value.endswith("X") else ("Down", "Up")
         return f"{words(control.axis.value[:-1])} {ways[isinstance(control, AxisPlus)]}"
-    button = _TRIGGER_BUTTONS.get(control) if isinstance(control, PadAxis) else control
+    button = TRIGGER_BUTTONS.get(control) if isinstance(control, PadAxis) else control
     if button is None:
         return words(control.value)
     return _BUTTONS[button][family.value] if button in _BUTTONS else words(button.value).replace("DPad", "D-pad")

@@ -149,5 +149,6 @@ Source = Key | MouseButton | MouseAxis | Pad | Virtual | Pointer
 WHEEL_SIGNS = {MouseButton.WHEEL_UP: 1, MouseButton.WHEEL_DOWN: -1}
 WHEELS = (MouseAxis.SCROLL_X, MouseAxis.SCROLL_Y)
 TRIGGER_AXES = {PadButton.LEFT_TRIGGER: PadAxis.LEFT_Z, PadButton.RIGHT_TRIGGER: PadAxis.RIGHT_Z}
+TRIGGER_BUTTONS = {axis: button for button, axis in TRIGGER_AXES.items()}
 LEFT_STICK = (PadAxis.LEFT_STICK_X, PadAxis.LEFT_STICK_Y)
 RIGHT_STICK = (PadAxis.RIGHT_STICK_X, PadAxis.RIGHT_STICK_Y)

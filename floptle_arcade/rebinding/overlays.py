@@ -14,6 +14,7 @@ import attrs
 from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps import checks, files
+from floptle_arcade.maps.comments import PLAYER_NOTE
 from floptle_arcade.maps.entries import SECTIONS, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
 from floptle_arcade.maps.keys import Spelled
@@ -26,7 +27,6 @@ VERSION = 2
 
 _ADDED_FIELDS = ("version", "defaults", "shared", "settings")  # to those of a map, which is all that version 1 was
 _VERSION_FIELD = re.compile(r"^[^/\"\n]*\bversion\s*:\s*(\d{1,9})", re.MULTILINE)
-_PLAYER_NOTE = re.compile(r"// P\d+")
 
 
 class LaterVersionError(OSError):
@@ -59,7 +59,7 @@ def read(path: Path) -> Saved | None:
         _check_version(tree.fields["version"].value, path)
     reader = _Reader()
     changes = reader.changes(tree)
-    comments = tuple(each.text for each in parser.comments if not _PLAYER_NOTE.fullmatch(each.text))
+    comments = tuple(each.text for each in parser.comments if not PLAYER_NOTE.fullmatch(each.text))
     return Saved(changes, reader.errors[0].located(text, str(path)) if reader.errors else None, comments)
 
 

@@ -10,12 +10,10 @@ from floptle_arcade.devices.pads.device import LONGEST_RUMBLE, PadDevice
 from floptle_arcade.devices.pads.layouts import Changes, Input
 from floptle_arcade.errors import log
 from floptle_arcade.intake.events import Event, PadEdge, PadMove, PadPlugged, PadUnplugged, Taken
-from floptle_arcade.maps.sources import TRIGGER_AXES, PadAxis, PadButton
+from floptle_arcade.maps.sources import TRIGGER_BUTTONS, PadAxis, PadButton
 from floptle_arcade.routing.lines import AT_REST
 
 Put = Callable[[Event, "float | None"], None]
-
-_TRIGGER_BUTTONS = {axis: button for button, axis in TRIGGER_AXES.items()}
 
 
 class PadLink:
@@ -42,7 +40,7 @@ class PadLink:
     def mute(self, muted: bool) -> None:
         if self._muted and not muted:
             for axis, value in self._sticks.items():
-                if axis not in _TRIGGER_BUTTONS:
+                if axis not in TRIGGER_BUTTONS:
                     self._put(PadMove(self.id, axis, value), None)
                 elif value > AT_REST:
                     self._stale_pulls.add(axis)
@@ -69,7 +67,7 @@ class PadLink:
                 self._edge(control, value > 0.5, when, taken)
             elif self._sticks.get(control, 0.0) != value:
                 self._sticks[control] = value
-                if control in _TRIGGER_BUTTONS:
+                if control in TRIGGER_BUTTONS:
                     self._pull(control, value, when, taken)
                 elif not self._muted:
                     self._put(PadMove(self.id, control, value), when)
@@ -89,7 +87,7 @@ class PadLink:
         elif taken and trigger not in self._stale_pulls:
             self._stale_pulls.add(trigger)
             self._put(PadMove(self.id, trigger, 0.0), when)
-        stale, button = trigger in self._stale_pulls, _TRIGGER_BUTTONS[trigger]
+        stale, button = trigger in self._stale_pulls, TRIGGER_BUTTONS[trigger]
         if not (self._muted or stale):
             self._put(PadMove(self.id, trigger, pull), when)
         self._edge(button, pull >= (0.4 if button in self._down else 0.5), when, stale)
