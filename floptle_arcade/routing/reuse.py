@@ -7,23 +7,23 @@ import attrs
 from floptle_arcade.routing.lines import Side
 from floptle_arcade.routing.parts import ACTIVE, IDLE
 from floptle_arcade.routing.plans import Plan, Recent
-from floptle_arcade.routing.stock import Mark, Stock
+from floptle_arcade.routing.shared_parts import Mark, SharedParts
 from floptle_arcade.routing.tables import Tables
 
 
 class Shelf:
-    def __init__(self, stock: Stock) -> None:
-        self._stock = stock
+    def __init__(self, shared: SharedParts) -> None:
+        self._shared = shared
         self._recent: Recent[Tables] = Recent()
 
     def successor(self, old: Tables, plan: Plan, answers: tuple[Side, ...]) -> Tables:
         held = _held(old)
-        return self._recent.get((plan, held, answers), lambda: Tables(self._stock, plan, held, answers))
+        return self._recent.get((plan, held, answers), lambda: Tables(self._shared, plan, held, answers))
 
     def clear(self, in_use: Tables) -> None:
         """The map has changed, so no plan will come back."""
         self._recent = Recent()
-        self._stock = attrs.evolve(self._stock, thresholds={**in_use.thresholds}, actions={**in_use.actions})
+        self._shared = attrs.evolve(self._shared, thresholds={**in_use.thresholds}, actions={**in_use.actions})
 
 
 def is_settled(tables: Tables) -> bool:

@@ -45,7 +45,7 @@ from floptle_arcade.routing.parts import (
 )
 from floptle_arcade.routing.plans import Plan
 from floptle_arcade.routing.reuse import Shelf
-from floptle_arcade.routing.stock import Stock
+from floptle_arcade.routing.shared_parts import SharedParts
 from floptle_arcade.routing.styles import Styled
 from floptle_arcade.routing.tables import Tables
 
@@ -81,9 +81,9 @@ class Router:
     def __init__(self, values: Mapping[Line, float], player: int, clock: Clock) -> None:
         self.player = player
         self.banks = (Bank(), Bank())
-        stock = Stock(values, self.banks, clock)
-        self.shelf = Shelf(stock)
-        self.tables = Tables(stock, Plan())
+        shared = SharedParts(values, self.banks, clock)
+        self.shelf = Shelf(shared)
+        self.tables = Tables(shared, Plan())
         self._values = values
         self.serial = 0  # counts presses, to order them
 

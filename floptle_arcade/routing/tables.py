@@ -14,7 +14,7 @@ from floptle_arcade.routing.lines import AT_REST, Line, Side, bound_sides, is_an
 from floptle_arcade.routing.parts import ActionTarget, Control, Gate, Reach, Route, Target, Threshold
 from floptle_arcade.routing.plans import Plan
 from floptle_arcade.routing.pulls import PullFeed
-from floptle_arcade.routing.stock import Mark, Stock
+from floptle_arcade.routing.shared_parts import Mark, SharedParts
 from floptle_arcade.routing.styles import STYLES, Counting, Styled
 
 _RELEASE_SHARE = 0.8
@@ -30,7 +30,9 @@ class Tables:
     down for a rebind prompt, and are down still. Those presses must be able to end, whoever listens now.
     """
 
-    def __init__(self, stock: Stock, plan: Plan, held: Sequence[Mark] = (), answers: Collection[Side] = ()) -> None:
+    def __init__(
+        self, shared: SharedParts, plan: Plan, held: Sequence[Mark] = (), answers: Collection[Side] = ()
+    ) -> None:
         self.reaches: dict[Line, Reach] = {}
         self.controls: dict[Side, Control] = {}
         self.thresholds: dict[Mark, Threshold] = {}
@@ -38,9 +40,9 @@ class Tables:
         self.actions: dict[str, ActionTarget] = {}
         self.axes: dict[str, AxisState] = {}
         self.styled: dict[StyleKey, Styled] = {}
-        self.values, self.banks, self.clock = stock.values, stock.banks, stock.clock
+        self.values, self.banks, self.clock = shared.values, shared.banks, shared.clock
         self.plan, self.slots, self.held, self.answers = plan, plan.slots, held, answers
-        self._stock, self._is_new = stock, True
+        self._shared, self._is_new = shared, True
         self._style_routes: dict[StyleKey, list[Route]] = {}
         self._key_routes: dict[object, list[Route]] = {}
         self._pulls: dict[str, tuple[AnyBinding, list[Route]]] = {}
@@ -130,7 +132,7 @@ class Tables:
         control = self.control(side)
         if (side, on) not in self.thresholds:
             new = Threshold(line, sign, on, on * _RELEASE_SHARE)
-            threshold = self.thresholds[side, on] = self._stock.thresholds.setdefault((side, on), new)
+            threshold = self.thresholds[side, on] = self._shared.thresholds.setdefault((side, on), new)
             control.thresholds.append(threshold)
             self.reach(line).thresholds.append(threshold)
             self.reach(line).controls[control] = None
@@ -191,7 +193,7 @@ class Tables:
 
     def _action(self, action: Action, bindings: Sequence[AnyBinding], owner: Owner) -> None:
         name = action.name
-        target = self.actions[name] = self._stock.actions.setdefault(name, ActionTarget(name, self.banks))
+        target = self.actions[name] = self._shared.actions.setdefault(name, ActionTarget(name, self.banks))
         pulled: list[Route] = []
         for binding in bindings:
             assert isinstance(binding, Binding)

@@ -15,7 +15,7 @@ Mark = tuple[Side, float]  # names a threshold
 
 
 @attrs.frozen
-class Stock:
+class SharedParts:
     values: Mapping[Line, float]
     banks: tuple[Bank, Bank]
     clock: Clock
