@@ -16,7 +16,7 @@ _MOVES_A_SECOND = 14
 _HOLDS = (0, 0, 0.05, 0.1, 0.2, 0.5, 1.5)  # seconds
 
 
-class Hands(Protocol):
+class Playable(Protocol):
     def press(self, *controls: Source) -> object: ...
     def release(self, *controls: Source) -> object: ...
     def tilt(self, axis: Source, value: float) -> object: ...
@@ -27,8 +27,8 @@ class Hands(Protocol):
 
 
 class Masher:
-    def __init__(self, hands: Hands, size: tuple[int, int], seed: int, skip: Collection[str]) -> None:
-        self._hands, self._size, self._skip = hands, size, skip
+    def __init__(self, game: Playable, size: tuple[int, int], seed: int, skip: Collection[str]) -> None:
+        self._game, self._size, self._skip = game, size, skip
         self._chance = random.Random(seed)
         self._held: dict[Source, float] = {}  # and until when
         self._now = self._next_move = 0.0
@@ -44,7 +44,7 @@ class Masher:
     def let_go(self, until: float = math.inf) -> None:
         for source in [source for source, end in self._held.items() if end <= until]:
             del self._held[source]
-            self._hands.release(source)
+            self._game.release(source)
 
     def _move(self, input_map: InputMap) -> None:
         chance, player = self._chance, self._chance.randint(1, input_map.players)
@@ -53,9 +53,9 @@ class Masher:
             source for each in entries if each.name in self._skip for one in each.bindings for source in one.sources
         }
         if (luck := chance.random()) < 0.002:
-            self._hands.lose_focus()
+            self._game.lose_focus()
         elif luck < 0.1:
-            self._hands.point_at(*(chance.uniform(0, side) for side in self._size))
+            self._game.point_at(*(chance.uniform(0, side) for side in self._size))
             if luck < 0.05 and MouseButton.LEFT not in skipped:
                 self._hold(MouseButton.LEFT, self._now + chance.choice(_HOLDS))
         elif entries:
@@ -69,15 +69,15 @@ class Masher:
         sources = [chance.choice(binding.sources)] if binding.parts and binding.sources else binding.sources
         for source in (*binding.requires, *sources):
             if source in (MouseAxis.SCROLL_X, MouseAxis.SCROLL_Y):
-                self._hands.scroll(chance.choice((-2, -1, 1, 2)))
+                self._game.scroll(chance.choice((-2, -1, 1, 2)))
             elif isinstance(source, MouseAxis):
-                self._hands.move_mouse(chance.gauss(0, 40), chance.gauss(0, 40))
+                self._game.move_mouse(chance.gauss(0, 40), chance.gauss(0, 40))
             elif not isinstance(source, Pointer):
                 self._hold(Pad(source.ctrl, source.id or player) if isinstance(source, Pad) else source, end)
 
     def _hold(self, source: Source, end: float) -> None:
         self._held[source] = end
         if isinstance(source, Pad) and isinstance(source.ctrl, PadAxis):
-            self._hands.tilt(source, self._chance.choice((-1, 1, self._chance.uniform(-1, 1))))
+            self._game.tilt(source, self._chance.choice((-1, 1, self._chance.uniform(-1, 1))))
         else:
-            self._hands.press(source)
+            self._game.press(source)
