@@ -7,9 +7,12 @@ from pathlib import Path
 import arcade
 
 from floptle_arcade import InputMap, InputView
+from floptle_arcade.contexts.controls import rebind_flow
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
-import scenes  # noqa: F401  (for the test's questions)
+import scenes
+
+rebind_flow.TIMEOUT = scenes.NEVER  # on a busy machine a prompt would run out, and in a Playtest it cannot
 
 
 class Slow(InputView):
