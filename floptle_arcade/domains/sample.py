@@ -116,6 +116,8 @@ class Sampler:
                 self.last = twin
                 return twin
         sample = self.last = sample_of(last.held, edges, last.axes, last.splits)
+        if edges and self._twin and self._twin.last.held == sample.held:
+            sample.held = self._twin.last.held  # one set, so that the two have the same start again
         if bank.axes:
             self._read_axes(sample, dt)
         if bank.switched:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import bisect
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -27,16 +26,16 @@ class Presses:
     untoggled: int = 0  # `toggled` counts from this number
     last_pass: int | None = None  # None once a switch has spent the latest
     last_release: int | None = None  # the tick in which the player last let go
-    recent: tuple[int, ...] = ()  # the tick of each press that is still in the history
+    recent: list[int] = attrs.Factory(list)  # the tick of each press that is still in the history
 
     def copy(self) -> Presses:
         counts = self.count, self.cancelled, self.untoggled
-        return Presses(self.starts.copy(), *counts, self.last_pass, self.last_release, self.recent)
+        return Presses(self.starts.copy(), *counts, self.last_pass, self.last_release, self.recent.copy())
 
     def spend(self) -> None:
         """Nothing more comes of the presses so far."""
         self.cancelled = max(self.cancelled, self.count)
-        self.last_pass, self.last_release, self.recent = None, None, ()
+        self.last_pass, self.last_release, self.recent = None, None, []
 
 
 class Push(NamedTuple):
@@ -70,20 +69,23 @@ class State:
         if sample.spent:
             self._spend(sample.spent)
         domain = self.domain
+        passes, is_tick = domain.passes, domain.index == TICK
         for name in sample.presses:
             presses = self.presses.get(name) or self._record(name)
             presses.count += 1
-            presses.last_pass = domain.passes
+            presses.last_pass = passes
             presses.starts.append(domain.now - domain.step)
             if len(presses.starts) > 2 * _REMEMBERED_PRESSES:
                 del presses.starts[:_REMEMBERED_PRESSES]
-            if domain.index == TICK:
+            if is_tick:
                 recent = presses.recent
-                presses.recent = (*recent[bisect.bisect(recent, domain.passes - LENGTH) :], domain.passes)
-        if sample.released and domain.index == TICK:
+                recent.append(passes)
+                while recent[0] <= passes - LENGTH:
+                    del recent[0]
+        if is_tick:
             for name in sample.released:
                 if name not in sample.interrupted and (name not in sample.spent or name in sample.presses):
-                    self._record(name).last_release = domain.passes
+                    (self.presses.get(name) or self._record(name)).last_release = passes
         if sample.interrupted:
             for name in sample.interrupted:
                 self.cancel(name, ahead=-(name in sample.held))
