@@ -92,6 +92,20 @@ def test_the_history_has_directions_and_presses_but_not_for_a_blocked_reader():
     assert (hero.history(3), hero.press_age("Jump")) == ([Moment(5)] * 3, None)
 
 
+def test_a_press_that_was_rolled_back_leaves_the_history():
+    game = Playtest().tap("Space").run(ticks=1)
+    before = game.system.snapshot()
+    game.tap("Space").run(ticks=1).system.restore(before)
+    assert ["Jump" in moment.presses for moment in game.run(ticks=1).input.history(2)] == [True, False]
+
+
+def test_a_mashed_button_fills_the_whole_history():
+    game = Playtest()
+    for _ in range(400):
+        game.tap("Space").run(ticks=1)
+    assert ["Jump" in moment.presses for moment in game.input.history(180)] == [True] * 180
+
+
 def test_two_buttons_are_spent_together_or_not_at_all():
     me = Playtest().tap("Space").run(ticks=3).tap("Mouse:Left").run(ticks=1).input
     assert not me.consume(["Jump", "Fire"], 8) and me.buffered("Jump", 8)
