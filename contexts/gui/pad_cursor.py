@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 
 import arcade
-from arcade.camera.default import ViewportProjector
 from arcade.types import Rect
 from pyglet.math import Vec2
 
@@ -20,6 +19,7 @@ from floptle_arcade.routing.contexts import ConsumeMode, Context
 from floptle_arcade.routing.edges import CUT, PRESS
 from floptle_arcade.routing.hub import Device
 from floptle_arcade.ui.style import Style
+from floptle_arcade.ui.viewport import ViewportProjector
 
 _ARROW = ((0, 0), (0, -26), (7, -19), (19, -19))  # from its tip
 _LONGEST_MOVE = 0.1  # seconds: a hitch must not throw it across the screen

@@ -50,7 +50,7 @@ class _Camera(InputNode):
             camera.match_window()
         self.__window = window if camera.viewport == window else None
         if camera.projection_data.rect.size == self.__projection != camera.viewport.size:
-            camera.equalise()
+            camera.equalize()
         if camera.projection_data.rect.size == camera.viewport.size:
             self.__projection = camera.viewport.size
 

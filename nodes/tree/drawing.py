@@ -7,9 +7,9 @@ import functools
 from collections.abc import Callable
 
 import arcade
-from arcade.camera.default import ViewportProjector
 
 from floptle_arcade.nodes.tree.tree import Stay, Tree
+from floptle_arcade.ui.viewport import ViewportProjector
 
 _Step = tuple["Stay | None", Callable[[], object]]
 _Stretch = tuple["int | None", list[_Step]]  # steps that follow one another in one player's area, or in none
