@@ -1,5 +1,6 @@
 """Gameplay, menu and dialogue: the contexts, their Views and mixins, and the finished widgets."""
 
+import floptle_arcade.nodes  # noqa: F401  # first, since it lets arcade import with no display
 from floptle_arcade.contexts.controls.screen import ControlsScreen
 from floptle_arcade.contexts.controls.view import ControlsView
 from floptle_arcade.contexts.dialogue import DialogueBox, DialogueChoice, DialogueLine

@@ -1,5 +1,10 @@
 """Nodes, the tree and InputView, with starter nodes to build on."""
 
+# ruff: noqa: E402
+from floptle_arcade.devices.display import let_arcade_import as _let_arcade_import
+
+_let_arcade_import()
+
 from floptle_arcade.nodes.debug import DebugOverlay
 from floptle_arcade.nodes.pointing.node import PointerNode
 from floptle_arcade.nodes.pointing.onscreen import OnScreenButton, OnScreenStick
