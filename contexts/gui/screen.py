@@ -17,11 +17,12 @@ from floptle_arcade.contexts.gui.loans import Loans
 from floptle_arcade.contexts.modal import Modal
 from floptle_arcade.contexts.sideways import Sideways
 from floptle_arcade.contexts.steps import Step
-from floptle_arcade.devices.gui import is_enabled
+from floptle_arcade.devices.gui import is_enabled, without_key_scrolling
 from floptle_arcade.devices.overrides import followed_by, overridden
 from floptle_arcade.maps.keys import Key
 
 _RING_WIDTH, _RING_GAP = 3, 2
+_ARROWS = (arcade.key.UP, arcade.key.DOWN, arcade.key.LEFT, arcade.key.RIGHT)
 
 
 class GuiScreen:
@@ -123,6 +124,9 @@ class GuiScreen:
             self._settle()
             if event.symbol == arcade.key.TAB and self.focus.tab(bool(event.modifiers & arcade.key.MOD_SHIFT)):
                 return True
+            if event.symbol in _ARROWS:  # they move the focus, or the caret
+                with without_key_scrolling(self.manager):
+                    return dispatch(event)
         if isinstance(event, gui.UIMouseMovementEvent | gui.UIMousePressEvent):
             if self._is_stale:
                 self._settle()

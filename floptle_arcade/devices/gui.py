@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from floptle_arcade.devices.handlers import listeners
@@ -63,6 +63,16 @@ def deafened(manager: Any) -> contextlib.AbstractContextManager[None]:
             dispatch(event)
 
     return overridden(manager, "dispatch_ui_event", hear)
+
+
+@contextlib.contextmanager
+def without_key_scrolling(manager: Any) -> Iterator[None]:
+    """On arcade 4, a scroll area takes keys for as long as the mouse rests on it."""
+    with contextlib.ExitStack() as stack:
+        for widget in manager.walk_widgets(layer=None):
+            if hasattr(widget, "_scroll_by_key"):
+                stack.enter_context(overridden(widget, "_scroll_by_key", lambda original, symbol: False))
+        yield
 
 
 def _takes_click(widget: Any, point: tuple[float, float]) -> bool:

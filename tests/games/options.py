@@ -8,12 +8,13 @@ if sys.argv[1:]:
     import fcntl
     import os
 
-    import pyglet.libs.ioctl
     from fake_linux import Linux
 
     os.environ["FLOPTLE_PADS"] = "pyglet"
     pad = Linux().pad("a")
-    pyglet.libs.ioctl._ioctl = fcntl.ioctl  # arcade is imported already, and has kept the real one
+    for name in ("pyglet.libs.ioctl", "pyglet.libs.linux.ioctl"):  # of pyglet 2 and 3
+        if name in sys.modules:  # arcade is imported already, and it has kept the real one
+            sys.modules[name]._ioctl = fcntl.ioctl
 
 import arcade  # noqa: E402
 from arcade.experimental.controller_window import ControllerWindow  # noqa: E402

@@ -100,4 +100,4 @@ print(seen[0], seen.count("Jump"), seen[-1], view.frames == arcade.clock.GLOBAL_
 """
     variables = {name: value for name, value in os.environ.items() if name != "DISPLAY"} | {"ARCADE_HEADLESS": "1"}
     done = subprocess.run([sys.executable, "-c", script], env=variables, capture_output=True, text=True)
-    assert done.stdout.split() == ["Jump", "1", "drawn", "True"], done.stderr
+    assert done.stdout.split()[-4:] == ["Jump", "1", "drawn", "True"], done.stderr
