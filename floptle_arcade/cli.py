@@ -139,9 +139,10 @@ def _tape(args: argparse.Namespace) -> int:
     _need_display()
     from floptle_arcade.tools import recordings
 
+    script = args.script.absolute()  # as Python gives it to a game, which may then change folder
     if reader:
-        return recordings.replay(reader, args.script, args.fast, args.for_the_game)
-    return recordings.record(args.script, args.output, args.text, args.for_the_game)
+        return recordings.replay(reader, script, args.fast, args.for_the_game)
+    return recordings.record(script, args.output, args.text, args.for_the_game)
 
 
 def _demo(args: argparse.Namespace) -> None:

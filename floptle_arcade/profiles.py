@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
+import hashlib
+import json
 import os
+import shutil
+import tempfile
+import unicodedata
+import weakref
 from collections.abc import Callable
 from pathlib import Path
 
+import attrs
 import platformdirs
 
 from floptle_arcade.errors import MapError, log
@@ -15,7 +23,7 @@ from floptle_arcade.maps.labels import title_of
 from floptle_arcade.maps.speech import Speech, to_say
 from floptle_arcade.rebinding import overlays
 from floptle_arcade.rebinding.changes import Changes, Outcome
-from floptle_arcade.rebinding.folder import file_name, profiles_in, turn, write_in_turn
+from floptle_arcade.rebinding.folder import check_profile_name, file_name, profiles_in, turn, write_in_turn
 from floptle_arcade.rebinding.rebinder import Keeper
 from floptle_arcade.system import InputSystem, parts_of
 
@@ -30,12 +38,17 @@ class Profiles:
         self.folder = home if folder is None else Path(folder)
         if tape := parts_of(system).engine.tape:
             self.folder = tape.profile_folder(self.folder)
+        elif folder is None and parts_of(system).rebinder.is_a_test:
+            self.folder = Path(tempfile.mkdtemp(prefix="floptle-playtest-"))
+            weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
         self.game = game
         self._rebinder, self._say = parts_of(system).rebinder, parts_of(system).engine.say
         self._current = DEFAULT
         self._saved = Changes()  # as this game had them at its last load or save
         self._in_file: Changes | None = None  # as the last load found them, until a save
         self._trouble: Callable[[Speech], str] | None = None  # said when read, as the language may be set later
+        self._damage: Callable[[Speech], str] | None = None  # outlasts saves until it has been asked for
+        self._is_damage_told = False
         self._dismissed: Outcome | None = None
         self._load(self._last_used())
         system.profiles = self
@@ -54,7 +67,8 @@ class Profiles:
     @property
     def problem(self) -> str | None:
         """What went wrong in the last load or save, or what an update could not bind, in words for the player."""
-        said = [self._trouble(self._say)] if self._trouble else []
+        said = [each(self._say) for each in (self._damage, self._trouble) if each]
+        self._is_damage_told = True
         if (outcome := self._rebinder.outcome) is not self._dismissed:
             said += _news(outcome, self._say)
         return " ".join(said) if said else None
@@ -62,9 +76,13 @@ class Profiles:
     @problem.setter
     def problem(self, text: str | None) -> None:
         self._trouble, self._dismissed = None if text is None else lambda _: text, self._rebinder.outcome
+        self._damage = None
 
     def use(self, name: str) -> None:
-        """Swap to a profile, now and at the next start. A new name begins with the defaults."""
+        """Swap to a profile, now and at the next start. A new name begins with the defaults.
+
+        A name that would not come back at the next start raises ValueError.
+        """
         self._load(self._known_as(name))
         try:
             if not self._path(self._current).exists() and self._trouble is None:
@@ -77,7 +95,7 @@ class Profiles:
     def delete(self, name: str) -> None:
         """Remove a profile's file. If it was the current one, go back to the default profile."""
         name = self._known_as(name)
-        self._path(name).unlink(missing_ok=True)
+        files.patiently(lambda: self._path(name).unlink(missing_ok=True))
         if name == self._current:
             self.use(DEFAULT)
 
@@ -85,16 +103,28 @@ class Profiles:
         """Write the current profile. Rebinds do this by themselves. On OSError, the old file is as it was."""
         own, defaults = self._rebinder.changes(), self._rebinder.defaults
         self.folder.mkdir(parents=True, exist_ok=True)
-        merged = own
         with turn(self.folder):
-            path = self._path(self._current)
+            path, merged = self._path(self._current), own
             found = overlays.read(path)
+            if found and (found.error or found.changes != self._in_file):
+                theirs = self._mended(found) if found.error else found.changes
+                merged = own.since(self._saved.migrated(defaults), theirs.migrated(defaults), defaults)
             if found and found.error:
-                log.warning("%s\nThe file is kept as %s.", found.error, _set_aside(path).name)
-            elif found and found.changes != self._in_file:
-                merged = own.since(self._saved.migrated(defaults), found.changes.migrated(defaults), defaults)
-            write_in_turn(path, overlays.text_of(merged, found.comments if found else ()))
+                self._replace_damaged(path, found, merged)
+            else:
+                write_in_turn(path, overlays.text_of(merged, found.comments if found else ()))
+                self._damage = None if self._is_damage_told else self._damage
         self._saved, self._in_file, self._trouble = own, None, None
+
+    def _mended(self, found: overlays.Saved) -> Changes:
+        """What a damaged file holds, with what this game still knows of the parts that cannot be read."""
+        if found.changes == Changes():
+            return self._saved
+        players = max(found.changes.players, self._saved.players)
+        theirs, known = found.changes.widened(players), self._saved.widened(players)
+        spoiled = {name: each for name, each in known.entries.items() if f'"{name}"' in found.text}
+        settings = known.settings if "settings" in found.text else {}
+        return attrs.evolve(theirs, entries={**spoiled, **theirs.entries}, settings={**settings, **theirs.settings})
 
     def _files(self) -> dict[str, Path]:
         found = profiles_in(self.folder)
@@ -105,18 +135,20 @@ class Profiles:
         return self._files().get(name) or self.folder / f"{file_name(name)}.ron"
 
     def _known_as(self, name: str) -> str:
-        """Some file systems ignore case, so names do too, unless two files differ by nothing else."""
+        """Some file systems ignore case and how an accent is coded, so names do too, unless two files differ so."""
         if name in (names := self.names):
             return name
-        file_name(name)
-        return next((known for known in names if known.lower() == name.lower()), name)
+        check_profile_name(name)
+        return next((known for known in names if _folded(known) == _folded(name)), name)
 
     def _last_used(self) -> str:
-        try:
-            name = self._known_as((files.read_text(self.folder / "current.txt") or DEFAULT).strip("\r\n"))
-        except (MapError, ValueError):
-            return DEFAULT
-        return name if name in self.names else DEFAULT
+        with contextlib.suppress(MapError, ValueError):
+            text = files.read_text(self.folder / "current.txt") or DEFAULT
+            for spelling in (text, text.strip("\r\n"), text.strip()):
+                with contextlib.suppress(ValueError):
+                    if (name := self._known_as(spelling)) in self.names:
+                        return name
+        return DEFAULT
 
     def _save_or_report(self) -> None:
         try:
@@ -139,7 +171,7 @@ class Profiles:
 
     def _load(self, name: str) -> None:
         path, found = self._path(name), None
-        self._current, self._trouble = name, None
+        self._current, self._trouble, self._damage = name, None, None
         with turn(self.folder):
             try:
                 found = overlays.read(path)
@@ -154,29 +186,75 @@ class Profiles:
                     path,
                 )
             if found and found.error:
-                self._repair(path, found)
+                with contextlib.suppress(OSError):  # the next save or start tries again
+                    self._replace_damaged(path, found, found.changes)
         self._rebinder.cancel()
         self._in_file = found.changes if found else None
         self._saved = self._rebinder.load(found.changes if found else Changes())
 
-    def _repair(self, path: Path, found: overlays.Saved) -> None:
+    def _replace_damaged(self, path: Path, found: overlays.Saved, changes: Changes) -> None:
+        """The file stays where it is until both its copy and its successor are whole."""
         copy = None
-        try:
-            copy = _set_aside(path)
-            if found.changes != Changes():
-                write_in_turn(path, overlays.text_of(found.changes, found.comments))
-        except OSError as error:
-            log.debug("%s could not be repaired: %s", path, error)
 
-        def trouble(say: Speech) -> str:
+        def damage(say: Speech) -> str:
             kept = say("The file is kept as {name}.", name=copy.name) if copy else say("The file is left as it is.")
             return " ".join([say("Some saved controls could not be read, and are back to their defaults."), kept])
 
-        self._report(trouble, found.error)
+        try:
+            copy = files.back_up(path)
+            write_in_turn(path, overlays.text_of(changes, found.comments))
+        except OSError:
+            spare, copy = copy, None
+            if spare:
+                spare.unlink()
+            raise
+        finally:
+            self._damage, self._is_damage_told = damage, False
+            log.warning("%s\n%s", damage(Speech()), found.error)
 
 
-def _set_aside(path: Path) -> Path:
-    return path.rename(files.spare_name(path))
+class ScriptProfiles(Profiles):
+    """The profiles of a game that gave no name. They go by where its script is, and follow it when it is moved."""
+
+    def __init__(self, system: InputSystem, script: Path, is_replay: bool) -> None:
+        place = hashlib.sha256(os.fsencode(os.path.normcase(script))).hexdigest()[:12]
+        game = f"{script.stem.encode(errors='replace')[:40].decode(errors='ignore')}-{place}"
+        home = platformdirs.user_config_path("floptle-arcade", appauthor=False, roaming=True) / file_name(game)
+        self._script, self._note = script, home / "script.json"
+        self._is_replay = is_replay
+        if not self._is_replay and not os.path.exists(home):
+            self._take_over_from_before_a_move()
+        super().__init__(system, game, folder=home / "controls")
+        self._leave_note()
+
+    def save(self) -> None:
+        super().save()
+        self._leave_note()
+
+    def _stamp(self) -> list[object]:
+        """What a move leaves as it was, and no other game has."""
+        status = self._script.stat()
+        return [self._script.name, status.st_size, status.st_mtime_ns // 1000]
+
+    def _leave_note(self) -> None:
+        with contextlib.suppress(OSError, MapError):  # as before the first save, when there is no folder
+            text = json.dumps([str(self._script), self._stamp()])
+            if not self._is_replay and files.read_text(self._note) != text:
+                files.write_atomically(self._note, text)
+
+    def _take_over_from_before_a_move(self) -> None:
+        home = self._note.parent
+        with contextlib.suppress(OSError):
+            for note in sorted(home.parent.glob(f"*/{self._note.name}")):
+                with contextlib.suppress(OSError, ValueError, TypeError):
+                    was_at, stamp = json.loads(note.read_bytes())
+                    if stamp == self._stamp() and not os.path.exists(was_at):  # a copy is a project of its own
+                        note.parent.rename(home)
+                        return
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
 
 
 def _from_later_version(say: Speech) -> str:

@@ -43,18 +43,21 @@ class InputSystem:
         self.raw: RawInput = self._engine.raw
         self.contexts: ContextStack = self._engine.contexts
         self.profiles: Profiles | None = None
-        """Set by making a `Profiles` for this system. Rebinds are then saved as they are made."""
+        """A game's window has one, or make a `Profiles` for this system. Rebinds are then saved as they are made."""
         self.checksum: Callable[[], object] | None = None
         """Assign a function that gives the game's state. A replay then names the first tick at which it differs."""
 
     @property
     def map(self) -> InputMap:
-        """Assign to swap the map while the game runs. Only what lost its binding is released."""
+        """Assign to swap the map while the game runs. Only what lost its binding is released.
+
+        An assigned map is not the player's change, and is never saved. Assign the usual one to give theirs back.
+        """
         return self._engine.map
 
     @map.setter
     def map(self, input_map: InputMap) -> None:
-        self._rebinder.use(input_map)
+        self._rebinder.assign(input_map)
 
     @property
     def defaults(self) -> InputMap:
@@ -190,6 +193,7 @@ class InputSystem:
         """The bindings that share the pending one's control, among the names that can be live with it.
 
         The contexts on the stack are known, and "menu" and "dialogue" once they have been. Pass any others.
+        A name that a screen's context lists beside the menu's, such as Pause, counts in the world too.
         """
         return self._rebinder.conflicts(contexts)
 

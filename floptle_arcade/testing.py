@@ -15,7 +15,7 @@ from floptle_arcade.intake.recordings import steps
 from floptle_arcade.intake.recordings.diary import Diary
 from floptle_arcade.intake.recordings.file import Reader, check_output
 from floptle_arcade.intake.recordings.playback import Playback
-from floptle_arcade.maps import checks
+from floptle_arcade.maps import checks, script
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
 from floptle_arcade.maps.sources import (
@@ -66,9 +66,10 @@ class Playtest:
         if not (0 < fps < math.inf and 0 < tick_rate < math.inf):
             raise ValueError(f"fps and tick_rate must be above 0, not {fps!r} and {tick_rate!r}.")
         if input_map is not None and not isinstance(input_map, InputMap):
-            os.stat(input_map)  # in a test, a wrong path should not pass for an empty map
+            os.stat(script.to_read(input_map))  # in a test, a wrong path should not pass for an empty map
             input_map = InputMap.load(input_map)
         self.system = InputSystem(input_map or InputMap.starter())
+        parts_of(self.system).rebinder.is_a_test = True
         self.input = self.system.player(1)
         self._size = size
         self.view = PlaytestView(self.system, size)

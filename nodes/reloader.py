@@ -9,6 +9,7 @@ from floptle_arcade.errors import MapError, log
 from floptle_arcade.maps.input_map import InputMap, by_name
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
+from floptle_arcade.system import parts_of
 
 
 class MapReloader(InputNode):
@@ -30,7 +31,8 @@ class MapReloader(InputNode):
         if stamp is not None and stamp != self.__stamp:  # some editors remove the file for a moment
             self.__stamp = stamp
             try:
-                self.input_system.defaults = self.__fitting(InputMap.load(self.__path))
+                new = self.__fitting(InputMap.load(self.__path))
+                parts_of(self.input_system).rebinder.reload_defaults(new)
                 log.info("Reloaded %s.", self.__path)
             except MapError as error:
                 log.error("Keeping the old map. %s", error)
@@ -44,7 +46,7 @@ class MapReloader(InputNode):
 
     def __fitting(self, new: InputMap) -> InputMap:
         """A map that takes a name or a player from under the running game would crash it."""
-        old, names = self.input_system.map, by_name(new)
+        old, names = self.input_system.defaults, by_name(new)
         lost = [name for name, entry in by_name(old).items() if type(names.get(name)) is not type(entry)]
         lost += sorted({motion.name for motion in old.motions} - {motion.name for motion in new.motions})
         if (lost and self._node.home().engine.names.strict) or new.players < old.players:

@@ -22,10 +22,8 @@ from floptle_arcade.maps.speech import to_say
 from floptle_arcade.rebinding.capture import BindFilter
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
 from floptle_arcade.rebinding.edits import Place
-from floptle_arcade.routing.contexts import ConsumeMode, Context
+from floptle_arcade.routing.contexts import Context
 
-# MENU lists Pause, but the world reads it too.
-_STOCK_CONTEXTS = (MENU, DIALOGUE, Context("world", 0, ["Pause"], ConsumeMode.PASSTHROUGH))
 _WAYS_OUT = {
     OnConflict.SWAP: to_say("Swap"),
     OnConflict.REPLACE: to_say("Replace"),
@@ -37,7 +35,7 @@ _ESCAPE = Binding(Key.ESCAPE)
 class RebindFlow:
     def __init__(self, modal: Modal, changes: Changes, hidden: Collection[str], contexts: Iterable[Context]) -> None:
         self._modal, self._page, self._changes = modal, modal.widget, changes
-        self._hidden, self._contexts = hidden, (*_STOCK_CONTEXTS, *contexts)
+        self._hidden, self._contexts = hidden, (MENU, DIALOGUE, *contexts)
         self._waiting: tuple[RebindPrompt, PlayerControls, Field] | None = None
 
     def start(self, controls: PlayerControls, field: Field, chord: bool = False) -> None:

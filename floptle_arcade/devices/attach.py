@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from floptle_arcade.devices.hook import Tap, WindowHook
 from floptle_arcade.errors import log
+from floptle_arcade.intake.recordings import steps
+from floptle_arcade.intake.recordings.playback import Playback
+from floptle_arcade.maps import script
 from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.profiles import Profiles
-from floptle_arcade.system import InputSystem
+from floptle_arcade.profiles import Profiles, ScriptProfiles
+from floptle_arcade.system import InputSystem, parts_of
 
 if TYPE_CHECKING:
     import arcade
@@ -35,12 +38,14 @@ def attach(
     """The window's InputSystem, fed by its devices and resolved before each `on_fixed_update` and `on_update`.
 
     The first call needs a map or a path. A later call with another map changes it and keeps the player's rebinds.
-    With `game`, rebinds are saved in the user's config folder under that name, and loaded now. `background_pads`
-    keeps pads working while the window has no focus. A setting left out stays as it is.
+    Rebinds are saved in the user's config folder, and loaded now: under the name `game`, or else under one that is
+    this script's alone. `background_pads` keeps pads working while the window has no focus. A setting left out stays
+    as it is.
 
     `record`, in the first call, records the whole run: to that path, or if True to the user's log folder.
     """
     hook: WindowHook | None = getattr(window, _HOOK, None)
+    is_first = hook is None
     loaded = input_map if input_map is None or isinstance(input_map, InputMap) else InputMap.load(find(input_map))
     if hook is None:
         if loaded is None:
@@ -56,10 +61,12 @@ def attach(
     elif record and not hook.tap:
         log.warning("Nothing is recorded: a recording starts with the window. Give record= to its first InputView.")
     system = hook.system
-    if loaded is not None and loaded != system.defaults:
+    if loaded is not None and (loaded != system.defaults or parts_of(system).rebinder.has_assigned_map):
         system.defaults = loaded
     if game is not None and (system.profiles is None or system.profiles.game != game):
         Profiles(system, game)
+    elif is_first:
+        _open_the_scripts_profiles(hook)
     if strict is not None:
         hook.engine.names.strict = strict
     if background_pads is not None:
@@ -79,6 +86,14 @@ def take_over_the_first_window(tap: Tap, loop: Callable[[], None] | None = None)
 
     _taps.append(tap)
     vars(pyglet.app).update(run=run)
+
+
+def _open_the_scripts_profiles(hook: WindowHook) -> None:
+    tape = hook.engine.tape
+    if isinstance(tape, Playback) and not isinstance(tape.ahead, steps.ProfileFile | steps.ProfilesOpened):
+        return  # the recorded game had none, and they would add a row to its controls screen
+    if file := script.running().file:
+        ScriptProfiles(hook.system, file, is_replay=isinstance(tape, Playback))
 
 
 def _recorder(record: bool | str | os.PathLike[str], game: str | None) -> Tap | None:
@@ -101,10 +116,7 @@ def hook_of(window: arcade.Window) -> WindowHook:
 
 
 def find(path: str | os.PathLike[str]) -> Path:
-    """A relative path is looked for in the working folder, then beside the script that was started."""
-    script = Path(getattr(sys.modules.get("__main__"), "__file__", None) or "").parent
-    for candidate in (Path(path), script / path):
-        if candidate.exists():
-            return candidate
-    log.warning("%s does not exist, so the map is empty. `floptle-arcade init` writes one.", Path(path).absolute())
-    return Path(path)
+    """A map's file, by a path that holds if the working folder changes."""
+    if not os.path.exists(found := script.to_read(path).absolute()):
+        log.warning("%s does not exist, so the map is empty. `floptle-arcade init` writes one.", found)
+    return found

@@ -3,23 +3,42 @@
 from __future__ import annotations
 
 import codecs
+import contextlib
 import errno
 import itertools
 import os
 import shutil
 import stat
+import sys
+import time
 import uuid
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps.ron import MAX_SIZE, TOO_LARGE
 from floptle_arcade.maps.speech import to_say
 
+T = TypeVar("T")
+
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.1, 0.2, 0.2, 0.3, 0.5)  # seconds; in all, less than a game waits for its turn
+
+
+def patiently(action: Callable[[], T]) -> T:
+    """Windows denies access to a file (error 5 or 32) for as long as a virus scanner or an indexer has it open."""
+    for pause in _PAUSES:
+        try:
+            return action()
+        except PermissionError:
+            time.sleep(pause)
+    return action()
+
 
 def read_text(path: Path) -> str | None:
     """The file's text, or None if there is no such file."""
     try:
-        with path.open("rb") as file:
+        with patiently(lambda: path.open("rb")) if sys.platform == "win32" else path.open("rb") as file:
             data = file.read(MAX_SIZE + 1)
     except FileNotFoundError:
         return None
@@ -48,12 +67,22 @@ def write_atomically(path: Path, text: str, draft_suffix: str = ".tmp") -> None:
             os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, draft)
-        os.replace(draft, path)
+        patiently(lambda: os.replace(draft, path))
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        if draft.exists():
+        with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def back_up(path: Path) -> Path:
+    """A whole copy beside the file, or OSError and none."""
+    copy = spare_name(path)
+    try:
+        return patiently(lambda: shutil.copyfile(path, copy))
+    except OSError:
+        copy.unlink(missing_ok=True)
+        raise
 
 
 def spare_name(path: Path) -> Path:

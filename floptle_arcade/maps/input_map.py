@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 import attrs
 
 from floptle_arcade.errors import MapError, UnknownNameError, brief, suggest
-from floptle_arcade.maps import checks, starter
+from floptle_arcade.maps import checks, script, starter
 from floptle_arcade.maps.bindings import changed, serves
 from floptle_arcade.maps.entries import KINDS, SECTIONS, Action, Axis1, Axis2, Entry, Motion
 from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING
@@ -44,11 +43,14 @@ class InputMap:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> InputMap:
-        """Read a file. A missing file is an empty map; anything else wrong raises `MapError`."""
+        """Read a file. A missing file is an empty map; anything else wrong raises `MapError`.
+
+        A relative path is looked for beside the script that was started, and then in the working folder.
+        """
         from floptle_arcade.maps import files, reading  # late, here and below: cattrs is slow to import
 
-        text = files.read_text(Path(path))
-        return cls() if text is None else reading.read(text, cls, file=os.fspath(path))
+        text = files.read_text(found := script.to_read(path))
+        return cls() if text is None else reading.read(text, cls, file=str(found))
 
     @classmethod
     def parse(cls, text: str) -> InputMap:
@@ -81,10 +83,13 @@ class InputMap:
         return writing.write(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the file atomically, keeping the comments of the one that it replaces."""
+        """Write the file atomically, keeping the comments of the one that it replaces.
+
+        A relative path means the file that `load` reads. A new one goes beside the script.
+        """
         from floptle_arcade.maps import writing
 
-        writing.save(self, Path(path))
+        writing.save(self, script.to_write(path))
 
     def hash(self) -> int:
         """Floptle's hash of the names and their order. Bindings do not count, so a rebind never changes it."""

@@ -51,7 +51,8 @@ class Changes:
         own = self.migrated(defaults)
         input_map, found = clashes.withhold(own.laid_over(defaults), defaults, own.shared, contexts)
         if own.spoils_menus(defaults, input_map, found):
-            return own.without(MENU_NAMES).over(defaults, contexts)._replace(menus_reset=True)
+            # They are set aside and not forgotten, since these defaults may be one View's only.
+            return own.without(MENU_NAMES).over(defaults, contexts)._replace(changes=own, menus_reset=True)
         return Outcome(input_map, own, tuple(found))
 
     def migrated(self, defaults: InputMap) -> Changes:

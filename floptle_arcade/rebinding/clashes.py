@@ -16,16 +16,15 @@ from floptle_arcade.maps.sources import Source
 from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.maps.text import source_text
 from floptle_arcade.rebinding import edits, lockout
-from floptle_arcade.rebinding.conflicts import live_together
+from floptle_arcade.rebinding.conflicts import live_together, with_the_world
 from floptle_arcade.rebinding.edits import Place
-from floptle_arcade.routing.contexts import ConsumeMode, Context
+from floptle_arcade.routing.contexts import Context
 from floptle_arcade.routing.lines import Side, physical, sides_of
 
 # A profile is loaded before any menu has opened, so the stock contexts are not on the stack to be asked.
 _STOCK = (
     Context("menu", enabled=tuple(MENU_NAMES)),
     Context("dialogue", enabled=tuple(DIALOGUE_NAMES)),
-    Context("world", -1, ("Pause",), ConsumeMode.PASSTHROUGH),  # menus list it, but it is what opens them
 )
 
 
@@ -61,7 +60,7 @@ def withhold(
     input_map: InputMap, defaults: InputMap, known: Collection[Shared], contexts: Collection[Context]
 ) -> tuple[InputMap, list[Clash]]:
     """The map without the default bindings that have come to lie on the player's controls, and which those are."""
-    contexts = [*contexts, *_STOCK]
+    contexts = with_the_world([*contexts, *_STOCK], defaults)
     always = {action.name for action in input_map.actions if action.always}
     takers = {
         other.place: taken.place.name

@@ -8,14 +8,29 @@ from enum import Enum
 
 import attrs
 
-from floptle_arcade.maps.bindings import AnyBinding, Binding, MouseMotion, Stick, VirtualStick, changed, take_turns
+from floptle_arcade.maps import starter
+from floptle_arcade.maps.bindings import (
+    AnyBinding,
+    Binding,
+    MouseMotion,
+    Press,
+    Stick,
+    VirtualStick,
+    changed,
+    take_turns,
+)
 from floptle_arcade.maps.entries import Action, served
 from floptle_arcade.maps.input_map import InputMap, entries_of, entry_named
 from floptle_arcade.maps.keys import MODIFIER_OF, Key
 from floptle_arcade.maps.sources import Source
+from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.rebinding.edits import Place, binding_at, rebound, replaced
 from floptle_arcade.routing.contexts import ConsumeMode, Context
 from floptle_arcade.routing.lines import Side, physical, sides_of
+
+_SCREENS_ONLY = {*MENU_NAMES, *DIALOGUE_NAMES} - {"Pause"}
+_STARTER_NAMES = {entry.name for entry in (*starter.ACTIONS, *starter.AXES1, *starter.AXES2)}
+_SCREEN_PRIORITY = 100  # the stock dialogue's
 
 
 class OnConflict(Enum):
@@ -34,6 +49,30 @@ class Conflict:
     slot: int
     part: str | None = None
     player: int = 1
+
+
+def with_the_world(contexts: Collection[Context], defaults: InputMap) -> list[Context]:
+    """The contexts, and one for the names that a screen lists and the world reads too, as Pause opens and closes one.
+
+    Nothing says which those are, so all count, but for one that the game itself has put on a control of the world's.
+    """
+    screens = (each for each in contexts if each.priority >= _SCREEN_PRIORITY or _SCREENS_ONLY & set(each.enabled))
+    names = {"Pause", *(name for screen in screens for name in screen.enabled)} - _SCREENS_ONLY
+    if own := names - _STARTER_NAMES:
+        listed = _SCREENS_ONLY.union(*(each.enabled for each in contexts if each.mode is ConsumeMode.CONSUME))
+        grips = {
+            entry.name: {
+                (side, frozenset(held), getattr(binding, "press", Press.HOLD))
+                for binding in entry.bindings
+                for _, (sides, held) in _uses(binding, 1)
+                for side in sides
+            }
+            for entry in entries_of(defaults)
+        }
+        worlds = {grip for name, each in grips.items() if name not in listed for grip in each}
+        names -= {name for name in own & listed if worlds & grips.get(name, set())}
+    below_all = min((each.priority for each in contexts), default=0) - 1
+    return [*contexts, Context("world", below_all, sorted(names), ConsumeMode.PASSTHROUGH)]
 
 
 def live_together(first: str, second: str, contexts: Collection[Context]) -> bool:

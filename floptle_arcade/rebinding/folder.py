@@ -19,6 +19,9 @@ _MAX_NAME_BYTES = 64
 _UNSAFE = re.compile(
     r'[\x00-\x1f<>:"/\\|?*%]|^[. ]|[. ]\Z|^(?=(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|\Z)).', re.IGNORECASE
 )
+_DEVICE = re.compile(  # the rarer spellings, which are not escaped because files on other systems have them
+    r"(?:conin\$|conout\$|(?:com|lpt)[\xb9\xb2\xb3]) *(?:\.|\Z)|(?:con|prn|aux|nul|com\d|lpt\d) +\.", re.IGNORECASE
+)
 _LONGEST_WAIT = 2.0  # seconds, for a game that has hung in its turn
 _LOCK = ".lock"
 _IN_TURN = ".turn.tmp"
@@ -28,9 +31,20 @@ _ABANDONED_AFTER = 60.0  # seconds, for a draft of a program that takes no turns
 
 def file_name(name: str) -> str:
     """The name as one file name that every system accepts. `unquote` turns it back."""
-    if not isinstance(name, str) or not name.strip() or len(name.encode()) > _MAX_NAME_BYTES:
+    if not isinstance(name, str) or not name.strip() or len(name.encode(errors="replace")) > _MAX_NAME_BYTES:
         raise ValueError(f"A game's or profile's name must be text of 1 to {_MAX_NAME_BYTES} bytes, not {brief(name)}.")
+    if re.search(r"[\ud800-\udfff]", name):
+        raise ValueError(f"The name {brief(name)} has half of a character in it, so no file can have it. Retype it.")
+    if sys.platform == "win32" and _DEVICE.match(name):
+        raise ValueError(f"Windows keeps the name {brief(name)} for a device. Choose another.")
     return _escaped(name)
+
+
+def check_profile_name(name: str) -> None:
+    """It must also come back from current.txt, which an editor may give a byte order mark and a line break."""
+    file_name(name)
+    if name != name.strip("\r\n").removeprefix("\ufeff"):
+        raise ValueError(f"The name {brief(name)} begins or ends with a line break or a hidden mark. Take that off.")
 
 
 def profiles_in(folder: Path) -> dict[str, Path]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import re
 import textwrap
@@ -19,7 +20,7 @@ from floptle_arcade.maps.entries import SECTIONS, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
 from floptle_arcade.maps.keys import Spelled
 from floptle_arcade.maps.reading import Misread, structure
-from floptle_arcade.maps.ron import Node, Parser
+from floptle_arcade.maps.ron import MAX_SIZE, Node, Parser
 from floptle_arcade.rebinding.changes import Change, Changes
 from floptle_arcade.rebinding.clashes import Shared
 
@@ -27,6 +28,10 @@ VERSION = 2
 
 _ADDED_FIELDS = ("version", "defaults", "shared", "settings")  # to those of a map, which is all that version 1 was
 _VERSION_FIELD = re.compile(r"^[^/\"\n]*\bversion\s*:\s*(\d{1,9})", re.MULTILINE)
+_LANDMARK = re.compile(
+    r"//.*|\b(?P<field>actions|axes1|axes2|defaults|shared|settings|players)\s*:\s*"
+    r"|(?P<entry>\bPlayerSettings\b\s*\(?|(?:\b\w{1,20})?\(\s*(?:name|rumble)\s*:)"
+)
 
 
 class LaterVersionError(OSError):
@@ -39,6 +44,7 @@ class Saved(NamedTuple):
     changes: Changes
     error: MapError | None = None
     comments: tuple[str, ...] = ()
+    text: str = ""
 
 
 def read(path: Path) -> Saved | None:
@@ -52,15 +58,20 @@ def read(path: Path) -> Saved | None:
     except MapError as error:
         if isinstance(error.__cause__, OSError):
             raise error.__cause__ from None
-        if version := _VERSION_FIELD.search(text or ""):  # a later version may use syntax that we lack
+        if text is None:
+            with path.open("rb") as file:
+                text = file.read(MAX_SIZE).decode(errors="replace")
+        if version := _VERSION_FIELD.search(text):  # a later version may use syntax that we lack
             _check_version(int(version[1]), path)
-        return Saved(Changes(), error)
-    if "version" in tree.fields:
-        _check_version(tree.fields["version"].value, path)
+        return Saved(_Reader().changes(_salvaged(text)), error, text=text)
     reader = _Reader()
+    if version_node := tree.fields.get("version"):
+        _check_version(version_node.value, path)
+        if version_node.value not in range(1, VERSION + 1):
+            reader.errors.append(Misread(f"version must be a number from 1 to {VERSION}.", version_node.start))
     changes = reader.changes(tree)
     comments = tuple(each.text for each in parser.comments if not PLAYER_NOTE.fullmatch(each.text))
-    return Saved(changes, reader.errors[0].located(text, str(path)) if reader.errors else None, comments)
+    return Saved(changes, reader.errors[0].located(text, str(path)) if reader.errors else None, comments, text)
 
 
 def text_of(changes: Changes, comments: Iterable[str] = ()) -> str:
@@ -77,8 +88,34 @@ def text_of(changes: Changes, comments: Iterable[str] = ()) -> str:
 
 
 def _check_version(version: object, path: Path) -> None:
-    if version not in range(1, VERSION + 1):
+    if isinstance(version, int) and version > VERSION:
         raise LaterVersionError(f"{path} was saved by a later version of the game, so it is left as it is.")
+
+
+class _Piece(Parser):
+    def first_value(self) -> Node:
+        try:
+            return self._value(1)
+        except MapError:
+            return Node("name", 0)  # it holds the place, since settings go by their order
+
+
+def _salvaged(text: str) -> Node:
+    """The tree of a text that does not parse as a whole. Each entry is parsed alone, so a slip costs only its own."""
+    tree = Node("group", 0)
+    within, section = tree, Node("list", 0)
+    marks = list(itertools.islice((each for each in _LANDMARK.finditer(text) if each.lastgroup), 4 * checks.MAX_NAMES))
+    for mark, following in itertools.zip_longest(marks, marks[1:]):
+        end, field = following.start() if following else len(text), mark["field"]
+        if field is None:
+            section.items.append(_Piece(text[mark.start() : end]).first_value())
+        elif field == "defaults":
+            within = tree.fields.setdefault(field, Node("group", 0))
+        elif field == "players":
+            within.fields[field] = _Piece(text[mark.end() : end]).first_value()
+        else:
+            section = (tree if field in _ADDED_FIELDS else within).fields.setdefault(field, Node("list", 0))
+    return tree
 
 
 class _Reader:

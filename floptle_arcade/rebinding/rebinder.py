@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import attrs
 
@@ -13,16 +14,18 @@ from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.errors import UnknownNameError, brief
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import AnyBinding, Binding, Press, changed
-from floptle_arcade.maps.entries import Action, Axis1, Axis2, served
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry, served
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, entry_named, name_problem, with_entries
 from floptle_arcade.maps.labels import is_on_pad
 from floptle_arcade.maps.sources import LEFT_STICK, MOST_AXES, RIGHT_STICK, MouseAxis, PadAxis
+from floptle_arcade.maps.stock_names import MENU_NAMES
 from floptle_arcade.maps.text import SourceLike, to_sources
 from floptle_arcade.rebinding import conflicts, edits, lockout
 from floptle_arcade.rebinding.capture import BindFilter, Capture
 from floptle_arcade.rebinding.changes import Changes, Outcome
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
 from floptle_arcade.rebinding.edits import Place
+from floptle_arcade.rebinding.merging import carried
 from floptle_arcade.routing.contexts import Context
 from floptle_arcade.routing.lines import Line
 
@@ -41,7 +44,12 @@ class Rebinder:
         self.defaults = engine.map
         self.keepers: list[Keeper] = []
         self.outcome = Outcome(engine.map, Changes())  # of the last time that changes were laid over the defaults
-        self._changes, self._noted = Changes(), engine.map  # the second is the map that the first accounts for
+        self.is_a_test = False  # and so must keep away from the player's own files
+        self._changes = Changes()
+        self._own = engine.map  # the defaults with those changes: the map in use, unless the game has assigned one
+        self._assigned: InputMap | None = None
+        self._imposed: dict[str, Entry] = {}  # its entries that are the game's alone, so that no rebind of them is kept
+        self._earlier = WeakValueDictionary({id(engine.map): engine.map})  # each `_own` that the game may assign back
         self._engine = engine
         self._capture: Capture | None = None
         self._place = Place("")
@@ -61,7 +69,27 @@ class Rebinder:
     def pending(self) -> Binding | None:
         return self._capture.result if self._capture else None
 
-    def use(self, input_map: InputMap) -> None:
+    @property
+    def has_assigned_map(self) -> bool:
+        return self._assigned is not None
+
+    def assign(self, input_map: InputMap) -> None:
+        """The game's own swap. Going back to the usual map brings all that the player has changed meanwhile."""
+        is_usual = id(input_map) in self._earlier or input_map == self.defaults
+        if input_map == self._own or (is_usual and self._assigned not in (None, input_map)):
+            self._assigned, self._imposed = None, {}
+            self._follow(input_map if input_map == self._own else self._own)
+            return
+        self._use(input_map)
+        own, given = by_name(self._own), by_name(self.defaults)
+        self._assigned = input_map
+        self._imposed = {
+            name: entry
+            for name, entry in by_name(input_map).items()
+            if entry not in (own.get(name), given.get(name)) and not (is_usual and type(own.get(name)) is type(entry))
+        }
+
+    def _use(self, input_map: InputMap) -> None:
         """Swap the map. A rebind in progress ends if its place is gone."""
         seated = len(self._engine.seats)
         self._engine.use(input_map)
@@ -75,6 +103,11 @@ class Rebinder:
 
     def use_defaults(self, input_map: InputMap) -> None:
         self._lay(self.changes(), input_map)
+        self.assign(self._own)
+
+    def reload_defaults(self, input_map: InputMap) -> None:
+        """As `use_defaults`, but a map that the game has assigned stays."""
+        self._lay(self.changes(), input_map)
 
     def load(self, changes: Changes) -> Changes:
         """Swap the player's changes for these, and give them as they are now held."""
@@ -84,8 +117,7 @@ class Rebinder:
         return changes.migrated(self.defaults)
 
     def changes(self) -> Changes:
-        """All that the player has changed, including by an assignment to the map."""
-        self._note()
+        """All that the player has changed."""
         settings = {**self._changes.settings, **{seat.player: seat.settings for seat in self._engine.seats}}
         return attrs.evolve(self._changes, settings=settings)
 
@@ -130,7 +162,7 @@ class Rebinder:
             self.cancel()
 
     def conflicts(self, contexts: Iterable[Context]) -> list[Conflict]:
-        known = [*self._known_contexts(), *contexts]
+        known = conflicts.with_the_world([*self._known_contexts(), *contexts], self.defaults)
         return conflicts.find(self._engine.map, self._place, self.pending, known) if self.pending else []
 
     def confirm(self, choice: OnConflict, contexts: Iterable[Context], keep_menus: bool) -> bool:
@@ -180,20 +212,53 @@ class Rebinder:
         if player is not None:
             self._engine.seat(player)
         names = list(self._engine.names.entries) if name is None else [name]
-        self.commit(edits.reset(self._engine.map, self.defaults, names, player), keep_menus, names)
+        usual = self.defaults
+        if self._assigned is not None:
+            given = InputMap(players=usual.players)
+            usual = self._assigned.merged(
+                with_entries(given, (each for each in entries_of(usual) if each.name not in self._imposed))
+            )
+        self.commit(edits.reset(self._engine.map, usual, names, player), keep_menus, names)
 
     def _lay(self, changes: Changes, defaults: InputMap) -> None:
         outcome = changes.over(defaults, self._known_contexts())
-        self._changes, self._noted, self.outcome, self.defaults = outcome.changes, outcome.map, outcome, defaults
-        self.use(outcome.map)
+        self._changes, self.outcome, self.defaults = outcome.changes, outcome, defaults
+        self._follow(outcome.map)
 
-    def _note(self, reset: Iterable[str] = ()) -> None:
+    def _follow(self, own: InputMap) -> None:
+        """Take a new map as the player's. An assigned one follows it only where the two were alike."""
+        before, live = by_name(self._own), by_name(self._engine.map)
+        self._own = self._earlier[id(own)] = own
+        if self._assigned is None:
+            self._use(own)
+        else:
+            alike = (each for each in entries_of(own) if before.get(each.name) == live.get(each.name) != each)
+            self._use(self._engine.map.merged(with_entries(InputMap(players=own.players), alike)))
+
+    def _own_after(self, edited: InputMap) -> InputMap:
+        """The player's map, once the one in use has been edited into this."""
+        if self._assigned is None:
+            return edited
+        before, own = by_name(self._engine.map), by_name(self._own)
+        return with_entries(
+            self._own,
+            (
+                carried(before[name], entry, edited.players, own[name], self._own.players)
+                for name, entry in by_name(edited).items()
+                if entry != before[name] and name not in self._imposed and type(own.get(name)) is type(entry)
+            ),
+        )
+
+    def _note(self, own: InputMap, reset: Iterable[str]) -> None:
         """A reset also forgets a change that shows no more, because an update has made it the default."""
-        input_map, before, given = self._engine.map, by_name(self._noted), by_name(self.defaults)
-        names = {entry.name for entry in entries_of(input_map) if entry != before.get(entry.name)}
-        names |= {name for name in reset if self._engine.names.entries[name] == given.get(name)}
+        before, now, given = by_name(self._own), by_name(own), by_name(self.defaults)
+        names = {name for name, entry in now.items() if entry != before.get(name)}
+        names |= {name for name in reset if name in now and name not in self._imposed and now[name] == given.get(name)}
+        if self.outcome.menus_reset and not names.isdisjoint(MENU_NAMES):  # the player goes on from what they see
+            self._changes = self._changes.without(MENU_NAMES.keys() & now.keys())
         if names:
-            self._changes, self._noted = self._changes.noting(names, input_map, self.defaults), input_map
+            self._changes = self._changes.noting(names, own, self.defaults)
+        self._own = self._earlier[id(own)] = own
 
     def _known_contexts(self) -> list[Context]:
         return [*self._engine.contexts, *self._menus_seen.values()]
@@ -210,12 +275,11 @@ class Rebinder:
         if keep_menus:
             lockout.check(self._engine.map, input_map, self._engine.say)
         self.cancel()
-        self.use(input_map)
-        self._note(reset)
+        own = self._own_after(input_map)
+        self._use(input_map)
+        self._note(own, reset)
         if self.outcome.clashes or self.outcome.menus_reset:  # this change may have freed a withheld control
-            self.outcome = self._changes.over(self.defaults, self._known_contexts())
-            self._changes, self._noted = self.outcome.changes, input_map.merged(self.outcome.map)
-            self.use(self._noted)
+            self._lay(self._changes, self.defaults)
         if keeper := self._keeper():
             keeper.save()
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import secrets
 from pathlib import Path
 
 from floptle_arcade.maps import files
@@ -47,7 +49,7 @@ class Star(InputNode, arcade.Sprite):
 
 class Game(GameplayView):
     def __init__(self) -> None:
-        # Rebinds are saved under the name given as game=.
+        # Rebinds are saved under the name given as game=. Its ending keeps them apart from any other game's.
         super().__init__(HERE / MAP_PATH, game=GAME_NAME, background_color=(38, 50, 72))
 HEROES
         self.add_child(Prompt("Move", "Walk", 24, 32))
@@ -63,7 +65,7 @@ HEROES
 
 
 if __name__ == "__main__":
-    window = arcade.Window(title=GAME_NAME)
+    window = arcade.Window(title=GAME_TITLE)
     window.run(Game())
 '''
 
@@ -96,9 +98,14 @@ def _write_game(folder: Path, path: Path, players: int) -> str:
     game = folder / "main.py"
     if game.exists() or any(each.suffix == ".py" for each in project.walk(folder)):
         return "The project has Python files already, so no game was written."
-    name = folder.resolve().name.encode(errors="replace")[:64].decode(errors="ignore").strip() or "My Game"
-    text = _GAME.replace("HEROES", _A_HERO_EACH.replace("END", str(players + 1)) if players > 1 else _ONE_HERO)
-    text = text.replace("MAP_PATH", _literal(path.relative_to(folder).as_posix())).replace("GAME_NAME", _literal(name))
+    title = folder.resolve().name.encode(errors="replace")[:55].decode(errors="ignore").strip() or "My Game"
+    words = {
+        "MAP_PATH": _literal(path.relative_to(folder).as_posix()),
+        "GAME_NAME": _literal(f"{title}-{secrets.token_hex(4)}"),
+        "GAME_TITLE": _literal(title),
+        "HEROES": _A_HERO_EACH.replace("END", str(players + 1)) if players > 1 else _ONE_HERO,
+    }
+    text = re.sub("|".join(words), lambda word: words[word[0]], _GAME)
     with game.open("x", encoding="utf-8") as file:
         file.write(text)
     return f"Wrote {game}. Play it with: python {game}"
