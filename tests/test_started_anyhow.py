@@ -93,6 +93,15 @@ print(InputMap.load("input.ron").actions[0].bindings[0])
     assert key_in(tmp_path / "mine/input.ron") == "KeyN" and not list((tmp_path / "other").iterdir())
 
 
+@pytest.mark.linux
+def test_a_command_that_pip_installed_finds_the_map_in_its_package(python, tmp_path):
+    write(tmp_path / "mine/pack/input.ron", "KeyJ")
+    (command := tmp_path / "user/bin/game").parent.mkdir(parents=True)
+    command.write_text("import sys\nfrom pack.game import main\nsys.exit(main())")
+    write(tmp_path / "mine/pack/game.py", "def main():" + READER.replace("\n", "\n    "))
+    assert python(command, PYTHONUSERBASE=str(tmp_path / "user")) == ["KeyJ", "KeyJ"]
+
+
 def test_a_test_finds_its_projects_map_and_never_saves_over_it(python, tmp_path):
     (tmp_path / "other/input.ron").unlink()
     own = write(tmp_path / "mine/input.ron", "KeyJ")
