@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from words import Listener, passthrough, state
 
-from floptle_arcade import GAMEPLAY, Action, Binding, Context, InputMap, InputSystem, Key, NetInput, Press
+from floptle_arcade import GAMEPLAY, Action, Binding, Context, InputMap, InputSystem, Key, Menu, NetInput, Press
 from floptle_arcade.testing import Playtest
 
 MENU = Context("menu", 9, [])
@@ -223,3 +223,88 @@ def test_the_wire_carries_the_result_and_a_rollback_adds_no_time():
         peer.apply_tick(1 / 60, [NetInput.from_bytes(net.to_bytes(), peer.map)])
         presses += len(peer.player().presses())
     assert presses == 10
+
+
+def resuming(press, fps=60, players=1):
+    sprint = Action("Sprint", [Binding(each, press=press) for each in ("KeyX", "Pad:East")], resume=True)
+    game = Playtest(InputMap([sprint], players=players).with_defaults(InputMap.starter()), fps=fps)
+    return game, game.add(Listener(GAMEPLAY))
+
+
+def through_a_menu(game, hero, meanwhile=lambda game: None, closed_by="Enter"):
+    menu = game.add(Menu("Bag", ["Close"]))
+    assert game.run(0.3) and not hero.input.pressed("Sprint")
+    meanwhile(game)
+    game.run(0.3).tap(closed_by).run(0.3)
+    assert not menu.is_open
+    return hero.input.pressed("Sprint")
+
+
+@pytest.mark.parametrize("fps", [10, 60, 144])
+@pytest.mark.parametrize("closed_by", ["Enter", "Pad:East"])
+@pytest.mark.parametrize("turn_on", [Playtest.tap, Playtest.press])
+def test_a_toggle_with_resume_comes_back_after_each_menu_and_still_turns_off(turn_on, closed_by, fps):
+    game, hero = resuming("Toggle", fps)
+    turn_on(game, "KeyX").run(0.3)
+    assert through_a_menu(game, hero, closed_by=closed_by) and through_a_menu(game, hero, closed_by=closed_by)
+    assert hero.ticked.count("Sprint") == hero.framed.count("Sprint") == 3
+    assert game.release("KeyX").tap("KeyX").run(0.3) and not hero.input.pressed("Sprint")
+    assert not through_a_menu(game, hero, closed_by=closed_by)
+
+
+@pytest.mark.parametrize(("meanwhile", "comes_back"), [
+    (lambda game: game.tap("KeyX"), True),
+    (lambda game: game.system.set_binding("Sprint", 0, Binding("KeyJ", press="Toggle")), True),
+    (lambda game: game.system.start_rebind("Jump", slot=0) or game.run(0.1).system.cancel_rebind(), True),
+    (lambda game: game.input.reset_toggle("Sprint"), False),
+    (lambda game: game.lose_focus(), False),
+    (lambda game: game.unplug(), False),
+    (lambda game: [game.system.set_press("Sprint", each) for each in (Press.HOLD, Press.TOGGLE)], False),
+])  # fmt: skip
+def test_what_ends_a_toggle_in_play_ends_it_under_a_menu(meanwhile, comes_back):
+    game, hero = resuming("Toggle")
+    assert through_a_menu(game.tap("Pad:East").run(0.1), hero, meanwhile) is comes_back
+
+
+def test_a_toggle_comes_back_for_its_own_player_and_still_ends_with_its_pad():
+    game, hero = resuming("Toggle", players=2)
+    assert through_a_menu(game.tap("Pad:East").run(0.1), hero) and not game.system.player(2).pressed("Sprint")
+    assert game.unplug().run(0.1) and not hero.input.pressed("Sprint")
+
+
+def test_a_toggle_comes_back_when_a_context_gives_up_its_key():
+    game = Playtest(InputMap([Action("Sprint", [Binding("KeyX", press="Toggle")], True), Action("Honk", ["KeyX"])]))
+    game.tap("KeyX").run(0.1).system.contexts.push(passthrough("car", 5, "Honk"))
+    assert not game.run(0.1).input.pressed("Sprint")
+    game.system.contexts.pop("car")
+    assert state(game.run(frames=1).input, "Sprint") == "press held"
+
+
+@pytest.mark.parametrize("press", ["Long", "Double"])
+@pytest.mark.parametrize(("meanwhile", "comes_back"), [
+    (lambda game: None, True),
+    (lambda game: game.release("KeyX"), False),
+    (lambda game: game.release("KeyX").press("KeyX"), False),
+])  # fmt: skip
+def test_a_long_or_double_with_resume_goes_on_if_its_key_stayed_down(press, meanwhile, comes_back):
+    game, hero = resuming(press)
+    if press == "Double":
+        hold(game, 0.1, then=0.1)
+    assert game.press("KeyX").run(0.5) and hero.input.pressed("Sprint")
+    assert through_a_menu(game, hero, meanwhile) is comes_back
+    assert game.release("KeyX").run(0.1) and not hero.input.pressed("Sprint")
+
+
+@pytest.mark.parametrize(("press", "goes_on"), [("Turbo", True), ("Tap", False)])
+def test_with_resume_a_turbo_goes_on_and_a_tap_is_still_cut_short(press, goes_on):
+    game, hero = resuming(press)
+    through_a_menu(game.press("KeyX").run(0.1), hero)
+    hero.ticked.clear()
+    game.run(0.2).release("KeyX").run(0.5)
+    assert ("Sprint" in hero.ticked) is goes_on
+
+
+def test_the_toggled_gesture_outlasts_a_menu():
+    game, hero = resuming("Hold")
+    through_a_menu(game.tap("KeyX").run(0.1), hero, closed_by="Pad:East")
+    assert hero.input.toggled("Sprint")

@@ -3,7 +3,8 @@
 Theory of operation. `tables` compiles each binding of a live name into *routes*, one for each side of a line that it
 may read. A route joins a *threshold*, which is down or up, to a *target*: an action, or one key of an axis. A target is
 down while any of its routes is ACTIVE, and going down or up is what banks an edge. A binding with a press style
-has one of `styles` for its target, and that holds the action.
+has one of `styles` for its target, and that holds the action. If the action has `resume`, a style that a switch cuts
+short is *suspended*, and goes on in the first tables that have it again.
 
 When a line changes, its thresholds move. Each route on the controls that it touches then finds its *situation*, and
 `_NEXT` gives its new state. A switch changes to other routes, `_carried_over` gives each its first state, and the same
@@ -25,6 +26,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum, auto
 
+from floptle_arcade.maps.bindings import Binding
+from floptle_arcade.maps.entries import Action
 from floptle_arcade.maps.sources import WHEELS, MouseAxis
 from floptle_arcade.routing.clock import Clock
 from floptle_arcade.routing.contexts import Owner
@@ -47,7 +50,7 @@ from floptle_arcade.routing.plans import Plan
 from floptle_arcade.routing.reuse import Shelf
 from floptle_arcade.routing.shared_parts import SharedParts
 from floptle_arcade.routing.styles import Styled
-from floptle_arcade.routing.tables import Tables
+from floptle_arcade.routing.tables import StyleKey, Tables
 
 
 class _Situation(Enum):
@@ -85,6 +88,7 @@ class Router:
         self.shelf = Shelf(shared)
         self.tables = Tables(shared, Plan())
         self._values = values
+        self._suspended: dict[StyleKey, Styled] = {}
         self.serial = 0  # counts presses, to order them
 
     def binds(self, line: Line) -> bool:
@@ -153,6 +157,7 @@ class Router:
         for (name, *_), styled in self.tables.styled.items():
             if concerned(name, styled):
                 styled.interrupt()
+        self._suspended = {key: styled for key, styled in self._suspended.items() if not concerned(key[0], styled)}
 
     def end(self, names: Collection[str]) -> None:
         """First half of a switch: these names let go, and what no domain has shown of them is dropped."""
@@ -184,10 +189,28 @@ class Router:
                 styled.action.count += styled.holds
             else:
                 styled.forget()
+                if styled.holds:
+                    self._suspended[style] = styled
         _settle(_carry_routes(old, new, switched), interrupted=True, switching=True)
+        if self._suspended:
+            self._resume_styles(new)
         for target in targets:
             if target.down and not target.count:
                 target.go_up(True)
+
+    def _resume_styles(self, tables: Tables) -> None:
+        resuming = {
+            (entry.name, binding.press)
+            for entry, bindings in tables.plan.bound
+            if isinstance(entry, Action) and entry.resume
+            for binding in bindings
+            if isinstance(binding, Binding)
+        }
+        waiting = {key: styled for key, styled in self._suspended.items() if key[:2] in resuming}
+        for key, styled in tables.styled.items():
+            if key in waiting:
+                styled.resume(waiting.pop(key))
+        self._suspended = waiting
 
 
 def _carry_routes(old: Tables, new: Tables, switched: Collection[str]) -> list[Control]:

@@ -22,10 +22,11 @@ class Styled(Target):
         self.routes: list[Route] = []
         self.holds = False  # the action down
         self.line: Line | None = None  # that began the latest press
+        self.serial = 0  # of that press
         self._clock = clock
 
     def go_down(self, serial: int, by_press: bool) -> None:
-        self.down = True
+        self.down, self.serial = True, serial
         self.line = next((route.threshold.line for route in self.routes if route.threshold.serial == serial), None)
         self._pressed(by_press)
 
@@ -40,6 +41,9 @@ class Styled(Target):
 
     def forget(self) -> None:
         self._clock.alarms.pop(self._ring, None)
+
+    def resume(self, before: Styled) -> None:
+        """Go on from `before`, which was holding the action when a switch took it away."""
 
     def _pressed(self, by_press: bool) -> None:
         raise NotImplementedError
@@ -65,6 +69,10 @@ class Styled(Target):
 
 
 class Toggle(Styled):
+    def resume(self, before: Styled) -> None:
+        self.line = before.line
+        self._hold(True)
+
     def _pressed(self, by_press: bool) -> None:
         self._hold(self.holds != by_press)
 
@@ -94,6 +102,10 @@ class Counting(Styled):
     def forget(self) -> None:
         super().forget()
         self._pressed_at = self._tapped_at = -math.inf
+
+    def resume(self, before: Styled) -> None:
+        if self.down and self.serial == before.serial:  # the very press that had earned it
+            self._hold(True)
 
     def _pressed(self, by_press: bool) -> None:
         now = self._clock.now
