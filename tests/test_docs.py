@@ -4,6 +4,7 @@ import pytest
 from words import PAGES, examples
 
 from floptle_arcade import InputMap
+from floptle_arcade.cli import main
 
 
 @pytest.mark.parametrize(
@@ -14,6 +15,17 @@ def test_an_example_runs_and_its_own_assertions_hold(code, ron, tmp_path, monkey
     (tmp_path / "input.ron").write_text(ron, encoding="utf-8")
     assert "assert " in code
     exec(code, {"__name__": "__main__", "__file__": str(tmp_path / "game.py")})
+
+
+@pytest.mark.parametrize(
+    ("code", "ron"), [pytest.param(code, ron, id=where) for where, code, ron in (*examples(False), *examples(True))]
+)
+def test_check_accepts_an_example(code, ron, tmp_path):
+    (tmp_path / "game.py").write_text(code, encoding="utf-8")
+    if "input.ron" not in code and re.search(r"(Playtest|(?<!')InputMap|starter)\(", code):
+        assert main(["check", str(tmp_path)]) == 0  # it brings its own map
+    (tmp_path / "input.ron").write_text(ron, encoding="utf-8")
+    assert main(["check", str(tmp_path)]) == 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -105,6 +105,26 @@ def test_check_prints_each_finding_at_its_line(project, capsys):
     )
 
 
+@pytest.mark.parametrize(("files", "errors"), [
+    ({"input_ron": "()", "game_py": 'Hinted("{who} {Jmup}", who=1), Hinted(_("{n}") + "{m}", n=1, m=2)'}, ["Jmup"]),
+    ({"input_ron": "()", "game_py": 'Hinted("{who}", **words), Hinted(system.translate("{n}", n=1))'}, []),
+    ({"controls_py": 'InputMap([Action("Dash")], [Axis1(name="Run")])', "game_py": 'me.just_pressed("Dash"), me.axis1("Run")'}, []),
+    ({"game_py": 'Action("Dash"), me.axis1("Dash"), me.just_pressed("Dahs"), me.just_pressed("Jump")'}, ["Dash", "Dahs", "Jump"]),
+    ({"game_py": 'InputMap.parse("(actions: [(name: \\"Dash\\")])"), me.just_pressed("Dash")'}, []),
+    ({"game_py": 'Playtest(), me.just_pressed("Jump"), me.just_pressed("Jmup")'}, ["Jmup"]),
+    ({"game_py": 'GameplayView("input.ron")', "trial_py": 'Playtest(), Action("Dash")'}, [None]),
+    ({"input_ron": "()", "game_py": 'me.just_pressed("Fire")', "trial_py": 'Playtest(), me.just_pressed("Jump")'}, ["Fire"]),
+    ({"input_ron": "()", "game_py": 'me.just_pressed("Dash")', "conftest_py": 'Action("Dash"), me.just_pressed("Dash")'}, ["Dash"]),
+])  # fmt: skip
+def test_check_knows_blanks_and_maps_that_are_made_in_code_and_still_finds_slips(project, capsys, files, errors):
+    start = "from floptle_arcade import *\nfrom floptle_arcade.testing import Playtest\n"
+    project(**{name: start * name.endswith("py") + text for name, text in files.items()})
+    assert main(["check", "--json"]) == bool(errors)
+    rows = [row for row in json.loads(capsys.readouterr().out) if row["severity"] == "error"]
+    assert sorted((row["name"] for row in rows), key=str) == sorted(errors, key=str)
+    assert all("Did you mean 'Dash'" in row["message"] for row in rows if row["name"] == "Dahs")
+
+
 @pytest.mark.parametrize("in_git", [False, pytest.param(True, marks=pytest.mark.linux)])  # Wine has no git
 def test_check_skips_environments_and_ignored_folders(project, in_git):
     wrong = 'self.input.pressed("Nope")'

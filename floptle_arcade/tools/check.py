@@ -29,11 +29,11 @@ def _check_one(path: Path, sources: list[Path]) -> list[Finding]:
     scan = scanner.scan(sources)
     try:
         text = files.read_text(path)
-        input_map = InputMap.starter() if text is None else InputMap.parse(text)
+        input_map = _without_a_file(scan) if text is None else InputMap.parse(text)
     except MapError as error:
         return [Finding("bad-map", error.cause, spot=Spot(path, error.line or 1))]
     if text is None:
-        if scan.uses_starter_map:
+        if scan.starter_users or ((scan.playtesters or scan.defined) and not scan.map_readers):
             return [finding for finding in findings.find(input_map, scan) if finding.spot]
         return [Finding("bad-map", "There is no map. `floptle-arcade init` writes one.", spot=Spot(path, 1))]
     lines = _entry_lines(text, input_map)
@@ -41,6 +41,10 @@ def _check_one(path: Path, sources: list[Path]) -> list[Finding]:
         finding if finding.spot else attrs.evolve(finding, spot=Spot(path, lines[finding.kind, finding.name]))
         for finding in findings.find(input_map, scan)
     ]
+
+
+def _without_a_file(scan: scanner.Scan) -> InputMap:
+    return InputMap.starter() if scan.starter_users or scan.playtesters else InputMap()
 
 
 def _entry_lines(text: str, input_map: InputMap) -> dict[tuple[object, object], int]:

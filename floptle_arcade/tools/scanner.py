@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 import attrs
 
-from floptle_arcade.maps.entries import Action
-from floptle_arcade.tools import vocabulary
+from floptle_arcade.errors import MapError
+from floptle_arcade.maps.entries import Action, Entry, Motion
+from floptle_arcade.maps.input_map import InputMap, entries_of
+from floptle_arcade.tools import project, vocabulary
 from floptle_arcade.tools.constants import UNREADABLE, Constants, Module
 from floptle_arcade.tools.vocabulary import ACTION, ANY, Kinds
 
@@ -36,13 +38,16 @@ class Use:
 class Scan:
     uses: list[Use] = attrs.Factory(list)
     driven: list[Use] = attrs.Factory(list)  # orders to what `drive()` gave: uses, unless the project has its own
+    defined: list[Use] = attrs.Factory(list)  # the entries of maps that are made in code
     welcome: set[str] = attrs.Factory(set)  # used if the map has them, and not missed otherwise
     contexts: list[list[str]] = attrs.Factory(list)  # the names that each one lists
     polls: list[Spot] = attrs.Factory(list)
     unreadable: list[Spot] = attrs.Factory(list)
     reads_directions: bool = False
     has_own_drive: bool = False
-    uses_starter_map: bool = False
+    starter_users: set[Path] = attrs.Factory(set)  # the files that ask for the starter map
+    playtesters: set[Path] = attrs.Factory(set)  # those that get it from a Playtest with no map
+    map_readers: set[Path] = attrs.Factory(set)  # those that name the map's file
     adds_starter_defaults: bool = False
 
 
@@ -109,6 +114,8 @@ class _Finder:
                     self._result.polls.append(Spot(self._module.path, node.lineno, name))
                 case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()):
                     self._stock(node)
+                case ast.Constant(str(text)) if text.endswith(project.MAP_NAME):
+                    self._result.map_readers.add(self._module.path)
                 case _:
                     pass
 
@@ -175,33 +182,52 @@ class _Finder:
             self._use(enabled := _argument(call, 2, "enabled"), ANY, many=True)
             self._result.contexts.append(self._constants.strings_in(self._module, enabled) if enabled else [])
         elif ours == "Hinted":
-            self._hinted(_argument(call, 0, "text"))
+            self._hinted(_argument(call, 0, "text"), [each.arg for each in call.keywords])
+        elif ours in vocabulary.ENTRIES:
+            self._result.defined += self._uses(first, (vocabulary.ENTRIES[ours],))
+        elif ours == "parse":
+            self._parsed(_argument(call, 0, "text"))
+        elif ours == "Playtest" and not _argument(call, 0, "input_map"):
+            self._result.playtesters.add(self._module.path)
         elif ours == "glyph":
             self._use(_argument(call, 1, *vocabulary.NAME_KEYWORDS), ANY)
         elif ours == "Prompt":
             self._use(first, ANY)
         elif ours == "starter":
-            self._result.uses_starter_map = True
+            self._result.starter_users.add(self._module.path)
             outer = getattr(self._module.parents[call], "func", None)
             self._result.adds_starter_defaults |= getattr(outer, "attr", "") == "with_defaults"
         for method in [call.func] if isinstance(call.func, ast.Attribute) else self._module.assigned(call.func):
             if isinstance(method, ast.Attribute):
                 self._method(call, method.value, method.attr, first)
 
-    def _hinted(self, text: ast.expr | None) -> None:
+    def _parsed(self, text: ast.expr | None) -> None:
+        for each in self._constants.strings(self._module, text) if text else ():
+            try:
+                input_map = InputMap.parse(each)
+            except MapError:  # the game will say so, if it does not mean to
+                continue
+            entries: list[Entry | Motion] = [*entries_of(input_map), *input_map.motions]
+            self._result.defined += [Use(entry.name, (type(entry),), Spot(self._module.path, 1)) for entry in entries]
+
+    def _hinted(self, text: ast.expr | None, blanks: Collection[str | None]) -> None:
+        """`blanks` are the keywords that fill it. None stands for `**`, which may fill any."""
         match text:
-            case ast.Call(ast.Name("_" | "gettext") | ast.Attribute(attr="gettext" | "translate"), [inner]):
-                self._hinted(inner)
+            case ast.Call(ast.Name("_" | "gettext") | ast.Attribute(attr="gettext" | "translate"), [inner], keywords):
+                self._hinted(inner, [*blanks, *(each.arg for each in keywords)])
             case ast.JoinedStr(parts):
                 for part in parts:
-                    self._hinted(part)
+                    self._hinted(part, blanks)
             case ast.BinOp(left, ast.Add(), right):
-                self._hinted(left)
-                self._hinted(right)
+                self._hinted(left, blanks)
+                self._hinted(right, blanks)
             case ast.expr():
                 for each in self._constants.strings(self._module, text):
-                    names = filter(None, vocabulary.HINT.findall(each))
-                    self._result.uses += [Use(name, ANY, Spot(self._module.path, text.lineno)) for name in names]
+                    names = [name for name in vocabulary.HINT.findall(each) if name and name not in blanks]
+                    if None in blanks:
+                        self._result.welcome.update(names)
+                    else:
+                        self._result.uses += [Use(name, ANY, Spot(self._module.path, text.lineno)) for name in names]
             case None:
                 pass
 

@@ -12,6 +12,7 @@ Kinds = tuple[type, ...]
 ACTION: Kinds = (Action,)
 AXIS: Kinds = (Axis1, Axis2)
 ANY: Kinds = (Action, Axis1, Axis2)
+ENTRIES: dict[str, type] = {kind.__name__: kind for kind in (*ANY, Motion)}
 
 _ACTION_READS = """pressed just_pressed just_released interrupted held_secs buffered consume tapped double_tapped
     long_pressed long_press_progress repeated toggled released_after strength reset_toggle press_age"""
