@@ -20,7 +20,8 @@ def enter(game, digits, ticks=1):
 
 @pytest.mark.parametrize("motion", InputMap.starter().motions, ids=lambda motion: motion.name)
 def test_each_starter_motion_can_be_entered_facing_either_way(motion):
-    digits = str(motion.dirs[0]) * motion.charge + "".join(map(str, motion.dirs))
+    steps = [step if isinstance(step, int) else step[0] for step in motion.dirs]
+    digits = str(steps[0]) * motion.charge + "".join(map(str, steps))
     assert enter(Playtest(), digits).input.motion(motion.name)
     assert not enter(Playtest(), digits[:-1]).input.motion(motion.name)
     mirrored = Playtest()
@@ -137,6 +138,11 @@ def test_a_walk_and_one_tap_is_no_dash(fight):
 def test_a_walk_and_a_quarter_circle_is_a_fireball(fight):
     enter(fight, "6" * 10 + "3236", ticks=2).tap("KeyF").run(ticks=1)
     assert fight.first.doing == "fireball"
+
+
+def test_an_uppercut_comes_straight_out_of_a_walk(fight):
+    enter(fight, "6" * 10 + "23", ticks=2).tap("KeyF").run(ticks=1)
+    assert fight.first.doing == "uppercut"
 
 
 def test_a_special_entered_early_in_hit_stop_comes_out_after_it(fight):

@@ -178,7 +178,7 @@ def test_a_snapped_stick_has_diagonals_whenever_it_has_cardinals_on_both_peers(c
 def test_the_new_fields_are_written_only_when_used_and_peers_compare_them():
     fancy = with_motion(FANCY)
     assert "dirs: [[1, 4], 6], window: 9, max_hold: 5, any_order: true" in fancy.dumps()
-    assert InputMap.parse(fancy.dumps()) == fancy and "max_hold" not in InputMap.starter().dumps()
+    assert InputMap.parse(fancy.dumps()) == fancy and "any_order" not in InputMap.starter().dumps()
     check_handshake(handshake(fancy), fancy)
     for change in ({"max_hold": 0}, {"any_order": False}, {"dirs": [4, 6]}):
         with pytest.raises(HandshakeError, match="motions differ"):
@@ -211,3 +211,14 @@ def test_check_reads_lists_of_names(tmp_path):
         'me.best_motion([name for name in ("dp", "pd") if ready(name)])\n'
     )
     assert [each.name for each in check(tmp_path) if each.code == "missing"] == ["Kick", "Jmp", "qfc", "pd"]
+
+
+def test_from_walk_is_saved_and_peers_compare_it():
+    plain, walking = (
+        InputMap(motions=[Motion("dp", [6, 2, 3], 14, max_hold=12, from_walk=each)]) for each in (False, True)
+    )
+    assert InputMap.parse(walking.dumps()) == walking and "from_walk" not in plain.dumps()
+    with pytest.raises(HandshakeError, match="motions differ: 'dp'"):
+        check_handshake(handshake(plain), walking)
+    with pytest.raises(MapError, match="from_walk needs steps in order"):
+        Motion("circle", [6, 2, 4, 8], 30, any_order=True, from_walk=True)

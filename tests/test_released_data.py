@@ -28,6 +28,7 @@ from floptle_arcade import (
     VirtualStick,
     check_handshake,
 )
+from floptle_arcade.testing import Playtest
 
 RELEASED = Path(__file__).with_name("released")
 AWKWARD = 'con. 50% "a/b"?'
@@ -226,3 +227,25 @@ def test_the_bytes_tell_mouse_travel_from_keys():
 
 def test_its_handshake_is_still_accepted():
     check_handshake((RELEASED / "handshake.bin").read_bytes(), MAP)
+
+
+def test_a_recording_on_the_starter_of_its_day_replays_as_it_was_played():
+    """A walk and a tap, a stick's rebound, and the numpad's Enter: today's starter takes each otherwise."""
+    game = Playtest.replay(RELEASED / "starter.rec", InputMap.starter())
+    me = game.input
+    seen = [game.run(ticks=1) and (me.motion("ff"), me.axis2("Move").x < 0, me.pressed("Confirm")) for _ in range(99)]
+    assert [[tick for tick, each in enumerate(column) if each] for column in zip(*seen, strict=True)] == [
+        [*range(44, 53)],
+        [85],
+        [],
+    ]
+
+
+def test_a_profile_on_the_starter_of_its_day_keeps_its_changes_and_gains_the_new_defaults(folder):
+    profiles = Profiles(system := InputSystem(InputMap.starter()), "Released", folder=folder / "profiles-starter")
+    assert list(map(str, system.bindings("Confirm"))) == ["KeyJ", "Space", "Pad:South", "NumpadEnter"]
+    assert system.bindings("Move")[1] == Stick(None, "LeftStickX", "LeftStickY", deadzone=0.25, snap_back=True)
+    assert str(system.bindings("Skip")[0]) == "NumpadEnter" and "you use that for Skip" in profiles.problem
+    assert [(str(each), each.press) for each in system.bindings("Advance")] == [
+        (each, Press.TURBO) for each in ("Space", "Enter", "KeyE", "Mouse:Left", "Pad:South")
+    ]

@@ -1,6 +1,10 @@
-import pytest
+import math
 
-from floptle_arcade import DIALOGUE, MENU, InputMap, Key, MapError, Pad
+import pytest
+from test_fighter import enter
+from words import ROOT
+
+from floptle_arcade import DIALOGUE, MENU, DialogueBox, InputMap, Key, MapError, Menu, Pad
 from floptle_arcade.cli import main
 from floptle_arcade.maps.bindings import Binding
 from floptle_arcade.maps.entries import served
@@ -37,9 +41,9 @@ def clashes(input_map):
 def test_two_players_share_only_escape_and_need_no_number_pad():
     first, second = ({source for _, source in controls(TWO, player)} for player in (1, 2))
     assert first & second == {Key.ESCAPE}
-    assert all(isinstance(source, Key) and "Numpad" not in source.value for source in second)
+    assert all(isinstance(source, Key) and "Numpad" not in source.value for source in second - {Key.NUMPAD_ENTER})
     for player in (1, 2):
-        own = {name for name, source in controls(TWO, player) if source is not Key.ESCAPE}
+        own = {name for name, source in controls(TWO, player) if source not in (Key.ESCAPE, Key.NUMPAD_ENTER)}
         assert own >= {"Move", "Jump", "Fire", "Navigate", "Confirm", "Cancel", "Advance", "Skip"}
 
 
@@ -77,3 +81,70 @@ def test_init_for_two_writes_a_game_for_two_and_check_finds_only_unused_names(tm
     assert main(["init", folder, "--players", "3"]) == 1 and "has players: 2" in capsys.readouterr().err
     assert InputMap.load(tmp_path / "game" / "input.ron") == TWO
     assert "player_number=player" in (tmp_path / "game" / "main.py").read_text()
+
+
+DEMOS = {path.parent.name: InputMap.load(path) for path in sorted(ROOT.glob("demos/*/input.ron"))}
+MAPS = {"one": ONE, "two": TWO, **DEMOS}
+WALK, BACK, CROUCH = "6" * 60, "4" * 60, "2" * 60
+
+
+@pytest.mark.parametrize("facing", [1, -1])
+@pytest.mark.parametrize("name", ["one", "two", "fighter"])
+@pytest.mark.parametrize(("digits", "move"), [
+    (WALK + "5556", None), (BACK + "5554", None), (CROUCH + "5552", None), ("66544556", None),
+    ("66556", "ff"), ("44554", "bb"), ("22552", "dd"), (WALK + "5566556", "ff"), (BACK + "5544554", "bb"),
+    (WALK + "5522336", "qcf"), (WALK + "3322336", "qcf"), (BACK[:20] + "5522114", "qcb"),
+    ("662233", "dp"), ("6622336", "dp"), ("442211", "rdp"),
+    (WALK + "2233", "dp"), (WALK + "332233", "dp"), (WALK + "55662233", "dp"), (BACK + "2211", "rdp"),
+    ("1" * 40 + "6", "chargeF"), ("7" * 20 + "4" * 20 + "6", "chargeF"), ("1" * 40 + "3", "chargeF"),
+    ("1" * 39 + "6", None), ("1" * 40 + "8", "chargeU"), ("3" * 40 + "9", "chargeU"), ("1" * 40 + "7", "chargeU"),
+], ids=lambda each: str(each)[-12:])  # fmt: skip
+def test_the_move_that_comes_out_is_the_one_that_was_meant(name, facing, digits, move):
+    game, known = Playtest(MAPS[name]), [motion.name for motion in MAPS[name].motions]
+    game.input.set_facing(facing)
+    enter(game, digits if facing > 0 else digits.translate(str.maketrans("134679", "316497")))
+    found = game.input.best_motion(sorted(known, key=lambda each: "dp" not in each))  # uppercuts win a tie
+    assert (found and found.name) == (move if move in known else None)
+
+
+def flick(game, degrees, *tilts):
+    for tilt, ticks in tilts:
+        x, y = (round(tilt * part(math.radians(degrees)), 6) for part in (math.cos, math.sin))
+        game.tilt("Pad:LeftStickX", x).tilt("Pad:LeftStickY", y).run(ticks=ticks)
+    return game
+
+
+@pytest.mark.parametrize("degrees", range(0, 360, 15))
+@pytest.mark.parametrize("name", ["one", "two", "fighter"])
+def test_a_sticks_rebound_is_no_direction_but_a_turn_is(name, degrees):
+    game = flick(Playtest(MAPS[name]), degrees, (1, 10))
+    pushed = game.input.dir()
+    flick(game, degrees, (-0.7, 2), (-0.3, 1), (0, 10))
+    assert {moment.dir for moment in game.input.history()} == {5, pushed}
+    assert flick(game, degrees, (1, 10), (-1, 1)).input.dir() == 10 - pushed
+
+
+@pytest.mark.parametrize("name", MAPS)
+def test_a_sticks_rebound_does_not_step_back_in_a_menu(name):
+    game, chosen = Playtest(MAPS[name]), []
+    game.add(Menu("", [(word, lambda word=word: chosen.append(word)) for word in ("first", "second", "third")]))
+    flick(game.run(frames=2), 270, (1, 5), (-0.7, 2), (0, 10)).tap("Pad:South").run(frames=2)
+    assert chosen == ["second"]
+
+
+@pytest.mark.parametrize("name", MAPS)
+def test_whoever_confirms_with_enter_can_use_the_numpads(name):
+    heard = {}
+    for key in ("Enter", "NumpadEnter"):
+        game = Playtest(MAPS[name]).tap(key).run(ticks=1)
+        players = map(game.system.player, range(1, MAPS[name].players + 1))
+        heard[key] = [{"Confirm", "Advance"}.intersection(me.presses()) for me in players]
+    assert heard["Enter"] == heard["NumpadEnter"] and "Confirm" in heard["Enter"][-1]
+
+
+def test_the_numpads_enter_closes_a_menu_and_goes_through_a_dialogue():
+    game = Playtest()
+    for widget in (Menu("", ["Close"]), DialogueBox(["Hi"])):
+        game.add(widget)
+        assert game.run(1) and widget.is_open
+        assert game.tap("NumpadEnter").run(frames=2) and not widget.is_open

@@ -2,7 +2,7 @@ import arcade
 import pytest
 from words import ROOT
 
-from floptle_arcade import InputMap, PlatformerCharacter, SteeringWalker, Sword, TopDownWalker
+from floptle_arcade import InputMap, Menu, PlatformerCharacter, SteeringWalker, Sword, TopDownWalker
 from floptle_arcade.testing import Playtest
 from floptle_arcade.tools import findings, vocabulary
 from floptle_arcade.tools.scanner import scan
@@ -76,3 +76,49 @@ def test_a_sword_hits_what_is_in_front_once_a_swing():
     make(game, TopDownWalker).add_child(Sword([ahead, behind], hits.append))
     game.tap("Mouse:Left").run(ticks=8).tap("Pad:RightZ").run(1)
     assert hits == [ahead, ahead]
+
+
+def tilted(game, x, y, ticks):
+    return game.tilt("Pad:LeftStickX", x).tilt("Pad:LeftStickY", y).run(ticks=ticks)
+
+
+@pytest.mark.parametrize("held", [
+    ("KeyD",), ("KeyD", "KeyW"), ("KeyD", "KeyS"), ("Pad:DPadRight", "Pad:DPadUp"), ("Pad:DPadRight", "Pad:DPadDown"),
+])  # fmt: skip
+def test_the_platformer_runs_at_full_speed_with_up_or_down_held(held):
+    game = Playtest(ROOT / "demos" / "platformer" / "input.ron")
+    hero = game.add(PlatformerCharacter())
+    assert game.press(*held).run(1) and hero.motion.x == pytest.approx(hero.speed)
+
+
+@pytest.mark.parametrize(("x", "y", "share"), [
+    (0.71, 0.71, 1), (-0.71, -0.71, -1), (0.92, 0.4, 1), (1, 1, 1), (0.4, 0, 0.29), (0.3, 0.3, 0.32), (0.05, 1, 0.05),
+])  # fmt: skip
+def test_on_a_stick_the_platformer_runs_at_the_rim_and_walks_on_a_gentle_tilt(x, y, share):
+    game = Playtest()
+    hero = game.add(PlatformerCharacter())
+    assert tilted(game, x, y, 60) and hero.motion.x / hero.speed == pytest.approx(share, abs=0.01)
+
+
+def test_steering_on_move_costs_no_more_speed_than_steering_on_turn():
+    places = []
+    for key in ("KeyD", "KeyE"):
+        game = Playtest()
+        walker = make(game, SteeringWalker)
+        places.append(game.press("KeyW", key).run(0.5) and walker.position)
+    assert places[0] == pytest.approx(places[1])
+
+
+@pytest.mark.parametrize("through_a_menu", [False, True])
+@pytest.mark.parametrize(("x", "y"), [(1, 0), (-1, 0), (0.7, 0.7), (-0.7, 0.7), (0.5, -0.86)])
+@pytest.mark.parametrize("kind", [TopDownWalker, SteeringWalker, PlatformerCharacter])
+def test_a_sticks_rebound_turns_nobody_round(kind, x, y, through_a_menu):
+    game = Playtest()
+    hero = make(game, kind)
+    tilted(game, x, y, 20)
+    if through_a_menu:
+        game.add(Menu("", ["Close"]))
+        game.run(0.2).tap("Enter").run(0.2)
+    facing = hero.facing
+    tilted(tilted(game, -0.35 * x, -0.35 * y, 2), 0, 0, 20)
+    assert hero.facing == facing

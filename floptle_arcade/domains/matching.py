@@ -57,7 +57,8 @@ def _usable(history: History, motion: Motion, holds: list[list[tuple[int, int]]]
         if index == 0 and motion.charge:
             own = [(max(first, history.charges_from) + motion.charge - 1, last) for first, last in own]
         elif index < len(holds) - 1:
-            own = [hold for hold in own if not _is_too_long(history, motion, *hold)]
+            spared = own[-1:] if index == 0 and motion.from_walk else []  # a fireball would have come back to it
+            own = [hold for hold in own if hold in spared or not _is_too_long(history, motion, *hold)]
         usable.append([range(first, last + 1) for first, last in own])
     return usable
 

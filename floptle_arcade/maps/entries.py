@@ -131,7 +131,8 @@ class Motion:
     """Numpad directions (6 is forward, 2 is down) to be entered in order within `window` ticks.
 
     A step may be a list, of which any direction will do. A step before the last does not count if it was held for more
-    than `max_hold` ticks. With `any_order` the steps may come in any order, as in a full circle.
+    than `max_hold` ticks. With `from_walk` the first step counts even so, until its direction is entered again. With
+    `any_order` the steps may come in any order, as in a full circle.
     """
 
     name: str = attrs.field(validator=checks.text)
@@ -142,10 +143,11 @@ class Motion:
     diagonal_charge: bool = attrs.field(default=False, validator=checks.flag)
     max_hold: int = attrs.field(default=0, validator=checks.whole(0, checks.MAX_TICKS))
     any_order: bool = attrs.field(default=False, validator=checks.flag)
+    from_walk: bool = attrs.field(default=False, validator=checks.flag)
 
     def __attrs_post_init__(self) -> None:
-        if self.any_order and (self.charge or self.strict):
-            other = "charge" if self.charge else "strict"
+        if self.any_order and (self.charge or self.strict or self.from_walk):
+            other = "charge" if self.charge else "strict" if self.strict else "from_walk"
             raise MapError(f"{other} needs steps in order, so remove either it or any_order.", path=("any_order",))
 
 

@@ -10,7 +10,9 @@ from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, Pad
 
 _WASD = Keys2("KeyW", "KeyS", "KeyA", "KeyD")
 _ARROWS = Keys2("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight")
-_LOOK_STICK = Stick(None, *RIGHT_STICK, deadzone=0.12, sensitivity=2.5, curve=Curve.EXPO)
+_MOVE_STICK = Stick(None, *LEFT_STICK, snap_back=True)
+_LOOK_STICK = Stick(None, *RIGHT_STICK, deadzone=0.12, sensitivity=2.5, curve=Curve.EXPO, snap_back=True)
+_NUMPAD_ENTER = Binding("NumpadEnter")  # it comes last, since games pick the others by their slots
 
 ACTIONS = (
     Action("Jump", ["Space", "Pad:South"]),
@@ -21,9 +23,9 @@ ACTIONS = (
     Action("Pause", ["Escape", "Pad:Start"]),
     Action("LookEnable", ["Mouse:Right", "Pad:RightStick"]),
     Action("ShiftLock", ["ShiftLeft", "Pad:RightStick"]),
-    Action("Confirm", ["Enter", "Space", "Pad:South"], group="Menus"),
+    Action("Confirm", ["Enter", "Space", "Pad:South", _NUMPAD_ENTER], group="Menus"),
     Action("Cancel", ["Escape", "Backspace", "Pad:East"], group="Menus"),
-    Action("Advance", ["Space", "Enter", "KeyE", "Mouse:Left", "Pad:South"], group="Dialogue"),
+    Action("Advance", ["Space", "Enter", "KeyE", "Mouse:Left", "Pad:South", _NUMPAD_ENTER], group="Dialogue"),
     Action("Skip", ["Tab", "Pad:East"], group="Dialogue"),
 )
 
@@ -46,7 +48,7 @@ AXES1 = (
 )
 
 AXES2 = (
-    Axis2("Move", [_WASD, Stick(None, *LEFT_STICK)]),
+    Axis2("Move", [_WASD, _MOVE_STICK]),
     Axis2("Look", [MouseMotion(0.006, gate=["Mouse:Right"]), _LOOK_STICK]),
     Axis2("LookFree", [MouseMotion(0.006), _LOOK_STICK]),
     Axis2(
@@ -55,7 +57,7 @@ AXES2 = (
             _ARROWS,
             _WASD,
             Keys2("Pad:DPadUp", "Pad:DPadDown", "Pad:DPadLeft", "Pad:DPadRight"),
-            Stick(None, *LEFT_STICK),
+            _MOVE_STICK,
         ],
         group="Menus",
     ),
@@ -64,15 +66,15 @@ AXES2 = (
 MOTIONS = (
     Motion("qcf", [2, 3, 6], 12),
     Motion("qcb", [2, 1, 4], 12),
-    Motion("dp", [6, 2, 3], 14),
-    Motion("rdp", [4, 2, 1], 14),
+    Motion("dp", [6, 2, 3], 14, max_hold=12, from_walk=True),
+    Motion("rdp", [4, 2, 1], 14, max_hold=12, from_walk=True),
     Motion("hcf", [4, 1, 2, 3, 6], 22),
     Motion("hcb", [6, 3, 2, 1, 4], 22),
-    Motion("dd", [2, 5, 2], 16),
-    Motion("ff", [6, 5, 6], 14),
-    Motion("bb", [4, 5, 4], 14),
-    Motion("chargeF", [4, 6], 10, charge=40),
-    Motion("chargeU", [2, 8], 10, charge=40),
+    Motion("dd", [2, 5, 2], 16, max_hold=10),
+    Motion("ff", [6, 5, 6], 14, strict=True, max_hold=10),
+    Motion("bb", [4, 5, 4], 14, strict=True, max_hold=10),
+    Motion("chargeF", [4, [3, 6]], 10, charge=40, diagonal_charge=True),
+    Motion("chargeU", [2, [7, 8, 9]], 10, charge=40, diagonal_charge=True),
 )
 
 # Player 1's keys and player 2's, for the names that differ from one player's. Laptops have all of these.
@@ -105,4 +107,5 @@ def shared(entry: Entry) -> Any:
         for player, half in enumerate(_HALVES.get(entry.name, (others, [])), 1)
         for each in half
     ]
-    return changed(entry, bindings=[*own, *escape, *pads])
+    numpad = [changed(each, player=2) for each in entry.bindings if each == _NUMPAD_ENTER]
+    return changed(entry, bindings=[*own, *escape, *pads, *numpad])

@@ -22,6 +22,7 @@ def _terms(input_map: InputMap) -> dict[str, object]:
     for motion in input_map.motions:
         steps = [step if isinstance(step, int) else list(step) for step in motion.dirs]
         extras = [motion.max_hold, motion.any_order] if motion.max_hold or motion.any_order else []
+        extras += [motion.from_walk] if motion.from_walk else []
         motions[motion.name] = [steps, motion.window, motion.charge, motion.strict, motion.diagonal_charge, *extras]
     names = [entry.name for entry in entries_of(input_map)]
     return {

@@ -132,8 +132,6 @@ class _AxisBuilder:
         weight: int = 1,
     ) -> None:
         tables, feed = self._tables, self._adopt(binding, feed, variant)
-        if isinstance(feed, StickFeed) and isinstance(binding, Stick) and binding.snap_back:
-            self._axis.filtered.append(feed)
         feed.shares = ([], [])
         for shares, sides in zip(feed.shares, components, strict=False):
             for side in sides:
@@ -143,6 +141,9 @@ class _AxisBuilder:
                     tables.reach(side.line).axes[self._axis] = None
                     for chord in chords:
                         self._follow(chord.modifiers)
+        if isinstance(feed, StickFeed) and isinstance(binding, Stick) and binding.snap_back:
+            self._axis.filtered.append(feed)
+            feed.moved()  # it may have been held through a menu
 
     def _meter(self, binding: AnyBinding, feed: TravelFeed, sources: Sequence[Source]) -> None:
         feed = self._adopt(binding, feed)

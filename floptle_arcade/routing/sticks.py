@@ -34,16 +34,24 @@ class Rebound:
         self._clock = clock
         self._way = (0.0, 0.0)  # in which it was last pushed
         self._let_go_at: float | None = -math.inf  # None while it is pushed
+        # X and Y arrive one by one, so a diagonal that is let go seems at first to be pushed another way.
+        self._way_before, self._turned_at = self._way, -math.inf
 
     def moved(self, x: float, y: float) -> None:
-        if self._let_go_at is None and self._along(x, y) < _FLICKED:
-            self._let_go_at = self._clock.now
+        now, was_pushed = self._clock.now, self._let_go_at is None
+        if was_pushed and _along(self._way, x, y) < _FLICKED:
+            self._let_go_at = now
         if (length := math.hypot(x, y)) >= _FLICKED and not self.includes(x, y):
+            if now != self._turned_at:
+                self._way_before, self._turned_at = self._way if was_pushed else (0.0, 0.0), now
             self._way, self._let_go_at = (x / length, y / length), None
 
     def includes(self, x: float, y: float) -> bool:
-        just_let_go = self._let_go_at is not None and self._clock.now - self._let_go_at < _REBOUND_SECONDS
-        return just_let_go and (length := math.hypot(x, y)) < _DELIBERATE and self._along(x, y) < -length / 2
+        if self._let_go_at is None or self._clock.now - self._let_go_at >= _REBOUND_SECONDS:
+            return False
+        ways = (self._way, self._way_before) if self._let_go_at == self._turned_at else (self._way,)
+        return (length := math.hypot(x, y)) < _DELIBERATE and any(_along(way, x, y) < -length / 2 for way in ways)
 
-    def _along(self, x: float, y: float) -> float:
-        return x * self._way[0] + y * self._way[1]
+
+def _along(way: tuple[float, float], x: float, y: float) -> float:
+    return x * way[0] + y * way[1]

@@ -26,6 +26,12 @@ def _pace(walker: _Walker) -> float:
     return walker.speed * (walker.sprint_factor if walker.input.pressed("Sprint") else 1)
 
 
+def _squared(move: Vec2) -> Vec2:
+    """The round range stretched to a square, so that on a diagonal neither direction takes from the other."""
+    longer = max(abs(move.x), abs(move.y))
+    return move / longer * move.length() if longer else move
+
+
 class TopDownWalker(_Walker):
     """Walks on Move, faster with Sprint."""
 
@@ -44,7 +50,7 @@ class SteeringWalker(_Walker):
     """In degrees a second."""
 
     def on_fixed_update(self, delta_time: float) -> None:
-        move, before = self.input.axis2("Move"), self.angle
+        move, before = _squared(self.input.axis2("Move")), self.angle
         self.angle += max(-1.0, min(1.0, move.x + self.input.axis1("Turn"))) * self.turn_speed * delta_time
         if self.angle != before and touching(self, self.walls):
             self.angle = before
@@ -72,7 +78,7 @@ class PlatformerCharacter(_Walker):
     __airborne_secs = math.inf
 
     def on_fixed_update(self, delta_time: float) -> None:
-        (run, rise), push = self.motion, self.input.axis2("Move").x
+        (run, rise), push = self.motion, _squared(self.input.axis2("Move")).x
         grip = self.acceleration * delta_time
         run += max(-grip, min(grip, push * _pace(self) - run))
         if push:
