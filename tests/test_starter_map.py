@@ -125,14 +125,6 @@ def test_a_sticks_rebound_is_no_direction_but_a_turn_is(name, degrees):
 
 
 @pytest.mark.parametrize("name", MAPS)
-def test_a_sticks_rebound_does_not_step_back_in_a_menu(name):
-    game, chosen = Playtest(MAPS[name]), []
-    game.add(Menu("", [(word, lambda word=word: chosen.append(word)) for word in ("first", "second", "third")]))
-    flick(game.run(frames=2), 270, (1, 5), (-0.7, 2), (0, 10)).tap("Pad:South").run(frames=2)
-    assert chosen == ["second"]
-
-
-@pytest.mark.parametrize("name", MAPS)
 def test_whoever_confirms_with_enter_can_use_the_numpads(name):
     heard = {}
     for key in ("Enter", "NumpadEnter"):

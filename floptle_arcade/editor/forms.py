@@ -19,7 +19,7 @@ _TEXTS = ("name", "group", "label")
 _ENTRY_LINES = (
     _TEXTS,
     ("resume", "always", "socd", "socd_y", "combine", "smoothing", "dirs", "window", "charge"),
-    ("strict", "diagonal_charge", "any_order", "max_hold", "from_walk"),
+    ("strict", "diagonal_charge", "any_order", "from_walk", "max_hold"),
 )
 _BINDING_LINES: dict[type, tuple[tuple[str, ...], ...]] = {
     Binding: (("press", "threshold"),),

@@ -10,7 +10,6 @@ from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, Pad
 
 _WASD = Keys2("KeyW", "KeyS", "KeyA", "KeyD")
 _ARROWS = Keys2("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight")
-_MOVE_STICK = Stick(None, *LEFT_STICK, snap_back=True)
 _LOOK_STICK = Stick(None, *RIGHT_STICK, deadzone=0.12, sensitivity=2.5, curve=Curve.EXPO, snap_back=True)
 _NUMPAD_ENTER = Binding("NumpadEnter")  # it comes last, since games pick the others by their slots
 
@@ -48,7 +47,7 @@ AXES1 = (
 )
 
 AXES2 = (
-    Axis2("Move", [_WASD, _MOVE_STICK]),
+    Axis2("Move", [_WASD, Stick(None, *LEFT_STICK, snap_back=True)]),
     Axis2("Look", [MouseMotion(0.006, gate=["Mouse:Right"]), _LOOK_STICK]),
     Axis2("LookFree", [MouseMotion(0.006), _LOOK_STICK]),
     Axis2(
@@ -57,7 +56,7 @@ AXES2 = (
             _ARROWS,
             _WASD,
             Keys2("Pad:DPadUp", "Pad:DPadDown", "Pad:DPadLeft", "Pad:DPadRight"),
-            _MOVE_STICK,
+            Stick(None, *LEFT_STICK),
         ],
         group="Menus",
     ),
