@@ -43,10 +43,10 @@ def test_one_device_alone_picks_a_press_style_and_the_settings(device):
     system = player.game.system
     assert presses(system, "Sprint") == ["Turbo"] * 2 and "Sprint (Turbo)" in labels(player.table)
     player.choose("Settings").choose("\u2212", "Rumble").choose("Automatic").choose("PlayStation")
-    player.choose("Off", "Invert X").choose("Off", "Snap-back filter").choose("Off", "Snap-back filter").choose("Back")
+    player.choose("Off", "Invert X").choose("On", "Snap-back filter").choose("On", "Snap-back filter").choose("Back")
     assert system.settings() == PlayerSettings(0.9, PromptFamily.PLAYSTATION) and "Cross" in labels(player.table)
     assert sticks_with(system, "invert_x") == ["Move"]
-    assert sticks_with(system, "snap_back") == ["Move", "Look", "LookFree"]
+    assert sticks_with(system, "snap_back") == []
 
 
 def test_menu_names_have_no_style_and_what_the_game_made_a_tap_or_a_long_press_stays_one():
@@ -174,8 +174,8 @@ def test_a_press_style_and_the_settings_are_there_after_a_restart(tmp_path):
     Profiles(player.game.system, "Game", folder=tmp_path)
     player.choose("More", "Sprint").choose("Hold, toggle or turbo").choose("Toggle")
     player.choose("Settings").choose("\u2212", "Rumble").choose("Automatic").choose("Nintendo")
-    player.choose("Off", "Snap-back filter").game.run(2)
+    player.choose("On", "Snap-back filter").game.run(2)
     Profiles(restarted.system, "Game", folder=tmp_path)
     assert restarted.system.settings() == PlayerSettings(0.9, PromptFamily.NINTENDO)
-    assert sticks_with(restarted.system, "snap_back") == sticks_with(player.game.system, "snap_back") != []
+    assert sticks_with(restarted.system, "snap_back") == ["Look", "LookFree"]
     assert restarted.tap("ShiftLeft").run(1).input.pressed("Sprint")

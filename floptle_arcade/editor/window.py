@@ -153,6 +153,7 @@ class Editor(arcade.Window):
         }
         if self.dialog:
             shortcuts = {key.ESCAPE: self.dialog.close, key.ENTER: self.dialog.accept, key.TAB: self.dialog.next_field}
+            shortcuts[key.NUM_ENTER] = self.dialog.accept
             if modifiers & key.MOD_ACCEL:
                 shortcuts[key.A] = self.dialog.select_all
         elif modifiers & key.MOD_ACCEL:

@@ -36,7 +36,7 @@ _SPARE: dict[type, tuple[list[Any], list[Any]]] = {
     ),
     Axis2: (
         [Keys2(up, down, left, right) for up, down, left, right in map(str.split, _CROSSES.split(","))],
-        [Stick(None, *LEFT_STICK), Stick(None, *RIGHT_STICK)],
+        [Stick(None, *axes, snap_back=True) for axes in (LEFT_STICK, RIGHT_STICK)],
     ),
 }
 

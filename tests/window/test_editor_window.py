@@ -53,7 +53,7 @@ def test_a_missing_action_is_added_bound_both_ways_and_saved(editor, path):
 
 
 def test_an_axis_is_added_and_bound_and_an_action_renamed_and_given_to_a_player(editor, path):
-    editor.press("Add a 2D axis").send("type Jump").keys("Return", "ctrl+a").send("type Walk").keys("Return")
+    editor.press("Add a 2D axis").send("type Jump").keys("Return", "ctrl+a").send("type Walk").keys("KP_Enter")
     editor.press("+", "Walk").press("Press keys to bind").keys("i", "k", "j", "l")
     editor.press("Edit", "Jump").send("type Up").press("Apply")
     editor.press("Space", "JumpUp", button=3).press("Space P1", "JumpUp").keys("ctrl+z", "ctrl+s")
