@@ -6,6 +6,7 @@ from floptle_arcade.contexts.controls.view import ControlsView
 from floptle_arcade.contexts.dialogue import DialogueBox, DialogueChoice, DialogueLine
 from floptle_arcade.contexts.gui.navigator import GuiNavigator
 from floptle_arcade.contexts.gui.pad_cursor import PadCursor
+from floptle_arcade.contexts.lobby.dropouts import LostPadPrompt
 from floptle_arcade.contexts.lobby.lobby import Lobby
 from floptle_arcade.contexts.menu import Menu
 from floptle_arcade.contexts.menu_items import MenuChoice, MenuItem, MenuSlider, MenuToggle
@@ -22,6 +23,6 @@ from floptle_arcade.contexts.stock import (
 
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "ControlsScreen", "ControlsView", "DialogueBox", "DialogueChoice", "DialogueLine",
-    "DialogueNode", "GameplayNode", "GameplayView", "GuiNavigator", "Lobby", "Menu", "MenuChoice", "MenuItem",
-    "MenuNode", "MenuSlider", "MenuToggle", "MenuView", "PadCursor",
+    "DialogueNode", "GameplayNode", "GameplayView", "GuiNavigator", "Lobby", "LostPadPrompt", "Menu", "MenuChoice",
+    "MenuItem", "MenuNode", "MenuSlider", "MenuToggle", "MenuView", "PadCursor",
 ]  # fmt: skip

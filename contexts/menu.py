@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -60,14 +61,16 @@ class Menu(MenuNode, Widget, Submenu):
 
     def close(self) -> None:
         """Close this menu, and any that it opened."""
-        if self.parent is not None:
-            for child in self.children:
-                if isinstance(child, Submenu):
-                    child.close()
-            self._node_modal.leave()
-            self.selected = 0
+        if self.parent is None:
+            return
+        with contextlib.ExitStack() as steps:  # last to first, and all of them even if a callback raises
             if self.__on_close:
-                self.__on_close()
+                steps.callback(self.__on_close)
+            steps.callback(setattr, self, "selected", 0)
+            steps.callback(self._node_modal.leave)
+            for child in reversed(self.children):
+                if isinstance(child, Submenu):
+                    steps.callback(child.close)
 
     def on_pointer_move(self, event: PointerEvent) -> None:
         self.__tidy()
@@ -157,9 +160,11 @@ class Menu(MenuNode, Widget, Submenu):
     def __close_all(self) -> None:
         parent = self.parent
         if self.__closable:
-            self.close()
-            if isinstance(parent, Menu):
-                Menu.__close_all(parent)
+            try:
+                self.close()
+            finally:
+                if isinstance(parent, Menu):
+                    Menu.__close_all(parent)
 
     def __cancel_too(self) -> bool:
         """Escape is both Pause and Cancel, and goes back only one menu."""

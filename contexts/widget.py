@@ -57,5 +57,7 @@ class Widget(PointerNode):
         self._node_modal.update()
 
     def _node_left(self) -> None:
-        super()._node_left()
-        self._node_modal.closed()
+        try:
+            super()._node_left()
+        finally:
+            self._node_modal.closed()

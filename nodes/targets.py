@@ -37,8 +37,10 @@ class Targeter(InputNode):
         targeting_of(self._node.home()).add_targeter(self._node)
 
     def _node_left(self) -> None:
-        super()._node_left()
-        targeting_of(self._node.home()).remove_targeter(self._node)
+        try:
+            super()._node_left()
+        finally:
+            targeting_of(self._node.home()).remove_targeter(self._node)
 
 
 class TargetNode(InputNode):
@@ -70,8 +72,10 @@ class TargetNode(InputNode):
         targeting_of(self._node.home()).add_target(self._node)
 
     def _node_left(self) -> None:
-        super()._node_left()
-        targeting_of(self._node.home()).remove_target(self._node)
+        try:
+            super()._node_left()
+        finally:
+            targeting_of(self._node.home()).remove_target(self._node)
 
 
 def _refuse_prediction(node: InputNode) -> None:

@@ -3,7 +3,7 @@
 import pytest
 from words import state
 
-from floptle_arcade import Action, Axis1, Binding, InputMap, Keys1, Lobby, Menu
+from floptle_arcade import MENU, Action, Axis1, Binding, InputMap, Keys1, Lobby, LostPadPrompt, Menu, TopDownWalker
 from floptle_arcade.testing import Playtest
 
 STEAM = "03000000de280000ff11000001000000"
@@ -246,3 +246,74 @@ def test_the_cards_tell_two_sets_of_keys_apart_though_the_menu_keys_are_everyone
     cards = open_lobby(game)[0]._Lobby__cards
     assert cards._ways_in() == [Binding("Pad:South"), left, right]
     assert [cards._movement(keys)[0] for keys in (1, 2)] == [left, right]
+
+
+def two_have_started():
+    """Player 1 is on the keys, and player 2 on a pad."""
+    game = game_for().plug()
+    open_lobby(game)
+    return press(game, "Space Pad:South Space Pad:South Space")
+
+
+def is_paused_by_unplugging(game, pad=1):
+    return game.run(frames=2).unplug(pad).run(frames=2).view.paused
+
+
+def test_the_pad_of_a_friend_who_has_left_pauses_nothing():
+    alone, keys_back, freed, title, bot = (two_have_started() for _ in range(5))
+    alone.add(TopDownWalker())
+    keys_back.system.assign_keys(2, 2)
+    heroes = [freed.add(TopDownWalker(), player) for player in (1, 2)]
+    press(freed, "Pad:North")
+    heroes[1].queue_free()
+    title.view.input_context = MENU
+    bot.add(TopDownWalker(), 2).drive()
+    assert [is_paused_by_unplugging(each) for each in (alone, keys_back, freed, title, bot)] == [False] * 5
+
+
+def test_a_player_with_a_node_or_who_is_using_the_pad_is_in_the_game():
+    with_node, without = two_have_started(), two_have_started()
+    for game in (with_node, without):
+        game.add(TopDownWalker())
+    with_node.add(TopDownWalker(), 2)
+    assert is_paused_by_unplugging(with_node) and is_paused_by_unplugging(press(without, "Pad:North"))
+
+
+def test_the_prompt_comes_when_a_player_whose_pad_has_gone_is_back_in_the_game():
+    game = two_have_started()
+    game.add(TopDownWalker(), 1)
+    assert not is_paused_by_unplugging(game)
+    game.add(TopDownWalker(), 2)
+    assert game.run(frames=1).view.paused
+
+
+@pytest.mark.parametrize("lobby", [False, True])
+@pytest.mark.parametrize(("used", "pauses"), [("KeyW Pad:North", True), ("Pad:North KeyW", False), ("Pad2:North", False)])  # fmt: skip
+def test_a_game_for_one_pauses_only_for_the_pad_in_the_players_hands(lobby, used, pauses):
+    game = Playtest().plug(2)
+    game.add(Lobby() if lobby else LostPadPrompt())
+    assert is_paused_by_unplugging(press(game, "Pad:South Pad:South Pad:South " + used)) == pauses
+
+
+@pytest.mark.parametrize("mend", [lambda game: game.plug(2), lambda game: game.tap("Pad:South"), lambda game: game.tap("Enter")])  # fmt: skip
+def test_the_prompt_for_one_stays_until_it_is_answered_and_the_answer_does_nothing_else(mend):
+    game = Playtest().plug(2)
+    game.add(LostPadPrompt())
+    heard, hero = [], game.add(TopDownWalker())
+    game.tap("Pad2:North").unplug(2).run(frames=2).tap("ArrowDown").run(frames=2)
+    assert game.view.paused and game.view.children[-1].title == "Your pad is disconnected"
+    hero.on_input, hero.process_priority = heard.append, 1
+    assert not mend(game).run(frames=3).view.paused and not heard
+    assert is_paused_by_unplugging(game.tap("Pad:North"))
+
+
+def test_there_is_one_prompt_however_many_ask_for_it_and_it_goes_with_its_node():
+    game = Playtest()
+    nodes = [game.add(LostPadPrompt()) for _ in range(2)]
+    assert is_paused_by_unplugging(game.tap("Pad:North")) and len(game.view.children) == 3
+    for node in nodes:
+        node.queue_free()
+    assert not game.view.paused and not game.view.children
+    game = two_have_started()
+    game.add(LostPadPrompt())
+    assert is_paused_by_unplugging(game) and len(game.view.children) == 2

@@ -22,9 +22,9 @@ from floptle_arcade.ui.style import Style
 class Lobby(MenuNode, Widget, Submenu):
     """Add it to a View, or make it a Menu item's action. It pauses the View until the players start.
 
-    It then removes itself, and calls `on_start` with their numbers. From then on a pad that drops out pauses the game
-    with a prompt, unless `watch_pads` is False. With nobody in it, Cancel closes it if there is an `on_cancel` to call
-    or a menu to go back to.
+    It then removes itself, and calls `on_start` with their numbers. From then on a pad that drops out of play pauses
+    the game with a prompt, unless `watch_pads` is False. With nobody in it, Cancel closes it if there is an `on_cancel`
+    to call or a menu to go back to.
     """
 
     def __init__(

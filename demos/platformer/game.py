@@ -7,7 +7,7 @@ from pathlib import Path
 import arcade
 from arcade.types import LBWH
 
-from floptle_arcade import FollowCamera, GameplayView, InputNode, Menu, MenuItem, Prompt
+from floptle_arcade import FollowCamera, GameplayView, InputNode, LostPadPrompt, Menu, MenuItem, Prompt
 from floptle_arcade.demos.common import STYLE, PauseButton, PromptBar, open_window, write
 from floptle_arcade.demos.hills import Hills, Runner
 
@@ -81,6 +81,7 @@ class Platformer(GameplayView):
                 Prompt("Pause", "Menu"),
             )
         )
+        self.add_child(LostPadPrompt(style=STYLE))
         self.add_child(PauseButton(MenuItem("Restart", self.restart), hide=["LookFree", "LookEnable", "ShiftLock"]))
 
     def on_update(self, delta_time: float) -> None:

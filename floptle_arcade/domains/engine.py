@@ -64,7 +64,8 @@ class Engine:
         self.key_label: KeyLabel = lambda key: None
         self.say = Speech()
         self.tape: Tape | None = None
-        self.scopes: list[Scope] = []
+        self.scopes: dict[Scope, None] = {}  # as an ordered set
+        self._scopes_dropped = 0
         self.bots = Bots(self._show)
         self.catch_up: Callable[[], None] = lambda: None  # routes the events that an intake is keeping for a tick
         self.heard = Heard()
@@ -118,7 +119,7 @@ class Engine:
         scope = seat.scope(within)
         if seat.ownership.always and isinstance(within, str) and within not in seat.scopes:
             seat.watch(within, scope)
-            self.scopes = [*self.scopes, scope]
+            self.scopes = self.scopes | {scope: None}
         return Vantage(seat, scope, within)
 
     def reader(self, player: int, within: Within) -> Input:
@@ -177,8 +178,8 @@ class Engine:
         seating, stack = Seating.of(self.hub), list(self.contexts)
         for seat in (only,) if only else self.seats:
             seat.switch(self._planners[seat.player].plan(seating, stack, seat.disabled), forced)
-        self.scopes = [scope for seat in self.seats for scope in seat.all_scopes()]
-        self.scopes += self.bots.scopes
+        self.scopes = {scope: None for seat in self.seats for scope in seat.all_scopes()}
+        self.scopes |= self.bots.scopes
         self.switches += 1
         self.hub.wake()
         for listener in self.after_switch:
@@ -212,9 +213,12 @@ class Engine:
         self.hub.wake()
         if scope and shown:
             scope.now = scope.states[self.seats[0].unscoped.now.domain.index]
-            self.scopes.append(scope)
+            self.scopes[scope] = None
         elif scope:
-            self.scopes.remove(scope)
+            del self.scopes[scope]
+            self._scopes_dropped += 1
+            if self._scopes_dropped > len(self.scopes):  # a dict keeps the gaps, and each pass would step over them
+                self.scopes, self._scopes_dropped = dict.fromkeys(list(self.scopes)), 0
 
     def _seat_players(self, old_kinds: Mapping[str, type]) -> None:
         self.hub.players = self.map.players

@@ -19,6 +19,7 @@ class Heard:
     def __init__(self) -> None:
         self.listeners: Listeners = {}  # as the last tick ended; replaced, never changed
         self.just_loaded = False
+        self.was_saved = False  # so the game may roll back
         self._holds: WeakKeyDictionary[object, Holds] = WeakKeyDictionary()
 
     def of(self, node: object) -> Holds:
@@ -28,6 +29,7 @@ class Heard:
         self._holds.clear()
 
     def save(self) -> SavedHeard:
+        self.was_saved = True
         return SavedHeard({node: holds.copy() for node, holds in self._holds.items() if holds}, self.listeners)
 
     def load(self, saved: SavedHeard) -> None:
@@ -38,9 +40,9 @@ class Heard:
         """The game has loaded its state. Each node that it made anew takes over from the next of its kind that left."""
         self.just_loaded = False
         gone: dict[Hashable, list[object]] = {}
-        for node, kind in self.listeners.items():
+        for node, kind in reversed(list(self.listeners.items())):
             if node not in listeners:
                 gone.setdefault(kind, []).append(node)
         for node, kind in listeners.items():
             if node not in self.listeners and gone.get(kind):
-                self._holds[node] = self._holds.pop(gone[kind].pop(0), {})
+                self._holds[node] = self._holds.pop(gone[kind].pop(), {})

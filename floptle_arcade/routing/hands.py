@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable
 
 import attrs
@@ -28,6 +29,7 @@ class _Mixing:
 class Hands:
     def __init__(self, hub: Hub, now: Callable[[], float]) -> None:
         self._hub, self._now = hub, now
+        self.pad_uses: Counter[int] = Counter()  # each player's presses and pushes so far
         self._nudge = 0j
         self._pushed: set[tuple[int, object]] = set()  # each slot's sticks that have not come back to the centre
         self._mixing: dict[int, _Mixing] = {}
@@ -47,6 +49,7 @@ class Hands:
         hub, now, self._nudge = self._hub, self._now(), 0j
         if (player := hub.player_of(slot)) is None:
             return
+        self.pad_uses[player] += 1
         mixing = self._mixing.setdefault(player, _Mixing())
         mixing.turns = mixing.turns + (mixing.mouse_at > mixing.pad_at) if now - mixing.mouse_at < _TOGETHER else 0
         mixing.pad_at, mixing.mouse_at = now, min(mixing.mouse_at, now)

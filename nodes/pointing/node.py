@@ -39,7 +39,8 @@ class PointerNode(InputNode):
 
     def capture_pointer(self) -> None:
         """Get every pointer event, wherever it happens. Handling a press does this until its release."""
-        router_of(self._node.home()).captor = self._node.stay
+        pointer = router_of(self._node.home())
+        pointer.captor = self._node.stay or pointer.captor
 
     def release_pointer(self) -> None:
         """Undo `capture_pointer`."""
@@ -76,6 +77,11 @@ class PointerNode(InputNode):
         super()._node_entered()
         router_of(self._node.home()).touchable[self._node] = self._node_rules_out
 
+    def _node_leaving(self) -> None:
+        super()._node_leaving()
+        if stay := self._node.stay:
+            router_of(self._node.home()).let_go_of(stay)
+
     def _node_left(self) -> None:
-        super()._node_left()
         router_of(self._node.home()).touchable.pop(self._node, None)
+        super()._node_left()

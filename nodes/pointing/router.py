@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar, cast
 
 import attrs
@@ -52,18 +53,25 @@ class PointerRouter:
         self._cursor = tree.cursor
         self.hovered: Stay | None = None
         self._pressed_at: Vec2 | None = None
-        self._presses: list[tuple[MouseButton, Stay, bool]] = []  # who saw each held button, and if they handled it
+        self._presses: dict[Stay, dict[MouseButton, bool]] = {}  # who saw each held button, and if they handled it
 
     @_as_a_pass
     def moved(self, before: Vec2 | None) -> None:
         position = self._cursor.position or Vec2()
-        self.refresh()
-        if self.hovered and before not in (None, position):
-            _node(self.hovered).on_pointer_move(self._event(self.hovered))
-        for button, stay, _ in list(self._presses):
-            if stay.present and before is not None:
-                delta = self._place(stay, position) - self._place(stay, before)
-                _node(stay).on_pointer_drag(self._event(stay, button, delta))
+        self._drop_unreachable()
+        grabber = self._grabber()
+        if not grabber:
+            self._hover()
+        if before != position:
+            # A window may report where the cursor rests as it opens, which must not move a menu's selection.
+            if (over := grabber or self.hovered) and (before is not None or not over.state.for_players):
+                _node(over).on_pointer_move(self._event(over))
+            for stay, button in self._held():
+                if before is not None and button in self._presses.get(stay, ()) and self._reachable(stay):
+                    delta = self._place(stay, position) - self._place(stay, before)
+                    _node(stay).on_pointer_drag(self._event(stay, button, delta))
+        if grabber:  # only now, since a node that is carried has just caught up with the pointer
+            self.refresh()
 
     def is_captured(self) -> bool:
         return self._grabber() is not None
@@ -72,71 +80,117 @@ class PointerRouter:
     def pressed(self, button: MouseButton) -> bool:
         engine = self.tree.engine
         switches = engine.switches
+        self.refresh()
         if not self._presses:
             self._pressed_at = self._cursor.position
-        for stay in list(self._under()):
-            if not stay.present:
-                continue
-            self._presses.append((button, stay, False))
-            handled = _node(stay).on_pointer_press(self._event(stay, button))
-            if handled or engine.switches != switches:  # a press that opens a menu is not also the menu's
-                if (button, stay, False) in self._presses:
-                    self._presses[self._presses.index((button, stay, False))] = (button, stay, True)
+        for stay in self._hearers():
+            handled = False
+            try:
+                handled = bool(_node(stay).on_pointer_press(self._event(stay, button)))
+                handled |= engine.switches != switches  # a press that opens a menu is not also the menu's
+            finally:  # only now, so that a node that leaves in its press does not get the release in the middle of it
+                self._presses.setdefault(stay, {})[button] = handled
+                if not stay.present:
+                    self.let_go_of(stay)
+            if handled:
                 return True
         return False
 
     @_as_a_pass
     def released(self, button: MouseButton) -> None:
-        self._end([press for press in self._presses if press[0] is button], interrupted=False)
+        self._end([press for press in self._held() if press[1] is button], interrupted=False)
 
     @_as_a_pass
     def scrolled(self, dx: float, dy: float) -> bool:
-        return any(_node(stay).on_pointer_scroll(self._event(stay, None, Vec2(dx, dy))) for stay in list(self._under()))
+        return any(_node(stay).on_pointer_scroll(self._event(stay, None, Vec2(dx, dy))) for stay in self._hearers())
 
+    @_as_a_pass
     def interrupt(self) -> None:
         self.captor = None
-        self._end(list(self._presses), interrupted=True)
+        self._end(self._held(), interrupted=True)
 
     def refresh(self) -> None:
         """Nodes move and contexts change under a still pointer too."""
+        self._drop_unreachable()
+        self._hover()
+
+    def let_go_of(self, stay: Stay) -> None:
+        """The node is leaving the tree."""
+        if self.captor is stay:
+            self.captor = None
+        try:
+            if stay in self._presses:
+                self._end([(stay, button) for button in self._presses[stay]], interrupted=True)
+        finally:
+            if self.hovered is stay:
+                self.hovered = None
+                _node(stay).on_pointer_exit()
+
+    def _drop_unreachable(self) -> None:
         if self.captor and not self._reachable(self.captor):
             self.captor = None
-        if self._presses:
-            self._end([press for press in self._presses if not self._reachable(press[1])], interrupted=True)
-        old, new = self.hovered, next(self._under(), None) if self._cursor.inside else None
-        if new is not old:
-            self.hovered = new
+        if self._presses and (lost := [press for press in self._held() if not self._reachable(press[0])]):
+            with self.tree.running_a_pass():
+                self._end(lost, interrupted=True)
+
+    def _hover(self) -> None:
+        new = next(self._under(self._grabber()), None) if self._cursor.inside else None
+        if new is self.hovered:
+            return
+        with self.tree.running_a_pass():
+            old, self.hovered = self.hovered, None
             if old:
                 _node(old).on_pointer_exit()
-            if new:
+            if new and self.hovered is None and self._reachable(new):
+                self.hovered = new
                 _node(new).on_pointer_enter()
 
-    def _end(self, presses: list[tuple[MouseButton, Stay, bool]], interrupted: bool) -> None:
-        events = [(stay, self._event(stay, button)) for button, stay, _ in presses]
-        self._presses = [press for press in self._presses if press not in presses]
-        for stay, event in events:
-            cut = interrupted or not self._reachable(stay)
-            _node(stay).on_pointer_release(attrs.evolve(event, interrupted=cut))
+    def _held(self) -> list[tuple[Stay, MouseButton]]:
+        return [(stay, button) for stay, buttons in self._presses.items() for button in buttons]
+
+    def _end(self, presses: list[tuple[Stay, MouseButton]], interrupted: bool) -> None:
+        with contextlib.ExitStack() as steps:  # all of them, even if one raises
+            for stay, button in reversed(presses):
+                steps.callback(self._release, stay, button, interrupted)
+
+    def _release(self, stay: Stay, button: MouseButton, interrupted: bool) -> None:
+        buttons = self._presses.get(stay, {})
+        if button in buttons:
+            event = attrs.evolve(self._event(stay, button), interrupted=interrupted or not self._reachable(stay))
+            del buttons[button]
+            if not buttons:
+                del self._presses[stay]
+            _node(stay).on_pointer_release(event)
 
     def _grabber(self) -> Stay | None:
-        return self.captor or next((stay for _, stay, handled in self._presses if handled), None)
+        if self.captor or not self._presses:
+            return self.captor
+        return next((stay for stay, buttons in self._presses.items() if any(buttons.values())), None)
 
-    def _under(self) -> Iterator[Stay]:
+    def _hearers(self) -> Iterator[Stay]:
+        """Those that a press or the wheel is offered to. One's callback may remove or pause the next."""
+        grabber = self._grabber()
+        has_it = grabber is not None and self._reachable(grabber)
+        return filter(self._reachable, [grabber] if grabber and has_it else list(self._under()))
+
+    def _under(self, only: Stay | None = None) -> Iterator[Stay]:
         tree, position = self.tree, self._cursor.position
         if "pointer" not in tree.caches:
             tree.caches["pointer"] = tree.lineup("pointer", self._entry)[::-1]
         if position is None or not tree.caches["pointer"]:
             return
-        if (grabber := self._grabber()) and self._reachable(grabber):
-            yield grabber
-            return
         in_world, areas = tree.in_world(position), tree.areas
         x, y = in_world
-        for stay, rules_out in tree.caches["pointer"]:
+        nodes: Iterable[tuple[Stay, _RulesOut]] = tree.caches["pointer"]
+        if only:
+            nodes = [(only, self.touchable[only.state])] if only.state in self.touchable else []
+        if not tree.shows_world_at(position):
+            nodes = [each for each in nodes if each[0].screen_space]
+        for stay, rules_out in nodes:
             if (
                 (stay.screen_space or not rules_out(x, y))
                 and self._reachable(stay)
-                and not (areas.cameras and stay.area and not areas.of(stay.area).point_in_rect(position))
+                and not (areas.cameras and stay.area and not areas.contains(areas.of(stay.area), position))
                 and _node(stay).contains_point(self._place(stay, position) if stay.screen_space else in_world)
             ):
                 yield stay
@@ -146,14 +200,14 @@ class PointerRouter:
         return None if rules_out is None else (stay.screen_space, (stay, rules_out))
 
     def _reachable(self, stay: Stay) -> bool:
-        return stay.running and not stay.state.players_vantage().is_blocked()
+        return stay.running and not stay.leaving and not stay.state.players_vantage().is_blocked()
 
     def _place(self, stay: Stay, position: Vec2) -> Vec2:
         areas = self.tree.areas
         if stay.screen_space:
             return position - areas.of(stay.area).bottom_left if areas.cameras else position
         # A drag that crosses into another player's area stays in the world that it began in.
-        start = self._pressed_at if any(press[1] is stay for press in self._presses) else None
+        start = self._pressed_at if stay in self._presses else None
         return self.tree.in_world(position, None if start is None else areas.camera_at(start))
 
     def _event(self, stay: Stay, button: MouseButton | None = None, delta: Vec2 | None = None) -> PointerEvent:

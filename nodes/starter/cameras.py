@@ -9,6 +9,7 @@ import arcade
 from arcade.types import LBWH, Rect
 from pyglet.math import Vec2
 
+from floptle_arcade.nodes.tree.areas import set_viewport
 from floptle_arcade.nodes.tree.node import InputNode
 
 _PIXELS_A_LOOK = 1 / 0.006  # the starter map's mouse sensitivity, undone, so that a drag follows the hand
@@ -16,6 +17,9 @@ _PIXELS_A_LOOK = 1 / 0.006  # the starter map's mouse sensitivity, undone, so th
 
 class _Camera(InputNode):
     zoom_range = (0.5, 2.5)
+    """How far the player can zoom. It stretches to take in a zoom that the game has set."""
+    __zoom = 1.0  # as this node left it
+    __games_zoom: float | None = None
     __window: Rect | None = None  # the viewport, while that is the whole window
     __projection: Vec2 | None = None  # its size, until the game gives it another
 
@@ -28,14 +32,35 @@ class _Camera(InputNode):
 
     def _node_entered(self) -> None:
         super()._node_entered()
-        self.get_view().world_camera = self.camera
+        tree = self._node.home()
+        tree.areas.review()
+        self.get_view().world_camera = tree.areas.cameras[0] if self.camera in tree.areas.cameras else self.camera
+        tree.before_draw[self._node] = self._node_place
+        self._node_place()
+
+    def _node_update(self, delta_time: float) -> None:
+        self._node.home().before_draw.pop(self._node, None)
+
+    def _node_left(self) -> None:
+        self._node.home().before_draw.pop(self._node, None)
+        super()._node_left()
+
+    def _node_place(self) -> None:
+        """For the pictures that come before its first update, as after a change of View, or during a pause."""
+        self.__fit(self.camera)
+        self.__zoom_by(1)
 
     def _node_fit_and_zoom(self, delta_time: float) -> None:
-        camera = self.camera
-        self.__fit(camera)
+        self.__fit(self.camera)
         notches, speed = self.input.offset_and_velocity("Zoom") if self._node_has("Zoom") else (0, 0)
-        zoom = camera.zoom * math.exp(max(-5, min(5, notches * 0.12 + speed * delta_time)))
-        camera.zoom = max(self.zoom_range[0], min(self.zoom_range[1], zoom))
+        self.__zoom_by(math.exp(max(-5, min(5, notches * 0.12 + speed * delta_time))))
+
+    def __zoom_by(self, factor: float) -> None:
+        camera = self.camera
+        if camera.zoom != self.__zoom:
+            self.__games_zoom = camera.zoom
+        limits = (*self.zoom_range, self.__games_zoom or self.zoom_range[0])
+        self.__zoom = camera.zoom = max(min(limits), min(max(limits), camera.zoom * factor))
 
     def _node_has(self, name: str) -> bool:
         return name in self._node.home().engine.names.entries
@@ -47,12 +72,11 @@ class _Camera(InputNode):
         """A camera that fills the window follows its size. Another keeps its viewport, and is not squashed into it."""
         window = self._node_window()
         if camera.viewport == self.__window != window and camera not in self._node.home().areas.cameras:
-            camera.match_window()
+            set_viewport(camera, window)
         self.__window = window if camera.viewport == window else None
         if camera.projection_data.rect.size == self.__projection != camera.viewport.size:
             camera.equalize()
-        if camera.projection_data.rect.size == camera.viewport.size:
-            self.__projection = camera.viewport.size
+        self.__projection = camera.viewport.size if camera.projection_data.rect.size == camera.viewport.size else None
 
 
 class FreeCamera(_Camera):
@@ -97,6 +121,12 @@ class FollowCamera(_Camera):
     def owns_cursor(self) -> bool:
         """Has ShiftLock taken the cursor?"""
         return self.__owns_cursor
+
+    def _node_place(self) -> None:
+        super()._node_place()
+        self.__placed = False
+        if getattr(self, "target", None) is not None:  # a subclass may find its own in on_ready
+            self.camera.position = self.__inside(Vec2(*self.target.position) + self.peek)
 
     def _node_left(self) -> None:
         super()._node_left()

@@ -15,11 +15,38 @@ _Step = tuple["Stay | None", Callable[[], object]]
 _Stretch = tuple["int | None", list[_Step]]  # steps that follow one another in one player's area, or in none
 _Part = tuple[Stay, "arcade.BasicSprite | None", bool]  # a node, itself if it is a sprite, and if it has an on_draw
 
+_FEW = 64  # up to this many between two draws, searching the batch for each sprite is quicker than sorting it
+
+
+class _Batch(arcade.SpriteList[arcade.BasicSprite]):
+    """arcade searches a list for each sprite that leaves it. When many leave, they are taken out together."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._removals = 0
+        self._gone: set[arcade.BasicSprite] = set()
+
+    def remove(self, sprite: arcade.BasicSprite) -> None:
+        self._removals += 1
+        if self._removals <= _FEW:
+            super().remove(sprite)
+        else:
+            sprite.sprite_lists.remove(self)
+            self._gone.add(sprite)
+
+    def settle(self) -> None:
+        if self._gone:
+            self.sort(key=self._gone.__contains__)
+            for _ in self._gone:
+                self[-1].sprite_lists.append(self)  # pop expects to find it there
+                self.pop()
+        self._removals, self._gone = 0, set()
+
 
 class Drawing:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._batches: list[arcade.SpriteList[arcade.BasicSprite]] = []
+        self._batches: list[_Batch] = []
 
     def draw(self, screen_space: bool) -> None:
         tree = self._tree
@@ -52,7 +79,7 @@ class Drawing:
                 if sprite is not None:
                     if run is None:
                         if len(runs) == len(self._batches):
-                            self._batches.append(arcade.SpriteList())
+                            self._batches.append(_Batch())
                         steps.append((None, self._batches[len(runs)].draw))
                         runs.append(run := [])
                     run.append(sprite)
@@ -73,12 +100,14 @@ class Drawing:
         """Change each batch as little as possible: games add and free a few sprites among many."""
         for index, batch in enumerate(self._batches):
             run = runs[index] if index < len(runs) else []
+            batch.settle()
             if run[: len(batch)] == batch.sprite_list:  # a freed sprite takes itself out, so this is the usual case
                 batch.extend(run[len(batch) :])
                 continue
             places = {sprite: place for place, sprite in enumerate(run)}
             for sprite in [sprite for sprite in batch if sprite not in places]:
                 batch.remove(sprite)
+            batch.settle()
             batch.extend([sprite for sprite in run if sprite not in batch.sprite_slot])
             if run != batch.sprite_list:
                 batch.sort(key=places.__getitem__)

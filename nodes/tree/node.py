@@ -76,7 +76,7 @@ class InputNode:
     @functools.cached_property
     def _node(self) -> NodeState:
         check_spelling(type(self))
-        hooks = Hooks(self._node_entered, self._node_stopped, self._node_left, self._node_context)
+        hooks = Hooks(self._node_entered, self._node_stopped, self._node_leaving, self._node_left, self._node_context)
         return NodeState(self, self._node_predicted, hooks)
 
     @functools.cached_property
@@ -118,10 +118,12 @@ class InputNode:
         child = state_of(node)
         self._node.link(child)
         if tree := self._node.tree:
+            place = child.place()
             try:
                 tree.adopt(child)
             except BaseException:
-                self._node.unlink(child)
+                if child.place() == place:
+                    self._node.unlink(child)
                 raise
         return node
 
@@ -129,17 +131,20 @@ class InputNode:
         """Take a child out of the tree at once. It can be added again."""
         if getattr(node, "parent", None) is not self:
             raise ValueError(f"This {type(node).__name__} is not a child of this {type(self).__name__}.")
+        child = state_of(node)
+        place = child.place()
         try:
             if tree := self._node.tree:
-                tree.exit(state_of(node))
+                tree.exit(child)
         finally:
-            self._node.unlink(state_of(node))
+            if child.place() == place:  # or else its on_exit_tree has moved it
+                self._node.unlink(child)
 
     def queue_free(self) -> None:
         """Remove this node and its descendants, also from their sprite lists, when the running pass ends."""
         tree = self._node.tree
         if tree and tree.passes_running:
-            tree.doomed.append(self._node)
+            tree.doomed[self._node] = None
             if tree.engine.online.in_predicted_node and any(each.stay and each.stay.held for each in self._node.walk()):
                 tree.engine.online.warn_if_simulating("freed a node that holds a context")
         else:
@@ -184,7 +189,7 @@ class InputNode:
         """The node is shown for the first time, and its children are ready."""
 
     def on_exit_tree(self) -> None:
-        """The node is being removed, or its View hidden. Children come first."""
+        """The node is being removed, or its View hidden. Children come first. It may move itself elsewhere."""
 
     def on_fixed_update(self, delta_time: float) -> None:
         """Each fixed tick. Move things here."""
@@ -208,6 +213,7 @@ class InputNode:
     def _node_entered(self) -> None: ...
     def _node_update(self, delta_time: float) -> None: ...
     def _node_stopped(self) -> None: ...
+    def _node_leaving(self) -> None: ...
     def _node_left(self) -> None: ...
 
     def _node_context(self) -> Context | None:

@@ -77,14 +77,20 @@ def _from_bot(event: InputEvent, stay: Stay) -> InputEvent:
 def _press(calls: Calls, seat: Seat, event: InputEvent) -> None:
     action, player = event.action, event.player
     for stay, callback in calls:
-        if stay.running and action in (heard := stay.state.heard_down):  # it was paused for the release in between
+        state = stay.state
+        heard = state.heard_down
+        if heard and stay.running and action in heard:  # it was paused for the release in between
             _cut(stay, callback, action)
-            heard = stay.state.heard_down
-        if stay.running and stay.state.vantage().seat is seat:
+            heard = state.heard_down
+        if stay.running and state.vantage().seat is seat:
             own = event if player else _from_bot(event, stay)
-            heard[action] = own.player
-            if callback(own):
-                return
+            try:
+                if callback(own):
+                    return
+            finally:  # only now, so that a node that leaves in its press does not get the release in the middle of it
+                heard[action] = player or own.player
+                if not stay.present:
+                    state.home().release_for_leaving(state)
 
 
 def _release(calls: Calls, event: InputEvent) -> None:
@@ -97,7 +103,7 @@ def _release(calls: Calls, event: InputEvent) -> None:
 
 
 def _end_missed_holds(stay: Stay, callback: Callable[..., Any]) -> None:
-    """A hold that ended while the node was paused or hidden, or that is another player's now, is ended for it."""
+    """A hold that ended while the node was paused, or that is another player's now, is ended for it."""
     seat, scope, _ = stay.state.vantage()
     held = scope.now.sample.held_before or ()
     for action, player in list(stay.state.heard_down.items()):

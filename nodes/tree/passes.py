@@ -78,12 +78,20 @@ def run_tick(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
     heard = tree.engine.heard
     if heard.just_loaded:
         heard.pass_on(_listeners(tree))
-    with tree.running_a_pass():
-        view_first()
-        _run(timers, dt)
-        _run(fixed, dt)
-        deliver(inputs)
-        _run(updates, dt)
+        tree.left_between_ticks.clear()
+    before, tree.in_a_tick = tree.in_a_tick, True
+    try:
+        with tree.running_a_pass():
+            while tree.left_between_ticks:
+                if (state := tree.left_between_ticks.pop()).stay is None:
+                    tree.cut_holds(state)
+            view_first()
+            _run(timers, dt)
+            _run(fixed, dt)
+            deliver(inputs)
+            _run(updates, dt)
+    finally:
+        tree.in_a_tick = before
     heard.listeners = _listeners(tree)
 
 
@@ -106,3 +114,5 @@ def run_frame(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
         _run(late, dt)
         if targeting:
             targeting.end_frame()
+    if tree.before_draw:
+        tree.place_cameras()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -83,21 +84,22 @@ class Loop:
             self.intake.engine.catch_up()
             self.intake.delivery.stage = self.tree.stage
             self.intake.draws.start_over()
+            self.tree.areas.review()
             self.tree.enter(self.tree.root)
             self.intake.engine.hand_over(range(1, self.system.map.players + 1))
 
     def hide(self) -> None:
-        self.intake.engine.catch_up()
+        with contextlib.ExitStack() as steps:  # last to first, and all of them even if a callback raises
+            steps.callback(self.tree.exit, self.tree.root)
+            steps.callback(self._leave_stage)
+            self.intake.engine.catch_up()
+
+    def _leave_stage(self) -> None:
         stage, delivery = self.tree.stage, self.intake.delivery
         if delivery.stage is stage:
             delivery.stage = Stage()
-        try:
-            if stage.touchables:
-                stage.touchables.interrupt()
-        finally:
-            self.tree.exit(self.tree.root)
-            if stage.touchables:
-                stage.touchables.refresh()
+        if stage.touchables:
+            stage.touchables.interrupt()
 
     def tick(self, dt: float) -> None:
         root, system = self.root, self.system

@@ -25,6 +25,7 @@ class Hooks(NamedTuple):
 
     entered: Callable[[], None]
     stopped: Callable[[], None]
+    leaving: Callable[[], None]  # just before on_exit_tree
     left: Callable[[], None]
     own_context: Callable[[], Context | None]
 
@@ -135,10 +136,15 @@ class NodeState:
         if self.tree:
             self.tree.refresh(self)
 
+    def place(self) -> tuple[NodeState | None, int]:
+        """Differs once the node has been removed, even if it was added to the same parent again."""
+        return self.parent, self.birth
+
     def link(self, child: NodeState) -> None:
         self.children[child] = None
         self.births += 1
         child.parent, child.birth = self, self.births
+        child.freeing = False
 
     def unlink(self, child: NodeState) -> None:
         if child in self.children:
@@ -155,9 +161,13 @@ class NodeState:
             if self.parent is not None:
                 self.parent.node.remove_child(self.node)
         finally:
-            for state in family:
+            # A node that on_exit_tree has put elsewhere lives on.
+            for state in [each for top in family if top.parent is None for each in top.walk()]:
                 if hasattr(state.node, "remove_from_sprite_lists") and not (sprite_done and state is self):
+                    state.freeing = True
                     state.node.remove_from_sprite_lists()
+                    state.freeing = False
+            for state in family:
                 state.freeing = False
 
 

@@ -13,7 +13,7 @@ from floptle_arcade.domains.vantage import Happening, Vantage
 from floptle_arcade.nodes.tree.nearest import body_of, nearest
 from floptle_arcade.nodes.tree.node import InputEvent, InputNode
 from floptle_arcade.nodes.tree.state import NodeState
-from floptle_arcade.nodes.tree.tree import Tree
+from floptle_arcade.nodes.tree.tree import Stay, Tree
 from floptle_arcade.routing.edges import PRESS
 
 
@@ -25,7 +25,7 @@ class _Aim:
     target: NodeState | None = None
     player: int = 0  # whose it was when it picked the target
     seat: Seat | None = None  # that player's, or its bot's
-    favourite: NodeState | None = None  # the last pick, which outlasts a pause or a dialogue
+    favourite: Stay | None = None  # the last pick, which outlasts a pause or a dialogue
 
     def has_changed_hands(self) -> bool:
         return self.player != self.targeter.node.player_number or self.seat is not self.targeter.vantage().seat
@@ -38,6 +38,9 @@ class Targeting:
         self._bodies: dict[NodeState, Any] = {}  # each target, and the node that has its position
         self._new: dict[NodeState, None] = {}  # targets that may yet be given a position, in on_ready
         self._held: dict[tuple[NodeState, Seat, str], int] = {}  # the player, by target, seat and action
+        # So that a node that leaves need not search the others.
+        self._pickers: dict[NodeState, dict[Seat | None, dict[_Aim, None]]] = {}
+        self._actions: dict[str, None] = {}  # each one that was ever held
 
     def add_targeter(self, targeter: NodeState) -> None:
         self._aims[targeter] = _Aim(targeter)
@@ -53,10 +56,8 @@ class Targeting:
         self._new.pop(target, None)
         self._bodies.pop(target, None)
         with contextlib.ExitStack() as exits:  # all of them, even if one raises
-            for aim in reversed(self._aims.values()):
-                if aim.favourite is target:
-                    aim.favourite = None
-                if aim.target is target:
+            for aims in reversed(self._pickers.get(target, {}).values()):
+                for aim in reversed(aims):
                     exits.callback(self._let_go, aim)
 
     def target_of(self, targeter: NodeState) -> InputNode | None:
@@ -97,7 +98,7 @@ class Targeting:
                 hold = aim.target, seat, action
                 seen = self._vantage(aim.target, seat).happenings()
                 if hold not in self._held and Happening(place, (action, PRESS)) in seen:
-                    self._held[hold] = aim.player
+                    self._held[hold], self._actions[action] = aim.player, None
                     yield aim.target, aim.player
 
     def release(self, seat: Seat, action: str, interrupted: bool) -> None:
@@ -115,6 +116,7 @@ class Targeting:
                 target: Any = best.node
                 aim.target, aim.player = best, aim.targeter.node.player_number
                 aim.seat = aim.targeter.vantage().seat
+                self._pickers.setdefault(best, {}).setdefault(aim.seat, {})[aim] = None
                 target.on_target_enter(aim.targeter.node, aim.player)
 
     def _best(self, aim: _Aim) -> NodeState | None:
@@ -125,10 +127,12 @@ class Targeting:
             self._bodies.update({target: body_of(target).node for target in self._new})
             self._new.clear()
         character: Any = body_of(targeter).node
-        aim.favourite = nearest(
-            targeter.node, character.position, self._bodies, aim.favourite, lambda each: self._allows(targeter, each)
+        favourite = aim.favourite.state if aim.favourite and aim.favourite.present else None
+        best = nearest(
+            targeter.node, character.position, self._bodies, favourite, lambda each: self._allows(targeter, each)
         )
-        return aim.favourite
+        aim.favourite = best.stay if best else None
+        return best
 
     def _allows(self, targeter: NodeState, target: NodeState) -> bool:
         node: Any = target.node
@@ -147,10 +151,15 @@ class Targeting:
         node: Any = target.node
         with contextlib.ExitStack() as steps:  # run last to first
             steps.callback(node.on_target_exit, aim.targeter.node, player)
-            if not any(other.target is target and other.seat is aim.seat for other in self._aims.values()):
-                for hold in reversed(self._held):
-                    if hold[:2] == (target, aim.seat):
-                        steps.callback(self._cut, hold)
+            seats = self._pickers[target]
+            del seats[aim.seat][aim]
+            if aim.seat and not seats[aim.seat]:
+                del seats[aim.seat]
+                for action in reversed(self._actions):
+                    steps.callback(self._cut, (target, aim.seat, action))
+            if not seats:
+                del self._pickers[target]
+            aim.seat = None  # it may be that of a bot, which may be freed
 
     def _cut(self, hold: tuple[NodeState, Seat, str]) -> None:
         if hold in self._held:
@@ -158,7 +167,7 @@ class Targeting:
             target.node.on_input(InputEvent(action, player, pressed=False, interrupted=True))
 
     def _vantage(self, target: NodeState, seat: Seat) -> Vantage:
-        aim = next(aim for aim in self._aims.values() if aim.target is target and aim.seat is seat)
+        aim = next(iter(self._pickers[target][seat]))
         return self._seen_by(aim.targeter, target, seat)
 
     def _seen_by(self, targeter: NodeState, target: NodeState, seat: Seat | None = None) -> Vantage:

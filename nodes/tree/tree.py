@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,7 +15,7 @@ from floptle_arcade.intake.stage import Stage
 from floptle_arcade.nodes.tree.areas import Areas
 from floptle_arcade.nodes.tree.driving import review_handover
 from floptle_arcade.nodes.tree.lineup import Lineup
-from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.node import InputEvent, InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode, is_chosen, watch_settings
 from floptle_arcade.nodes.tree.state import NodeState, state_of
 from floptle_arcade.routing.contexts import Context
@@ -39,6 +40,7 @@ class Stay:
     running: bool = False
     present: bool = True
     leaving: bool = False
+    has_exited: bool = False  # its on_exit_tree has been called
     mode: ProcessMode = ProcessMode.PAUSABLE
     held: list[Context] = attrs.Factory(list)
     # Copies of what lists are built from.
@@ -74,14 +76,17 @@ class Tree:
         self.system, self.engine, self.size = intake.system, intake.engine, intake.size
         self.has_window = has_window
         self.delivery, self.cursor = intake.delivery, intake.delivery.cursor
-        self.areas = Areas(intake.size)
+        self.areas = Areas(intake.size, self.root)
         self.stage = Stage()
         self.paused_by: set[object] = set()
         self.caches: dict[object, Any] = {}  # whatever is derived from the tree's shape; emptied when that changes
         self._lineups: dict[object, Lineup[Any]] = {}
         self.passes_running = 0
         self.parts: dict[object, Any] = {}  # what the stock nodes of one tree share
-        self.doomed: list[NodeState] = []
+        self.doomed: OrderedDict[NodeState, None] = OrderedDict()  # a queue that is quick to search
+        self.in_a_tick = False
+        self.left_between_ticks: list[NodeState] = []  # predicted nodes that may be owed a release
+        self.before_draw: dict[NodeState, Callable[[], None]] = {}  # of cameras that have had no update yet
         self._view, self.intake = root, intake
         self.adopt(self.root)
 
@@ -104,6 +109,13 @@ class Tree:
         camera = camera or self.areas.camera_at(position) or self._view.world_camera
         return position if camera is None else Vec2(*camera.unproject(position)[:2])
 
+    def shows_world_at(self, position: Vec2) -> bool:
+        return self.areas.shows(position, self._view.world_camera)
+
+    def place_cameras(self) -> None:
+        for place in self.before_draw.values():
+            place()
+
     def pause(self, reason: object, paused: bool) -> None:
         was_paused = bool(self.paused_by)
         (self.paused_by.add if paused else self.paused_by.discard)(reason)
@@ -123,23 +135,43 @@ class Tree:
     def enter(self, top: NodeState) -> None:
         """If a callback raises, the nodes leave again, and hold no context."""
         self._catch_up(top)
+        place = top.place()
         with self.running_a_pass():
             try:
                 self._enter(top)
                 self._ready(top)
             except BaseException:
-                self.exit(top)
+                if top.place() == place:
+                    self.exit(top)
                 raise
 
     def exit(self, state: NodeState) -> None:
-        """Every node leaves, even if a callback raises."""
-        self._catch_up(state)
+        """Every node leaves, even if a callback raises. One that is leaving already has gone when this returns."""
+        if stay := state.stay:
+            with contextlib.ExitStack() as steps:
+                steps.callback(self._leave, stay, steps)
+                self._catch_up(state)
+
+    def cut_holds(self, state: NodeState) -> None:
+        """Give `on_input` every release that it is owed, as an interruption."""
         with contextlib.ExitStack() as steps:
-            self._leave(state, steps)
+            for action in reversed(state.heard_down):
+                steps.callback(self._cut, state, action)
+
+    def release_for_leaving(self, state: NodeState) -> None:
+        """A game that loads its state removes predicted nodes too, and that must change nothing in the simulation."""
+        if not state.heard_down or (state.predicted and self.engine.heard.just_loaded):
+            return
+        may_roll_back = self.engine.online.is_on or self.engine.heard.was_saved
+        if state.predicted and may_roll_back and not (self.in_a_tick and self.is_shown()):
+            self.left_between_ticks.append(state)
+        else:
+            self.cut_holds(state)
 
     def refresh(self, top: NodeState) -> None:
         """A setting of this node has changed."""
         self.caches = {}
+        self.areas.review()
         for state in top.walk():
             state.forget_reader()
             if state.stay:
@@ -154,8 +186,32 @@ class Tree:
             yield
         finally:
             self.passes_running -= 1
-            while self.doomed and not self.passes_running:
-                self.doomed.pop(0).free()
+            if self.doomed and not self.passes_running:
+                self._free_doomed()
+
+    def _free_doomed(self) -> None:
+        """All of them, even if one raises. It counts as a pass, or each on_exit_tree that adds a node would recurse."""
+        self.passes_running += 1
+        try:
+            with contextlib.ExitStack() as steps:
+                steps.callback(self._free_next, steps)
+        finally:
+            self.passes_running -= 1
+
+    def _free_next(self, steps: contextlib.ExitStack) -> None:
+        if self.doomed:
+            steps.callback(self._free_next, steps)
+            self.doomed.popitem(last=False)[0].free()
+
+    def _cut(self, state: NodeState, action: str) -> None:
+        if (player := state.heard_down.pop(action, None)) is None:
+            return
+        online = self.engine.online
+        before, online.in_predicted_node = online.in_predicted_node, online.in_predicted_node or state.predicted
+        try:
+            state.node.on_input(InputEvent(action, player, pressed=False, interrupted=True))
+        finally:
+            online.in_predicted_node = before
 
     def _catch_up(self, top: NodeState) -> None:
         """The switch would do this too, but with the nodes half in the tree."""
@@ -187,15 +243,31 @@ class Tree:
                 state.ready = True
                 state.node.on_ready()
 
-    def _leave(self, state: NodeState, steps: contextlib.ExitStack) -> None:
-        """The steps run last to first, and a child's step adds its own."""
-        stay = state.stay
-        if stay and not stay.leaving:
+    def _leave(self, stay: Stay, steps: contextlib.ExitStack) -> None:
+        """The steps run last to first, and a child's step adds its own.
+
+        A callback may remove a node that is leaving, to put it elsewhere. So each step does its work only once.
+        """
+        if stay.present:
             stay.leaving = True
             steps.callback(self._end, stay)
-            steps.callback(state.node.on_exit_tree)
-            for child in state.children:
-                steps.callback(self._leave, child, steps)
+            steps.callback(self._call_exit, stay)
+            for child in stay.state.children:
+                if child.stay:
+                    steps.callback(self._leave, child.stay, steps)
+
+    def _call_exit(self, stay: Stay) -> None:
+        try:
+            try:
+                if stay.present:
+                    self.release_for_leaving(stay.state)
+            finally:
+                if stay.present:
+                    stay.state.hooks.leaving()
+        finally:
+            if not stay.has_exited:
+                stay.has_exited = True
+                stay.node.on_exit_tree()
 
     def _begin(self, state: NodeState, above: Stay | None) -> Stay:
         watch_settings(type(state.node))  # a class attribute may have been assigned since the class was made
@@ -211,22 +283,29 @@ class Tree:
         return stay
 
     def _end(self, stay: Stay) -> None:
+        if not stay.present:
+            return
+        state = stay.state
         stay.running = stay.present = False
-        stay.state.stay = None
-        self._changed(stay.state)
-        stay.state.forget_reader()
-        review_handover(stay.state)
-        if stay.state.drive:
-            stay.state.drive.left()
-        self.pause(stay, False)
+        state.stay = None
+        self._changed(state)
+        state.forget_reader()
+        review_handover(state)
+        if state.drive:
+            state.drive.left()
         try:
-            stay.state.hooks.left()
+            try:
+                self.pause(stay, False)
+            finally:
+                state.hooks.left()
         finally:
             self._hold(stay, [])
 
     def _apply_settings(self, stay: Stay) -> None:
         node = stay.node
         self.engine.seat(node.player_number)
+        if self.areas.cameras and "player_number" in vars(node):
+            self.areas.review(node.player_number)
         if not isinstance(node.process_mode, ProcessMode):
             raise TypeError(
                 f"process_mode must be a ProcessMode, such as ProcessMode.ALWAYS, not {node.process_mode!r}."
@@ -252,6 +331,8 @@ class Tree:
         """The new ones first, so that nothing below hears input in between."""
         for context in contexts:
             if context not in stay.held:
+                self.engine.catch_up()  # its callbacks may raise, which must not be halfway through the push
+            if context not in stay.held and stay.present:
                 self.engine.holders.hold((stay, context), context)
                 stay.held.append(context)
         for context in [each for each in stay.held if each not in contexts]:

@@ -85,7 +85,7 @@ class InputView(Root, arcade.View):
         self._node_loop.draw_screen()
 
     def split_screen(self, *cameras: arcade.Camera2D) -> None:
-        """Give each player a camera, player 1's first, and with it an area of the window. With none, undo that.
+        """Give each player who is playing a camera, in order, and with it an area of the window. With none, undo that.
 
         Cameras that all have one viewport are set side by side, or in a grid. Others stay where you put them.
         """
@@ -98,6 +98,8 @@ class InputView(Root, arcade.View):
         if len(set(cameras)) < len(cameras):
             raise ValueError("split_screen() was given one camera twice. Each player needs their own.")
         tree = self._node_loop.tree
+        if tree.areas.cameras and not cameras and self.world_camera is None:
+            self.world_camera = tree.areas.cameras[0]
         tree.areas.split(cameras)
         if self.world_camera in cameras:  # the last camera node to be added has set it
             self.world_camera = cameras[0]
@@ -136,6 +138,7 @@ class _WindowLoop(Loop):
     def draw_world(self, camera: Projector | None = None) -> None:
         areas = self.tree.areas
         areas.fit()
+        self.tree.place_cameras()
         with self.tree.running_a_pass():
             for each in [camera] if camera else list(areas.cameras) or [self._view.world_camera]:
                 with each.activate() if each else contextlib.nullcontext():
@@ -201,3 +204,4 @@ class _WindowLoop(Loop):
         except BaseException:
             self.hide()
             raise
+        self.tree.place_cameras()

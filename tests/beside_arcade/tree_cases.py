@@ -56,3 +56,27 @@ def test_the_deepest_tree_is_shown_drawn_and_hidden(desk):
     assert desk.colour_at(10, 10) == (255, 0, 0)
     desk.show(arcade.View())
     assert (leaf.sprite_lists, list(desk.system.contexts)) == ([], [])
+
+
+class Counted(InputNode, arcade.SpriteSolidColor):
+    comparisons = 0
+    __hash__ = object.__hash__
+
+    def __eq__(self, other):
+        Counted.comparisons += 1
+        return self is other
+
+
+def test_freeing_many_sprites_does_not_search_the_batch_for_each_and_the_rest_are_drawn(desk):
+    view = desk.show(GameplayView())
+    below = view.add_child(Counted(20, 20, 10, 10, (0, 255, 0)))
+    many = [view.add_child(Counted(40, 20, 20, 10, (255, 0, 0))) for _ in range(1000)]
+    view.add_child(Counted(10, 20, 35, 10, (0, 0, 255)))
+    desk.frames(draw=True)
+    Counted.comparisons = 0
+    for sprite in reversed(many):
+        sprite.queue_free()
+    assert not any(sprite.sprite_lists for sprite in many)
+    view.add_child(many[0]).position = (100, 10)
+    assert [desk.colour_at(x, 10) for x in (10, 25, 35, 100)] == [(0, 255, 0), (0, 0, 0), (0, 0, 255), (255, 0, 0)]
+    assert Counted.comparisons < 100 * len(many) and len(below.sprite_lists[0]) == 3

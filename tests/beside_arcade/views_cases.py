@@ -6,6 +6,7 @@ from floptle_arcade import (
     Axis2,
     DialogueBox,
     FollowCamera,
+    FreeCamera,
     GameplayView,
     GuiNavigator,
     InputMap,
@@ -191,3 +192,100 @@ def test_an_open_menu_shows_over_sections(desk, caplog):
     assert desk.frames(4, draw=True).colour_at(320, 215) != GREEN and not caplog.messages
     menu.close()
     assert desk.colour_at(320, 215) == GREEN
+
+
+@pytest.mark.parametrize("players", [(1, 3), (2, 3), (3, 1)])
+@pytest.mark.parametrize("held_by", ["hero", "view", "nobody"])
+def test_those_who_are_playing_each_get_a_half(desk, players, held_by):
+    view, cameras = GameplayView(InputMap.starter(players=3)), []
+    for player in players if held_by != "nobody" else sorted(players):
+        hero = view.add_child(Box(9, 9), player)
+        holder = {"hero": hero, "view": view}.get(held_by)
+        cameras.append((hero, holder.add_child(FollowCamera(hero)).camera if holder else arcade.Camera2D()))
+    view.split_screen(*(camera for _, camera in cameras))
+    desk.show(view)
+    (absent,) = {1, 2, 3} - set(players)
+    assert [view.player_area(hero.player_number).left for hero, _ in cameras] == [0, 320]
+    assert view.player_area(absent).width == 640
+    last = cameras[1][0]
+    last.queue_free()
+    assert view.player_area(last.player_number).lbwh == (320, 0, 320, 480)
+    view.split_screen()
+    assert view.world_camera is cameras[0][1]
+
+
+def test_a_camera_keeps_its_own_scale_when_split_resized_and_whole_again(desk, split):
+    def scales():
+        desk.frames(2)
+        return [side for each in split.cameras for side in (each.viewport.width / each.width, each.viewport.height / each.height)]  # fmt: skip
+
+    split.split_screen()
+    for camera in split.cameras:
+        camera.projection = arcade.LRBT(-80, 80, -60, 60)
+    for change in (lambda: split.split_screen(*split.cameras), lambda: desk.window.set_size(801, 600), split.split_screen, lambda: desk.window.set_size(500, 400)):  # fmt: skip
+        change()
+        assert scales() == pytest.approx([4] * 4)
+
+
+def test_nothing_outside_a_viewport_can_be_clicked(desk):
+    view = desk.show(GameplayView(InputMap.starter(players=2)))
+    box = view.add_child(Box(9000, 9000))
+    cameras = [arcade.Camera2D(LBWH(left, 0, 200, 480)) for left in (0, 400)]
+
+    def touched(x):
+        box.clicked_at = None
+        desk.click(x, 100)
+        assert box.hovered == bool(box.clicked_at)
+        return box.hovered
+
+    view.world_camera = cameras[0]
+    assert [touched(x) for x in (199, 200, 500)] == [True, False, False]
+    view.split_screen(*cameras)
+    assert [touched(x) for x in (199, 300, 400, 620)] == [True, False, True, False]
+
+
+def test_a_follow_camera_is_on_its_target_in_the_first_picture(desk):
+    view = GameplayView()
+    hero = view.add_child(Box(40, 40, 5000, 5000, RED))
+    view.add_child(FollowCamera(hero))
+    for place in ((5000, 5000), (-900, 70)):  # the second time, the View is come back to
+        desk.window.show_view(view)
+        assert view.world_camera.position == hero.position
+        hero.position, view.paused = place, True
+        view.on_draw()
+        assert tuple(arcade.get_pixel(320, 240))[:3] == RED
+        view.paused = False
+        desk.frames(2).show(arcade.View())
+        hero.position = (1, 2)
+
+
+@pytest.mark.parametrize("make", [FreeCamera, lambda: FollowCamera(Box(9, 9))])
+def test_a_camera_node_keeps_the_games_zoom_and_limits_only_the_players(desk, make):
+    camera = desk.show(GameplayView()).add_child(make()).camera
+    camera.zoom = 4
+    assert desk.frames(3) and camera.zoom == 4
+    assert desk.do("on_mouse_scroll", 0, 0, 0, -1) and 3 < camera.zoom < 4
+    assert desk.do("on_mouse_scroll", 0, 0, 0, -99) and camera.zoom == 0.5
+    assert desk.do("on_mouse_scroll", 0, 0, 0, 99) and camera.zoom == 4
+
+
+def test_a_change_of_view_gives_each_release_once(desk):
+    heard, view = [], GameplayView()
+    box = view.add_child(Box(40, 40, 20, 20))
+    box.on_input = lambda event: heard.append(event.pressed) if event.action == "Jump" else None
+    box.on_pointer_release = lambda event: heard.append("let go")
+    desk.show(view)
+    desk.do("on_key_press", arcade.key.SPACE, 0).do("on_mouse_press", 20, 20, 1, 0).show(arcade.View())
+    assert heard == [True, "let go", False]
+    desk.do("on_key_release", arcade.key.SPACE, 0).do("on_mouse_release", 20, 20, 1, 0).show(view)
+    assert heard == [True, "let go", False]
+
+
+@pytest.mark.parametrize("callback", ["on_show_view", "on_hide_view", "on_enter_tree", "on_ready", "on_exit_tree"])
+def test_an_error_in_a_change_of_view_leaves_no_context_or_pause(desk, callback):
+    view = type("Broken", (GameplayView,), {callback: lambda self: 1 / 0})()
+    view.add_child(Menu("Paused", ["Resume"]))
+    with pytest.raises(ZeroDivisionError):
+        desk.window.show_view(view)
+        desk.window.show_view(arcade.View())
+    assert not view.paused and not desk.system.contexts
