@@ -13,6 +13,7 @@ from floptle_arcade import (
     GameplayNode,
     InputNode,
     Menu,
+    MenuItem,
     PointerNode,
     PredictedNode,
     Targeter,
@@ -206,7 +207,7 @@ def test_a_menu_closes_though_the_one_that_it_opened_raises(inner):
 
 
 @pytest.mark.parametrize(("widget", "controls"), [
-    (lambda: Menu("", [("Go", fail)]), ["Enter"]),
+    (lambda: Menu("", [MenuItem("Go", fail, closes=True)]), ["Enter"]),
     (lambda: Menu("", ["Go"], on_close=fail), ["Escape"]),
     (lambda: Menu("", [("More", Menu("", ["Back"], on_close=fail))]), ["Enter", "Pad:Start"]),
     (lambda: DialogueBox(["Hi"], on_finish=fail), ["Enter", "Enter"]),
