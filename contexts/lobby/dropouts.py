@@ -85,7 +85,7 @@ class Dropouts:
             Menu("", [MenuItem("", self._play_on)], closable=False, style=self._style)
         )
         if is_alone:
-            menu.title = say("Your pad is disconnected")
+            menu.title = say("Your pad has been disconnected")
         else:
             menu.title = say("Player {number}'s pad is disconnected", number=lost[0])
         menu.text = say("Plug it back in, or press a button on another pad.")
