@@ -301,7 +301,7 @@ def test_the_prompt_for_one_stays_until_it_is_answered_and_the_answer_does_nothi
     game.add(LostPadPrompt())
     heard, hero = [], game.add(TopDownWalker())
     game.tap("Pad2:North").unplug(2).run(frames=2).tap("ArrowDown").run(frames=2)
-    assert game.view.paused and game.view.children[-1].title == "Your pad has been disconnected"
+    assert game.view.paused and game.view.children[-1].title == "Your pad is disconnected"
     hero.on_input, hero.process_priority = heard.append, 1
     assert not mend(game).run(frames=3).view.paused and not heard
     assert is_paused_by_unplugging(game.tap("Pad:North"))

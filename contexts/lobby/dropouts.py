@@ -85,10 +85,11 @@ class Dropouts:
             Menu("", [MenuItem("", self._play_on)], closable=False, style=self._style)
         )
         if is_alone:
-            menu.title = say("Your pad has been disconnected")
+            menu.title = say("Your pad is disconnected")
+            menu.text = say("Plug it back in, or use another pad.")
         else:
             menu.title = say("Player {number}'s pad is disconnected", number=lost[0])
-        menu.text = say("Plug it back in, or press a button on another pad.")
+            menu.text = say("Plug it back in, or press a button on another pad.")
         menu.items[0].label = say("Play on without it")
 
     def close(self) -> None:

@@ -50,7 +50,7 @@ def _line_up(calls: Calls, listeners: _Lines) -> None:
     lines_of: dict[Scope, list[Calls]] = {}
     for call in calls:
         stay, callback = call
-        if stay.running and stay.state.heard_down:
+        if stay.running and (stay.state.holds or stay.state.predicted):
             _end_missed_holds(stay, callback)
         if stay.running:
             vantage = stay.state.vantage()
@@ -78,7 +78,7 @@ def _press(calls: Calls, seat: Seat, event: InputEvent) -> None:
     action, player = event.action, event.player
     for stay, callback in calls:
         state = stay.state
-        heard = state.heard_down
+        heard = state.heard_down if state.predicted else state.holds
         if heard and stay.running and action in heard:  # it was paused for the release in between
             _cut(stay, callback, action)
             heard = state.heard_down

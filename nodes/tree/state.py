@@ -49,14 +49,14 @@ class NodeState:
     drive: Drive | None = None
     handover: Handover | None = None  # what it reads through, since a bot took it or gave it back
     for_players: bool = False  # a widget: no bot above it reaches it or its children
-    _heard_down: dict[str, int] = attrs.Factory(dict)
+    holds: dict[str, int] = attrs.Factory(dict)  # `heard_down`, and quicker, for a node that is not predicted
     pushed: list[Context] = attrs.Factory(list)
     _vantage: Vantage | None = None
 
     @property
     def heard_down(self) -> dict[str, int]:
         """The presses given to `on_input` and not yet released, each with its player."""
-        return self.home().engine.heard.of(self) if self.predicted else self._heard_down
+        return self.home().engine.heard.of(self) if self.predicted else self.holds
 
     def walk(self) -> Iterator[NodeState]:
         """The node and its descendants, in tree order."""

@@ -147,7 +147,14 @@ class Tree:
 
     def exit(self, state: NodeState) -> None:
         """Every node leaves, even if a callback raises. One that is leaving already has gone when this returns."""
-        if stay := state.stay:
+        stay = state.stay
+        if stay and not state.children and not self.intake.timed:  # the usual case, and an ExitStack is slow
+            stay.leaving = True
+            try:
+                self._call_exit(stay)
+            finally:
+                self._end(stay)
+        elif stay:
             with contextlib.ExitStack() as steps:
                 steps.callback(self._leave, stay, steps)
                 self._catch_up(state)
