@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from floptle_arcade.devices.display import refuse_if_missing
 from floptle_arcade.devices.hook import Tap, WindowHook
 from floptle_arcade.errors import log
 from floptle_arcade.intake.recordings import steps
@@ -44,6 +45,7 @@ def attach(
 
     `record`, in the first call, records the whole run: to that path, or if True to the user's log folder.
     """
+    refuse_if_missing()
     hook: WindowHook | None = getattr(window, _HOOK, None)
     is_first = hook is None
     loaded = input_map if input_map is None or isinstance(input_map, InputMap) else InputMap.load(find(input_map))

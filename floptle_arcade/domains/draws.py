@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterator
 from contextlib import contextmanager
+from weakref import WeakKeyDictionary
 
 import attrs
 
@@ -20,13 +21,15 @@ class Draws:
         self._engine = engine
         self._drawn = copy.copy(engine.frame)  # as it was at the last draw
         self._kept_pass = 0
-        self._banks: dict[Scope, Bank] = {}
+        self._banks = WeakKeyDictionary[Scope, Bank]()  # with no draws, nothing else drops those of freed bots
         self._pressed = self._released = 0
         self._wheel, self._pads_pressed = 0.0, set[int]()
 
     def start_over(self) -> None:
         """No draw is to see what has happened so far."""
-        self._drawn, self._banks, self._pressed, self._released = copy.copy(self._engine.frame), {}, 0, 0
+        self._drawn, self._pressed, self._released = copy.copy(self._engine.frame), 0, 0
+        if self._banks:
+            self._banks.clear()
         self._wheel, self._pads_pressed = 0.0, set()
 
     def keep_last_frame(self) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import OrderedDict
+
 from floptle_arcade.routing.contexts import Context, ContextStack
 
 
@@ -12,11 +14,11 @@ class Holders:
 
     def hold(self, holder: object, context: Context) -> None:
         key = (context.name, context.player)
-        holders = self._held.get(key, {})
+        holders = self._held.get(key) or OrderedDict()  # a dict is slow to find its last item after many deletions
         if context not in self._stack:
             self._stack.push(context)
         elif not holders:
-            holders = {None: context}  # the game pushed it by hand, and will pop it by hand
+            holders = OrderedDict({None: context})  # the game pushed it by hand, and will pop it by hand
         self._held[key] = holders
         holders[holder] = context
 

@@ -77,6 +77,8 @@ class Playback:
     def profile_folder(self, folder: Path) -> Path:
         """A copy of the recorded player's, in place of the viewer's."""
         self.catch_up(steps.ProfileFile)
+        if self._folder and not isinstance(self.ahead, steps.ProfilesOpened):  # the recorded game opened them once
+            return self._folder
         if isinstance(opened := self.ahead, steps.ProfilesOpened):
             self._current = opened.current
             self._pop()
@@ -123,7 +125,7 @@ class Playback:
             case steps.ProfileFile(name, text) if len(self._profiles) < MOST_PROFILES:
                 self._profiles[name] = text
             case steps.ProfilesOpened():  # a Playtest has no View to open them
-                self._current = step.current
+                self._current, self._folder = step.current, None
                 Profiles(system, "replay")
             case _ if isinstance(step, Event):
                 stamped, self._is_stamped = self._is_stamped, False
