@@ -40,7 +40,11 @@ def windows():
     game.next_message = None
     handlers = dict.fromkeys((DOWN, UP, FOCUS), lambda *_: None)
     window = SimpleNamespace(_event_handlers=handlers, _view_event_handlers={}, _keyboard_state={})
-    game.keyboard = Win32Keyboard(window, game._put, SimpleNamespace(PeekMessageW=peek, GetMessageTime=lambda: 5))
+    game.really_down = set()
+    user32 = SimpleNamespace(
+        PeekMessageW=peek, GetMessageTime=lambda: 5, GetAsyncKeyState=lambda vk: -0x8000 * (vk in game.really_down)
+    )
+    game.keyboard = Win32Keyboard(window, game._put, user32)
     game.send = lambda message, scancode, flags=0, vk=0: window._event_handlers[message](
         message, vk, scancode << 16 | flags
     )
@@ -54,6 +58,22 @@ def test_windows_keys_go_by_scancode_and_do_not_repeat(windows):
     assert held(windows) == {Key.W, Key.ARROW_UP}
     windows.send(UP, 0x11, REPEAT)
     assert held(windows) == {Key.ARROW_UP}
+
+
+@pytest.mark.parametrize(("code", "key"), [(0x5B, Key.SUPER_LEFT), (0x5C, Key.SUPER_RIGHT)])
+def test_a_windows_key_is_down_for_as_long_as_it_is_held_though_win_v_sends_no_key_up(windows, code, key):
+    def after_some_frames():
+        for _ in range(3):
+            windows.keyboard.lost.poll()
+        return held(windows)
+
+    windows.really_down.add(code)
+    windows.send(DOWN, code, EXTENDED, vk=code)
+    assert after_some_frames() == {key}
+    windows.send(DOWN, code, EXTENDED, vk=code)  # let go and pressed again, inside one frame
+    assert held(windows) == {key} and windows.input.key_just_pressed(key)
+    windows.really_down.clear()
+    assert after_some_frames() == set()
 
 
 def test_windows_labels_are_what_a_russian_layout_types_and_a_dead_key_is_not_typed(windows):

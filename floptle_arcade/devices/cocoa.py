@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import importlib
 import time
 from collections.abc import Callable
@@ -14,11 +15,16 @@ from floptle_arcade.devices.stamps import Stamps, from_age
 from floptle_arcade.intake.events import Event
 from floptle_arcade.maps.keys import EITHER_SIDE, MODIFIER_OF, Key
 
-_KEY_EVENTS = (10, 11, 12)  # down, up, flags changed; any other event raises when asked for a key code
+_KEY_DOWN = 10
+_KEY_EVENTS = (_KEY_DOWN, 11, 12)  # down, up, flags changed; any other event raises when asked for a key code
+
+
+def bridge() -> Any:
+    return importlib.import_module("pyglet.libs.darwin.cocoapy")
 
 
 def application() -> Any:
-    return importlib.import_module("pyglet.libs.darwin.cocoapy").ObjCClass("NSApplication").sharedApplication()
+    return bridge().ObjCClass("NSApplication").sharedApplication()
 
 
 class CocoaStamps(Stamps):
@@ -41,8 +47,14 @@ class CocoaKeyboard(Keyboard):
         self._current_event = current_event or application().currentEvent
         self._layout = Layout()
         self._pressed_as: dict[int, Key | None] = {}
+        self._symbols: dict[Key, int] = {}  # what pyglet called each key's last press
+        self._releasing: Key | None = None  # whose release is ours, and not the current event's
 
     def on_symbol(self, symbol: int, down: bool, taken: bool) -> None:
+        if lost := self._releasing:
+            self._releasing = None
+            self.feed(lost, False)
+            return
         event = self._current_event()
         key = self._key(event.keyCode(), down) if event and event.type() in _KEY_EVENTS else None
         if key is None:
@@ -51,10 +63,20 @@ class CocoaKeyboard(Keyboard):
             self.feed(key, True, taken)
             self.feed(key, False)
         else:
+            again = down and key in self.down and self._symbols.get(key) == symbol
+            if down:
+                self._symbols[key] = symbol
+            if again and event.type() == _KEY_DOWN:  # pyglet drops repeats, so it has been up
+                calls, self._calls = self._calls, None  # they are the press's
+                self.feed(key, False)
+                self._calls = calls
             self.feed(key, down, taken)
-            if not down and key in EITHER_SIDE[Key.SUPER]:  # no releases are sent while Cmd is down
+            # No releases are sent while Cmd is down.
+            if not down and key in EITHER_SIDE[Key.SUPER]:
                 for held in self.down - MODIFIER_OF.keys():
                     self.feed(held, False)
+            elif not self.down.isdisjoint(EITHER_SIDE[Key.SUPER]):
+                self.lost.watch(self.down - MODIFIER_OF.keys())
 
     def focus_lost(self) -> None:
         super().focus_lost()
@@ -63,6 +85,16 @@ class CocoaKeyboard(Keyboard):
     def label(self, key: Key) -> str | None:
         code = None if key.value.startswith("Digit") else code_of(MACOS, key)
         return None if code is None else self._layout.label(self._layout.swapped(code))
+
+    def _is_down(self, key: Key) -> bool:
+        state = bridge().quartz.CGEventSourceKeyState
+        state.restype, state.argtypes = ctypes.c_bool, (ctypes.c_int32, ctypes.c_uint16)
+        return any(state(0, code) for code, pressed in self._pressed_as.items() if pressed is key)
+
+    def _release(self, key: Key) -> None:
+        """The window's own handlers hear of it too."""
+        self._releasing = key
+        self.window.dispatch_event("on_key_release", self._symbols.get(key, 0), 0)
 
     def _key(self, code: int, down: bool) -> Key | None:
         """Another keyboard, of another shape, may be used between a press and its release."""

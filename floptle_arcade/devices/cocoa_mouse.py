@@ -1,4 +1,4 @@
-"""The mouse on macOS, where pyglet calls every extra button the middle one and scales motions but not drags."""
+"""The mouse on macOS. pyglet calls every extra button the middle one, reverses the wheel, and scales no drag."""
 
 from __future__ import annotations
 
@@ -7,13 +7,14 @@ from typing import Any
 
 import pyglet
 
-from floptle_arcade.devices.cocoa import application
+from floptle_arcade.devices.cocoa import application, bridge
 from floptle_arcade.devices.mouse import Mouse, Place
 from floptle_arcade.intake.queue import Intake
 
 _MIDDLE = 2
 _OTHER_DOWN, _OTHER_UP = 25, 26
 _BY_NUMBER = {2: _MIDDLE, 3: 8, 4: 16}
+_NUMBERS = {1: 0, 4: 1} | {button: number for number, button in _BY_NUMBER.items()}
 
 
 class CocoaMouse(Mouse):
@@ -25,10 +26,10 @@ class CocoaMouse(Mouse):
         self.trusts_deltas = False
         self._held: list[int] = []  # the extra buttons' numbers, oldest first
         self._guessed = False  # the middle button is held for a press whose own event had gone
-        self._dragging = False
+        self._dragging = self._releasing = False
 
     def button(self, reported: int, down: bool) -> int:
-        if reported != _MIDDLE:
+        if reported != _MIDDLE or self._releasing:
             return reported
         event = self._current_event()
         known = bool(event) and event.type() == (_OTHER_DOWN if down else _OTHER_UP)
@@ -40,10 +41,25 @@ class CocoaMouse(Mouse):
         self._held = [each for each in self._held if each != number] + [number] * down
         return _BY_NUMBER.get(number, 0)
 
+    def wheel(self, dx: float, dy: float) -> tuple[float, float]:
+        """pyglet reads it as it does a motion, whose y runs down. AppKit's wheel has left and up positive."""
+        return -dx, -dy
+
     def flush(self) -> None:
         if self.motions:  # all of one kind, since a press or a release flushes
             self._dragging = self.motions[-1][0] == "on_mouse_drag"
         super().flush()
+
+    def _is_down(self, button: int) -> bool:
+        return bool(int(bridge().ObjCClass("NSEvent").pressedMouseButtons()) >> _NUMBERS[button] & 1)
+
+    def _release(self, button: int) -> None:
+        self._held = [each for each in self._held if each != _NUMBERS[button]]
+        self._releasing = True  # the current event is about something else
+        try:
+            super()._release(button)
+        finally:
+            self._releasing = False
 
     def _move(self, place: Place, dx: float, dy: float, when: float | None) -> None:
         """Exclusive travel is in the units of a free cursor's. A drag arrives in points, and a motion in pixels."""

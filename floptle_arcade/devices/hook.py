@@ -10,14 +10,15 @@ from typing import Any, Protocol
 
 from pyglet.event import EventDispatcher
 
+from floptle_arcade.devices import systems
 from floptle_arcade.devices.mouse import BUTTONS
 from floptle_arcade.devices.pads.window import Pads
 from floptle_arcade.devices.passes import Passes
 from floptle_arcade.devices.relay import Relay
-from floptle_arcade.devices.systems import keyboard_and_stamps, mouse_of, watch_system_loops
 from floptle_arcade.intake.events import CursorLeft, Event, FocusLost, MouseEdge, Relayed, Scroll, Taken
 from floptle_arcade.intake.queue import Intake
 from floptle_arcade.maps.input_map import InputMap
+from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.system import InputSystem
 
 _QUEUED = "on_queued_input"
@@ -47,15 +48,18 @@ class WindowHook:
         if tap:
             tap.stand_before(self)
         self.background_pads = False
-        self.keyboard, self._stamps = keyboard_and_stamps(window, self._put)
+        self.keyboard, self._stamps = systems.keyboard_and_stamps(window, self._put)
         self.relay = self.keyboard.relay = Relay(window, self.intake, self.offer)
         self.intake.delivery.handlers = self.relay
-        self.mouse = mouse_of(window, self.intake)
+        self.mouse = systems.mouse_of(window, self.intake)
+        self._input_method = systems.input_method_of(window, self.relay.wants_text)
         self.pads = Pads(window, self._put_from_pad)
         self.passes = Passes(window, self.intake, self.offer, self.pads.poll)
         if tap:
             tap.stand_after(self)
         self._focused = True
+        self._focus_to_be: bool | None = None  # while the window goes fullscreen, or comes back
+        self._has_switched = False
         self._raised: tuple[int, float] | None = None  # the frame and the time at which the focus came back
         self._listeners: dict[str, Callable[..., object]] = {
             name: getattr(self, f"_{name}")
@@ -66,13 +70,16 @@ class WindowHook:
         }  # fmt: skip
         self._listeners |= {
             "on_fixed_update": self.passes.tick,
-            "on_update": self.passes.frame,
+            "on_update": self._frame,
             "on_draw": self.passes.draw,
         }
         self._listeners |= {name: partial(self._on_text, name) for name in _TEXTS}
         self._listeners |= {name: partial(self._on_pad_event, name) for name in self.pads.relayed}
         queues = all(hasattr(window, name) for name in ("_enable_event_queue", "_allow_dispatch_event", "_event_queue"))
-        watch_system_loops(window, self._let_go)
+        systems.watch_system_loops(window, self._let_go)
+        systems.close_on_quit(window)
+        if hasattr(window, "set_fullscreen"):
+            window.set_fullscreen = partial(self._set_fullscreen, window.set_fullscreen)
         self._close_window = window.close
         self.engine.key_label = self.keyboard.label
         if _QUEUED not in window.event_types:
@@ -137,6 +144,37 @@ class WindowHook:
             self.mouse.flush()
         self.intake.put(event, when)
 
+    def _frame(self, dt: float) -> None:
+        if self._has_switched:  # again, for the presses that were being handled just then, or were waiting
+            self._has_switched = False
+            self._watch_held()
+        if self.keyboard.lost.watched:
+            self.keyboard.lost.poll()
+        if self.mouse.lost.watched:
+            self.mouse.lost.poll()
+        self.passes.frame(dt)
+        if self._input_method:
+            self._input_method.update()
+
+    def _set_fullscreen(self, original: Callable[..., None], *args: Any, **kwargs: Any) -> None:
+        """pyglet hides or replaces the window. The player has not gone away, unless the focus fails to come back."""
+        window = self.window
+        before = (window.fullscreen, window.screen, window.get_size()) if hasattr(window, "fullscreen") else None
+        outer, self._focus_to_be = self._focus_to_be, self._focused
+        try:
+            original(*args, **kwargs)
+        finally:
+            focused, self._focus_to_be = self._focus_to_be, outer
+            if before is None or before != (window.fullscreen, window.screen, window.get_size()):
+                self._watch_held()
+                self._has_switched = True
+            if focused != self._focused:
+                self._on_activate() if focused else self._on_deactivate()
+
+    def _watch_held(self) -> None:
+        self.keyboard.watch_held()
+        self.mouse.watch_held()
+
     def _close(self) -> None:
         self.pads.close()
         self._close_window()
@@ -169,13 +207,18 @@ class WindowHook:
     def _on_mouse_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.mouse.jump(x, y, self._stamps.current)
         call = ("on_mouse_press", x, y, button, modifiers)
-        raises, real = self._raises_the_window(), BUTTONS.get(self.mouse.button(button, True))
+        raises, real = self._raises_the_window(), self._button(button, True)
         if raises or real is None:
             self._pass_on(*call)
         elif self.relay.is_on():
             self._put(MouseEdge(real, True, self.mouse.is_exclusive(), (call,)))
         else:
             self._put(Taken(real) if self.relay.take((call,)) else MouseEdge(real, True, self.mouse.is_exclusive()))
+
+    def _button(self, reported: int, down: bool) -> MouseButton | None:
+        if (button := self.mouse.button(reported, down)) in BUTTONS:
+            self.mouse.note(button, down)
+        return BUTTONS.get(button)
 
     def _raises_the_window(self) -> bool:
         """Some systems give the focus before the click that asks for it, and some after."""
@@ -185,12 +228,13 @@ class WindowHook:
         return raised[0] == self.engine.frame.passes if when is None else when <= raised[1] + _RAISING_SECONDS
 
     def _on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
-        if real := BUTTONS.get(self.mouse.button(button, False)):
+        if real := self._button(button, False):
             self._put(MouseEdge(real, False))
         self._pass_on("on_mouse_release", x, y, button, modifiers)
 
     def _on_mouse_scroll(self, x: float, y: float, dx: float, dy: float) -> None:
         self.mouse.scrolled_at(x, y, self._stamps.current)
+        dx, dy = self.mouse.wheel(dx, dy)
         calls = (("on_mouse_scroll", x, y, dx, dy),)
         if self.relay.is_on():
             self._put(Scroll(dx, dy, self.mouse.is_exclusive(), calls))
@@ -208,10 +252,14 @@ class WindowHook:
     def _let_go(self) -> None:
         """The system has the keys and the mouse for a while, and their releases will not come."""
         self.keyboard.focus_lost()
+        self.mouse.focus_lost()
         self._put(FocusLost(pads_too=False))
         self.mouse.lose_place()
 
     def _on_activate(self) -> None:
+        if self._focus_to_be is not None:
+            self._focus_to_be = True
+            return
         if not self._focused:
             self._raised = (self.engine.frame.passes, time.perf_counter())
         self._focused = self.mouse.travels = True
@@ -219,9 +267,13 @@ class WindowHook:
         self._pass_on("on_activate")
 
     def _on_deactivate(self) -> None:
+        if self._focus_to_be is not None:
+            self._focus_to_be = False
+            return
         self._focused = self.mouse.travels = False
         self._raised = None
         self.keyboard.focus_lost()
+        self.mouse.focus_lost()
         self.pads.lose_focus(play_on=self.background_pads)
         self._put(FocusLost(pads_too=not self.background_pads))
         self._pass_on("on_deactivate")

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pyglet.window import key as symbols
 
 from floptle_arcade.devices.relay import Relay
+from floptle_arcade.devices.releases import LostReleases
 from floptle_arcade.intake.events import Call, Event, KeyEdge, Relayed, Taken
 from floptle_arcade.maps.keys import SYMBOLS, Key
 
@@ -35,6 +36,7 @@ class Keyboard:
         self._put = put
         self.down: set[Key] = set()  # including presses that reached no action, so that their repeats do not either
         self.relay: Relay | None = None
+        self.lost: LostReleases[Any] = LostReleases(self._is_down, self._release)
         self._in_native_event = False
         self._taken = False
         self._calls: list[Call] | None = None  # to go with the next edge, while the relay is on
@@ -57,6 +59,7 @@ class Keyboard:
     def feed(self, key: Key, down: bool, taken: bool = False) -> None:
         if not down:
             self.down.discard(key)
+            self.lost.forget(key)
         elif key not in self.down:
             self.down.add(key)
         else:
@@ -81,11 +84,23 @@ class Keyboard:
 
     def focus_lost(self) -> None:
         self.down.clear()
+        self.lost.watched.clear()
         getattr(self.window, "pressed_keys", set()).clear()  # or pyglet drops those keys' next press
+
+    def watch_held(self) -> None:
+        """The releases of the keys that are down may go elsewhere."""
+        self.lost.watch(self.down)
 
     def label(self, key: Key) -> str | None:
         """What the key types in the current layout."""
         return None
+
+    def _is_down(self, key: Any) -> bool:
+        """With no system to ask, a key in doubt is let go."""
+        return False
+
+    def _release(self, key: Any) -> None:
+        self.feed(key, False)
 
     def _put_spare_calls(self) -> None:
         calls, self._calls = self._calls, None

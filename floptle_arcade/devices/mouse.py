@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from floptle_arcade.devices.releases import LostReleases
 from floptle_arcade.intake.events import MouseMove
 from floptle_arcade.intake.queue import Intake
 from floptle_arcade.maps.sources import MouseButton
@@ -36,6 +37,8 @@ class Mouse:
     def __init__(self, window: Any, intake: Intake) -> None:
         self.motions: list[Motion] = []
         self.times: list[float | None] = []
+        self.down: set[int] = set()
+        self.lost = LostReleases(self._is_down, self._release)
         self.travels = True  # False while the window has no focus
         # X11 sends every motion, a warp's too, with a true delta. Elsewhere HiDPI scales deltas inconsistently.
         self.trusts_deltas = sys.platform == "linux"
@@ -55,6 +58,26 @@ class Mouse:
     def button(self, reported: int, down: bool) -> int:
         """The button that pyglet should have reported."""
         return reported
+
+    def wheel(self, dx: float, dy: float) -> tuple[float, float]:
+        """The turn that pyglet should have reported, with right and up positive."""
+        return dx, dy
+
+    def note(self, button: int, down: bool) -> None:
+        if down:
+            self.lost.settle(button)
+            self.down.add(button)
+        else:
+            self.lost.forget(button)
+            self.down.discard(button)
+
+    def watch_held(self) -> None:
+        """The releases of the buttons that are down may go elsewhere."""
+        self.lost.watch(self.down)
+
+    def focus_lost(self) -> None:
+        self.down.clear()
+        self.lost.watched.clear()
 
     def lose_place(self) -> None:
         """The window has moved under the cursor."""
@@ -83,6 +106,14 @@ class Mouse:
             place, dx, dy, when = motions[-1][1:3], sum(map(_DX, motions)), sum(map(_DY, motions)), times[-1]
             del motions[:], times[:]
             self._move(place, dx, dy, when)
+
+    def _is_down(self, button: int) -> bool:
+        """With no system to ask, a button in doubt is let go."""
+        return False
+
+    def _release(self, button: int) -> None:
+        x, y = self._intake.delivery.cursor.newest or (0, 0)
+        self._window.dispatch_event("on_mouse_release", x, y, button, 0)
 
     def _take_grains(self, one_by_one: bool) -> list[tuple[list[Motion], float | None]]:
         motions, times = self.motions, self.times

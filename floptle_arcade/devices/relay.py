@@ -15,7 +15,7 @@ from arcade.clock import GLOBAL_CLOCK
 from pyglet.math import Vec2
 
 from floptle_arcade.devices import gui
-from floptle_arcade.devices.handlers import listeners
+from floptle_arcade.devices.handlers import handlers, listeners
 from floptle_arcade.devices.sections import really_taken
 from floptle_arcade.intake.events import Call, Calls
 from floptle_arcade.intake.queue import Intake
@@ -39,6 +39,13 @@ class Relay:
 
     def is_typing(self) -> bool:
         return any(gui.has_active_field(each) and not self._is_covered(each) for each in gui.managers_of(self._window))
+
+    def wants_text(self) -> bool:
+        """A text field is open, or the game has an `on_text` of its own. A UIManager listens all the time."""
+        module = gui.gui_module()
+        stock = module.UIManager.on_text if module else None
+        own = any(getattr(each, "__func__", each) is not stock for each in handlers(self._window, "on_text"))
+        return (own and not self._intake.system.rebinding) or self.is_typing()
 
     def take(self, calls: Calls) -> bool:
         """A press is used up if it is handled, or if a handler changes the View, the stack or the clock."""

@@ -1,15 +1,20 @@
-"""Picks the keyboard, the mouse and the stamps that suit a window's system."""
+"""Picks what suits a window's system: its keyboard, mouse and stamps, and the cures for its own traps."""
 
 from __future__ import annotations
 
+import contextlib
+import math
 from collections.abc import Callable
 from typing import Any
 
-from floptle_arcade.devices import cocoa, win32, win32_loops
+import pyglet
+
+from floptle_arcade.devices import cocoa, cocoa_quit, win32, win32_loops
 from floptle_arcade.devices.cocoa_mouse import CocoaMouse
 from floptle_arcade.devices.keyboard import Keyboard
 from floptle_arcade.devices.mouse import Mouse
 from floptle_arcade.devices.stamps import Stamps
+from floptle_arcade.devices.win32_ime import InputMethod
 from floptle_arcade.devices.win32_mouse import Win32Mouse
 from floptle_arcade.errors import log
 from floptle_arcade.intake.events import Event
@@ -44,12 +49,41 @@ def mouse_of(window: Any, intake: Intake) -> Mouse:
             return Win32Mouse(window, intake)
         except (AttributeError, OSError) as error:
             log.warning("This pyglet hides the mouse's messages (%r), so a button released outside may stick.", error)
+    if _is_a(window, "XlibWindow"):
+        with contextlib.suppress(AttributeError, ImportError, KeyError):  # the keyboard has given the warning
+            from floptle_arcade.devices import x11
+
+            return x11.X11Mouse(window, intake)
     return Mouse(window, intake)
 
 
 def watch_system_loops(window: Any, let_go: Callable[[], None]) -> None:
     if _is_a(window, "Win32Window") and hasattr(window, "_event_handlers"):  # else the keyboard has given the warning
         win32_loops.watch(window, let_go)
+
+
+def input_method_of(window: Any, is_wanted: Callable[[], bool]) -> InputMethod | None:
+    if _is_a(window, "Win32Window"):
+        try:
+            return InputMethod(window, is_wanted)
+        except (AttributeError, OSError) as error:
+            log.warning("The input method cannot be reached (%r), so it stays on while the game is played.", error)
+    return None
+
+
+def close_on_quit(window: Any) -> None:
+    if _is_a(window, "CocoaWindow"):
+        try:
+            cocoa_quit.close_windows_on_quit()
+        except (AttributeError, ImportError) as error:
+            log.warning("This pyglet hides the application (%r), so Cmd+Q will skip on_close.", error)
+
+
+def resize(window: Any, size: tuple[int, int]) -> None:
+    """So that `get_size` gives this size. On X11 alone, `set_size` takes real pixels."""
+    scale = window.scale if _is_a(window, "XlibWindow") and pyglet.options.dpi_scaling == "stretch" else 1
+    pixels = [math.ceil(each * scale) for each in size]
+    window.set_size(*(real + (int(real / scale) < each) for real, each in zip(pixels, size, strict=True)))
 
 
 def _is_a(window: Any, kind: str) -> bool:

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from ctypes import wintypes
 from typing import Any
 
+from pyglet.window import key as symbols
+
 from floptle_arcade.devices.keyboard import Keyboard, as_label
 from floptle_arcade.devices.scancodes import WINDOWS, code_of
 from floptle_arcade.devices.stamps import Stamps, from_milliseconds
@@ -17,9 +19,16 @@ from floptle_arcade.maps.keys import Key
 
 _DOWN = (0x100, 0x104)  # WM_KEYDOWN, WM_SYSKEYDOWN
 _UP = (0x101, 0x105)
-_WAS_DOWN = 1 << 30
+_WAS_DOWN, _GOING_UP = 1 << 30, 1 << 31
 _HELD = 0x8000
 _SHIFTS = {0x2A: VK_LEFT_SHIFT, 0x36: VK_RIGHT_SHIFT}
+_RAW_SHIFTS = {Key.SHIFT_LEFT: (0x2A, symbols.LSHIFT), Key.SHIFT_RIGHT: (0x36, symbols.RSHIFT)}
+_SIDED = {
+    Key.SHIFT_LEFT: VK_LEFT_SHIFT, Key.SHIFT_RIGHT: VK_RIGHT_SHIFT, Key.CONTROL_LEFT: 0xA2, Key.CONTROL_RIGHT: 0xA3,
+    Key.ALT_LEFT: 0xA4, Key.ALT_RIGHT: 0xA5,
+}  # fmt: skip
+_WINDOWS_KEYS = (Key.SUPER_LEFT, Key.SUPER_RIGHT)  # after a shortcut such as Win+V, no key-up comes
+_VK_COMPOSING = 0xE5  # the input method has the key
 _TO_VIRTUAL_KEY, _TO_CHARACTER, _DEAD, _LEAVE_NO_TRACE = 1, 2, 1 << 31, 4
 _FOCUS, _RAW_INPUT, _MOUSE, _MOUSE_LEAVE = 0x07, 0xFF, range(0x200, 0x20F), 0x2A3
 
@@ -44,6 +53,7 @@ class Win32Keyboard(Keyboard):
         tables = (window._event_handlers, window._view_event_handlers)
         self._shifts_down: dict[int, bool] = window._keyboard_state  # by scan code
         self._made_shifts: dict[Key | None, Key] = {}  # each held key that a remapper made a Shift, and which
+        self._presses: dict[Key, tuple[_Handler, int, int]] = {}  # the message of each held key
         tables[0][_FOCUS] = functools.partial(self._on_focus, tables[0][_FOCUS])
         for table in tables:
             for message in table.keys() & (*_DOWN, *_UP):
@@ -64,7 +74,26 @@ class Win32Keyboard(Keyboard):
     def focus_lost(self) -> None:
         super().focus_lost()
         self._made_shifts.clear()
+        self._presses.clear()
         self._note_shifts()
+
+    def _is_down(self, key: Key) -> bool:
+        virtual = _SIDED.get(key) or (self._presses[key][1] if key in self._presses else 0)
+        if virtual == _VK_COMPOSING:
+            virtual = self._user32.MapVirtualKeyW(code_of(WINDOWS, key) or 0, _TO_VIRTUAL_KEY)
+        return bool(self._user32.GetAsyncKeyState(virtual) & _HELD)
+
+    def _release(self, key: Key) -> None:
+        """By way of pyglet, so that the window's own handlers hear of it too."""
+        if key in self._presses:
+            handler, w_param, l_param = self._presses[key]
+            self._on_key(handler, _UP[0], w_param, l_param | _WAS_DOWN | _GOING_UP)
+        elif key in _RAW_SHIFTS:
+            code, symbol = _RAW_SHIFTS[key]
+            self._shifts_down[code] = False
+            self.window.dispatch_event("on_key_release", symbol, 0)
+        if key in self.down:
+            self.feed(key, False)
 
     def _note_shifts(self) -> None:
         """pyglet takes a Shift's repeat for a press unless it knows that the key is down."""
@@ -87,7 +116,12 @@ class Win32Keyboard(Keyboard):
             return handler(message, w_param, l_param)
         if down and (l_param & _WAS_DOWN or (key is Key.CONTROL_LEFT and self._alt_gr_follows())):
             key = None
-        elif key is Key.PRINT_SCREEN and not down:  # it sends no press
+        elif down:
+            self.lost.settle(key)
+            self._presses[key] = (handler, w_param, l_param)
+            if key in _WINDOWS_KEYS:
+                self.lost.watch([key])
+        elif self._presses.pop(key, None) is None and key is Key.PRINT_SCREEN:  # it sends no press
             self.feed(key, True)
         return self.around_native(key, down, lambda: handler(message, w_param, l_param))
 

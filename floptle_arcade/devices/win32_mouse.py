@@ -15,6 +15,8 @@ from floptle_arcade.intake.queue import Intake
 _RELEASES = (0x202, 0x205, 0x208, 0x20C)  # WM_LBUTTONUP, and the right, middle and side buttons'
 _STILL_HELD = 0x73  # each button's bit in wParam
 _SIDEWAYS_WHEEL, _NOTCH = 0x20E, 120
+_VIRTUAL_KEYS = {1: 1, 4: 2, 2: 4, 8: 5, 16: 6}  # of pyglet's buttons
+_LEFT_HANDED, _HELD = 23, 0x8000  # SM_SWAPBUTTON
 
 
 class Win32Mouse(Mouse):
@@ -30,6 +32,11 @@ class Win32Mouse(Mouse):
 
     def scrolled_at(self, x: float, y: float, when: float | None) -> None:
         """pyglet only repeats the last motion's place, and forgets to scale it."""
+
+    def _is_down(self, button: int) -> bool:
+        if self._user32.GetSystemMetrics(_LEFT_HANDED):  # the answer is about the physical button
+            button = {1: 4, 4: 1}.get(button, button)
+        return bool(self._user32.GetAsyncKeyState(_VIRTUAL_KEYS[button]) & _HELD)
 
     def _on_release(self, handler: Callable[[int, int, int], Any], message: int, w_param: int, l_param: int) -> Any:
         """pyglet ends the capture at any release, and without it no release outside the window arrives."""

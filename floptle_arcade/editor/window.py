@@ -41,9 +41,7 @@ class Editor(arcade.Window):
         self.dialog: Dialog | None = None
         self.status, self._status_is_bad = _HELP, False
         self._stale = True
-        self.push_handlers(
-            on_text=self._on_text, on_key_press=self._on_shortcut, on_mouse_press=self._catch_up
-        )  # above the widgets
+        self.push_handlers(on_key_press=self._on_shortcut, on_mouse_press=self._catch_up)  # above the widgets
 
     def edit(self, change: Action, done: str = _HELP) -> bool:
         """Make a change, or show why it cannot be made."""
@@ -170,6 +168,8 @@ class Editor(arcade.Window):
 
     def _open(self, dialog: Dialog | None) -> None:
         self.dialog = dialog
+        # Only dialogs have fields. A text handler keeps Windows' input method on, which would spoil trying the keys.
+        (self.set_handler if dialog else self.remove_handler)("on_text", self._on_text)
         self.refresh()
 
     def _ask(self, title: str, text: str, answers: dict[str, Action]) -> None:

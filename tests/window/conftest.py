@@ -108,14 +108,18 @@ def system():
 
 @pytest.fixture
 def start(tmp_path, system, request, monkeypatch):
-    """Starts a game from tests/games, or any script, on a screen of its own. `dpi` is for Windows."""
+    """Starts a game from tests/games, or any script, on a screen of its own. `desktop` adds a window manager."""
     started = []
     if system == "windows":
         request.getfixturevalue("needs_wine")
         monkeypatch.setenv("WIN_PD_OVERRIDE_APPDATA", windows_path(tmp_path / "config"))
 
-    def start(script, *arguments, layout=None, dpi=96):
+    def start(script, *arguments, layout=None, dpi=96, desktop=False):
         started.append(screen := Screen())
+        if desktop:
+            screen.manage(tmp_path)
+        if dpi != 96 and system == "linux":
+            screen.scale(dpi)
         if layout:
             screen.run("xdotool", "key", "Shift_L")  # so that the keyboard xdotool types on is the one that changes
             screen.run("setxkbmap", *layout.split())

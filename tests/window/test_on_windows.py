@@ -83,6 +83,44 @@ def test_alt_gr_is_no_control_and_print_screen_is_pressed(world):
     assert game("held(), hero.ticked['It']") == ([], 1)
 
 
+def test_a_windows_key_is_held_while_it_is_down_and_does_not_stick_after_win_v(world):
+    game = world()
+    game("label('SuperLeft'); desktop.key(0x5B, 0x15B, True)")
+    game("None")
+    assert game("held()") == ["SuperLeft"]
+    game("desktop.key(0x5B, 0x15B, False)")
+    game("desktop.post_key_down(win, 0x5B, 0x15B)")
+    game.until("hero.ticked['It'] == 2 and not held()")
+
+
+def test_the_input_method_is_on_only_while_something_wants_text(world):
+    game, is_on = world(), "desktop.has_input_method(win)"
+    game("add_widgets()")
+    assert not game(is_on)
+    assert game.click(50, 120)(is_on)
+    assert not game.click(400, 300)(is_on)
+    for begin, end in [
+        ("win.push_handlers(on_text=lambda text: None)", "win.pop_handlers()"),
+        ("win.on_text = print", "del win.on_text"),
+        ("win.show_view(type('Chat', (arcade.View,), {'on_text': lambda self, text: None})())", "win.show_view(view)"),
+    ]:
+        game(begin)
+        assert game(is_on), begin
+        game(end)
+        assert not game(is_on), end
+
+
+def test_going_fullscreen_keeps_what_is_held_and_sticks_nothing(world):
+    game = world(desktop=True).send("keydown w keydown Shift_L mousedown 1")
+    game("desktop.post_key_down(win, ord('D'), 0x20)")
+    assert game("held()") == ["KeyD", "KeyW", "ShiftLeft"]
+    game("win.set_fullscreen(True)")
+    game.until("'KeyD' not in held()")
+    assert game(PLAYING) == ((0, 1), True, True)
+    assert game("hero.ticked['Sprint'], hero.ticked['Fire']") == (1, 1)
+    game.focus().send("keyup w keyup Shift_L mouseup 1").until(f"({PLAYING}) == ((0, 0), False, False)")
+
+
 def test_labels_follow_the_layout_and_a_dead_key_shows_its_sign(world):
     game = world(layout="de")  # Wine finds only the keys that type ASCII
     assert game("[label(key) for key in ('KeyY', 'Slash', 'BracketRight', 'Backquote', 'Digit1')]") == list("Z-+^1")

@@ -85,6 +85,15 @@ def test_a_crash_comes_again_at_the_same_tick_whatever_the_viewer_presses(start,
         playtest.run()
 
 
+def test_a_resize_is_replayed_at_its_size_on_a_display_at_150_percent(start, tmp_path):
+    game = start("command.py", "record", UNLUCKY, dpi=144).keys("Return")
+    game.screen.run("xdotool", "windowsize", game.window, 602, 452)
+    game.until("win.size == (401, 301)")
+    live = ended(game)
+    again, status = replayed(game, tmp_path, "unlucky.rec", UNLUCKY, "--fast")
+    assert (state(again), status) == (state(live), 0) and "(401, 301)" in live
+
+
 @pytest.mark.parametrize(("opening", "options"), [("click", []), ("navigator", []), ("click", ["--text"])])
 def test_what_is_typed_into_a_field_is_left_out_unless_asked_for(start, tmp_path, opening, options):
     game = start("command.py", "record", UNLUCKY, *options).keys("Return")

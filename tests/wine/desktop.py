@@ -36,6 +36,15 @@ def open_menu(window):
     user32.PostMessageW(window._hwnd, 0x313, 0, (y + 5) << 16 | x + 5)  # WM_POPUPSYSTEMMENU
 
 
+def post_key_down(window, virtual, code):
+    """The message alone, for a key that is up again by the time that it is read."""
+    user32.PostMessageW(window._hwnd, 0x100, virtual, code << 16 | 1)
+
+
+def has_input_method(window):
+    return bool(ctypes.WinDLL("imm32").ImmGetContext(window._hwnd))
+
+
 def is_in_a_loop():
     about = ctypes.create_string_buffer(struct.pack("<I", 72), 72)  # a GUITHREADINFO
     user32.GetGUIThreadInfo(ctypes.WinDLL("kernel32").GetCurrentThreadId(), about)

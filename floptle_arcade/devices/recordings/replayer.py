@@ -11,6 +11,7 @@ from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 
 from floptle_arcade.devices.display import dispatch_at_once
 from floptle_arcade.devices.recordings import schedules
+from floptle_arcade.devices.systems import resize
 from floptle_arcade.errors import brief
 from floptle_arcade.intake.recordings import steps
 from floptle_arcade.intake.recordings.file import Reader
@@ -111,7 +112,7 @@ class Replayer:
     def _fit(self) -> None:
         if self._window.get_size() != self.playback.size and not self._window.fullscreen:
             was_live, self._is_live = self._is_live, True
-            self._window.set_size(*self.playback.size)
+            resize(self._window, self.playback.size)
             self._is_live = was_live
 
     def _offer_unless_live(self, *call: Any) -> object:
