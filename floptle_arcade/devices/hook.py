@@ -11,6 +11,7 @@ from typing import Any, Protocol
 from pyglet.event import EventDispatcher
 
 from floptle_arcade.devices import systems
+from floptle_arcade.devices.fullscreen import Fullscreen
 from floptle_arcade.devices.mouse import BUTTONS
 from floptle_arcade.devices.pads.window import Pads
 from floptle_arcade.devices.passes import Passes
@@ -58,8 +59,6 @@ class WindowHook:
         if tap:
             tap.stand_after(self)
         self._focused = True
-        self._focus_to_be: bool | None = None  # while the window goes fullscreen, or comes back
-        self._has_switched = False
         self._raised: tuple[int, float] | None = None  # the frame and the time at which the focus came back
         self._listeners: dict[str, Callable[..., object]] = {
             name: getattr(self, f"_{name}")
@@ -78,8 +77,7 @@ class WindowHook:
         queues = all(hasattr(window, name) for name in ("_enable_event_queue", "_allow_dispatch_event", "_event_queue"))
         systems.watch_system_loops(window, self._let_go)
         systems.close_on_quit(window)
-        if hasattr(window, "set_fullscreen"):
-            window.set_fullscreen = partial(self._set_fullscreen, window.set_fullscreen)
+        self._fullscreen = Fullscreen(window, systems.focus_patience(window), self._watch_held, self._set_focus)
         self._close_window = window.close
         self.engine.key_label = self.keyboard.label
         if _QUEUED not in window.event_types:
@@ -145,9 +143,8 @@ class WindowHook:
         self.intake.put(event, when)
 
     def _frame(self, dt: float) -> None:
-        if self._has_switched:  # again, for the presses that were being handled just then, or were waiting
-            self._has_switched = False
-            self._watch_held()
+        if self._fullscreen.is_recent:
+            self._fullscreen.frame()
         if self.keyboard.lost.watched:
             self.keyboard.lost.poll()
         if self.mouse.lost.watched:
@@ -156,20 +153,9 @@ class WindowHook:
         if self._input_method:
             self._input_method.update()
 
-    def _set_fullscreen(self, original: Callable[..., None], *args: Any, **kwargs: Any) -> None:
-        """pyglet hides or replaces the window. The player has not gone away, unless the focus fails to come back."""
-        window = self.window
-        before = (window.fullscreen, window.screen, window.get_size()) if hasattr(window, "fullscreen") else None
-        outer, self._focus_to_be = self._focus_to_be, self._focused
-        try:
-            original(*args, **kwargs)
-        finally:
-            focused, self._focus_to_be = self._focus_to_be, outer
-            if before is None or before != (window.fullscreen, window.screen, window.get_size()):
-                self._watch_held()
-                self._has_switched = True
-            if focused != self._focused:
-                self._on_activate() if focused else self._on_deactivate()
+    def _set_focus(self, focused: bool) -> None:
+        if focused != self._focused:
+            self._on_activate() if focused else self._on_deactivate()
 
     def _watch_held(self) -> None:
         self.keyboard.watch_held()
@@ -257,8 +243,7 @@ class WindowHook:
         self.mouse.lose_place()
 
     def _on_activate(self) -> None:
-        if self._focus_to_be is not None:
-            self._focus_to_be = True
+        if self._fullscreen.holds_back(True):
             return
         if not self._focused:
             self._raised = (self.engine.frame.passes, time.perf_counter())
@@ -267,8 +252,7 @@ class WindowHook:
         self._pass_on("on_activate")
 
     def _on_deactivate(self) -> None:
-        if self._focus_to_be is not None:
-            self._focus_to_be = False
+        if self._fullscreen.holds_back(False):
             return
         self._focused = self.mouse.travels = False
         self._raised = None

@@ -79,6 +79,11 @@ def close_on_quit(window: Any) -> None:
             log.warning("This pyglet hides the application (%r), so Cmd+Q will skip on_close.", error)
 
 
+def focus_patience(window: Any) -> float:
+    """Seconds. On Windows, the focus can go and come back once more after `set_fullscreen` has returned."""
+    return 0.5 if _is_a(window, "Win32Window") else 0.0
+
+
 def resize(window: Any, size: tuple[int, int]) -> None:
     """So that `get_size` gives this size. On X11 alone, `set_size` takes real pixels."""
     scale = window.scale if _is_a(window, "XlibWindow") and pyglet.options.dpi_scaling == "stretch" else 1

@@ -118,7 +118,9 @@ def test_going_fullscreen_keeps_what_is_held_and_sticks_nothing(world):
     game.until("'KeyD' not in held()")
     assert game(PLAYING) == ((0, 1), True, True)
     assert game("hero.ticked['Sprint'], hero.ticked['Fire']") == (1, 1)
-    game.focus().send("keyup w keyup Shift_L mouseup 1").until(f"({PLAYING}) == ((0, 0), False, False)")
+    game.send("keyup w keyup Shift_L mouseup 1").until(f"({PLAYING}) == ((0, 0), False, False)")
+    game.send("keydown w")("win.set_fullscreen(False); win.minimize()")
+    game.until("not held()")  # the player really has gone
 
 
 def test_labels_follow_the_layout_and_a_dead_key_shows_its_sign(world):
