@@ -125,3 +125,12 @@ def test_the_masher_plays_every_demo_and_an_hour_of_keys_is_small(start):
     game = start("masher.py")
     assert game("[mash(demo, seed) for seed, demo in enumerate(DEMOS)]") == [True] * 5
     assert game("megabytes_an_hour()") < 2 and game.log == ""
+
+
+def test_a_recording_on_the_starter_of_its_day_replays_in_a_window_and_succeeds(start, tmp_path):
+    script = tmp_path / "game.py"
+    script.write_text(
+        "import arcade, floptle_arcade as fa\narcade.Window(64, 64).run(fa.InputView(fa.InputMap.starter()))"
+    )
+    said, status = replayed(start(script), tmp_path, GAMES.parent / "released" / "starter.rec", script, "--fast")
+    assert status == 0 and "uses the recorded ones" in said, said

@@ -125,15 +125,14 @@ class Replayer:
         self._scheduled[name] = call
 
     def _explain(self, recorded: InputMap, given: InputMap) -> None:
-        was, now = by_name(recorded), by_name(given)
+        was, now = ({motion.name: motion for motion in each.motions} | by_name(each) for each in (recorded, given))
         changes = [f"{brief(name)} is new" for name in now if name not in was]
         changes += [f"{brief(name)} is gone" for name in was if type(now.get(name)) is not type(was[name])]
         changes += [f"players was {recorded.players}"] * (recorded.players != given.players)
-        changes += ["the motions differ"] * (recorded.motions != given.motions)
         if changes:
             self._differs(f"The map has changed since the recording: {', '.join(changes[:8])}. The replay may differ.")
         else:
-            self._tell("The map's bindings have changed since the recording. The replay uses the recorded ones.")
+            self._tell("The map's bindings or motions have changed since the recording. The replay uses the recorded ones.")
 
     def _differs(self, message: str) -> None:
         self.is_faithful = False
