@@ -1,8 +1,10 @@
 """What a game's author gets from `pip install -e .`: types, completion and a frozen build.
 
-Run it with the Python of such an install, which also has mypy, pyright, jedi and pyinstaller. It needs a display.
+Run it with the Python of such an install, which also has SDL, mypy, pyright, jedi and pyinstaller. It needs a display.
 """
 
+import importlib.util
+import os
 import re
 import subprocess
 import sys
@@ -29,10 +31,14 @@ REVEALED = ["Menu", "InputView", "InputSystem", "Playtest"]
 GAME = """\
 import arcade
 from floptle_arcade import GameplayView, InputMap, Menu
+from floptle_arcade.devices.attach import hook_of
 
 window = arcade.Window()
 view = GameplayView(InputMap.starter())
 menu = view.add_child(Menu("Paused", ["Resume"]))
+pads = hook_of(window).pads
+pads.finish_searching()
+print("pads by", [type(each).__name__ for each in pads._rack.backends])
 arcade.schedule_once(lambda _: arcade.exit(), 0.5)
 window.run(view)
 print("played", type(menu).__name__)
@@ -98,10 +104,14 @@ def check_frozen(script, work):
     out = Path(tempfile.mkdtemp(dir=work))
     places = [f"--{option}path={out / option}" for option in ("dist", "work", "spec")]
     tool("PyInstaller", "--name=game", *places, script.name, cwd=script.parent)
-    assert "played Menu" in run(out / "dist" / "game" / "game", cwd=out)
+    report = run(out / "dist" / "game" / "game", cwd=out)
+    assert "played Menu" in report and "pads by ['Sdl']" in report, report
+    assert list((out / "dist").rglob("sdl2dll/dll/*SDL2*")), "The build would lean on this computer's own SDL."
 
 
 def main():
+    assert importlib.util.find_spec("sdl2"), 'Install the extra too: pip install -e ".[sdl]"'
+    os.environ.pop("FLOPTLE_PADS", None)
     with tempfile.TemporaryDirectory() as temporary:
         work = Path(temporary)
         print("The examples, and the game that init writes", flush=True)

@@ -11,6 +11,8 @@ from screens import Screen
 from words import ROOT
 
 from floptle_arcade import Binding, InputMap, MapError, PadAxis, PadButton
+from floptle_arcade.devices.pads import steam
+from floptle_arcade.devices.pads.layouts import Input, Unmapped
 
 CASES = ["-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", "tests/pads/cases.py"]
 
@@ -30,6 +32,82 @@ def test_pads_work_through(system):
 def test_pads_work_on_windows_through(wine, system):
     done = wine.run(*CASES, cwd=ROOT, env={"PAD_SYSTEM": system})
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize("sdl", ["works", "is broken"])
+def test_a_game_does_not_wait_for_sdl(sdl):
+    if not importlib.util.find_spec("sdl2"):
+        pytest.skip('No SDL. Install it with: pip install -e ".[dev,sdl]"')
+    with contextlib.closing(Screen()) as screen:
+        command = [sys.executable, "tests/pads/slow_sdl.py", sdl]
+        done = subprocess.run(command, cwd=ROOT, env=screen.environment(), capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_game_on_windows_does_not_wait_for_sdl(wine):
+    done = wine.run("tests/pads/slow_sdl.py", "works", cwd=ROOT)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+XBOX, STEAMS = (0x045E, 0x028E, 1), (0x28DE, 0x11FF, 1)
+
+
+@pytest.mark.parametrize(("ignore", "only", "allow", "shown"), [
+    ("", "", "", [XBOX, STEAMS, None]),
+    ("0x045E/0x028e", "", "", [STEAMS, None]),
+    (" 0x054c/0x05c4, 0x45e/0x28e,\n0x28de", "", "", [STEAMS, None]),
+    ("045e/028e", "nonsense", "", [XBOX, STEAMS, None]),
+    ("0x045e/0x028e", "0x045e/0x028e", "", [XBOX]),
+    ("0x28de/0x11ff,0x045e/0x028e", "", "1", [STEAMS, None]),
+    ("", "0xffff/0xffff", "1", [STEAMS, None]),
+    ("", "", "0", [XBOX, None]),
+    ("@pads.txt", "", "", [STEAMS, None]),
+    ("@missing.txt", "", "", [XBOX, STEAMS, None]),
+])  # fmt: skip
+def test_steams_variables_are_read_as_sdl_reads_them(monkeypatch, tmp_path, ignore, only, allow, shown):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pads.txt").write_text("# Café\r\n0x045e/0x028e\r\n", encoding="utf-8-sig")
+    for name, value in (("IGNORE_DEVICES", ignore), ("IGNORE_DEVICES_EXCEPT", only), ("ALLOW_STEAM_VIRTUAL_GAMEPAD", allow)):  # fmt: skip
+        monkeypatch.setenv(f"SDL_GAMECONTROLLER_{name}", value)
+    assert [each for each in (XBOX, STEAMS, None) if not steam.hides(each)] == shown
+
+
+def tilts(rest, *moves, axis=1):
+    """The left stick after each move of a joystick's axis. A move is where to, in what time, and the pause after it."""
+    layout = Unmapped(["x", "y"], [rest, 0.0] if axis == 0 else [0.0, rest], 12)
+    now, value, tilt, seen = 1.0, rest, 0.0, []
+    for target, seconds, pause in moves:
+        start, steps = value, round(seconds / 0.008)
+        for step in range(1, steps + 1):
+            now, value = now + 0.008, start + (target - start) * step / steps
+            changes = layout.translate(Input("a", axis), value, now)
+            tilt = next((amount for control, amount in changes if "Stick" in control.value), tilt)
+        now += pause
+        seen.append(round(-tilt if axis else tilt, 1))
+    return seen
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("rest", [-1, -0.6, -0.3, 0.2, 0.45, 1])
+def test_a_stick_that_springs_back_from_a_tilt_has_its_whole_travel(rest, axis):
+    moves = [(0, 0.04, 0.3), (0.5, 0.1, 0), (-0.5, 0.1, 0), (1, 0.1, 5), (-1, 0.1, 5), (0, 0.04, 1)]
+    assert tilts(rest, *moves, axis=axis) == [0, 0.5, -0.5, 1, -1, 0]
+
+
+@pytest.mark.parametrize("first", [(0.9, 0.1, 0), (-1, 0.2, 1)], ids=["eased back", "pushed across"])
+def test_a_stick_that_does_not_spring_back_at_first_is_known_by_its_second_stop(first):
+    assert tilts(1, first, (0, 0.6, 1), (-1, 0.1, 1), (0, 0.04, 1), (1, 0.1, 1), (0, 0.04, 1))[-2:] == [1, 0]
+
+
+@pytest.mark.parametrize("end", [-1, 1])
+def test_a_pedal_that_is_stamped_on_and_held_half_way_moves_nobody(end):
+    moves = [(-end, 0.05, 1), (end, 0.05, 1), (0, 0.4, 3), (end, 0.1, 1), (0.1, 0.3, 3), (-end, 0.2, 1), (end, 0.05, 1)]
+    assert set(tilts(end, *moves)) == {0}
+
+
+def test_a_worn_stick_that_rests_off_its_centre_does_not_drift():
+    assert tilts(0.25, (-1, 0.1, 1), (0.25, 0.04, 1), (1, 0.1, 1), (0.25, 0.04, 1)) == [-1, 0, 1, 0]
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,8 @@ class PadsWindow(arcade.Window):
         self._lines: deque[str] = deque(maxlen=_SHOWN_LINES)
         self._count = 0
         self._painter = Painter(Style(font_size=12))
+        for device in hook_of(self).pads.finish_searching():
+            _say(f"Hidden by Steam's SDL_GAMECONTROLLER variables: {device.name} ({device.model})")
         self.on_update(0)
         if not self._watched:
             _say(_NONE)

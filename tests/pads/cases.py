@@ -37,6 +37,8 @@ MAP = InputMap(
     [Axis2("Move", [Stick(None, "LeftStickX", "LeftStickY", deadzone=0.02)])],
     players=2,
 )
+HAS_TRIGGER_EVENTS = "on_trigger_motion" in pyglet.input.Controller.event_types  # arcade 4's window passes none on
+IGNORE, VIRTUAL = "SDL_GAMECONTROLLER_IGNORE_DEVICES", (0x28DE, 0x11FF)
 PATIENCE = 30  # seconds, before a test is given up
 
 
@@ -76,6 +78,13 @@ class Game(InputView):
             )
             time.sleep(0.002)
         return self
+
+    def search(self):
+        """Until all that is plugged in has been found. Gives the pads that Steam hides."""
+        self.frame()
+        hidden = hook_of(self.window).pads.finish_searching()
+        self.frame()
+        return hidden
 
     def held(self, player=1):
         me = self.input.player(player)
@@ -118,6 +127,7 @@ def game(start):
 
 def test_a_pad_that_is_there_from_the_start_has_this_back_end_and_holds_nothing(start, caplog):
     pad, game = SYSTEM.pad("a"), start()
+    game.search()
     assert [link.device.backend for link in hook_of(game.window).pads.links.values()] == [NAME]
     assert len(caplog.records) == (NAME == "pyglet")
     pad.button("South", True)
@@ -248,11 +258,20 @@ def test_the_press_that_joins_does_nothing_else_and_nobody_joins_once_joining_st
     assert game.holds(East=1, North=1).presses == {1: ["East", "North"], 2: []}
 
 
+def under_a_controller_window(start, monkeypatch):
+    if NAME == "macOS":
+        monkeypatch.setattr(SYSTEM, "IDS", (0x054C, 0x09CC))  # one that pyglet finds by itself
+        if SYSTEM.apple.observers:  # pyglet 3 tells a window only of pads that come later
+            game = start(ControllerWindow)
+            pad = SYSTEM.pad("a")
+            game.search()
+            return pad, game
+    return SYSTEM.pad("a"), start(ControllerWindow)
+
+
 @only(but=["SDL"])
 def test_under_a_controller_window_a_press_that_a_widget_takes_reaches_no_action(start, monkeypatch):
-    monkeypatch.setattr(SYSTEM, "product", 0x09CC, raising=False)  # one that pyglet finds by itself on a Mac
-    pad, heard = SYSTEM.pad("a"), []
-    game = start(ControllerWindow)
+    pad, game, heard = *under_a_controller_window(start, monkeypatch), []
     game.window.push_handlers(
         on_button_press=lambda _, name: heard.append(name) or name == "b",
         on_dpad_motion=lambda _, way: way[0] > 0,
@@ -262,18 +281,23 @@ def test_under_a_controller_window_a_press_that_a_widget_takes_reaches_no_action
     pad.button("East", True)
     game.until(lambda: game.input.last_device is Device.PAD)
     pad.button("South", True)
+    game.holds(South=1)
     pad.dpad(1, 0)
-    for name in ("LeftZ", "RightZ"):
+    for _ in range(3):
+        game.frame()
+    for name in ("LeftZ", "RightZ")[not HAS_TRIGGER_EVENTS :]:
         pad.axis(name, 1)
     game.holds(South=1, RightZ=1, RightTrigger=1)
     assert (heard, game.presses[1]) == (["b", "a"], ["South", "RightTrigger"])
+    for name in ("LeftStick", "RightStick"):
+        pad.button(name, True)
+    game.holds(South=1, RightZ=1, RightTrigger=1, LeftStick=1, RightStick=1)
     game.unplug(pad)
 
 
 @only("evdev", "macOS", "pyglet")
 def test_a_widget_can_close_the_window_while_more_of_the_pads_news_is_waiting(start, monkeypatch):
-    monkeypatch.setattr(SYSTEM, "product", 0x09CC, raising=False)
-    pad, game = SYSTEM.pad("a"), start(ControllerWindow)
+    pad, game = under_a_controller_window(start, monkeypatch)
     game.window.push_handlers(on_button_press=lambda *_: game.window.close() or True)
     game.until(lambda: game.system.pads)
     pad.button("South", True)
@@ -286,7 +310,39 @@ def test_a_widget_can_close_the_window_while_more_of_the_pads_news_is_waiting(st
 def test_sdl_takes_over_unless_the_window_or_the_player_says_otherwise(start, monkeypatch, kind, choice, is_sdl):
     monkeypatch.setenv("FLOPTLE_PADS", choice)
     SYSTEM.pad("a")
-    assert len(start(kind).system.pads) == is_sdl
+    game = start(kind)
+    game.search()
+    assert len(game.system.pads) == is_sdl
+
+
+@pytest.mark.parametrize("variable", [IGNORE, f"{IGNORE}_EXCEPT"])
+def test_under_steam_a_press_on_the_real_pad_and_its_virtual_twin_is_one_players(start, monkeypatch, variable):
+    listed = SYSTEM.IDS if variable == IGNORE else VIRTUAL
+    monkeypatch.setenv(variable, "0x1111/0x2222,0x{:04x}/0x{:04x}".format(*listed))
+    real, game = SYSTEM.pad("a"), start()
+    monkeypatch.setattr(SYSTEM, "IDS", VIRTUAL)
+    monkeypatch.setenv("SDL_GAMECONTROLLERCONFIG", "03000000de280000ff11000000000000,Steam,a:b1\n05000000de280000ff11000000000000,Steam,a:b1" * (NAME in ("macOS", "DirectInput")))  # fmt: skip
+    virtual = game.plug("b")
+    for pad in (real, virtual):
+        pad.button("South", True)
+    assert game.holds(South=1).presses == {1: ["South"], 2: []}
+    assert len(game.search()) == len(game.system.pads) == 1
+    real.unplug()
+    assert game.until(lambda: not game.search()).held() == {"South": 1}
+
+
+@only(but=["SDL"])
+def test_a_pad_that_steam_hides_presses_no_widget(start, monkeypatch):
+    if NAME == "macOS" and SYSTEM.apple.observers:
+        monkeypatch.setattr(SYSTEM.apple, "observers", {})  # what GameController shows is up to Steam and Apple
+    monkeypatch.setenv(f"{IGNORE}_EXCEPT", "0x28de/0x11ff")
+    pad, game, heard = *under_a_controller_window(start, monkeypatch), []
+    game.window.push_handlers(on_button_press=lambda _, name: heard.append(name))
+    (hidden,) = game.until(game.search).search()
+    pad.button("South", True)
+    for _ in range(20):
+        game.frame()
+    assert (heard, game.system.pads, hidden.backend) == ([], [], NAME)
 
 
 @with_motors
@@ -336,6 +392,19 @@ def test_pedals_move_nobody(game, rest):
         pedals.axis(1, value)
         pedals.button(0, count % 2 == 0)
         assert game.holds(**{"South": 1} if count % 2 == 0 else {}).input.axis2("Move") == (0, 0)
+
+
+@with_joysticks
+@pytest.mark.parametrize("tilt", [(1, 0), (0, -1), (-0.8, 0.8), (0.4, -0.3)])
+def test_a_stick_that_was_tilted_at_the_start_finds_its_centre(game, tilt):
+    stick = game.plug_joystick((*tilt, 1))
+    for x, y in ((0, 0), (-1, 0), (0, 1), (1, 0), (0, -1), (0, 0)):
+        stick.axis(0, x)
+        stick.axis(1, -y)
+        stick.button(0, True)
+        game.holds(South=1, **{name: value for name, value in (("LeftStickX", x), ("LeftStickY", y)) if value})
+        stick.button(0, False)
+        game.until(lambda: "South" not in game.held())
 
 
 @with_joysticks
@@ -428,3 +497,5 @@ def test_the_pads_command_lists_a_pad_and_shows_its_presses(capsys, monkeypatch)
 
 if NAME == "evdev":
     from linux_cases import *  # noqa: F403
+if NAME == "DirectInput":
+    from windows_cases import *  # noqa: F403

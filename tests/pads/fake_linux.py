@@ -3,11 +3,14 @@
 import builtins
 import errno
 import fcntl
+import io
 import itertools
 import os
+import pathlib  # noqa: F401  (Python 3.10's keeps os.stat, and must get the real one)
 import socket
 import struct
 import termios
+import threading
 import time
 from types import SimpleNamespace
 
@@ -32,6 +35,7 @@ class Node:
         self.linux, self.ids, self.name, self.serial, self.motors = linux, ids, name, serial, motors
         self.keys, self.axes = dict.fromkeys(keys, 0), {code: list(span) for code, span in axes.items()}
         self.inode, self.readers, self.allowed = next(linux.inodes), [], True
+        self.opened = 0  # times, while the game waited
         self.effect, self.playing = (0, 0), False
         self.room = None  # how many events the kernel keeps for a reader, if that is to be faked
         self.path = next(path for count in itertools.count() if (path := f"/dev/input/event{count}") not in linux.nodes)
@@ -108,6 +112,8 @@ class Joystick(Node):
 
 
 class Linux:
+    IDS = (0x045E, 0x028E)
+
     def __init__(self):
         self.nodes, self.inodes, self._open_files = {}, itertools.count(1), {}
         for module, name in ((os, "listdir"), (os, "stat"), (os, "open"), (builtins, "open")):
@@ -116,7 +122,7 @@ class Linux:
             self._stand_in(module, name, getattr(self, f"_{name}"), self._open_files.__contains__)
 
     def pad(self, serial):
-        return XboxPad(self, serial)
+        return XboxPad(self, serial, (3, *self.IDS, 0x0114))
 
     def joystick(self, rests):
         return Joystick(self, rests)
@@ -138,7 +144,7 @@ class Linux:
         setattr(module, name, call)
 
     def _is_ours(self, path):
-        return str(path).startswith(("/dev/input", "/proc/bus/input"))
+        return str(path).startswith(("/dev/input", "/proc/bus/input", "/sys/dev/char/13:"))
 
     def _node(self, path):
         if path not in self.nodes:
@@ -151,18 +157,24 @@ class Linux:
             raise OSError(errno.ENODEV, "No such device")
         return node
 
-    def _open_list(self, real, path):
-        return real(os.devnull)
+    def _open_list(self, real, path, **_):
+        if path.startswith("/proc"):
+            return real(os.devnull)
+        node = self._node(f"/dev/input/event{int(path.split('/')[4][3:]) - 64}")
+        bits = sum(1 << code for code in (node.keys if path.endswith("key") else node.axes))
+        words = [f"{bits >> at & 2**64 - 1:x}" for at in range(0, bits.bit_length() or 1, 64)]
+        return io.StringIO(" ".join(reversed(words)) + "\n")
 
     def _listdir(self, real, path):
         return [os.path.basename(each) for each in self.nodes]
 
     def _stat(self, real, path, **_):
-        return SimpleNamespace(st_ino=self._node(path).inode)
+        return SimpleNamespace(st_ino=self._node(path).inode, st_rdev=os.makedev(13, 64 + int(path[16:])))
 
     def _open(self, real, path, flags):
         if not (node := self._node(path)).allowed:
             raise PermissionError(errno.EACCES, "Permission denied", path)
+        node.opened += threading.current_thread() is threading.main_thread()
         theirs, ours = socket.socketpair()
         ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
         theirs.setblocking(not flags & os.O_NONBLOCK)

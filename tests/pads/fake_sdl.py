@@ -20,6 +20,7 @@ class Joystick:
         self._sdl, self._speed = sdl, 0
         self._motors = RUMBLE(lambda _, strong, weak: setattr(self, "_speed", strong) or 0)
         about = sdl2.SDL_VirtualJoystickDesc(version=1, type=kind, naxes=len(rests), nbuttons=buttons, nhats=hats)
+        about.vendor_id, about.product_id = sdl.IDS if kind == sdl2.SDL_JOYSTICK_TYPE_GAMECONTROLLER else (0, 0)
         about.Rumble = ctypes.cast(self._motors, type(about.Rumble))
         sdl2.SDL_LockJoysticks()
         index = sdl2.SDL_JoystickAttachVirtualEx(about)
@@ -71,6 +72,8 @@ class Pad(Joystick):
 
 
 class Sdl:
+    IDS = (0x1234, 0x0003)
+
     def __init__(self):
         self.attached = []
         if sys.platform == "linux":  # a ControllerWindow needs a /dev/input

@@ -3,6 +3,7 @@
 import ctypes
 import itertools
 import struct
+import threading
 import time
 import zlib
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 import hid_pads
 
 AXIS, BUTTON, HAT, HAS_A_MOTOR = 0x02, 0x04, 0x10, 0x01000000
-INPUT_LOST = -0x7FF8FFE2
+INPUT_LOST, FAILED = -0x7FF8FFE2, -0x7FFFBFFB
 kernel32 = ctypes.WinDLL("kernel32")
 _alive = []  # pyglet releases a device whenever it likes
 
@@ -30,7 +31,9 @@ def com_object(methods):
 
 
 class ComDevice:
-    def __init__(self, system, ids, serial, buttons, rests, kind=0x15):
+    def __init__(self, system, ids, serial, buttons, rests, kind=0x15, suffix=""):
+        self.path = f"\\\\?\\hid#vid_{ids[0]:04x}&pid_{ids[1]:04x}{suffix}#{serial}"
+        self.must_be_polled, self.unpolled, self.is_broken = False, [], False
         self.system, self.dinput, self.event, self.queue, self.acquired = system, system.dinput, None, [], False
         self.about = self.dinput.DIDEVICEINSTANCE(dwDevType=kind, tszInstanceName="Test", tszProductName="Test")
         self.about.guidProduct.Data1, self.about.guidInstance.Data1 = ids[1] << 16 | ids[0], zlib.crc32(serial.encode())
@@ -42,8 +45,8 @@ class ComDevice:
         self.values |= {BUTTON | index << 8: 0 for index in range(buttons)} | {HAT: 0xFFFFFFFF}
         self.offsets = {}
         self.address = com_object({
-            4: self._objects, 7: self._acquire, 8: self._unacquire, 9: self._state, 10: self._data, 11: self._format,
-            12: self._notify, 15: self._info,
+            4: self._objects, 5: self._property, 7: self._acquire, 8: self._unacquire, 9: self._state,
+            10: self._data, 11: self._format, 12: self._notify, 15: self._info, 25: self._poll,
         })  # fmt: skip
         system.change(system.attached.append, self)
 
@@ -61,9 +64,19 @@ class ComDevice:
 
     def _send(self, kind, value):
         self.values[kind] = value
-        if self.acquired:
+        if self.must_be_polled:
+            self.unpolled.append((self.offsets[kind], value, 0))
+        elif self.acquired:
             self.queue.append((self.offsets[kind], value, kernel32.GetTickCount() & 0xFFFFFFFF))
             kernel32.SetEvent(ctypes.c_void_p(self.event))
+
+    def _poll(self):
+        self.queue, self.unpolled = self.queue + self.unpolled, []
+
+    def _property(self, which, address):
+        if which == 12:  # the class and the path
+            assert struct.unpack("4I", ctypes.string_at(address, 16)) == (552, 16, 0, 0)
+            ctypes.memmove(address + 32, path := (self.path + "\0").encode("utf-16-le"), len(path))
 
     def _objects(self, callback, argument, flags):
         for kind in self.values:
@@ -71,6 +84,8 @@ class ComDevice:
             self.dinput.LPDIENUMDEVICEOBJECTSCALLBACK(callback)(ctypes.pointer(found), None)
 
     def _format(self, address):
+        if self.is_broken:
+            return FAILED
         form = self.dinput.DIDATAFORMAT.from_address(address)
         self.offsets = {form.rgodf[index].dwType: form.rgodf[index].dwOfs for index in range(form.dwNumObjs)}
 
@@ -102,22 +117,34 @@ class ComDevice:
 
 
 class DirectInput:
+    IDS = (0x054C, 0x05C4)
+
     def __init__(self):
         import arcade  # noqa: F401  (it tells pyglet to open no hidden window)
         from pyglet.input.win32 import directinput
-        from pyglet.libs.win32 import dinput
+        from pyglet.libs.win32 import _ole32, dinput
 
+        self.searches, self.wmi_calls, self.is_failing, self.answering = [], [], False, threading.Event()
+        self.answering.set()
+        create = _ole32.CoCreateInstance
+        _ole32.CoCreateInstance = lambda kind, *more: self._wmi() if kind.Data1 == 0x4590F811 else create(kind, *more)
         self.dinput, self.attached, self._manager = dinput, [], directinput._di_manager
         ctypes.c_void_p.from_buffer(directinput._i_dinput).value = com_object({3: self._create, 4: self._list})
 
     def pad(self, serial):
-        return hid_pads.SonyPad(ComDevice(self, (0x054C, 0x05C4), serial, 14, hid_pads.SonyPad.RESTS))
+        return hid_pads.SonyPad(ComDevice(self, self.IDS, serial, 14, hid_pads.SonyPad.RESTS))
 
     def joystick(self, rests):
         return hid_pads.Joystick(ComDevice(self, (0x1234, 0x5678), f"stick{len(self.attached)}", 24, rests, 0x14))
 
+    def xbox_pad(self):
+        """As DirectInput sees one."""
+        return ComDevice(self, (0x045E, 0x028E), "xbox", 10, (0, 0, 0, 0, 0), suffix="&ig_00")
+
     def clear(self):
         self.attached.clear()
+        self.is_failing = False
+        self.answering.set()
 
     def change(self, how, device):
         how(device)
@@ -125,8 +152,16 @@ class DirectInput:
             about = struct.pack("3I", 12, 5, 0)  # a device interface has arrived or gone
             ctypes.WinDLL("user32").SendMessageW(ctypes.c_void_p(self._manager.window._hwnd), 0x219, 0x8000, about)
 
+    def _wmi(self):
+        self.wmi_calls.append(1)
+        raise OSError("The RPC server is unavailable")
+
     def _list(self, kind, callback, argument, flags):
-        for device in self.attached:
+        self.searches.append(threading.current_thread())
+        self.answering.wait(30)
+        if self.is_failing:
+            return FAILED
+        for device in list(self.attached):
             lent = self.dinput.DIDEVICEINSTANCE.from_buffer_copy(device.about)
             self.dinput.LPDIENUMDEVICESCALLBACK(callback)(ctypes.pointer(lent), None)
             _alive.append(lent)
@@ -134,7 +169,9 @@ class DirectInput:
 
     def _create(self, guid, out, outer):
         wanted = ctypes.string_at(guid, 16)
-        device = next(each for each in self.attached if bytes(each.about.guidInstance) == wanted)
+        device = next((each for each in self.attached if bytes(each.about.guidInstance) == wanted), None)
+        if device is None:
+            return FAILED
         ctypes.c_void_p.from_address(out).value = device.address
 
 
@@ -143,7 +180,10 @@ class XboxPad:
     AXES = ("LeftZ", "RightZ", "LeftStickX", "LeftStickY", "RightStickX", "RightStickY")
     _packets = itertools.count(1)
 
-    def __init__(self, port):
+    def __init__(self, port, ids):
+        with open("C:/pads.bin", "r+b") as file:
+            file.seek(80 + 4 * port)
+            file.write(struct.pack("<2H", *ids))
         self.port, self.buttons, self.axes = port, 0, [0] * 6
         self._write()
 
@@ -174,12 +214,14 @@ class XboxPad:
 
 
 class XInput:
+    IDS = (0x045E, 0x028E)
+
     def __init__(self):
         Path("C:/rumble.txt").write_text("")
-        Path("C:/pads.bin").write_bytes(bytes(80))
+        Path("C:/pads.bin").write_bytes(bytes(96))
 
     def pad(self, serial):
-        return XboxPad("abcd".index(serial))
+        return XboxPad("abcd".index(serial), self.IDS)
 
     def clear(self):
         with open("C:/pads.bin", "r+b") as file:

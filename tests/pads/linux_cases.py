@@ -74,6 +74,23 @@ def test_what_is_no_pad_is_left_alone(game, linux, keys, axes):
     assert len(game.system.pads) == 1 and not other.readers
 
 
+def test_a_game_with_no_pad_opens_no_device_at_its_start_or_later(start, linux):
+    others = [Node(linux, UNLISTED, range(1, 250), {}), Node(linux, UNLISTED, [0x110, 0x14A], {0: CENTRED, 1: CENTRED})]
+    game = start()
+    others.append(Node(linux, UNLISTED, [], {}))
+    for _ in range(130):
+        game.frame()
+    assert [each.opened for each in others] == [0, 0, 0]
+
+
+def test_pedals_with_no_buttons_are_found_and_never_become_a_stick(game, linux):
+    pedals = node(game, linux, UNLISTED, [], {0: PULL, 1: PULL, 7: PULL})
+    game.system.map = game.system.map.merged(InputMap(axes1=[Axis1("LeftZ", ["Pad:Axis2"])], players=2))
+    for value in (0, 512, 1023):
+        pedals.send((ABS, 1, value))
+    assert game.holds(LeftZ=1)
+
+
 def test_a_joystick_that_has_yet_to_report_is_not_taken_for_pedals(game):
     stick = game.plug_joystick((-1, -1, -1))
     stick.axis(0, 0)

@@ -24,7 +24,7 @@ class _Controller(PadDevice):
         super().__init__("pyglet", str(source.name), str(source.guid), "", Mapped(_FIELDS, "pyglet's own"))
         self._source = source
         self._waiting: dict[str, float] = {}
-        self._handlers: dict[str, Callable[..., None]] = {
+        self._handlers: dict[str, Callable[..., bool]] = {
             "on_button_press": lambda _, name: self._hear({_RENAMED.get(name) or name: 1}),
             "on_button_release": lambda _, name: self._hear({_RENAMED.get(name) or name: 0}),
             "on_dpad_motion": lambda _, way: self._hear(
@@ -55,19 +55,22 @@ class _Controller(PadDevice):
     def close(self) -> None:
         self._source.remove_handlers(**self._handlers)
 
-    def _on_named_motion(self, name: str, source: object, value: Any) -> None:
-        self._on_motion(source, name, value)
+    def _on_named_motion(self, name: str, source: object, value: Any) -> bool:
+        return self._on_motion(source, name, value)
 
-    def _on_motion(self, source: object, name: str, value: Any) -> None:
+    def _on_motion(self, source: object, name: str, value: Any) -> bool:
         side = name.removesuffix("stick")
-        self._hear({name: value} if name == side else {f"{side}x": value[0], f"{side}y": -value[1]})
+        return self._hear({name: value} if name == side else {f"{side}x": value[0], f"{side}y": -value[1]})
 
-    def _hear(self, values: dict[str, float]) -> None:
+    def _hear(self, values: dict[str, float]) -> bool:
         self.flush()
         self._waiting, self.taken = values, False
+        return self.is_hidden  # which keeps it from a ControllerWindow too
 
 
 class Controllers:
+    is_searching = False
+
     def __init__(self, sockets: Sockets, manager: Any) -> None:
         import pyglet.input
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from typing import Protocol
 
+from floptle_arcade.devices.pads import steam
 from floptle_arcade.devices.pads.layouts import Changes, Input, Layout, Unmapped
 
 LONGEST_RUMBLE = 65.0  # seconds: systems count its milliseconds in 16 bits
+FIRST_SEARCH = 0.1  # seconds that a start waits for it. Pads that take longer to find come a little later
 
 Listener = Callable[[Input, float, Changes, "float | None", bool], None]
 
@@ -18,6 +21,7 @@ class PadDevice:
     def __init__(self, backend: str, name: str, model: str, serial: str, layout: Layout) -> None:
         self.backend, self.name, self.model, self.serial, self.layout = backend, name, model, serial, layout
         self.listeners: list[Listener] = []
+        self.is_hidden = steam.hides(steam.ids_of(model))  # it is still read, so that no widget hears it either
         self.taken = False  # a gui widget has used the change that is being fed
         self._values: dict[Input, float] = {}
 
@@ -30,6 +34,8 @@ class PadDevice:
     ) -> None:
         """`share` shows the change to pyglet's own Controller, which is how arcade.gui gets its turn first."""
         self.taken = False
+        if self.is_hidden:
+            return
         if share:
             try:
                 share()
@@ -45,7 +51,8 @@ class PadDevice:
     def _tell(self, changed: Input, value: float, when: float | None) -> None:
         if self._values.get(changed) != value:
             self._values[changed] = value
-            changes = sorted(self.layout.translate(changed, value), key=lambda change: abs(change[1]))  # releases first
+            changes = self.layout.translate(changed, value, when or time.perf_counter())
+            changes.sort(key=lambda change: abs(change[1]))  # releases first
             for listener in self.listeners:
                 listener(changed, value, changes, when, self.taken)
 
@@ -58,6 +65,10 @@ class Sockets(Protocol):
 
 
 class Backend(Protocol):
+    @property
+    def is_searching(self) -> bool:
+        """Whether a thread is at work whose finds a later look will bring."""
+
     def look(self) -> None:
         """For devices that have come or gone. At least once a second."""
 

@@ -5,20 +5,20 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import functools
-import importlib
 from typing import Any
 
 import pyglet
 
 from floptle_arcade.devices.pads import database
-from floptle_arcade.devices.pads.device import PadDevice, Sockets, require
+from floptle_arcade.devices.pads.device import FIRST_SEARCH, PadDevice, Sockets, require
+from floptle_arcade.devices.pads.directinput_search import call, search
 from floptle_arcade.devices.pads.layouts import Input, Layout, Unmapped, hat_of_angle, scaled
 from floptle_arcade.devices.stamps import from_milliseconds
 from floptle_arcade.errors import log
 
 _JOYSTICK, _GAMEPAD, _WHEEL, _FLIGHT, _FIRST_PERSON, _PEDALS = 0x14, 0x15, 0x16, 0x17, 0x18, 0x1C
 _KINDS = {"a": 0x02, "b": 0x0C, "h": 0x10}  # in the type of a device's object
-_GET_DEVICE_STATE, _GET_DEVICE_INFO = 9, 15  # places in the COM table, which pyglet declares without their arguments
+_GET_DEVICE_STATE = 9  # its place in the COM table, which some pyglets declare without its arguments
 _OVERFLOWED = 1
 _UNREPORTED = (32767, 32768)  # what an axis reads until the device's first report
 
@@ -36,16 +36,15 @@ class _Device(PadDevice):
         self._events = (dinput.DIDEVICEOBJECTDATA * 256)()
         self._milliseconds = ctypes.WinDLL("kernel32").GetTickCount  # type: ignore[attr-defined,unused-ignore]
         self._open(window)
-        guid, instance = source.get_guid(), self._instance()
+        guid, instance = source.get_guid(), search().instance_of(source)
         name, layout = database.find(guid, source.id_name) or (source.name, self._default_layout())
         super().__init__("DirectInput", name, guid, instance.hex(), layout)
-        # pyglet goes by the model, and so takes the wrong one of two twins for the one that was unplugged.
-        source.matches = lambda _, found: bytes(found.contents.guidInstance) == instance
 
     def read(self) -> None:
         """All that is waiting: pyglet would take 64 events a frame, from one device."""
         size, count = ctypes.sizeof(self._dinput.DIDEVICEOBJECTDATA), ctypes.c_ulong(len(self._events))
         overflowed = False
+        self._poll()
         while count.value == len(self._events) and not self.is_lost:
             try:
                 pointer = ctypes.cast(self._events, self._dinput.LPDIDEVICEOBJECTDATA)
@@ -67,6 +66,11 @@ class _Device(PadDevice):
         else:
             with contextlib.suppress(OSError):
                 self._source.close()
+
+    def _poll(self) -> None:
+        """Some devices say nothing until they are asked."""
+        with contextlib.suppress(OSError):  # the read that follows tells whether it is lost
+            self._com.Poll()
 
     def _open(self, window: Any) -> None:
         """`is_open` is never set, and opening twice would leave the first event unwatched."""
@@ -124,31 +128,26 @@ class _Device(PadDevice):
 
     def _state(self) -> list[int]:
         values = (ctypes.c_uint32 * len(self._source.controls))()
-        return list(values) if self._call(_GET_DEVICE_STATE, ctypes.sizeof(values), ctypes.byref(values)) else []
-
-    def _instance(self) -> bytes:
-        """What pyglet keeps of it points into memory that was only lent during the search."""
-        about = self._dinput.DIDEVICEINSTANCE(dwSize=ctypes.sizeof(self._dinput.DIDEVICEINSTANCE))
-        answered = self._call(_GET_DEVICE_INFO, ctypes.byref(about))
-        return bytes((about if answered else self._source.device_instance).guidInstance)
-
-    def _call(self, place: int, *arguments: Any) -> bool:
-        if not isinstance(self._com, ctypes._Pointer | ctypes.c_void_p):
-            return False
-        kinds = [ctypes.c_ulong if isinstance(each, int) else ctypes.c_void_p for each in arguments]
-        method = ctypes.WINFUNCTYPE(ctypes.c_long, *kinds)(place, "method")  # type: ignore[attr-defined,unused-ignore]
-        return bool(method(self._com, *arguments) >= 0)
+        self._poll()
+        return list(values) if call(self._com, _GET_DEVICE_STATE, ctypes.sizeof(values), ctypes.byref(values)) else []
 
 
 class DirectInput:
     def __init__(self, sockets: Sockets, window: Any) -> None:
-        self._dinput = importlib.import_module("pyglet.libs.win32.dinput")
-        self._manager = importlib.import_module("pyglet.input.win32.directinput")._di_manager
-        require(self._manager, "devices", "registered", "window", "_recheck_devices", "_unregister_device_events")
+        self._search = search()
+        self._dinput, self._manager = self._search.dinput, self._search.manager
+        require(self._manager, "registered", "window", "_unregister_device_events")
         require(pyglet.app.platform_event_loop, "_wait_objects")
         self._sockets, self._window = sockets, window
         self._devices: dict[Any, _Device] = {}
         self._refused: set[Any] = set()
+        self._used: set[Any] = set()
+        self._patience = FIRST_SEARCH
+        self._manager.push_handlers(_recheck_devices=self._on_device_change)
+
+    @property
+    def is_searching(self) -> bool:
+        return self._search.is_running
 
     def look(self) -> None:
         manager, windows = self._manager, list(pyglet.app.windows)
@@ -158,9 +157,12 @@ class DirectInput:
         if manager.registered and manager.window not in windows:  # the window that heard of new devices has closed
             manager._unregister_device_events()
         if not manager.registered and manager.register_device_events(skip_warning=True, window=self._window):
-            manager._recheck_devices()
+            self._search.ask()
+        self._search.finish(self._patience)
+        self._patience = 0.0
         self.read()
         self._refused &= set(manager.devices)
+        self._used &= set(manager.devices)
         for source in list(manager.devices):
             is_for_games = source._type in (_JOYSTICK, _GAMEPAD, _WHEEL, _FLIGHT, _FIRST_PERSON, _PEDALS)
             if is_for_games and source.controls and source not in self._devices:
@@ -175,8 +177,13 @@ class DirectInput:
                 device.close()
 
     def close(self) -> None:
+        self._manager.remove_handler("_recheck_devices", self._on_device_change)
         while self._devices:
             self._devices.popitem()[1].close()
+
+    def _on_device_change(self) -> bool:
+        self._search.ask()
+        return True  # or pyglet would search now, and the game would wait
 
     def _open(self, source: Any) -> None:
         try:
@@ -185,8 +192,10 @@ class DirectInput:
             if source not in self._refused:
                 log.debug("Cannot open %s: %s", source.name, error)
             self._refused.add(source)
-            if "matches" in vars(source):  # it worked before it was replugged, so have pyglet make a new one
-                source.matches = lambda *_: False
-                self._manager._recheck_devices()
+            if source in self._used:  # it worked before it was replugged
+                self._used.remove(source)
+                self._search.dead.add(source)
+                self._search.ask()
         else:
+            self._used.add(source)
             self._sockets.plug(self._devices[source])

@@ -6,13 +6,14 @@ import contextlib
 import functools
 import importlib
 import os
+import struct
 import time
 from typing import Any
 
 from floptle_arcade.devices.pads.database import guid_of
 from floptle_arcade.devices.pads.device import PadDevice, Sockets, require
 from floptle_arcade.devices.pads.evdev_inbox import EVENT, Inbox
-from floptle_arcade.devices.pads.evdev_layouts import Numbering, Span, layout_of
+from floptle_arcade.devices.pads.evdev_layouts import Numbering, Span, layout_of, may_be_a_pad
 from floptle_arcade.devices.pads.layouts import HAT_DOWN, HAT_LEFT, HAT_RIGHT, HAT_UP, Input, Layout, scaled
 from floptle_arcade.devices.stamps import from_age
 from floptle_arcade.errors import log
@@ -111,6 +112,8 @@ class _Node(PadDevice):
 
 
 class Evdev:
+    is_searching = False
+
     def __init__(self, sockets: Sockets, manager: Any) -> None:
         self._pyglet = importlib.import_module("pyglet.input.linux.evdev")
         require(self._pyglet, "EvdevDevice", "EVIOCGABS", "EVIOCSFF", "FFEvent", "get_key_state")
@@ -153,6 +156,9 @@ class Evdev:
             node.close()
 
     def _probe(self, key: tuple[str, int], shared: Any) -> None:
+        if _is_no_pad(key[0]):
+            self._nodes[key] = None
+            return
         try:
             device = shared or self._pyglet.EvdevDevice(None, key[0])
             if node := self._describe(device):
@@ -173,6 +179,23 @@ class Evdev:
         guid = guid_of(ids.bustype, ids.vendor, ids.product, ids.version)
         found = layout_of(numbering, guid, ids.vendor, name)
         return _Node(self._pyglet, device, numbering, guid, *found) if found else None
+
+
+def _is_no_pad(path: str) -> bool:
+    """By what sysfs says of it, if anything. Opening and closing a device takes the kernel many milliseconds."""
+    try:
+        number = getattr(os.stat(path), "st_rdev", 0)
+        folder = f"/sys/dev/char/{os.major(number)}:{os.minor(number)}/device/capabilities"
+        return not may_be_a_pad(_codes(f"{folder}/key"), _codes(f"{folder}/abs"))
+    except (OSError, ValueError):
+        return False
+
+
+def _codes(path: str) -> list[int]:
+    """From a bitmap that is written as C longs in hexadecimal, the highest first."""
+    with open(path, encoding="ascii") as file:
+        bits = int("".join(word.zfill(2 * struct.calcsize("l")) for word in file.read().split()), 16)
+    return [code for code in range(bits.bit_length()) if bits >> code & 1]
 
 
 def _device_files() -> list[tuple[str, int]]:

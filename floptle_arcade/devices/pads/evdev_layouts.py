@@ -41,10 +41,15 @@ class Numbering:
         self.axes = {code: number for number, code in enumerate(sorted(spans.keys() - self.hats.keys()))}
 
 
+def may_be_a_pad(keys: Collection[int], axes: Collection[int]) -> bool:
+    """It has a joystick's buttons, or no buttons and a pedal's axes."""
+    return not _JOYSTICK_KEYS.isdisjoint(keys) or (not keys and any(_THROTTLE <= code <= _BRAKE for code in axes))
+
+
 def layout_of(numbering: Numbering, guid: str, vendor: int, name: str) -> tuple[str, Layout] | None:
     """A device's name and layout. None for a keyboard, a touchpad, or a pad's motion sensors, which share its id."""
     keys, axes = numbering.buttons, numbering.axes
-    if _JOYSTICK_KEYS.isdisjoint(keys) and (keys or axes.keys().isdisjoint(range(_THROTTLE, _BRAKE + 1))):
+    if not may_be_a_pad(keys, axes):
         return None
     is_gamepad = _SOUTH in keys and _TRIGGER not in keys
     if found := database.find(guid, name, community=not is_gamepad):  # as in SDL, which has only its own

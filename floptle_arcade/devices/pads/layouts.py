@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, Protocol
@@ -36,6 +37,8 @@ _STICK_SIGNS: dict[Control, int] = {
 }  # fmt: skip
 _INPUT = re.compile(r"([+-]?)([abh])(\d{1,3})(?:\.(\d{1,2}))?(~?)")
 _SIGNS = {"": 0, "+": 1, "-": -1}
+_MIDDLE, _FAR, _TREMBLE = 0.15, 0.5, 0.02  # along an axis
+_SPRING_SECONDS, _STILL_SECONDS = 0.15, 0.1
 
 
 class Input(NamedTuple):
@@ -51,7 +54,7 @@ class Input(NamedTuple):
 class Layout(Protocol):
     @property
     def description(self) -> str: ...
-    def translate(self, changed: Input, value: float) -> Changes: ...
+    def translate(self, changed: Input, value: float, when: float) -> Changes: ...
 
 
 def scaled(value: int, least: int, most: int) -> float:
@@ -104,11 +107,45 @@ class Mapped:
             self._rules.setdefault(Input(found[2], int(found[3])), []).append(rule)  # type: ignore[arg-type]
         self.description = f"{origin}: {','.join(f'{name}:{text}' for name, text in used.items())}"
 
-    def translate(self, changed: Input, value: float) -> Changes:
+    def translate(self, changed: Input, value: float, when: float) -> Changes:
         rules = self._rules.get(changed, ())
         for rule in rules:
             self._amounts.setdefault(rule.control, {})[changed, rule] = rule.amount(changed.kind, value)
         return [(rule.control, sum(self._amounts[rule.control].values())) for rule in rules]
+
+
+class _Rest:
+    """Where an axis that could be a stick's rests. It may have been held over at first, so its moves are watched.
+
+    A pedal passes through its middle too. But only a spring takes an axis there at once and stops it, or stops it at
+    the same spot twice.
+    """
+
+    def __init__(self, value: float) -> None:
+        self.value = value
+        self._latest = value
+        self._spot, self._reached = value, math.inf  # where it has stayed, and since when
+        self._left: float | None = None  # when it moved away from its rest
+        self._has_crossed = False
+        self._stop = math.inf  # where it last stopped in the middle
+
+    def watch(self, value: float, when: float, is_no_pedal: bool) -> None:
+        before, self._latest = self._latest, value
+        is_stick = abs(self.value) < _FAR
+        if abs(value - self._spot) > _TREMBLE:
+            has_stopped = when - self._reached >= _STILL_SECONDS
+            has_turned = not self._has_crossed and (value - before) * self.value > 0
+            if abs(before) < min(_MIDDLE, abs(self.value)) and (has_stopped or (is_stick and has_turned)):
+                sprang = not self._has_crossed and self._reached - (self._left or -math.inf) <= _SPRING_SECONDS
+                if is_stick or sprang or abs(before - self._stop) <= _TREMBLE:
+                    self.value = before
+                self._stop = before
+            self._spot, self._reached = value, when
+        has_jumped = not self._has_crossed and abs(value - before) > 0.7 * abs(self.value)
+        if abs(self.value) >= _FAR and abs(value) < _MIDDLE and (is_no_pedal or has_jumped):
+            self.value = value
+        self._has_crossed |= value * self.value < 0 and abs(value) > (_TREMBLE if is_stick else _FAR)
+        self._left = None if abs(value - self.value) < _MIDDLE else self._left or when
 
 
 class Unmapped:
@@ -127,15 +164,13 @@ class Unmapped:
         self._sticks = {axes.index(name): CONTROLS[stick] for name, stick in sticks.items() if name in axes}
         # A device that has yet to report reads as 0 on every axis, which is its least.
         is_unreported = buttons > 3 and set(rests) == {-1.0}
-        self._rests: list[float | None] = [None] * len(rests) if is_unreported else rests
-        self._buttons = buttons
-        # A stick may be tilted in its first report, so these are watched: each with its latest value.
-        self._doubted = dict.fromkeys(self._sticks if is_unreported else (), -1.0)
+        self._rests = [None if is_unreported or rest is None else _Rest(rest) for rest in rests]
+        self._axes, self._buttons = axes, buttons
 
-    def translate(self, changed: Input, value: float) -> Changes:
+    def translate(self, changed: Input, value: float, when: float) -> Changes:
         number = changed.number
         if changed.kind == "a":
-            return self._axis(number, value) if number < min(len(self._rests), MOST_AXES) else []
+            return self._axis(number, value, when) if number < min(len(self._rests), MOST_AXES) else []
         if changed.kind == "b":
             return _button(number, value)
         if number == 0:
@@ -143,21 +178,23 @@ class Unmapped:
         first = max(self._buttons, len(FIRST_BUTTONS)) + 4 * (number - 1)
         return [each for place, way in enumerate(_HAT_BUTTONS) for each in _button(first + place, int(value) & way)]
 
-    def _axis(self, number: int, value: float) -> Changes:
-        further, changes = PadAxis(f"Axis{number + 1}"), Changes()
-        if (rest := self._rests[number]) is None:
-            rest = self._rests[number] = value
-        if number in self._doubted:
-            if abs(value) < 0.25 and abs(value - self._doubted[number]) > 0.7:  # no pedal jumps to its middle
-                rest = self._rests[number] = value
-                changes.append((further, 0.0))
-            self._doubted[number] = value
-            if abs(rest) < 0.5:
-                del self._doubted[number]
-        # A pedal rests a little short of its end, and a tremble in that sliver is no full push.
-        amount = (value - rest) / max(1 - rest if value > rest else 1 + rest, 0.5)
-        stick = self._sticks.get(number) if abs(rest) < 0.5 else None
-        return [*changes, (stick, amount * _STICK_SIGNS[stick]) if stick else (further, amount)]
+    def _axis(self, number: int, value: float, when: float) -> Changes:
+        further, stick = PadAxis(f"Axis{number + 1}"), self._sticks.get(number)
+        rest = self._rests[number] = self._rests[number] or _Rest(value)
+        was_far = abs(rest.value) >= _FAR
+        if stick and (self._buttons or not was_far):  # what has no buttons is a set of pedals
+            y = self._rests[self._axes.index("y")] if "y" in self._axes else None
+            rest.watch(value, when, is_no_pedal=self._axes[number] == "x" and y is not None and abs(y.value) < _FAR)
+        if not stick or abs(rest.value) >= _FAR:
+            return [(further, _travel(value, rest.value))]
+        # A worn stick goes back to its rest, and one that was held to the middle, so all between them is no tilt.
+        nearest = sorted((0.0, value, rest.value))[1]
+        return [*[(further, 0.0)] * was_far, (stick, _travel(value, nearest) * _STICK_SIGNS[stick])]
+
+
+def _travel(value: float, rest: float) -> float:
+    """A pedal rests a little short of its end, and a tremble in that sliver is no full push."""
+    return (value - rest) / max(1 - rest if value > rest else 1 + rest, 0.5)
 
 
 def _button(number: int, value: float) -> Changes:

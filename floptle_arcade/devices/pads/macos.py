@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import time
 from typing import Any
 
 from floptle_arcade.devices.pads import database
@@ -36,8 +37,10 @@ def _is_pad(source: Any) -> bool:
 
 
 class _Device(PadDevice):
-    def __init__(self, source: Any) -> None:
+    def __init__(self, source: Any, waits: bool) -> None:
+        """One that `waits` feeds its values only before a pass, when a widget has had its turn."""
         self._source = source
+        self._waiting: list[tuple[Input, float, float]] | None = [] if waits else None
         self._shared: Any = None
         elements = sorted({each.cookie: each for each in source.elements}.values(), key=lambda each: each.usage)
         by_kind = {kind: [each for each in elements if _kind(each) == kind] for kind in ("b", "a", "h")}
@@ -75,7 +78,16 @@ class _Device(PadDevice):
             amount = scaled(value.intvalue, least, most)
         elif changed.kind == "h":
             amount = hat_of_angle((value.intvalue - least) * (2 if most - least == 3 else 1))
-        self.feed(changed, amount, None, share)
+        if self._waiting is None:
+            self.feed(changed, amount, None, share)
+        elif not self.is_hidden:
+            self._waiting.append((changed, amount, time.perf_counter()))
+
+    def flush(self) -> None:
+        taken = self.taken
+        while self._waiting:
+            self.feed(*self._waiting.pop(0), lambda: setattr(self, "taken", taken))
+        self.taken = False
 
     def close(self) -> None:
         del self._source.close
@@ -98,10 +110,14 @@ class _Device(PadDevice):
 
 
 class MacOs:
+    is_searching = False
+
     def __init__(self, sockets: Sockets, manager: Any) -> None:
         self._pyglet = importlib.import_module("pyglet.input.macos.darwin_hid")
         require(self._pyglet._hid_manager, "devices")
         self._sockets, self._manager = sockets, manager
+        # In pyglet 3, a ControllerWindow hears the same pads by another way, Apple's GameController.
+        self._is_apart = manager is not None and not isinstance(manager, self._pyglet.DarwinControllerManager)
         self._devices: dict[Any, _Device | None] = {}  # None for what is no pad
 
     def look(self) -> None:
@@ -111,15 +127,17 @@ class MacOs:
             self._drop(source)
         for source in sorted(present, key=lambda source: source.locationID or 0):
             if source not in self._devices:
-                device = self._devices[source] = _Device(source) if _is_pad(source) else None
+                device = self._devices[source] = _Device(source, self._is_apart) if _is_pad(source) else None
                 if device:
                     self._sockets.plug(device)
-        for controller in self._manager.get_controllers() if self._manager is not None else ():
+        for controller in self._manager.get_controllers() if self._manager is not None and not self._is_apart else ():
             if device := self._devices.get(controller.device.device):
                 device.share_with(controller.device)
 
     def read(self) -> None:
         """The run loop brings every value."""
+        for device in filter(None, list(self._devices.values())):
+            device.flush()
         for source in [source for source, device in self._devices.items() if device and device.is_lost]:
             self._drop(source)
 

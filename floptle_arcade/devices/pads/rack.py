@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib.util
 import os
+import sys
 import time
 from collections.abc import Callable
 from typing import Any, Protocol
 
 import pyglet
 
-from floptle_arcade.devices.pads import controllers, directinput, evdev, macos, xinput
+from floptle_arcade.devices.pads import controllers, directinput, directinput_search, evdev, macos, sdl, xinput
 from floptle_arcade.devices.pads.device import Backend, PadDevice
 from floptle_arcade.errors import brief, log
 
 _SECONDS_BETWEEN_LOOKS, _SECONDS_BETWEEN_SCANS = 0.25, 0.9  # on Linux, a look asks the system about every device
+
+if directinput_search.MODULE in sys.modules:  # now, since a ControllerWindow searches as soon as it is made
+    with contextlib.suppress(AttributeError):
+        directinput_search.search()
 
 
 class User(Protocol):
@@ -27,14 +33,17 @@ class Rack:
 
     def __init__(self, window: Any, manager: Any) -> None:
         self.devices: list[PadDevice] = []
+        self.hidden: list[PadDevice] = []  # at Steam's request
         self.backends: list[Backend] = []
         self._window, self._manager = window, manager
         self._users: list[User] = []
         self._next_look, self._waited = 0.0, 0.0
-        if not (_wants_sdl(manager) and self._start_sdl()):
+        self._period = _SECONDS_BETWEEN_LOOKS
+        if _wants_sdl(manager):
+            self._start(lambda: sdl.Sdl(self))
+            self._replace_failed_sdl()
+        else:
             self._start_pyglet()
-        scans = any(isinstance(backend, evdev.Evdev) for backend in self.backends)
-        self._period = _SECONDS_BETWEEN_SCANS if scans else _SECONDS_BETWEEN_LOOKS
         if manager is not None:
             manager.push_handlers(on_connect=self.look_soon, on_disconnect=self.look_soon)
 
@@ -54,11 +63,17 @@ class Rack:
                 self._manager.remove_handlers(on_connect=self.look_soon, on_disconnect=self.look_soon)
 
     def plug(self, device: PadDevice) -> None:
+        if device.is_hidden:
+            self.hidden.append(device)
+            return
         self.devices.append(device)
         for user in self._users:
             user.link(device)
 
     def unplug(self, device: PadDevice) -> None:
+        if device.is_hidden:
+            self.hidden.remove(device)
+            return
         self.devices.remove(device)
         for user in self._users:
             user.unlink(device)
@@ -66,49 +81,71 @@ class Rack:
     def look_soon(self, *_: object) -> None:
         self._next_look = 0.0
 
+    def finish_searching(self) -> None:
+        while True:
+            was_searching = any(backend.is_searching for backend in self.backends)
+            self.look_soon()
+            self.poll(time.perf_counter(), 0.0)
+            if not was_searching:
+                return
+            time.sleep(0.01)
+
     def poll(self, now: float, real_dt: float) -> None:
         self._waited += real_dt
         if now >= self._next_look or self._waited >= self._period:
             self._next_look, self._waited = time.perf_counter() + self._period, 0.0
             for backend in self.backends:
                 backend.look()
+            self._replace_failed_sdl()
         elif not self.devices:
             return
         for backend in self.backends:
             backend.read()
 
-    def _start(self, *makers: Callable[[], Backend]) -> None:
+    def _start(self, make: Callable[[], Backend]) -> None:
+        backend, before = make(), len(self.devices)
         try:
-            for make in makers:
-                self.backends.append(backend := make())
-                backend.look()
+            backend.look()
         except BaseException:
-            self._stop()
+            for device in self.devices[before:]:
+                self.unplug(device)
+            backend.close()
             raise
+        self.backends.append(backend)
 
     def _stop(self) -> None:
         while self.backends:
             self.backends.pop().close()
         self.devices.clear()
 
-    def _start_sdl(self) -> bool:
-        from floptle_arcade.devices.pads.sdl import Sdl
-
-        try:
-            self._start(lambda: Sdl(self))
-        except (ImportError, OSError, AttributeError, RuntimeError) as error:
+    def _replace_failed_sdl(self) -> None:
+        if self.backends and isinstance(first := self.backends[0], sdl.Sdl) and (error := first.error):
             log.warning("SDL cannot start (%s), so pyglet has the pads. Install the extra: floptle-arcade[sdl].", error)
-        return bool(self.backends)
+            self._stop()
+            self._start_pyglet()
+
+    def _start_directinput(self) -> None:
+        try:
+            self._start(lambda: directinput.DirectInput(self, self._window))
+        except AttributeError:  # this pyglet is not as we expect, but its own controllers will do for both kinds
+            for device in list(self.devices):
+                self.unplug(device)
+            self._stop()
+            raise
+        except Exception as error:
+            log.warning("DirectInput cannot start (%r), so only Xbox pads work.", error)
 
     def _start_pyglet(self) -> None:
-        window, manager = self._window, self._manager
+        manager = self._manager
         try:
             if pyglet.compat_platform in ("win32", "cygwin"):
-                self._start(lambda: xinput.XInput(self, manager), lambda: directinput.DirectInput(self, window))
+                self._start(lambda: xinput.XInput(self, manager))
+                self._start_directinput()
             elif pyglet.compat_platform == "darwin":
                 self._start(lambda: macos.MacOs(self, manager))
             else:
                 self._start(lambda: evdev.Evdev(self, manager))
+                self._period = _SECONDS_BETWEEN_SCANS
         except Exception as error:  # each version of pyglet, and a headless run, fails in its own way
             try:
                 self._start(lambda: controllers.Controllers(self, manager))

@@ -22,7 +22,11 @@ _HINTS = {
     b"SDL_ACCELEROMETER_AS_JOYSTICK": b"0",
 }
 _PAD_EVENTS = (0x600, 0x6FF)
-_POLL_SECONDS = 0.004
+_POLL_SECONDS, _SEARCH_SECONDS = 0.004, 0.1
+_IS_MAC = sys.platform == "darwin"  # whose drivers must be started and asked from the main thread
+
+if sys.platform == "win32":
+    _user32 = ctypes.WinDLL("user32")  # our own, since others declare the arguments of the shared one
 
 
 def _text(value: bytes | None) -> str:
@@ -60,21 +64,65 @@ class _Joystick(PadDevice):
 
 
 class Sdl:
+    """Loading SDL and its searches for devices are slow, so a thread does them. `error` is why it could not start."""
+
     def __init__(self, sockets: Sockets) -> None:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # it announces which binaries it found
-            sdl: Any = importlib.import_module("sdl2")
+        self.error: Exception | None = None
+        self._sockets = sockets
+        self._sdl: Any = None
+        self._events: Any = None  # until it has started
+        self._joysticks: dict[int, _Joystick] = {}
+        self._has_looked = False
+        self._ready, self._closing, self._wake = threading.Event(), threading.Event(), threading.Event()
+        warnings.filterwarnings("ignore", "Using SDL2 binaries")
+        loaded = sys.modules.get("sdl2")
+        is_running = hasattr(loaded, "SDL_INIT_JOYSTICK") and loaded.SDL_WasInit(loaded.SDL_INIT_JOYSTICK)  # type: ignore[union-attr]
+        self._thread = threading.Thread(target=self._run, name="SDL pads", daemon=True)
+        self._thread.start()
+        if is_running:  # for the game's own use, so there is nothing slow left to do
+            self._ready.wait()
+
+    @property
+    def is_searching(self) -> bool:
+        return not (self._has_looked or self.error)
+
+    def look(self) -> None:
+        if self._ready.is_set() and not (self._has_looked or self.error):
+            self._has_looked = True
+            if _IS_MAC:
+                self._start()
+            if not self.error:
+                self._open_new()
+
+    def read(self) -> None:
+        if not self._has_looked or self.error:
+            return
+        sdl = self._sdl
+        if self._joysticks or _IS_MAC:  # else the thread will do: this waits for any search that it is making
+            sdl.SDL_JoystickUpdate()
+        while (count := sdl.SDL_PeepEvents(self._events, len(self._events), sdl.SDL_GETEVENT, *_PAD_EVENTS)) > 0:
+            for event in [sdl.SDL_Event.from_buffer_copy(each) for each in self._events[:count]]:
+                self._take(event)
+
+    def close(self) -> None:
+        while self._joysticks:
+            self._sdl.SDL_JoystickClose(self._joysticks.popitem()[1].handle)
+        self._closing.set()
+        self._wake.set()
+        self._thread.join()
+        if _IS_MAC and self._events:
+            self._sdl.SDL_QuitSubSystem(self._sdl.SDL_INIT_GAMECONTROLLER)
+
+    def _start(self) -> None:
+        sdl = self._sdl
         for hint, value in _HINTS.items():
             sdl.SDL_SetHint(hint, value)
         if sdl.SDL_InitSubSystem(sdl.SDL_INIT_GAMECONTROLLER):
-            raise OSError(_text(sdl.SDL_GetError()))
-        self._sdl, self._sockets = sdl, sockets
-        self._joysticks: dict[int, _Joystick] = {}
-        self._events = (sdl.SDL_Event * 64)()
-        self._closing = threading.Event()
-        self._thread: threading.Thread | None = None
+            self.error = OSError(_text(sdl.SDL_GetError()))
+        else:
+            self._events = (sdl.SDL_Event * 64)()
 
-    def look(self) -> None:
+    def _open_new(self) -> None:
         sdl = self._sdl
         sdl.SDL_LockJoysticks()  # or the thread could renumber them
         try:
@@ -92,31 +140,13 @@ class Sdl:
         self._joysticks |= opened
         for joystick in opened.values():
             self._sockets.plug(joystick)
-        # Several of SDL's drivers tell only the latest state. macOS's must be asked from the thread that started them.
-        if opened and self._thread is None and sys.platform != "darwin":
-            self._thread = threading.Thread(target=self._watch, name="SDL pads", daemon=True)
-            self._thread.start()
-
-    def read(self) -> None:
-        sdl = self._sdl
-        sdl.SDL_JoystickUpdate()
-        while (count := sdl.SDL_PeepEvents(self._events, len(self._events), sdl.SDL_GETEVENT, *_PAD_EVENTS)) > 0:
-            for event in [sdl.SDL_Event.from_buffer_copy(each) for each in self._events[:count]]:
-                self._take(event)
-
-    def close(self) -> None:
-        self._closing.set()
-        if self._thread:
-            self._thread.join()
-        while self._joysticks:
-            self._sdl.SDL_JoystickClose(self._joysticks.popitem()[1].handle)
-        self._sdl.SDL_QuitSubSystem(self._sdl.SDL_INIT_GAMECONTROLLER)
+        self._wake.set()
 
     def _take(self, event: Any) -> None:
         sdl, joystick = self._sdl, self._joysticks.get(event.jdevice.which)
         when = from_milliseconds(event.common.timestamp, sdl.SDL_GetTicks())
         if event.type == sdl.SDL_JOYDEVICEADDED:
-            self.look()
+            self._open_new()
         elif joystick is None:
             return
         elif event.type == sdl.SDL_JOYDEVICEREMOVED:
@@ -134,6 +164,29 @@ class Sdl:
         self._sockets.unplug(joystick)
         self._sdl.SDL_JoystickClose(joystick.handle)
 
-    def _watch(self) -> None:
-        while not self._closing.wait(_POLL_SECONDS if self._joysticks else 0.1):
+    def _run(self) -> None:
+        try:
+            self._sdl = importlib.import_module("sdl2")
+            if not _IS_MAC:
+                self._start()
+        except Exception as error:  # a missing library, an old one, or one for another processor
+            self.error = error
+        finally:
+            self._ready.set()
+        if _IS_MAC or self.error:
+            return
+        # Several of SDL's drivers tell only the latest state, so they are asked through a slow frame too.
+        while not self._closing.is_set():
+            _answer_messages()
             self._sdl.SDL_JoystickUpdate()
+            self._wake.wait(_POLL_SECONDS if self._joysticks else _SEARCH_SECONDS)
+            self._wake.clear()
+        self._sdl.SDL_QuitSubSystem(self._sdl.SDL_INIT_GAMECONTROLLER)
+
+
+def _answer_messages() -> None:
+    """On Windows, SDL hears of new devices through hidden windows, which belong to the thread that started it."""
+    if sys.platform == "win32":
+        message = (ctypes.c_uint64 * 8)()
+        while _user32.PeekMessageW(message, None, 0, 0, 1):
+            _user32.DispatchMessageW(message)

@@ -40,6 +40,11 @@ class Pads:
         for link in self.links.values():
             link.keep_rumbling(now)
 
+    def finish_searching(self) -> list[PadDevice]:
+        """Waits until every pad that is plugged in has been found. Gives those that Steam hides."""
+        self._rack.finish_searching()
+        return self._rack.hidden
+
     def widget_took(self) -> None:
         """The change that a device is showing to the window just now can release, but not press."""
         for device in self.links:

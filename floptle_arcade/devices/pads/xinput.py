@@ -13,7 +13,8 @@ from typing import Any
 
 import pyglet
 
-from floptle_arcade.devices.pads.device import PadDevice, Sockets, require
+from floptle_arcade.devices.pads import steam
+from floptle_arcade.devices.pads.device import FIRST_SEARCH, PadDevice, Sockets, require
 from floptle_arcade.devices.pads.layouts import Input, Mapped, scaled
 
 _PORTS = range(4)
@@ -26,6 +27,7 @@ _BITS = {
 _AXES = ("lefttrigger", "righttrigger", "leftx", "lefty", "rightx", "righty")
 _FIELDS = {name: f"b{bit}" for name, bit in _BITS.items()}
 _FIELDS |= {name: f"a{number}" + "~" * name.endswith("y") for number, name in enumerate(_AXES)}  # its Y is up
+_RENAMED = {"leftstick": "leftthumb", "rightstick": "rightthumb"}  # in pyglet 3
 
 _State = tuple[int, ...]  # the buttons, then the axes
 
@@ -34,6 +36,7 @@ class _Port(PadDevice):
     def __init__(self, xinput: XInput, index: int, shared: Any) -> None:
         super().__init__("XInput", f"XInput{index}", "XINPUTCONTROLLER", str(index), Mapped(_FIELDS, "XInput's own"))
         self._xinput, self._index, self._shared = xinput, index, shared
+        self.is_hidden = steam.hides(xinput.ids_of(index))
         self._state: _State = (0,) * 7
 
     def rumble(self, strength: float, seconds: float) -> None:
@@ -52,9 +55,9 @@ class _Port(PadDevice):
                 )
 
     def _feed(self, changed: Input, value: float, when: float, name: str, raw: int) -> None:
-        self.feed(
-            changed, value, when, self._shared and functools.partial(setattr, self._shared.controls[name], "value", raw)
-        )
+        controls = self._shared.controls if self._shared else {}
+        control = controls.get(name) or controls.get(_RENAMED.get(name))
+        self.feed(changed, value, when, control and functools.partial(setattr, control, "value", raw))
 
 
 class _Shared:
@@ -102,6 +105,7 @@ class XInput:
         self._seen: dict[int, _State] = {}
         self._rumble_ends: dict[int, float] = {}
         self._lock, self._closing = threading.Lock(), threading.Event()
+        self._searched = threading.Event()
         self._pyglet: Any = None
         self._shared: _Shared | None = None
         try:
@@ -114,9 +118,13 @@ class XInput:
         require(self._pyglet, "XInputGetState", "XInputSetState", "XINPUT_STATE", "XINPUT_VIBRATION")
         if manager is not None:
             self._shared = _Shared(self._pyglet._device_manager)
-        self._poll(_PORTS)
         self._thread = threading.Thread(target=self._watch, name="XInput", daemon=True)
         self._thread.start()
+        self._searched.wait(FIRST_SEARCH)
+
+    @property
+    def is_searching(self) -> bool:
+        return self._pyglet is not None and not self._searched.is_set()
 
     def look(self) -> None:
         self.read()
@@ -142,6 +150,13 @@ class XInput:
         if self._shared:
             self._shared.close()
 
+    def ids_of(self, index: int) -> steam.Ids | None:
+        if getattr(self._pyglet, "library_name", "") != "xinput1_4":  # the older ones cannot say
+            return None
+        about = self._pyglet.XINPUT_CAPABILITIES_EX()
+        failed = self._pyglet.XInputGetCapabilities(1, index, 0, ctypes.byref(about))
+        return None if failed or not about.vendorId else (about.vendorId, about.productId, about.revisionId)
+
     def rumble(self, index: int, strength: float, seconds: float) -> None:
         """XInput's motors run until they are told to stop."""
         with self._lock:
@@ -153,6 +168,8 @@ class XInput:
         self._pyglet.XInputSetState(index, ctypes.byref(self._pyglet.XINPUT_VIBRATION(speed, speed)))
 
     def _watch(self) -> None:
+        self._poll(_PORTS)
+        self._searched.set()
         next_search = time.perf_counter() + _SEARCH_SECONDS
         while not self._closing.wait(_POLL_SECONDS if self._seen else _SEARCH_SECONDS):
             now = time.perf_counter()
