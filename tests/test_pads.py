@@ -107,6 +107,7 @@ def test_a_pedal_that_is_stamped_on_and_held_half_way_moves_nobody(end):
 
 
 def test_a_worn_stick_that_rests_off_its_centre_does_not_drift():
+    assert tilts(0.25, (0.1, 0.1, 1), (0.25, 0.04, 1)) == [0, 0]
     assert tilts(0.25, (-1, 0.1, 1), (0.25, 0.04, 1), (1, 0.1, 1), (0.25, 0.04, 1)) == [-1, 0, 1, 0]
 
 

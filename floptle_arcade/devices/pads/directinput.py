@@ -142,7 +142,7 @@ class DirectInput:
         self._devices: dict[Any, _Device] = {}
         self._refused: set[Any] = set()
         self._used: set[Any] = set()
-        self._patience = FIRST_SEARCH
+        self._patience = FIRST_SEARCH  # and none after the first look
         self._manager.push_handlers(_recheck_devices=self._on_device_change)
 
     @property
@@ -156,7 +156,8 @@ class DirectInput:
         self._window = self._window if self._window in windows else windows[0]
         if manager.registered and manager.window not in windows:  # the window that heard of new devices has closed
             manager._unregister_device_events()
-        if not manager.registered and manager.register_device_events(skip_warning=True, window=self._window):
+        was_deaf = not manager.registered and manager.register_device_events(skip_warning=True, window=self._window)
+        if was_deaf or self._patience:
             self._search.ask()
         self._search.finish(self._patience)
         self._patience = 0.0

@@ -135,7 +135,8 @@ class _Rest:
         if abs(value - self._spot) > _TREMBLE:
             has_stopped = when - self._reached >= _STILL_SECONDS
             has_turned = not self._has_crossed and (value - before) * self.value > 0
-            if abs(before) < min(_MIDDLE, abs(self.value)) and (has_stopped or (is_stick and has_turned)):
+            middle = min(abs(self.value), 2 * _TREMBLE if is_stick else _MIDDLE)  # a nudge passes near it too
+            if abs(before) < middle and (has_stopped or (is_stick and has_turned)):
                 sprang = not self._has_crossed and self._reached - (self._left or -math.inf) <= _SPRING_SECONDS
                 if is_stick or sprang or abs(before - self._stop) <= _TREMBLE:
                     self.value = before

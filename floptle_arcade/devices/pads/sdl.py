@@ -73,6 +73,7 @@ class Sdl:
         self._events: Any = None  # until it has started
         self._joysticks: dict[int, _Joystick] = {}
         self._has_looked = False
+        self._count = 0  # of SDL's devices, when the thread last asked
         self._ready, self._closing, self._wake = threading.Event(), threading.Event(), threading.Event()
         warnings.filterwarnings("ignore", "Using SDL2 binaries")
         loaded = sys.modules.get("sdl2")
@@ -91,8 +92,8 @@ class Sdl:
             self._has_looked = True
             if _IS_MAC:
                 self._start()
-            if not self.error:
-                self._open_new()
+        if self._has_looked and not self.error and (_IS_MAC or self._count > len(self._joysticks)):
+            self._open_new()
 
     def read(self) -> None:
         if not self._has_looked or self.error:
@@ -120,7 +121,7 @@ class Sdl:
         if sdl.SDL_InitSubSystem(sdl.SDL_INIT_GAMECONTROLLER):
             self.error = OSError(_text(sdl.SDL_GetError()))
         else:
-            self._events = (sdl.SDL_Event * 64)()
+            self._events, self._count = (sdl.SDL_Event * 64)(), sdl.SDL_NumJoysticks()
 
     def _open_new(self) -> None:
         sdl = self._sdl
@@ -179,6 +180,7 @@ class Sdl:
         while not self._closing.is_set():
             _answer_messages()
             self._sdl.SDL_JoystickUpdate()
+            self._count = self._sdl.SDL_NumJoysticks()
             self._wake.wait(_POLL_SECONDS if self._joysticks else _SEARCH_SECONDS)
             self._wake.clear()
         self._sdl.SDL_QuitSubSystem(self._sdl.SDL_INIT_GAMECONTROLLER)
