@@ -133,15 +133,14 @@ class _Device(PadDevice):
 
 
 class DirectInput:
-    def __init__(self, sockets: Sockets, window: Any) -> None:
+    def __init__(self, sockets: Sockets, window: Any, is_shared: bool) -> None:
         self._search = search()
         self._dinput, self._manager = self._search.dinput, self._search.manager
         require(self._manager, "registered", "window", "_unregister_device_events")
         require(pyglet.app.platform_event_loop, "_wait_objects")
-        self._sockets, self._window = sockets, window
+        self._sockets, self._window, self._is_shared = sockets, window, is_shared
         self._devices: dict[Any, _Device] = {}
-        self._refused: set[Any] = set()
-        self._used: set[Any] = set()
+        self._refused: set[bytes] = set()  # by instance
         self._patience = FIRST_SEARCH  # and none after the first look
         self._manager.push_handlers(_recheck_devices=self._on_device_change)
 
@@ -159,12 +158,15 @@ class DirectInput:
         was_deaf = not manager.registered and manager.register_device_events(skip_warning=True, window=self._window)
         if was_deaf or self._patience:
             self._search.ask()
+        earlier = list(manager.devices)
         self._search.finish(self._patience)
         self._patience = 0.0
         self.read()
-        self._refused &= set(manager.devices)
-        self._used &= set(manager.devices)
+        if self._refused:
+            self._refused &= set(map(self._search.instance_of, manager.devices))
         for source in list(manager.devices):
+            if self._is_shared and source not in earlier:  # a ControllerWindow has yet to hear of it, and opens it
+                continue
             is_for_games = source._type in (_JOYSTICK, _GAMEPAD, _WHEEL, _FLIGHT, _FIRST_PERSON, _PEDALS)
             if is_for_games and source.controls and source not in self._devices:
                 self._open(source)
@@ -187,16 +189,15 @@ class DirectInput:
         return True  # or pyglet would search now, and the game would wait
 
     def _open(self, source: Any) -> None:
+        instance = self._search.instance_of(source)
         try:
             self._devices[source] = _Device(self._dinput, source, self._window)
         except OSError as error:  # another program has it, or it is on its way out; the next look tries again
-            if source not in self._refused:
+            if instance not in self._refused:
                 log.debug("Cannot open %s: %s", source.name, error)
-            self._refused.add(source)
-            if source in self._used:  # it worked before it was replugged
-                self._used.remove(source)
-                self._search.dead.add(source)
+                self._refused.add(instance)
+                self._search.dead.add(source)  # or it was replugged, and only a new object will work
                 self._search.ask()
         else:
-            self._used.add(source)
+            self._refused.discard(instance)
             self._sockets.plug(self._devices[source])

@@ -126,7 +126,7 @@ class Rack:
 
     def _start_directinput(self) -> None:
         try:
-            self._start(lambda: directinput.DirectInput(self, self._window))
+            self._start(lambda: directinput.DirectInput(self, self._window, self._manager is not None))
         except AttributeError:  # this pyglet is not as we expect, but its own controllers will do for both kinds
             for device in list(self.devices):
                 self.unplug(device)
