@@ -282,7 +282,8 @@ def test_under_a_controller_window_a_press_that_a_widget_takes_reaches_no_action
     game.until(lambda: game.input.last_device is Device.PAD)
     pad.button("South", True)
     game.holds(South=1)
-    pad.dpad(1, 0)
+    if HAS_TRIGGER_EVENTS or NAME != "DirectInput":  # pyglet 3 takes this hat for a stick, so no widget hears it
+        pad.dpad(1, 0)
     for _ in range(3):
         game.frame()
     for name in ("LeftZ", "RightZ")[not HAS_TRIGGER_EVENTS :]:

@@ -83,6 +83,9 @@ class Controllers:
         for source in self._devices.keys() - present:
             self._sockets.unplug(self._devices[source])
             self._drop(source)
+            for control in source.device.get_controls():  # pyglet 2.1.9 uses it again, and would miss the next press
+                if control.value and not hasattr(control, "min"):
+                    control.value = False
         for source in present:
             if source not in self._devices:
                 try:
