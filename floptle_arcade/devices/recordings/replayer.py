@@ -132,7 +132,9 @@ class Replayer:
         if changes:
             self._differs(f"The map has changed since the recording: {', '.join(changes[:8])}. The replay may differ.")
         else:
-            self._tell("The map's bindings or motions have changed since the recording. The replay uses the recorded ones.")
+            self._tell(
+                "The map's bindings or motions have changed since the recording. The replay uses the recorded ones."
+            )
 
     def _differs(self, message: str) -> None:
         self.is_faithful = False
