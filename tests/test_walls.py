@@ -6,6 +6,7 @@ import weakref
 
 import attrs
 import pytest
+from _pytest.assertion import rewrite
 
 import floptle_arcade as fa
 from floptle_arcade import Binding, InputMap, InputNode, InputSystem, Key, LockoutError, Profiles, UnknownNameError
@@ -24,6 +25,7 @@ def test_a_stock_node_leaves_every_plain_private_name_to_its_subclasses(kind):
     functions = [each for each in functions if each.__module__.startswith("floptle_arcade")]
     names = {name for base in ours for name in vars(base)}
     names |= {name for each in functions for name in each.__code__.co_names if name not in each.__globals__}
+    names -= vars(rewrite).keys()  # pytest rewrites the asserts of a package that has a plugin
     assert [name for name in names if re.match(r"_(?!node|_|[A-Z])", name)] == []
 
 

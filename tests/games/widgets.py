@@ -22,4 +22,5 @@ class Slow(InputView):
 
 window = arcade.Window(900, 600, draw_rate=1 / 5, antialiasing=False)
 view = Slow(InputMap.starter())
+view.input_system.profiles = None  # as in a Playtest, or the controls screen has one more button
 window.run(view)
