@@ -1,15 +1,11 @@
 """Gameplay, menu and dialogue: the contexts, their Views and mixins, and the finished widgets."""
 
 import floptle_arcade.nodes  # noqa: F401  # first, since it lets arcade import with no display
-from floptle_arcade.contexts.controls.screen import ControlsScreen
-from floptle_arcade.contexts.controls.view import ControlsView
-from floptle_arcade.contexts.dialogue import DialogueBox, DialogueChoice, DialogueLine
+from floptle_arcade.contexts.controls.screen import ControlsScreen, ControlsView
 from floptle_arcade.contexts.gui.navigator import GuiNavigator
 from floptle_arcade.contexts.gui.pad_cursor import PadCursor
-from floptle_arcade.contexts.lobby.dropouts import LostPadPrompt
-from floptle_arcade.contexts.lobby.lobby import Lobby
-from floptle_arcade.contexts.menu import Menu
-from floptle_arcade.contexts.menu_items import MenuChoice, MenuItem, MenuSlider, MenuToggle
+from floptle_arcade.contexts.lobby import Lobby
+from floptle_arcade.contexts.lost_pad import LostPadPrompt
 from floptle_arcade.contexts.stock import (
     DIALOGUE,
     GAMEPLAY,
@@ -20,6 +16,9 @@ from floptle_arcade.contexts.stock import (
     MenuNode,
     MenuView,
 )
+from floptle_arcade.contexts.widgets.dialogue import DialogueBox, DialogueChoice, DialogueLine
+from floptle_arcade.contexts.widgets.menu import Menu
+from floptle_arcade.contexts.widgets.menu_items import MenuChoice, MenuItem, MenuSlider, MenuToggle
 
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "ControlsScreen", "ControlsView", "DialogueBox", "DialogueChoice", "DialogueLine",

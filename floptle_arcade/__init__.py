@@ -14,10 +14,6 @@ if not TYPE_CHECKING:
     if all(os.path.exists(os.path.join(_top, each)) for each in ("floptle_arcade", "nodes", "pyproject.toml")):
         __path__ = [os.path.join(_top, "floptle_arcade"), _top]
 
-from floptle_arcade.domains.bot import Bot
-from floptle_arcade.domains.fighting import Moment, MotionMatch
-from floptle_arcade.domains.input import Input
-from floptle_arcade.domains.settings import PlayerSettings, PromptFamily
 from floptle_arcade.errors import MapError, UnknownNameError
 from floptle_arcade.maps.bindings import (
     Accel,
@@ -46,16 +42,20 @@ from floptle_arcade.maps.sources import (
     Virtual,
 )
 from floptle_arcade.netplay.handshake import HandshakeError, check_handshake, handshake
+from floptle_arcade.netplay.session import RollbackSession, SessionStatus
+from floptle_arcade.netplay.spectator import SpectatorSession
 from floptle_arcade.netplay.wire import NetInput
+from floptle_arcade.players.hub import Device
+from floptle_arcade.players.pads import PadEvent, PadInfo
+from floptle_arcade.players.raw import RawInput
+from floptle_arcade.players.settings import PlayerSettings, PromptFamily
 from floptle_arcade.rebinding.capture import BindFilter
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
 from floptle_arcade.rebinding.lockout import LockoutError
 from floptle_arcade.routing.contexts import ConsumeMode, Context, ContextStack
-from floptle_arcade.routing.hub import Device
-from floptle_arcade.routing.pads import PadEvent, PadInfo
-from floptle_arcade.routing.raw import RawInput
-from floptle_arcade.session import RollbackSession, SessionStatus
-from floptle_arcade.spectator import SpectatorSession
+from floptle_arcade.state.bot import Bot
+from floptle_arcade.state.fighting import Moment, MotionMatch
+from floptle_arcade.state.input import Input
 from floptle_arcade.system import InputSystem
 
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ if TYPE_CHECKING:
         TopDownWalker,
         glyph,
     )
-    from floptle_arcade.profiles import Profiles
+    from floptle_arcade.rebinding.profiles import Profiles
 
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "Accel", "Action", "Analog", "Axis1", "Axis2", "AxisMinus", "AxisPlus",
@@ -138,7 +138,7 @@ if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         # The names that are slow to import. Plain imports, so that PyInstaller can follow them.
         if name == "Profiles":
-            from floptle_arcade.profiles import Profiles
+            from floptle_arcade.rebinding.profiles import Profiles
 
             return Profiles
         from floptle_arcade import contexts, nodes

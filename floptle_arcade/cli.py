@@ -122,27 +122,29 @@ def _run(args: argparse.Namespace) -> int:
         _demo(args)
     elif args.command == "edit":
         _need_display()
-        importlib.import_module("floptle_arcade.editor.window").main(args.folder)
+        importlib.import_module("floptle_arcade.tools.editor.window").main(args.folder)
     elif args.command == "pads":
         _need_display()
         importlib.import_module("floptle_arcade.tools.pads").main(args.list)
     else:
         _need_display()
-        importlib.import_module("floptle_arcade.bench.report").main(args.quick)
+        importlib.import_module("floptle_arcade.tools.bench.report").main(args.quick)
     return 0
 
 
 def _tape(args: argparse.Namespace) -> int:
-    from floptle_arcade.intake.recordings.file import Reader
+    from floptle_arcade.replay.file import RecordingReader
 
-    reader = Reader(args.recording.absolute()) if args.command == "replay" else None  # refused before a window opens
+    reader = (
+        RecordingReader(args.recording.absolute()) if args.command == "replay" else None
+    )  # refused before a window opens
     _need_display()
-    from floptle_arcade.tools import recordings
+    from floptle_arcade.replay.commands import record_game, replay_game
 
     script = args.script.absolute()  # as Python gives it to a game, which may then change folder
     if reader:
-        return recordings.replay(reader, script, args.fast, args.for_the_game)
-    return recordings.record(script, args.output, args.text, args.for_the_game)
+        return replay_game(reader, script, args.fast, args.for_the_game)
+    return record_game(script, args.output, args.text, args.for_the_game)
 
 
 def _demo(args: argparse.Namespace) -> None:

@@ -7,9 +7,6 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from floptle_arcade.domains.engine import Engine
-from floptle_arcade.domains.input import Input
-from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.errors import brief
 from floptle_arcade.maps.bindings import AnyBinding, Binding, Press
 from floptle_arcade.maps.entries import served
@@ -18,16 +15,19 @@ from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.text import SourceLike
 from floptle_arcade.netplay.ticks import Ticks
 from floptle_arcade.netplay.wire import NetInput
+from floptle_arcade.players.pads import PadEvent, PadInfo
+from floptle_arcade.players.raw import RawInput
+from floptle_arcade.players.settings import PlayerSettings
 from floptle_arcade.rebinding.capture import BindFilter
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.rebinding.rebinder import Rebinder
 from floptle_arcade.routing.contexts import Context, ContextStack
-from floptle_arcade.routing.pads import PadEvent, PadInfo
-from floptle_arcade.routing.raw import RawInput
+from floptle_arcade.state.engine import Engine
+from floptle_arcade.state.input import Input
 
 if TYPE_CHECKING:
-    from floptle_arcade.profiles import Profiles
+    from floptle_arcade.rebinding.profiles import Profiles
 
 
 class InputSystem:
@@ -71,13 +71,13 @@ class InputSystem:
     @property
     def translate(self) -> Callable[[str], str]:
         """Assign a function from English to the player's language, such as gettext's. Our screens and labels use it."""
-        return self._engine.say.translate
+        return self._engine.gettext.translate
 
     @translate.setter
     def translate(self, translate: Callable[[str], str]) -> None:
         if not callable(translate):
             raise TypeError(f"translate must be a function, such as translation.gettext, not {brief(translate)}.")
-        self._engine.say.translate = translate
+        self._engine.gettext.translate = translate
 
     def player(self, number: int = 1, context: str | Context | None = None) -> Input:
         """A player's reader. With a context, it sees only what that context may. It stays valid for good."""
@@ -136,24 +136,26 @@ class InputSystem:
             raise TypeError(f"assign_pad() takes a PadInfo, such as system.pads[0], not {brief(pad)}.")
         if pad.id not in engine.hub.pads.connected:
             raise ValueError(f"The pad {brief(pad.name or pad.id)} is not connected. Take one from system.pads.")
-        engine.joining.seat_pad(
-            engine.hub.pads.connected[pad.id], None if player is None else engine.seat(player).player
+        engine.joining.assign_pad(
+            engine.hub.pads.connected[pad.id], None if player is None else engine.player_state(player).player
         )
 
     def assign_keys(self, keys: int, player: int | None) -> None:
         """Give the keys and mouse buttons that the map has for player `keys` to this player, as `assign_pad` does."""
         engine = self._engine
-        engine.joining.seat_keys(engine.seat(keys).player, None if player is None else engine.seat(player).player)
+        engine.joining.assign_keys(
+            engine.player_state(keys).player, None if player is None else engine.player_state(player).player
+        )
 
     def swap_devices(self, first: int, second: int) -> None:
         """These two players exchange their pads and their keys."""
-        self._engine.joining.swap(self._engine.seat(first).player, self._engine.seat(second).player)
+        self._engine.joining.swap(self._engine.player_state(first).player, self._engine.player_state(second).player)
 
     # Rebinding
 
     def bindings(self, name: str, player: int = 1) -> list[AnyBinding]:
         """The bindings of an action or axis that serve a player. A `slot` is a place in this list."""
-        return served(entry_named(self.map, name), self._engine.seat(player).player)
+        return served(entry_named(self.map, name), self._engine.player_state(player).player)
 
     def start_rebind(
         self,
@@ -228,7 +230,7 @@ class InputSystem:
 
     def settings(self, player: int = 1) -> PlayerSettings:
         """A player's rumble strength and family of prompts."""
-        return self._engine.seat(player).settings
+        return self._engine.player_state(player).settings
 
     def set_settings(self, settings: PlayerSettings, player: int = 1) -> None:
         """Change them. They are saved with the profile."""

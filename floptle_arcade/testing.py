@@ -5,18 +5,28 @@ from __future__ import annotations
 import math
 import os
 import random
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from floptle_arcade.errors import log
-from floptle_arcade.intake import events
-from floptle_arcade.intake.recordings import steps
-from floptle_arcade.intake.recordings.diary import Diary
-from floptle_arcade.intake.recordings.file import Reader, check_output
-from floptle_arcade.intake.recordings.playback import Playback
+from floptle_arcade.events.types import (
+    Event,
+    FocusLost,
+    KeyEdge,
+    MouseEdge,
+    MouseMove,
+    PadEdge,
+    PadMove,
+    PadPlugged,
+    PadUnplugged,
+    Scroll,
+    VirtualEdge,
+)
 from floptle_arcade.maps import checks, script
-from floptle_arcade.maps.input_map import InputMap
+from floptle_arcade.maps.bindings import AnyBinding
+from floptle_arcade.maps.entries import served
+from floptle_arcade.maps.input_map import InputMap, entries_of
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
 from floptle_arcade.maps.sources import (
     WHEEL_SIGNS,
@@ -31,11 +41,87 @@ from floptle_arcade.maps.sources import (
     Virtual,
 )
 from floptle_arcade.maps.text import SourceLike, parse_chord, source_text, to_source
-from floptle_arcade.mashing import Masher
-from floptle_arcade.nodes.tree.headless import HeadlessView
 from floptle_arcade.nodes.tree.node import InputNode
-from floptle_arcade.nodes.tree.root import loop_of
+from floptle_arcade.nodes.tree.root import HeadlessView, loop_of
+from floptle_arcade.replay import steps
+from floptle_arcade.replay.event_log import EventLog
+from floptle_arcade.replay.file import RecordingReader, check_output
+from floptle_arcade.replay.playback import Playback
 from floptle_arcade.system import InputSystem, parts_of
+
+# A masher: a player who presses everything, at random but by a seed.
+
+
+_MOVES_A_SECOND = 14
+_HOLDS = (0, 0, 0.05, 0.1, 0.2, 0.5, 1.5)  # seconds
+
+
+class Playable(Protocol):
+    def press(self, *controls: Source) -> object: ...
+    def release(self, *controls: Source) -> object: ...
+    def tilt(self, axis: Source, value: float) -> object: ...
+    def move_mouse(self, dx: float, dy: float) -> object: ...
+    def point_at(self, x: float, y: float) -> object: ...
+    def scroll(self, notches: float) -> object: ...
+    def lose_focus(self) -> object: ...
+
+
+class Masher:
+    def __init__(self, game: Playable, size: tuple[int, int], seed: int, skip: Collection[str]) -> None:
+        self._game, self._size, self._skip = game, size, skip
+        self._chance = random.Random(seed)
+        self._held: dict[Source, float] = {}  # and until when
+        self._now = self._next_move = 0.0
+
+    def play(self, input_map: InputMap, seconds: float) -> None:
+        """What the player does in so much time."""
+        self._now += seconds
+        self.let_go(self._now)
+        while self._next_move <= self._now:
+            self._next_move += self._chance.expovariate(_MOVES_A_SECOND * input_map.players)
+            self._move(input_map)
+
+    def let_go(self, until: float = math.inf) -> None:
+        for source in [source for source, end in self._held.items() if end <= until]:
+            del self._held[source]
+            self._game.release(source)
+
+    def _move(self, input_map: InputMap) -> None:
+        chance, player = self._chance, self._chance.randint(1, input_map.players)
+        entries = list(entries_of(input_map))
+        skipped = {
+            source for each in entries if each.name in self._skip for one in each.bindings for source in one.sources
+        }
+        if (luck := chance.random()) < 0.002:
+            self._game.lose_focus()
+        elif luck < 0.1:
+            self._game.point_at(*(chance.uniform(0, side) for side in self._size))
+            if luck < 0.05 and MouseButton.LEFT not in skipped:
+                self._hold(MouseButton.LEFT, self._now + chance.choice(_HOLDS))
+        elif entries:
+            bindings = [each for each in served(chance.choice(entries), player) if skipped.isdisjoint(each.sources)]
+            if bindings:
+                self._use(chance.choice(bindings), player)
+        self.let_go(self._now)
+
+    def _use(self, binding: AnyBinding, player: int) -> None:
+        chance, end = self._chance, self._now + self._chance.choice(_HOLDS)
+        sources = [chance.choice(binding.sources)] if binding.parts and binding.sources else binding.sources
+        for source in (*binding.requires, *sources):
+            if source in (MouseAxis.SCROLL_X, MouseAxis.SCROLL_Y):
+                self._game.scroll(chance.choice((-2, -1, 1, 2)))
+            elif isinstance(source, MouseAxis):
+                self._game.move_mouse(chance.gauss(0, 40), chance.gauss(0, 40))
+            elif not isinstance(source, Pointer):
+                self._hold(Pad(source.ctrl, source.id or player) if isinstance(source, Pad) else source, end)
+
+    def _hold(self, source: Source, end: float) -> None:
+        self._held[source] = end
+        if isinstance(source, Pad) and isinstance(source.ctrl, PadAxis):
+            self._game.tilt(source, self._chance.choice((-1, 1, self._chance.uniform(-1, 1))))
+        else:
+            self._game.press(source)
+
 
 __all__ = ["Playtest", "PlaytestView"]
 
@@ -79,7 +165,7 @@ class Playtest:
         self._loop = loop_of(self.view)
         self._playback: Playback | None = None
         self._spare_ticks = 0.0  # those of a recording, beyond what its frames would have had here
-        self._diary = Diary(self.system.map, size)
+        self._event_log = EventLog(self.system.map, size)
 
     @classmethod
     def replay(
@@ -89,16 +175,16 @@ class Playtest:
 
         Give today's map if the game has gained names since. A drift from `system.checksum` raises AssertionError.
         """
-        playback = Playback(Reader(Path(path)), _fail)
+        playback = Playback(RecordingReader(Path(path)), _fail)
         game = cls(InputMap() if input_map is None else input_map)
-        game._playback, intake = playback, game._loop.intake
-        playback.connect(intake)
+        game._playback, queue = playback, game._loop.queue
+        playback.connect(queue)
         playback.catch_up(steps.Defaults)
         playback.attached()
         playback.catch_up(steps.Defaults, steps.ProfileFile, steps.ProfilesOpened)
         game._size = playback.size
-        game._diary.forget()
-        intake.delivery.size = lambda: playback.size
+        game._event_log.forget()
+        queue.delivery.size = lambda: playback.size
         return game
 
     def add(self, node: N, player_number: int | None = None) -> N:
@@ -128,39 +214,39 @@ class Playtest:
         source = to_source(axis)
         if not isinstance(source, Pad) or not isinstance(source.ctrl, PadAxis):
             raise ValueError(f'{source_text(source)} is not a pad axis, such as "Pad:LeftStickX".')
-        self._put(events.PadMove(self._pad(source), source.ctrl, value))
+        self._put(PadMove(self._pad(source), source.ctrl, value))
         return self
 
     def move_mouse(self, dx: float, dy: float) -> Playtest:
         """Mouse travel in pixels, with +Y up. The cursor's place is set by `point_at`."""
-        self._put(events.MouseMove(dx, dy))
+        self._put(MouseMove(dx, dy))
         return self
 
     def point_at(self, x: float, y: float) -> Playtest:
         """Put the cursor on this pixel of the window."""
-        self._put(events.MouseMove(0, 0, (x, y)))
+        self._put(MouseMove(0, 0, (x, y)))
         return self
 
     def scroll(self, notches: float) -> Playtest:
         """Turn the wheel. Up is positive."""
-        self._put(events.Scroll(0, notches))
+        self._put(Scroll(0, notches))
         return self
 
     def plug(self, pad: int = 1, model: str = "") -> Playtest:
         """Plug a pad in, after any with lower numbers that were never used."""
         for number in (*range(self._pads_used + 1, pad), pad):
-            self._put(events.PadPlugged(f"pad {number}", model))
+            self._put(PadPlugged(f"pad {number}", model))
         self._pads_used = max(self._pads_used, pad)
         return self
 
     def unplug(self, pad: int = 1) -> Playtest:
         """Pull a pad out."""
-        self._put(events.PadUnplugged(f"pad {pad}"))
+        self._put(PadUnplugged(f"pad {pad}"))
         return self
 
     def lose_focus(self) -> Playtest:
         """As when the player switches to another window: everything is let go."""
-        self._put(events.FocusLost())
+        self._put(FocusLost())
         return self
 
     def run(self, seconds: float | None = None, *, ticks: int | None = None, frames: int | None = None) -> Playtest:
@@ -181,7 +267,7 @@ class Playtest:
             self._play_back(self._playback, last_tick, last_frame, math.inf if seconds is None else seconds)
             return self
         if not self.frames + self.ticks:
-            self._diary.note_state(self.system.map)
+            self._event_log.note_state(self.system.map)
         tick, frame = steps.Tick(1 / self._tick_rate), steps.OddFrame(1 / self._fps, 1 / self._fps, False)
         while self.frames < last_frame and self.ticks < last_tick:
             while self.ticks + 1 <= (self.frames + 1) * self._tick_rate / self._fps + self._spare_ticks + 1e-9:
@@ -207,42 +293,42 @@ class Playtest:
         if self._playback:
             self.run()
         random.seed(seed)
-        self._diary.keep_all()
-        self._diary.note_state(self.system.map)
+        self._event_log.keep_all()
+        self._event_log.note_state(self.system.map)
         try:
             for _ in range(frames):
                 masher.play(self.system.map, 1 / self._fps)
                 self.run(frames=1)
             masher.let_go()
         except Exception:
-            self._diary.write(Path(path))
+            self._event_log.write(Path(path))
             log.error("The masher broke the game at tick %d. Playtest.replay(%r) does so again.", self.ticks, str(path))
-            if not self._diary.is_whole:
+            if not self._event_log.is_whole:
                 log.error("Too much was played before the masher to keep. Play that yourself, if the crash needs it.")
             raise
         finally:
             random.setstate(outside)
         return self
 
-    def _put(self, event: events.Event) -> None:
-        self._diary.add(event)
-        self._loop.intake.put(event)
+    def _put(self, event: Event) -> None:
+        self._event_log.add(event)
+        self._loop.queue.put(event)
 
     def _tick(self, tick: steps.Tick) -> None:
         self.ticks += 1
-        self._diary.add(tick)
+        self._event_log.add(tick)
         self._loop.tick(tick.dt)
 
     def _frame(self, frame: steps.OddFrame) -> None:
         self.frames += 1
-        self._diary.add(frame)
-        engine = self._loop.intake.engine
+        self._event_log.add(frame)
+        engine = self._loop.queue.engine
         if frame.stopped:
             engine.forget_unpublished(engine.tick)
         self._loop.frame(frame.dt, frame.real_dt)
         if frame.stopped:
             engine.forget_unpublished(engine.frame)
-        self._loop.intake.frame_done()
+        self._loop.queue.frame_done()
 
     def _play_back(self, playback: Playback, last_tick: float, last_frame: float, seconds: float) -> None:
         while self.frames < last_frame and self.ticks < last_tick and seconds > 1e-9:
@@ -268,14 +354,14 @@ class Playtest:
                 if down:
                     self.scroll(WHEEL_SIGNS[source])
             case MouseButton():
-                self._put(events.MouseEdge(source, down))
+                self._put(MouseEdge(source, down))
             case Key():
-                self._put(events.KeyEdge(EITHER_SIDE.get(source, (source,))[0], down))
+                self._put(KeyEdge(EITHER_SIDE.get(source, (source,))[0], down))
             case Virtual():
-                self._put(events.VirtualEdge(source.id, down))
+                self._put(VirtualEdge(source.id, down))
             case Pad(control):
                 if isinstance(control, PadButton):
-                    self._put(events.PadEdge(self._pad(source), control, down))
+                    self._put(PadEdge(self._pad(source), control, down))
                 else:
                     axis = control if isinstance(control, PadAxis) else control.axis
                     self.tilt(Pad(axis, source.id), down * (-1.0 if isinstance(control, AxisMinus) else 1.0))

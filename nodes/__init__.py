@@ -5,22 +5,21 @@ from floptle_arcade.devices.display import let_arcade_import as _let_arcade_impo
 
 _let_arcade_import()
 
+from floptle_arcade.nodes.cameras import FollowCamera, FreeCamera
 from floptle_arcade.nodes.debug import DebugOverlay
-from floptle_arcade.nodes.pointing.node import PointerNode
-from floptle_arcade.nodes.pointing.onscreen import OnScreenButton, OnScreenStick
-from floptle_arcade.nodes.pointing.router import PointerEvent
+from floptle_arcade.nodes.onscreen import OnScreenButton, OnScreenStick
+from floptle_arcade.nodes.pointer import PointerEvent, PointerNode
 from floptle_arcade.nodes.prompt import Prompt
 from floptle_arcade.nodes.reloader import MapReloader
-from floptle_arcade.nodes.starter.cameras import FollowCamera, FreeCamera
-from floptle_arcade.nodes.starter.sword import Sword
-from floptle_arcade.nodes.starter.walkers import PlatformerCharacter, SteeringWalker, TopDownWalker
-from floptle_arcade.nodes.sync.check import SyncError, SyncTest
+from floptle_arcade.nodes.sword import Sword
+from floptle_arcade.nodes.sync import SyncError, SyncTest
 from floptle_arcade.nodes.targets import Targeter, TargetNode
 from floptle_arcade.nodes.timer import Timer
-from floptle_arcade.nodes.tree.headless import HeadlessView
 from floptle_arcade.nodes.tree.node import InputEvent, InputNode, PredictedNode
+from floptle_arcade.nodes.tree.root import HeadlessView
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.view import InputView
+from floptle_arcade.nodes.walkers import PlatformerCharacter, SteeringWalker, TopDownWalker
 from floptle_arcade.ui.hinted import Hinted
 from floptle_arcade.ui.pictures import glyph
 from floptle_arcade.ui.style import Style

@@ -4,15 +4,57 @@ from __future__ import annotations
 
 from arcade.types import LBWH
 
-from floptle_arcade.domains.explain import explain
-from floptle_arcade.domains.state import components
-from floptle_arcade.maps.sources import MouseAxis
+from floptle_arcade.maps.sources import WHEELS, MouseAxis
 from floptle_arcade.maps.text import source_text
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
-from floptle_arcade.routing.lines import Line, Side, side_of, source_of
+from floptle_arcade.routing.channels import Channel, Side, physical, side_of, source_of
+from floptle_arcade.routing.parts import ACTIVE, STALE, Control, is_open
+from floptle_arcade.routing.router import travel_takers
+from floptle_arcade.state.engine import Engine
+from floptle_arcade.state.player import PlayerState
+from floptle_arcade.state.reader import components
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Color, Style
+
+# Why a press went where it did, in words.
+
+
+def explain(engine: Engine, player_state: PlayerState, side: Side) -> list[str]:
+    """A line for each name that binds a control which is down."""
+    control = player_state.router.tables.controls.get(physical(side))
+    if control is None or not control.bound:
+        return ["unbound"]
+    return [f"{name}: {_fate(engine, player_state, control, side, name)}" for name in control.bound]
+
+
+def _fate(engine: Engine, player_state: PlayerState, control: Control, side: Side, name: str) -> str:
+    owner = player_state.ownership.live.get(name)
+    if owner is None:
+        if name in player_state.disabled:
+            return "blocked, disabled"
+        return (
+            "blocked by the rebind prompt" if engine.hub.capturing else f"blocked by {player_state.ownership.blocker}"
+        )
+    if control.claimant and control.claimant.rank > owner.rank:
+        return f"owned above, by {control.claimant.name}"
+    routes = [route for route in control.routes if route.name == name]
+    if side.channel in WHEELS:
+        meters, taken = travel_takers(control, is_wheel=True)
+        axis = player_state.router.tables.axes.get(name)
+        fed = axis is not None and any(feed in meters for feed in axis.feeds.values())
+        return "read" if fed or any(route in taken for route in routes) else "blocked by a gate or chord"
+    if not routes or any(route.state is ACTIVE for route in routes):
+        return "read"
+    if any(route.state is STALE for route in routes):
+        return "awaiting a fresh press"
+    if not any(route.threshold.down for route in routes):
+        return "short of its threshold"
+    if not any(is_open(route.modifiers) for route in routes):
+        return "waiting for its modifiers"
+    chord = next((chord for route in routes for chord in route.silencers if chord.is_armed()), None)
+    return f"blocked by the chord of {chord.name}" if chord else "awaiting a fresh press"
+
 
 _IGNORED = (MouseAxis.MOTION_X, MouseAxis.MOTION_Y)
 _MOST_ROWS = 8
@@ -63,7 +105,7 @@ class DebugOverlay(InputNode):
                 paint.text(name, left + size, top - step * index, color, bold=name.isupper() and not value, room=room)
                 paint.text(value, left + panel_width - size, top - step * index, color, align="right")
 
-    def __watch(self, line: Line, value: float) -> None:
+    def __watch(self, line: Channel, value: float) -> None:
         side = side_of(line, value)
         if abs(value) < 0.4:
             self.__held -= {Side(line, 1), Side(line, -1)}
@@ -74,27 +116,27 @@ class DebugOverlay(InputNode):
             self.__side, self.__fates = side, self.__explain(side)
 
     def __explain(self, side: Side) -> list[str]:
-        return explain(self._node.home().engine, self._node.players_vantage().seat, side)
+        return explain(self._node.home().engine, self._node.players_scope().player_state, side)
 
     def __rows(self) -> list[tuple[str, str, Color]]:
-        style, seat = self.__painter.style, self._node.players_vantage().seat
+        style, player_state = self.__painter.style, self._node.players_scope().player_state
         rows = [("CONTEXTS", "", style.text)]
         for context in self.input_system.contexts:
-            if context.player in (None, seat.player):
+            if context.player in (None, player_state.player):
                 name = f"{context.name}  {context.priority}  {context.mode.value}"
-                heard = not seat.ownership.blocks(context.name)
+                heard = not player_state.ownership.blocks(context.name)
                 rows.append((name, "sees input" if heard else "blocked", style.accent if heard else style.muted))
         if len(rows) == 1:
             rows.append(("none", "everything is live", style.accent))
         if self.__details:
-            sample = seat.unscoped.now.sample
+            sample = player_state.unscoped.now.sample
             live = [(name, "down") for name in sorted(sample.held)]
             live += [
                 (name, "  ".join(f"{part:+.2f}" for part in components(sample.axes[name])))
                 for name in sorted(sample.axes)
             ]
             rows += [("LIVE", "", style.text), *((name, value, style.accent) for name, value in live[:_MOST_ROWS])]
-            rows.append(("LAST PRESS", source_text(source_of(self.__side.line)) if self.__side else "", style.text))
+            rows.append(("LAST PRESS", source_text(source_of(self.__side.channel)) if self.__side else "", style.text))
             rows += [
                 (fate, "", style.accent if fate.endswith(": read") else style.muted)
                 for fate in self.__fates[:_MOST_ROWS]

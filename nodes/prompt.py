@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from floptle_arcade.domains.input import hints_of
 from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.state.input import hints_of
 from floptle_arcade.ui.glyphs import glyph_for
 from floptle_arcade.ui.hinted import as_text
 from floptle_arcade.ui.painter import SHARE_TO_THE_LEFT, Align, Painter

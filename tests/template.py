@@ -8,7 +8,7 @@ from words import ROOT
 from floptle_arcade import AxisMinus, AxisPlus, InputMap, Key, MouseAxis, MouseButton, Pad, PadAxis, PadButton, Pointer
 from floptle_arcade.maps.input_map import entries_of
 from floptle_arcade.maps.labels import Family, Labels, title_of
-from floptle_arcade.maps.speech import Speech
+from floptle_arcade.maps.translation import Translator
 
 TEMPLATE = ROOT / "floptle_arcade" / "floptle_arcade.pot"
 HEADER = """# What floptle-arcade shows to players. Keep the words in braces as they are.
@@ -25,12 +25,14 @@ def sentences():
     for path in (path for folder in ("floptle_arcade", "nodes", "contexts") for path in (ROOT / folder).rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_bytes())):
             match node:
-                case ast.Call(ast.Name("say" | "to_say") | ast.Attribute(attr="say"), [ast.Constant(str(text)), *_]):
+                case ast.Call(
+                    ast.Name("gettext" | "gettext_noop") | ast.Attribute(attr="gettext"), [ast.Constant(str(text)), *_]
+                ):
                     yield text
 
 
 def said_by(speak):
-    said, say = set(), Speech()
+    said, say = set(), Translator()
     say.translate = lambda text: said.add(text) or text
     speak(say)
     return said
@@ -39,7 +41,7 @@ def said_by(speak):
 def control_names(say):
     controls = [*PadButton, *PadAxis, *map(AxisPlus, PadAxis), *map(AxisMinus, PadAxis)]
     sources = [*Key, *MouseButton, *MouseAxis, *Pointer, *map(Pad, controls)]
-    return [Labels(family, say=say).of_source(source) for family in Family for source in sources]
+    return [Labels(family, gettext=say).of_source(source) for family in Family for source in sources]
 
 
 def starter_names(say):

@@ -338,7 +338,7 @@ def test_draws_see_each_tap_once_also_after_the_view_was_hidden(frames_a_draw):
         for _ in range(4):
             game.run(frames=math.ceil(frames_a_draw))
             for _ in range(math.ceil(1 / frames_a_draw)):
-                with loop.intake.draws.drawing():
+                with loop.queue.draws.drawing():
                     seen += hero.input.presses()
         loop.hide()
     assert seen == ["Jump", "Jump"]

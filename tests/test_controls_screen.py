@@ -7,7 +7,7 @@ from arcade.types import LBWH
 from scenes import NEVER, TWO, Hero, play, script
 
 from floptle_arcade import ControlsScreen, InputSystem, Menu, Profiles, Style
-from floptle_arcade.contexts.modal import Modal
+from floptle_arcade.contexts.widgets.widget import Modal
 from floptle_arcade.testing import Playtest
 
 
@@ -138,7 +138,7 @@ def test_it_keeps_to_a_players_area_and_shows_several_rows(size, monkeypatch):
     (TWO, 2, {"pads": (2,)}),
 ])  # fmt: skip
 def test_any_chunking_of_events_into_frames_comes_to_the_same(input_map, player, devices, monkeypatch):
-    monkeypatch.setattr("floptle_arcade.contexts.widget.Widget.repeat_delay", NEVER)
+    monkeypatch.setattr("floptle_arcade.contexts.widgets.widget.Widget.repeat_delay", NEVER)
 
     def outcome(steps, ends_frame):
         game, closed = Playtest(input_map).plug(2), []

@@ -21,12 +21,12 @@ from floptle_arcade import (
     Socd,
     Stick,
 )
-from floptle_arcade.editor.binder import Binder, recaptured
-from floptle_arcade.editor.document import ChangedOnDisk, Document
-from floptle_arcade.editor.forms import Form, chip_label
 from floptle_arcade.maps.sources import Pad
 from floptle_arcade.testing import Playtest
-from floptle_arcade.tools.survey import Survey
+from floptle_arcade.tools.editor.binder import Binder, recaptured
+from floptle_arcade.tools.editor.document import ChangedOnDisk, Document
+from floptle_arcade.tools.editor.forms import Form, chip_label
+from floptle_arcade.tools.scanner import ProjectScan
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_a_binding_goes_round_the_players_and_a_player_in_use_cannot_be_removed(
 def test_what_no_script_uses_can_be_deleted_and_a_missing_name_has_one_kind(document):
     (document.folder / "game.py").write_text("""from floptle_arcade import Prompt
 Prompt("Aim"), self.input.axis2("Aim"), self.input.pressed("Jump")""")
-    document.survey.start()
+    document.project_scan.start()
     document.delete_unreferenced()
     assert document.map == InputMap(InputMap.starter().actions[:1])
     assert {(each.name, each.kind) for each in document.findings()} == {("Aim", Axis2)}
@@ -172,9 +172,9 @@ def test_a_binding_that_gets_another_control_keeps_the_rest(entry, captured, res
 
 def test_a_second_scan_reads_only_what_changed_and_what_takes_a_name_from_it(document, monkeypatch):
     def used():
-        document.survey.start()
-        document.survey.work(math.inf)
-        return {use.name for use in document.survey.scan.uses}
+        document.project_scan.start()
+        document.project_scan.work(math.inf)
+        return {use.name for use in document.project_scan.scan.uses}
 
     (document.folder / "game.py").write_text("from names import GO\nself.input.pressed(GO)")
     (document.folder / "other.py").write_text("self.input.pressed('Fire')")
@@ -192,10 +192,10 @@ def test_a_second_scan_reads_only_what_changed_and_what_takes_a_name_from_it(doc
 
 def test_a_scan_pauses_and_calls_nothing_unreferenced_until_it_has_read_everything(document):
     (document.folder / "game.py").write_text("self.input.pressed('Jump')")
-    document.survey = Survey(document.folder, document.path)
-    document.survey.start()
+    document.project_scan = ProjectScan(document.folder, document.path)
+    document.project_scan.start()
     pauses = 0
-    while not document.survey.work(0):
+    while not document.project_scan.work(0):
         pauses += 1
         assert "unreferenced" not in {each.code for each in document.findings()}
     unused = {each.name for each in document.findings() if each.code == "unreferenced"}

@@ -6,7 +6,7 @@ import pytest
 
 import floptle_arcade as fa
 from floptle_arcade import Binding, DialogueBox, DialogueChoice, DialogueLine, Hinted, Menu, glyph
-from floptle_arcade.domains.input import hints_of
+from floptle_arcade.state.input import hints_of
 from floptle_arcade.testing import Playtest
 
 

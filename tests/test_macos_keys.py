@@ -18,7 +18,8 @@ import pytest
 from pyglet.event import EventDispatcher
 
 from floptle_arcade import Action, Analog, Axis1, InputMap, InputSystem, Key, MouseButton
-from floptle_arcade.devices import cocoa, cocoa_quit, stamps
+from floptle_arcade.devices import cocoa, stamps
+from floptle_arcade.devices import cocoa as cocoa_quit
 from floptle_arcade.devices.hook import WindowHook
 from floptle_arcade.devices.mouse import BUTTONS
 from floptle_arcade.devices.scancodes import MACOS

@@ -23,9 +23,9 @@ from floptle_arcade import (
     check_handshake,
     handshake,
 )
-from floptle_arcade.editor.forms import Form
 from floptle_arcade.testing import Playtest
 from floptle_arcade.tools.check import check
+from floptle_arcade.tools.editor.forms import Form
 
 FANCY = Motion("m", [{4, 1}, 6], 9, max_hold=5, any_order=True)
 

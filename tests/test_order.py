@@ -24,8 +24,8 @@ from floptle_arcade import (
     PredictedNode,
     ProcessMode,
 )  # fmt: skip
-from floptle_arcade.intake.backlog import LIMIT
-from floptle_arcade.intake.events import KeyEdge, PadEdge
+from floptle_arcade.events.queue import LIMIT
+from floptle_arcade.events.types import KeyEdge, PadEdge
 from floptle_arcade.maps.sources import PadButton
 from floptle_arcade.testing import Playtest
 
@@ -266,7 +266,7 @@ def test_a_flood_of_events_waits_in_bounded_memory_and_no_release_is_dropped():
     game = Playtest()
     hero, menu = game.add(Hero()), game.add(rows(pauses=False))
     game.press("KeyW").tap(*[ENTER] * LIMIT).release("KeyW").tap(*[ENTER] * LIMIT)
-    assert len(game._loop.intake.backlog.events) == LIMIT
+    assert len(game._loop.queue.deferred.events) == LIMIT
     menu.close()
     game.run(frames=3)
     assert (game.input.key("w"), game.input.key("enter"), hero.input.axis2("Move")) == (False, False, (0, 0))
@@ -299,14 +299,14 @@ class Timed:
 
     def __init__(self, input_map=None):
         self.game = Playtest(input_map).plug()
-        self.intake = self.game._loop.intake
+        self.queue = self.game._loop.queue
 
     def tap(self, key, time):
         for down in (True, False):
-            self.intake.put(KeyEdge(key, down), time)
+            self.queue.put(KeyEdge(key, down), time)
 
     def tick(self, *until):
-        self.intake.advance(*until)
+        self.queue.advance(*until)
         self.game.system.resolve_tick(1 / 60)
         return self.game.input.presses()
 
@@ -324,7 +324,7 @@ def test_each_tick_gets_the_events_of_its_own_time_and_the_last_takes_the_rest()
 def test_an_event_with_no_time_counts_at_once_and_only_a_pads_may_pass_the_keys_before_it():
     timed = Timed(LETTERS)
     timed.tap(Key.A, 5)
-    timed.intake.put(PadEdge("pad 1", PadButton.SOUTH, True))
+    timed.queue.put(PadEdge("pad 1", PadButton.SOUTH, True))
     assert timed.tick(1) == ["Pad"]
     timed.tap(Key.B, None)
     assert timed.tick(2) == ["A", "B"]

@@ -12,7 +12,7 @@ from words import ROOT
 
 from floptle_arcade import Binding, InputMap, MapError, PadAxis, PadButton
 from floptle_arcade.devices.pads import steam
-from floptle_arcade.devices.pads.layouts import Input, Unmapped
+from floptle_arcade.devices.pads.layouts import PadInput, Unmapped
 
 CASES = ["-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", "tests/pads/cases.py"]
 
@@ -81,7 +81,7 @@ def tilts(rest, *moves, axis=1):
         start, steps = value, round(seconds / 0.008)
         for step in range(1, steps + 1):
             now, value = now + 0.008, start + (target - start) * step / steps
-            changes = layout.translate(Input("a", axis), value, now)
+            changes = layout.translate(PadInput("a", axis), value, now)
             tilt = next((amount for control, amount in changes if "Stick" in control.value), tilt)
         now += pause
         seen.append(round(-tilt if axis else tilt, 1))

@@ -49,4 +49,6 @@ def test_a_demo_imports_public_names_only(path):
 def test_nodes_import_from_the_top_of_a_clone_however_the_package_was_installed():
     code = "import floptle_arcade as fa; print(fa.__file__, fa.Menu.__module__, sep='|')"
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True)
-    assert done.stdout.strip().endswith(f"{ROOT / 'floptle_arcade' / '__init__.py'}|floptle_arcade.contexts.menu")
+    assert done.stdout.strip().endswith(
+        f"{ROOT / 'floptle_arcade' / '__init__.py'}|floptle_arcade.contexts.widgets.menu"
+    )

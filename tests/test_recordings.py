@@ -15,8 +15,8 @@ from words import Listener
 
 from floptle_arcade import GAMEPLAY, Action, InputMap, InputNode, Menu
 from floptle_arcade.cli import main
-from floptle_arcade.intake.recordings import steps
-from floptle_arcade.intake.recordings.file import Writer
+from floptle_arcade.replay import steps
+from floptle_arcade.replay.file import RecordingWriter
 from floptle_arcade.testing import Playtest
 
 KEPT = Path(__file__).parent / "released" / "version-1.rec"
@@ -94,7 +94,7 @@ def test_a_recording_of_version_1_still_plays():
 
 
 def test_a_cut_off_file_plays_as_far_as_it_goes(tmp_path):
-    writer = Writer(tmp_path / "whole.rec", None)
+    writer = RecordingWriter(tmp_path / "whole.rec", None)
     for _ in range(20):
         writer.waiting.extend([steps.Tick(random.random()) for _ in range(30)])
         writer.flush()

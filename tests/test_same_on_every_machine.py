@@ -29,7 +29,7 @@ from floptle_arcade import (
     PromptFamily,
     Timer,
 )
-from floptle_arcade.domains import input as input_module
+from floptle_arcade.state import input as input_module
 from floptle_arcade.system import parts_of
 from floptle_arcade.testing import Playtest
 

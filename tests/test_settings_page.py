@@ -18,7 +18,7 @@ from floptle_arcade import (
     PromptFamily,
     Stick,
 )
-from floptle_arcade.contexts.modal import Modal
+from floptle_arcade.contexts.widgets.widget import Modal
 from floptle_arcade.testing import Playtest
 
 DEVICES = ["keyboard", "pad", "mouse"]

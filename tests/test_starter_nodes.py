@@ -4,7 +4,8 @@ from words import ROOT
 
 from floptle_arcade import InputMap, Menu, PlatformerCharacter, SteeringWalker, Sword, TopDownWalker
 from floptle_arcade.testing import Playtest
-from floptle_arcade.tools import findings, vocabulary
+from floptle_arcade.tools import findings
+from floptle_arcade.tools import scanner as vocabulary
 from floptle_arcade.tools.scanner import scan
 
 FILES = {

@@ -4,22 +4,48 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import Any, TypeVar
 
 import attrs
 from arcade.types import LBWH, XYWH, Rect
 
-from floptle_arcade.contexts.controls.changes import Changes
-from floptle_arcade.contexts.controls.lazy_rows import LazyRows
+from floptle_arcade.contexts.controls.player_controls import ControlsEditor
 from floptle_arcade.contexts.controls.wording import Words
-from floptle_arcade.contexts.fitting import fit_text
-from floptle_arcade.contexts.modal import Command, Modal
-from floptle_arcade.contexts.steps import Notches, Step
 from floptle_arcade.contexts.stock import MenuNode
-from floptle_arcade.contexts.widget import Widget
+from floptle_arcade.contexts.widgets.fitting import fit_text
+from floptle_arcade.contexts.widgets.widget import Command, Modal, Widget
 from floptle_arcade.maps.sources import MouseButton
-from floptle_arcade.nodes.pointing.router import PointerEvent
+from floptle_arcade.nodes.pointer import PointerEvent
+from floptle_arcade.state.navigation import Notches, Step
 from floptle_arcade.ui.painter import Align, Painter
 from floptle_arcade.ui.style import Style
+
+# A long list whose items are made when they are first looked at.
+
+
+T = TypeVar("T")
+
+
+class LazyRows(Sequence[T]):
+    def __init__(self) -> None:
+        self._places: list[tuple[Callable[[], Sequence[T]], int]] = []
+        self._made: dict[object, Sequence[T]] = {}
+
+    def add(self, count: int, make: Callable[[], Sequence[T]]) -> None:
+        """`make` gives that many rows."""
+        self._places += [(make, index) for index in range(count)]
+
+    def extend(self, rows: Sequence[T]) -> None:
+        self.add(len(rows), lambda: rows)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, index: Any) -> Any:
+        make, place = self._places[index]
+        if make not in self._made:
+            self._made[make] = make()
+        return self._made[make][place]
 
 
 @attrs.frozen
@@ -60,7 +86,7 @@ class Page:
 
 
 class Grid(MenuNode, Widget):
-    def __init__(self, changes: Changes, style: Style | None) -> None:
+    def __init__(self, changes: ControlsEditor, style: Style | None) -> None:
         self._node_modal = Modal(self, style, self._obey, self._repeat_confirm, lambda point: True)
         self._changes = changes
         self._focus = (1, 0.0)  # a row, and a place across it
@@ -133,8 +159,11 @@ class Grid(MenuNode, Widget):
         raise NotImplementedError
 
     def _hints(self) -> str:
-        say, me = self._node.home().engine.say, self.input
-        hints = say("{control}: choose", control=me.hint("Confirm")), say("{control}: back", control=me.hint("Cancel"))
+        gettext, me = self._node.home().engine.gettext, self.input
+        hints = (
+            gettext("{control}: choose", control=me.hint("Confirm")),
+            gettext("{control}: back", control=me.hint("Cancel")),
+        )
         return "      ".join(hint.replace(" ", "\u00a0") for hint in hints)  # a line may break only between the two
 
     def _depends_on(self) -> object:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from floptle_arcade.contexts.controls.wording import Words
-from floptle_arcade.contexts.menu import Menu
-from floptle_arcade.contexts.menu_items import MenuItem
-from floptle_arcade.contexts.widget import Widget
+from floptle_arcade.contexts.widgets.menu import Menu
+from floptle_arcade.contexts.widgets.menu_items import MenuItem
+from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.system import parts_of
 
 Answer = tuple[Words, Callable[[], object]]
@@ -25,9 +25,9 @@ class Question(Menu):
         text: Words = str,
         on_close: Callable[[], object] | None = None,
     ) -> None:
-        say = parts_of(page.input_system).engine.say
+        gettext = parts_of(page.input_system).engine.gettext
         self._title, self._text = title, text
-        self._answers = [*answers, (lambda: say("Cancel"), lambda: None)]
+        self._answers = [*answers, (lambda: gettext("Cancel"), lambda: None)]
         items = [MenuItem(words(), partial(self._answer, action)) for words, action in self._answers]
         super().__init__(title(), items, text=text(), on_close=on_close, style=page.style)
 

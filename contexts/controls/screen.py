@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+import arcade
+
 from floptle_arcade.contexts.controls.table import ControlsTable
-from floptle_arcade.contexts.menu import Menu
-from floptle_arcade.contexts.submenu import Submenu
+from floptle_arcade.contexts.stock import MenuView
+from floptle_arcade.contexts.widgets.menu import Menu
+from floptle_arcade.contexts.widgets.widget import Submenu
 from floptle_arcade.maps import checks
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.routing.contexts import Context
@@ -37,7 +40,7 @@ class ControlsScreen(Submenu):
     @property
     def is_open(self) -> bool:
         """Is it in a shown tree?"""
-        return self._node.stay is not None
+        return self._node.tree_entry is not None
 
     def close(self) -> None:
         """Close it, as Back does. A rebind that is under way is cancelled."""
@@ -48,7 +51,7 @@ class ControlsScreen(Submenu):
 
     def _node_entered(self) -> None:
         """Each stay has a new table, so that it opens on its first page."""
-        self._node.home().pause(self._node.stay, True)
+        self._node.home().pause(self._node.tree_entry, True)
         style = self.__style or (self.parent.style if isinstance(self.parent, Menu) else None)
         self.add_child(ControlsTable(self.close, self.__hide, self.__contexts, style, personal=True))
 
@@ -56,3 +59,32 @@ class ControlsScreen(Submenu):
         for child in self.children:
             if isinstance(child, ControlsTable):
                 self.remove_child(child)
+
+
+# ControlsView: a finished controls screen.
+
+
+class ControlsView(MenuView):
+    """Show it with `window.show_view(ControlsView())`. Back returns to the View that was showing.
+
+    `hide` leaves names off the screen. `contexts` are the game's own that may not have been pushed yet, so that
+    conflicts are judged rightly.
+    """
+
+    def __init__(
+        self,
+        back_to: arcade.View | None = None,
+        *,
+        hide: Iterable[str] = (),
+        contexts: Iterable[Context] = (),
+        style: Style | None = None,
+    ) -> None:
+        super().__init__()
+        self.__back_to = back_to or self.window.current_view
+        self.add_child(ControlsTable(self.__go_back, checks.listed(hide), contexts, style))
+
+    def __go_back(self) -> None:
+        if self.__back_to is None:
+            self.window.hide_view()
+        else:
+            self.window.show_view(self.__back_to)

@@ -5,27 +5,113 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
+from typing import NamedTuple
 
-from floptle_arcade.contexts.controls.binding_rows import BindingRow, Field, count_rows, rows_of
-from floptle_arcade.contexts.controls.changes import Changes
-from floptle_arcade.contexts.controls.entry_options import EntryOptions
-from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Row
-from floptle_arcade.contexts.controls.lazy_rows import LazyRows
-from floptle_arcade.contexts.controls.player_controls import PlayerControls
+from floptle_arcade.contexts.controls.grid import Cell, Grid, LazyRows, Page, Row
+from floptle_arcade.contexts.controls.options import SettingsPage, TuningPage
+from floptle_arcade.contexts.controls.player_controls import (
+    STYLES,
+    BindingRow,
+    ControlsEditor,
+    Field,
+    PlayerControls,
+    count_rows,
+    empty_field,
+    rows_of,
+)
 from floptle_arcade.contexts.controls.question import Answer, Question
-from floptle_arcade.contexts.controls.rebind_flow import RebindFlow
-from floptle_arcade.contexts.controls.settings_page import SettingsPage
-from floptle_arcade.contexts.controls.wording import Words, place_label, plain, profile_label, with_press
-from floptle_arcade.maps.bindings import Binding, Press
+from floptle_arcade.contexts.controls.rebind import RebindFlow
+from floptle_arcade.contexts.controls.wording import PRESSES, Words, place_label, plain, profile_label, with_press
+from floptle_arcade.contexts.widgets.widget import Widget
+from floptle_arcade.maps.bindings import AnyBinding, Binding, Press, Tunable
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry
-from floptle_arcade.maps.input_map import entries_of
-from floptle_arcade.maps.speech import to_say
-from floptle_arcade.profiles import Profiles
+from floptle_arcade.maps.input_map import by_name, entries_of
+from floptle_arcade.maps.labels import title_of
+from floptle_arcade.maps.translation import gettext_noop
+from floptle_arcade.players.hub import Device
+from floptle_arcade.rebinding.edits import Place
+from floptle_arcade.rebinding.profiles import Profiles
 from floptle_arcade.routing.contexts import Context
-from floptle_arcade.routing.hub import Device
 from floptle_arcade.ui.style import Style
 
-_COLUMNS = ((0.25, to_say("Keyboard")), (0.47, to_say("Alternative")), (0.69, to_say("Pad")))
+# What More offers for one action or axis, and what Reset all does.
+
+
+class EntryOptions(NamedTuple):
+    page: Widget
+    controls: PlayerControls
+    changes: ControlsEditor
+    rebind: RebindFlow
+
+    def offer(self, entry: Entry) -> None:
+        controls, gettext, answers = self.controls, self.controls.gettext, list[Answer]()
+        if self._can_tune(entry):
+            answers.append((lambda: gettext("Sensitivity and feel"), partial(self.tune, entry)))
+        if styles := controls.styles(entry):
+            answers.append((lambda: gettext("Hold, toggle or turbo"), partial(self._ask_style, entry, styles)))
+        answers.append(
+            (lambda: gettext("Reset to default"), partial(self.changes.make, partial(self._reset, entry.name)))
+        )
+        fields = [field for row in rows_of(entry, controls) for field in row.fields if field]
+        answers += [self._clearing(field.place, field.shown) for field in fields if field.shown]
+        if isinstance(entry, Action) and (free := empty_field(controls, entry, on_pad=True)):
+            listen = partial(self.rebind.start, controls, free, chord=True)
+            answers.append((lambda: gettext("Add a pad combination"), listen))
+        self.page.add_child(Question(self.page, partial(title_of, entry, gettext), answers))
+
+    def tune(self, entry: Entry) -> None:
+        self.page.add_child(TuningPage(entry, self.controls, self.changes, self.page.style))
+
+    def ask_reset_all(self) -> None:
+        gettext = self.controls.gettext
+
+        def text() -> str:
+            if self.controls.system.map.players == 1:
+                return gettext("All controls go back to their defaults.")
+            return gettext("Player {number}'s controls go back to their defaults.", number=self.controls.player)
+
+        answer = (lambda: gettext("Reset"), partial(self.changes.make, self._reset))
+        self.page.add_child(Question(self.page, lambda: gettext("Reset all?"), [answer], text))
+
+    def _can_tune(self, entry: Entry) -> bool:
+        if isinstance(entry, Action) or entry.name == "Navigate":  # a dulled Navigate would be a lockout too
+            return False
+        bindings = self.controls.bindings(entry.name)
+        return not self.changes.are_one_players or any(isinstance(each, Tunable) for _, each in bindings)
+
+    def _ask_style(self, entry: Entry, current: set[Press]) -> None:
+        gettext = self.controls.gettext
+
+        def answer(press: Press) -> Answer:
+            change = partial(self.controls.set_style, entry.name, press)
+            return partial(gettext, PRESSES[press]), partial(self.changes.make, change)
+
+        question = Question(
+            self.page,
+            partial(title_of, entry, gettext),
+            map(answer, STYLES),
+            lambda: gettext(
+                "Hold lasts until you let go. Toggle lasts until you press again. Turbo taps while you hold."
+            ),
+        )
+        question.selected = min(map(STYLES.index, current))
+        self.page.add_child(question)
+
+    def _clearing(self, place: Place, shown: AnyBinding) -> Answer:
+        system, gettext, me = self.controls.system, self.controls.gettext, self.controls.me
+        clear = partial(system.clear_binding, place.name, place.position, place.player, place.part, keep_menus=True)
+        return lambda: gettext("Clear {control}", control=me.label(shown)), partial(self.changes.make, clear)
+
+    def _reset(self, name: str | None = None) -> None:
+        system, before = self.controls.system, by_name(self.controls.system.map)
+        self.controls.reset(name)
+        for axis in entries_of(system.map) if self.changes.are_one_players else ():  # all players share its smoothing
+            old = before.get(axis.name)
+            if isinstance(axis, Axis1 | Axis2) and isinstance(old, Axis1 | Axis2) and axis.smoothing != old.smoothing:
+                system.set_smoothing(axis.name, old.smoothing)
+
+
+_COLUMNS = ((0.25, gettext_noop("Keyboard")), (0.47, gettext_noop("Alternative")), (0.69, gettext_noop("Pad")))
 _COLUMN_WIDTH = 0.22
 
 
@@ -40,7 +126,7 @@ class ControlsTable(Grid):
         style: Style | None = None,
         personal: bool = False,
     ) -> None:
-        super().__init__(Changes(self, personal), style)
+        super().__init__(ControlsEditor(self, personal), style)
         self._on_back, self._hidden, self._tab = on_back, hide, 1
         self._rebind = RebindFlow(self._node_modal, self._changes, hide, contexts)
 
@@ -83,10 +169,10 @@ class ControlsTable(Grid):
         self._on_back()
 
     def _heading(self) -> str:
-        say = self._controls.say
+        gettext = self._controls.gettext
         if self._changes.are_one_players:
-            return say("Player {number}'s controls", number=self.player_number)
-        return say("Controls")
+            return gettext("Player {number}'s controls", number=self.player_number)
+        return gettext("Controls")
 
     def _depends_on(self) -> object:
         controls = self._controls
@@ -97,55 +183,59 @@ class ControlsTable(Grid):
         return self._area().width < 33 * self._unit()
 
     def _build(self) -> Page:
-        system, controls, say, body = self.input_system, self._controls, self._controls.say, LazyRows[Row]()
+        system, controls, gettext, body = self.input_system, self._controls, self._controls.gettext, LazyRows[Row]()
         entries = [entry for entry in entries_of(system.map) if entry.name not in self._hidden]
         entries.sort(key=lambda entry: (Axis2, Action, Axis1).index(type(entry)))  # movement first
         columns = _COLUMNS if self._controls.owner(on_pad=False) else _COLUMNS[2:]
-        captions = [Cell(partial(say, name), left, _COLUMN_WIDTH, faint=True, centred=True) for left, name in columns]
+        captions = [
+            Cell(partial(gettext, name), left, _COLUMN_WIDTH, faint=True, centred=True) for left, name in columns
+        ]
         groups: dict[str | None, list[Entry]] = {None: [], **{entry.group: [] for entry in entries_of(system.map)}}
         for entry in entries:
             groups[entry.group].append(entry)
         for group, members in groups.items():
             if members:
-                body.extend([[Cell(partial(say, group or to_say("Game")), 0, 0.25, strong=True), *captions]])
+                body.extend([[Cell(partial(gettext, group or gettext_noop("Game")), 0, 0.25, strong=True), *captions]])
                 for entry in members:
                     body.add(count_rows(entry, controls), partial(self._rows_of, entry))
         foot = [
-            Cell(lambda: say("Reset all"), 0, 0.2, self._options.ask_reset_all),
-            Cell(lambda: say("Settings"), 0.4, 0.2, self._open_settings),
-            Cell(lambda: say("Back"), 0.8, 0.2, self._back),
+            Cell(lambda: gettext("Reset all"), 0, 0.2, self._options.ask_reset_all),
+            Cell(lambda: gettext("Settings"), 0.4, 0.2, self._open_settings),
+            Cell(lambda: gettext("Back"), 0.8, 0.2, self._back),
         ]
         return Page(self._head(), body, foot)
 
     def _head(self) -> Row:
         if self._changes.are_one_players:
             return []
-        say, players = self._controls.say, self.input_system.map.players
+        gettext, players = self._controls.gettext, self.input_system.map.players
         width = min(0.15, 0.66 / players)
 
         def tab(number: int) -> Cell:
-            words = (lambda: say("Player {number}", number=number)) if players <= 6 else plain(str(number))
+            words = (lambda: gettext("Player {number}", number=number)) if players <= 6 else plain(str(number))
             show = partial(self._show_player, number)
             return Cell(words, (number - 1) * width, width, show, strong=number == self._controls.player)
 
         head = [tab(number) for number in range(1, players + 1) if players > 1]
         if profiles := self.input_system.profiles:
             current, choose = profiles.current, partial(self._choose_profile, profiles)
-            head.append(Cell(lambda: say("Profile: {name}", name=profile_label(say, current)), 0.69, 0.31, choose))
+            head.append(
+                Cell(lambda: gettext("Profile: {name}", name=profile_label(gettext, current)), 0.69, 0.31, choose)
+            )
         return head
 
     def _rows_of(self, entry: Entry) -> list[Row]:
-        controls, say = self._controls, self._controls.say
+        controls, gettext = self._controls, self._controls.gettext
         styles = controls.styles(entry)
         style = styles.pop() if len(styles) == 1 else Press.HOLD  # the name shows it, and a binding shows any other
 
         def name(row: BindingRow) -> Words:
-            return str if row.continues else lambda: with_press(say, place_label(say, entry, row.part), style)
+            return str if row.continues else lambda: with_press(gettext, place_label(gettext, entry, row.part), style)
 
         def cell(field: Field, left: float) -> Cell:
             shown, me = field.shown, controls.me
             press = shown.press if isinstance(shown, Binding) and shown.press is not style else Press.HOLD
-            words = plain("\u2013") if shown is None else lambda: with_press(say, me.label(shown), press)
+            words = plain("\u2013") if shown is None else lambda: with_press(gettext, me.label(shown), press)
             act = partial(self._options.tune, entry) if field.fixed else partial(self._rebind.start, controls, field)
             return Cell(words, left, _COLUMN_WIDTH, act, faint=not shown)
 
@@ -154,7 +244,7 @@ class ControlsTable(Grid):
             + [cell(field, left) for (left, _), field in zip(_COLUMNS, row.fields, strict=True) if field]
             for row in rows_of(entry, controls)
         ]
-        more = plain("\u2026") if self._is_narrow() else lambda: say("More")
+        more = plain("\u2026") if self._is_narrow() else lambda: gettext("More")
         rows[0].append(Cell(more, 0.91, 0.09, partial(self._options.offer, entry), faint=True))
         return rows
 
@@ -168,7 +258,9 @@ class ControlsTable(Grid):
         def answer(words: Words, name: str) -> Answer:
             return words, partial(self._changes.make, partial(profiles.use, name))
 
-        say, names = self._controls.say, profiles.names
+        gettext, names = self._controls.gettext, profiles.names
         new = next(name for count in itertools.count(2) if (name := f"Profile {count}") not in names)
-        answers = [answer(partial(profile_label, say, name), name) for name in names]
-        self.add_child(Question(self, lambda: say("Profiles"), [*answers, answer(lambda: say("New profile"), new)]))
+        answers = [answer(partial(profile_label, gettext, name), name) for name in names]
+        self.add_child(
+            Question(self, lambda: gettext("Profiles"), [*answers, answer(lambda: gettext("New profile"), new)])
+        )

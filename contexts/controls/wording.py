@@ -8,23 +8,23 @@ from collections.abc import Callable
 from floptle_arcade.maps.bindings import Press
 from floptle_arcade.maps.entries import Entry
 from floptle_arcade.maps.labels import title_of
-from floptle_arcade.maps.speech import Speech, to_say
+from floptle_arcade.maps.translation import Translator, gettext_noop
 
 Words = Callable[[], str]
 
 PRESSES = {
-    Press.HOLD: to_say("Hold"),
-    Press.TOGGLE: to_say("Toggle"),
-    Press.TURBO: to_say("Turbo"),
-    Press.TAP: to_say("Tap"),
-    Press.LONG: to_say("Long"),
-    Press.DOUBLE: to_say("Double"),
+    Press.HOLD: gettext_noop("Hold"),
+    Press.TOGGLE: gettext_noop("Toggle"),
+    Press.TURBO: gettext_noop("Turbo"),
+    Press.TAP: gettext_noop("Tap"),
+    Press.LONG: gettext_noop("Long"),
+    Press.DOUBLE: gettext_noop("Double"),
 }
 _WAYS = {
-    "up": to_say("{name} Up"),
-    "down": to_say("{name} Down"),
-    "left": to_say("{name} Left"),
-    "right": to_say("{name} Right"),
+    "up": gettext_noop("{name} Up"),
+    "down": gettext_noop("{name} Down"),
+    "left": gettext_noop("{name} Left"),
+    "right": gettext_noop("{name} Right"),
 }
 _SIGNS = {"minus": "\u2212", "plus": "+"}
 
@@ -34,19 +34,19 @@ def plain(text: str) -> Words:
     return lambda: text
 
 
-def place_label(say: Speech, entry: Entry, part: str | None) -> str:
-    title = title_of(entry, say)
+def place_label(gettext: Translator, entry: Entry, part: str | None) -> str:
+    title = title_of(entry, gettext)
     if part is None:
         return title
-    return say(_WAYS[part], name=title) if part in _WAYS else f"{title} {_SIGNS[part]}"
+    return gettext(_WAYS[part], name=title) if part in _WAYS else f"{title} {_SIGNS[part]}"
 
 
-def with_press(say: Speech, name: str, press: Press) -> str:
-    return name if press is Press.HOLD else say("{name} ({style})", name=name, style=say(PRESSES[press]))
+def with_press(gettext: Translator, name: str, press: Press) -> str:
+    return name if press is Press.HOLD else gettext("{name} ({style})", name=name, style=gettext(PRESSES[press]))
 
 
-def profile_label(say: Speech, name: str) -> str:
+def profile_label(gettext: Translator, name: str) -> str:
     """The names that we made up are translated, and those that someone typed are not."""
     if numbered := re.fullmatch(r"Profile (\d+)", name):
-        return say("Profile {number}", number=numbered[1])
-    return say("Default") if name == "Default" else name
+        return gettext("Profile {number}", number=numbered[1])
+    return gettext("Default") if name == "Default" else name

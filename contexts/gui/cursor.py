@@ -8,15 +8,15 @@ import arcade
 from pyglet.math import Vec2
 
 from floptle_arcade.devices.gui import NOWHERE
-from floptle_arcade.intake.events import MouseMove
+from floptle_arcade.events.types import MouseMove
 from floptle_arcade.maps.sources import MouseButton
-from floptle_arcade.nodes.pointing.router import router_of
+from floptle_arcade.nodes.pointer import router_of
 from floptle_arcade.nodes.tree.tree import Tree
 
 _LEFT = arcade.MOUSE_BUTTON_LEFT
 
 
-class Cursor:
+class StickPointer:
     """Places are in window pixels."""
 
     def __init__(self, tree: Tree, player: int, axis: str, place: Vec2) -> None:
@@ -80,6 +80,6 @@ class Cursor:
         return bool(handlers and handlers.take((call,)))
 
 
-def cursors_of(tree: Tree) -> list[Cursor]:
-    cursors: list[Cursor] = tree.parts.setdefault(Cursor, [])
+def cursors_of(tree: Tree) -> list[StickPointer]:
+    cursors: list[StickPointer] = tree.parts.setdefault(StickPointer, [])
     return cursors

@@ -8,16 +8,15 @@ import arcade
 from arcade.types import Rect
 from pyglet.math import Vec2
 
-from floptle_arcade.contexts.gui.cursor import Cursor, cursors_of
-from floptle_arcade.contexts.modal import Gui
-from floptle_arcade.contexts.modal_stack import stack_of
+from floptle_arcade.contexts.gui.cursor import StickPointer, cursors_of
 from floptle_arcade.contexts.stock import DIALOGUE, MENU
+from floptle_arcade.contexts.widgets.widget import Gui, stack_of
 from floptle_arcade.maps.entries import Action, Axis2
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
+from floptle_arcade.players.hub import Device
 from floptle_arcade.routing.contexts import ConsumeMode, Context
 from floptle_arcade.routing.edges import CUT, PRESS
-from floptle_arcade.routing.hub import Device
 from floptle_arcade.ui.style import Style
 from floptle_arcade.ui.viewport import ViewportProjector
 
@@ -40,7 +39,7 @@ class PadCursor(InputNode):
 
     def __init__(self, axis: str = "Navigate", click: str = "Confirm", *, style: Style | None = None) -> None:
         self.__axis, self.__click, self.__style = axis, click, style or Style()
-        self.__cursor: Cursor | None = None
+        self.__cursor: StickPointer | None = None
         self.__start: Vec2 | None = None  # its position, while it is out of the tree
         self.__device: Device | None = None
         self.__held: Context | None = None
@@ -71,18 +70,18 @@ class PadCursor(InputNode):
 
     def _node_entered(self) -> None:
         super()._node_entered()
-        tree, stay = self._node.home(), self._node.stay
-        assert stay is not None
+        tree, tree_entry = self._node.home(), self._node.tree_entry
+        assert tree_entry is not None
         names = tree.engine.names
         for name, known, kind in ((self.__axis, names.axes2, Axis2), (self.__click, names.actions, Action)):
             if name not in known:
                 names.unknown(name, kind, prefix="In PadCursor: ")
         place = self.__area().center if self.__start is None else self.__area().bottom_left + self.__start
-        self.__cursor = Cursor(tree, self.player_number, self.__axis, place)
+        self.__cursor = StickPointer(tree, self.player_number, self.__axis, place)
         self.__device = None
         cursors_of(tree).append(self.__cursor)
         # A gui may be drawn after the tree, and the cursor belongs over it.
-        stay.draw = lambda: None if tree.stage.is_drawing else self.on_draw()
+        tree_entry.draw = lambda: None if tree.stage.is_drawing else self.on_draw()
         tree.stage.drawn_last.append(self.__draw_last)
 
     def _node_stopped(self) -> None:
@@ -104,7 +103,7 @@ class PadCursor(InputNode):
         cursor.player = self.player_number
         top = stack_of(tree).top(cursor.player)
         gui = top.gui if top else None
-        if (top and not gui) or not (gui or tree.engine.vantage(cursor.player, None).will_see(self.__axis)):
+        if (top and not gui) or not (gui or tree.engine.reader_scope(cursor.player, None).will_see(self.__axis)):
             self.__device = None
             self._node_stopped()
             return
@@ -114,7 +113,7 @@ class PadCursor(InputNode):
         if self.__cursor is cursor and not cursor.is_down:  # a click may have removed it
             self.__hold(self.__wanted_context(cursor, gui))
 
-    def __follow_device(self, cursor: Cursor, gui: Gui | None) -> None:
+    def __follow_device(self, cursor: StickPointer, gui: Gui | None) -> None:
         """Beside a navigator it waits for the stick, since the player may want only the d-pad."""
         cursor.give_way_to_mouse()
         before, self.__device = self.__device, self.input.last_device
@@ -123,16 +122,16 @@ class PadCursor(InputNode):
         elif before is not Device.PAD and self.__device is Device.PAD and not gui:
             cursor.move_to(self.__inside(cursor.place))
 
-    def __move(self, cursor: Cursor) -> None:
+    def __move(self, cursor: StickPointer) -> None:
         engine = self._node.home().engine
-        axis = engine.seat(cursor.player).router.tables.axes.get(self.__axis)
+        axis = engine.player_state(cursor.player).router.tables.axes.get(self.__axis)
         tilt = Vec2(*max(axis.tilts().values() if axis else (), key=lambda each: math.hypot(*each), default=(0, 0)))
         if length := tilt.length():
             pace = self.speed * min(length, 1) ** 2 * min(engine.frame.real_dt, _LONGEST_MOVE)  # squared, for fine aim
             cursor.move_to(self.__inside(cursor.place + tilt / length * pace))
 
-    def __hear_clicks(self, cursor: Cursor, gui: Gui | None) -> None:
-        for _, what in self._node.home().engine.vantage(cursor.player, None).happenings():
+    def __hear_clicks(self, cursor: StickPointer, gui: Gui | None) -> None:
+        for _, what in self._node.home().engine.reader_scope(cursor.player, None).happenings():
             if what[0] != self.__click or self.__cursor is not cursor:
                 continue
             if what[1] == CUT and cursor.is_down:
@@ -144,7 +143,7 @@ class PadCursor(InputNode):
             elif gui and self.__click not in MENU.enabled:  # it has taken that button from Confirm
                 gui.confirm()
 
-    def __wanted_context(self, cursor: Cursor, gui: Gui | None) -> Context | None:
+    def __wanted_context(self, cursor: StickPointer, gui: Gui | None) -> Context | None:
         """Its own names stay live beside a navigator. In the world, a click on something is not also a jump."""
         if gui:
             names = [each for each in (self.__axis, self.__click) if each not in MENU.enabled]
@@ -167,7 +166,7 @@ class PadCursor(InputNode):
                 self.on_draw()
 
     def __area(self) -> Rect:
-        return self._node.home().areas.of(self._node.stay.area if self._node.stay else None)
+        return self._node.home().areas.of(self._node.tree_entry.area if self._node.tree_entry else None)
 
     def __inside(self, place: Vec2) -> Vec2:
         area = self.__area()

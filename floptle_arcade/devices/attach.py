@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from floptle_arcade.devices.display import refuse_if_missing
 from floptle_arcade.devices.hook import Tap, WindowHook
 from floptle_arcade.errors import log
-from floptle_arcade.intake.recordings import steps
-from floptle_arcade.intake.recordings.playback import Playback
 from floptle_arcade.maps import script
 from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.profiles import Profiles, ScriptProfiles
+from floptle_arcade.rebinding.profiles import Profiles, ScriptProfiles
+from floptle_arcade.replay import steps
+from floptle_arcade.replay.playback import Playback
 from floptle_arcade.system import InputSystem, parts_of
 
 if TYPE_CHECKING:
@@ -101,7 +101,7 @@ def _open_the_scripts_profiles(hook: WindowHook) -> None:
 def _recorder(record: bool | str | os.PathLike[str], game: str | None) -> Tap | None:
     if not record:
         return None
-    from floptle_arcade.devices.recordings.recorder import Recorder, new_log
+    from floptle_arcade.replay.recorder import Recorder, new_log
 
     try:
         return Recorder(

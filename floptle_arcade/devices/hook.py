@@ -16,8 +16,8 @@ from floptle_arcade.devices.mouse import BUTTONS
 from floptle_arcade.devices.pads.window import Pads
 from floptle_arcade.devices.passes import Passes
 from floptle_arcade.devices.relay import Relay
-from floptle_arcade.intake.events import CursorLeft, Event, FocusLost, MouseEdge, Relayed, Scroll, Taken
-from floptle_arcade.intake.queue import Intake
+from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.events.types import CursorLeft, Event, FocusLost, MouseEdge, Relayed, Scroll, Taken
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.system import InputSystem
@@ -42,20 +42,20 @@ class WindowHook:
         self.tap = tap
         self.window = window
         self.system = system
-        self.intake = Intake(system, window.get_size)
-        self.engine = self.intake.engine
+        self.queue = EventQueue(system, window.get_size)
+        self.engine = self.queue.engine
         # Dispatches to the window's handlers, as pyglet would, and says whether one handled the event.
         self.offer: Callable[..., object] = MethodType(EventDispatcher.dispatch_event, window)
         if tap:
             tap.stand_before(self)
         self.background_pads = False
         self.keyboard, self._stamps = systems.keyboard_and_stamps(window, self._put)
-        self.relay = self.keyboard.relay = Relay(window, self.intake, self.offer)
-        self.intake.delivery.handlers = self.relay
-        self.mouse = systems.mouse_of(window, self.intake)
+        self.relay = self.keyboard.relay = Relay(window, self.queue, self.offer)
+        self.queue.delivery.handlers = self.relay
+        self.mouse = systems.mouse_of(window, self.queue)
         self._input_method = systems.input_method_of(window, self.relay.wants_text)
         self.pads = Pads(window, self._put_from_pad)
-        self.passes = Passes(window, self.intake, self.offer, self.pads.poll)
+        self.passes = Passes(window, self.queue, self.offer, self.pads.poll)
         if tap:
             tap.stand_after(self)
         self._focused = True
@@ -90,7 +90,7 @@ class WindowHook:
         """A closure, since this runs for every motion of a fast mouse."""
         window, offer, listeners, stamps, mouse = self.window, self.offer, self._listeners, self._stamps, self.mouse
         motions, times = mouse.motions, mouse.times
-        delivery = self.intake.delivery
+        delivery = self.queue.delivery
 
         def dispatch_event(*event: Any) -> None:
             if window._enable_event_queue and not window._allow_dispatch_event:
@@ -132,15 +132,15 @@ class WindowHook:
     def _put(self, event: Event) -> None:
         if self.mouse.motions:
             self.mouse.flush()
-        when, timed = self._stamps.current, self.intake.timed
+        when, timed = self._stamps.current, self.queue.timed
         if when is None and timed and type(event) is Relayed:  # text has no stamp, and must not hurry the keys
             when = timed[-1][1]
-        self.intake.put(event, when)
+        self.queue.put(event, when)
 
     def _put_from_pad(self, event: Event, when: float | None = None) -> None:
         if self.mouse.motions:
             self.mouse.flush()
-        self.intake.put(event, when)
+        self.queue.put(event, when)
 
     def _frame(self, dt: float) -> None:
         if self._fullscreen.is_recent:

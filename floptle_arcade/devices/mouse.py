@@ -10,9 +10,9 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from floptle_arcade.devices.releases import LostReleases
-from floptle_arcade.intake.events import MouseMove
-from floptle_arcade.intake.queue import Intake
+from floptle_arcade.devices.keyboard import LostReleases
+from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.events.types import MouseMove
 from floptle_arcade.maps.sources import MouseButton
 
 BUTTONS = {
@@ -34,7 +34,7 @@ _DX, _DY = operator.itemgetter(3), operator.itemgetter(4)
 class Mouse:
     """A fast mouse moves many times a frame, so its motions wait here until something else happens."""
 
-    def __init__(self, window: Any, intake: Intake) -> None:
+    def __init__(self, window: Any, queue: EventQueue) -> None:
         self.motions: list[Motion] = []
         self.times: list[float | None] = []
         self.down: set[int] = set()
@@ -42,7 +42,7 @@ class Mouse:
         self.travels = True  # False while the window has no focus
         # X11 sends every motion, a warp's too, with a true delta. Elsewhere HiDPI scales deltas inconsistently.
         self.trusts_deltas = sys.platform == "linux"
-        self._window, self._intake = window, intake
+        self._window, self._queue = window, queue
         self._exclusive_flag = "_exclusive_mouse" if hasattr(window, "_exclusive_mouse") else "_mouse_exclusive"
         self._place: Place | None = None  # what the next motion starts from
         self._told: Place | None = None  # what the intake was last given
@@ -85,10 +85,10 @@ class Mouse:
 
     def jump(self, x: float, y: float, when: float | None, entering: bool = False) -> None:
         """The cursor is here, without having travelled."""
-        told = self._told == self._intake.delivery.cursor.newest == (x, y)  # a PadCursor moves the pointer too
+        told = self._told == self._queue.delivery.cursor.newest == (x, y)  # a PadCursor moves the pointer too
         if not self.is_exclusive() and (entering or not told):
             self._place = self._told = (x, y)
-            self._intake.put(MouseMove(0, 0, (x, y)), when)
+            self._queue.put(MouseMove(0, 0, (x, y)), when)
 
     def scrolled_at(self, x: float, y: float, when: float | None) -> None:
         self.jump(x, y, when)
@@ -98,7 +98,7 @@ class Mouse:
         if not motions:
             return
         # A widget hears every motion, so that what it selects on the way does not depend on the frame rate.
-        one_by_one = self._adrift or self._warps or self._intake.delivery.stage.widgets
+        one_by_one = self._adrift or self._warps or self._queue.delivery.stage.widgets
         if one_by_one or (times[-1] or 0) - (times[0] or 0) >= _GRAIN:
             for move, when in self._take_grains(bool(one_by_one)):
                 self._move(move[-1][1:3], sum(map(_DX, move)), sum(map(_DY, move)), when)
@@ -112,7 +112,7 @@ class Mouse:
         return False
 
     def _release(self, button: int) -> None:
-        x, y = self._intake.delivery.cursor.newest or (0, 0)
+        x, y = self._queue.delivery.cursor.newest or (0, 0)
         self._window.dispatch_event("on_mouse_release", x, y, button, 0)
 
     def _take_grains(self, one_by_one: bool) -> list[tuple[list[Motion], float | None]]:
@@ -131,7 +131,7 @@ class Mouse:
         elif not locked and (self._adrift or not self.trusts_deltas):
             dx, dy = (place[0] - before[0], place[1] - before[1]) if before else (0, 0)
         self._adrift, self._told = False, self._place
-        self._intake.put(tuple.__new__(MouseMove, (dx, dy, self._place, locked)), when)  # twice as quick
+        self._queue.put(tuple.__new__(MouseMove, (dx, dy, self._place, locked)), when)  # twice as quick
 
     def _is_warp(self, place: Place) -> bool:
         now = time.perf_counter()

@@ -13,7 +13,7 @@ from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 
 from floptle_arcade.devices.gui import managers_of
 from floptle_arcade.devices.overrides import followed_by
-from floptle_arcade.intake.queue import Intake
+from floptle_arcade.events.queue import EventQueue
 
 
 class Driver(Protocol):
@@ -26,10 +26,10 @@ class Driver(Protocol):
 
 class Passes:
     def __init__(
-        self, window: Any, intake: Intake, offer: Callable[..., object], poll_pads: Callable[[float, float], None]
+        self, window: Any, queue: EventQueue, offer: Callable[..., object], poll_pads: Callable[[float, float], None]
     ) -> None:
         self._poll_pads = poll_pads
-        self._window, self._intake, self._offer = window, intake, offer
+        self._window, self._queue, self._offer = window, queue, offer
         self._showing: Driver | None = None
         self._last_frame = time.perf_counter()
         self._first_tick = 0.0  # when this frame's began
@@ -47,10 +47,10 @@ class Passes:
             self._showing = None
 
     def tick(self, dt: float) -> None:
-        if self._intake.engine.hub.pads.connected:
+        if self._queue.engine.hub.pads.connected:
             self._poll_pads(0.0, 0.0)
-        if self._intake.timed:
-            self._intake.advance(self._end_of_tick(dt))
+        if self._queue.timed:
+            self._queue.advance(self._end_of_tick(dt))
         if not getattr(self._window, "closed", False):  # as a click on Quit may just have made it
             self.run_tick(dt)
 
@@ -58,22 +58,22 @@ class Passes:
         if driver := self._driver():
             driver.tick(dt)
         else:
-            self._intake.system.resolve_tick(dt)
+            self._queue.system.resolve_tick(dt)
             self._offer("on_fixed_update", dt)
 
     def frame(self, dt: float) -> None:
-        intake, speed, now = self._intake, GLOBAL_CLOCK.speed, time.perf_counter()
+        queue, speed, now = self._queue, GLOBAL_CLOCK.speed, time.perf_counter()
         dt = dt if dt > 0 else 0.0
         real_dt = dt / speed if speed > 0 else now - self._last_frame
         self._last_frame, self._ticks = now, 0
         self._poll_pads(now, real_dt)
-        if intake.timed:
-            intake.advance()
+        if queue.timed:
+            queue.advance()
         if not getattr(self._window, "closed", False):
             self.run_frame(dt, real_dt, speed <= 0)
 
     def run_frame(self, dt: float, real_dt: float, stopped: bool) -> None:
-        intake, engine = self._intake, self._intake.engine
+        queue, engine = self._queue, self._queue.engine
         if stopped:
             engine.forget_unpublished(engine.tick)
         if (driver := self._driver()) is not self._showing:
@@ -81,15 +81,15 @@ class Passes:
         if driver:
             driver.frame(dt, real_dt)
         else:
-            intake.begin_frame(dt, real_dt)
+            queue.begin_frame(dt, real_dt)
             self._offer("on_update", dt)
         if stopped:
             engine.forget_unpublished(engine.frame)
-        intake.frame_done()
+        queue.frame_done()
 
     def draw(self) -> None:
-        stage = self._intake.delivery.stage
-        with self._intake.draws.drawing(), contextlib.ExitStack() as watching:
+        stage = self._queue.delivery.stage
+        with self._queue.draws.drawing(), contextlib.ExitStack() as watching:
             if widgets := stage.widgets:  # they must know what is drawn over them
                 for manager in managers_of(self._window):
                     watching.enter_context(followed_by(manager, "draw", partial(widgets.gui_drawn, manager)))

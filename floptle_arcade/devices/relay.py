@@ -15,25 +15,50 @@ from arcade.clock import GLOBAL_CLOCK
 from pyglet.math import Vec2
 
 from floptle_arcade.devices import gui
-from floptle_arcade.devices.handlers import handlers, listeners
-from floptle_arcade.devices.sections import really_taken
-from floptle_arcade.intake.events import Call, Calls
-from floptle_arcade.intake.queue import Intake
+from floptle_arcade.devices.gui import handlers, listeners
+from floptle_arcade.devices.overrides import overridden
+from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.events.types import Call, Calls
 from floptle_arcade.maps.keys import SYMBOLS, Key
+
+# A SectionManager calls every key, and every click on a Section, handled. This finds what a handler really took.
+
+
+def really_taken(managers: list[arcade.SectionManager], event_type: str, offer: Callable[[], object]) -> bool:
+    claims: list[object] = []
+    answers: list[object] = []
+
+    def noting(results: list[object]) -> Callable[..., object]:
+        def stand_in(original: Callable[..., object], *args: Any, **kwargs: Any) -> object:
+            results.append(result := original(*args, **kwargs))
+            return result
+
+        return stand_in
+
+    with contextlib.ExitStack() as watching:
+        for manager in managers:
+            for method in ("dispatch_keyboard_event", "dispatch_mouse_event"):
+                watching.enter_context(overridden(manager, method, noting(claims)))
+            for listener in (*manager.sections, manager.view):
+                if callable(getattr(listener, event_type, None)):
+                    watching.enter_context(overridden(listener, event_type, noting(answers)))
+        handled = offer()
+    return any(answers) if any(claims) else bool(handled)
+
 
 _PRESSES = ("on_key_press", "on_mouse_press", "on_mouse_scroll")
 
 
 class Relay:
-    def __init__(self, window: Any, intake: Intake, offer: Callable[..., object]) -> None:
-        self._window, self._intake, self._offer = window, intake, offer
-        self._delivery, self._engine = intake.delivery, intake.engine
+    def __init__(self, window: Any, queue: EventQueue, offer: Callable[..., object]) -> None:
+        self._window, self._queue, self._offer = window, queue, offer
+        self._delivery, self._engine = queue.delivery, queue.engine
         self._untyped: Key | None = None  # a held key that went down outside a text field, and may have opened one
 
     def is_on(self) -> bool:
         """It stays on until the queue is empty, so that no call passes an earlier one."""
-        delivery, intake = self._delivery, self._intake
-        if delivery.may_relay and not (delivery.stage.widgets or intake.timed or intake.backlog.events):
+        delivery, queue = self._delivery, self._queue
+        if delivery.may_relay and not (delivery.stage.widgets or queue.timed or queue.deferred.events):
             delivery.may_relay, self._untyped = False, None
         return delivery.may_relay and gui.gui_module() is not None
 
@@ -45,7 +70,7 @@ class Relay:
         module = gui.gui_module()
         stock = module.UIManager.on_text if module else None
         own = any(getattr(each, "__func__", each) is not stock for each in handlers(self._window, "on_text"))
-        return (own and not self._intake.system.rebinding) or self.is_typing()
+        return (own and not self._queue.system.rebinding) or self.is_typing()
 
     def take(self, calls: Calls) -> bool:
         """A press is used up if it is handled, or if a handler changes the View, the stack or the clock."""

@@ -9,16 +9,15 @@ from typing import Any
 
 import pyglet
 
-from floptle_arcade.devices import cocoa, cocoa_quit, win32, win32_loops
-from floptle_arcade.devices.cocoa_mouse import CocoaMouse
+from floptle_arcade.devices import cocoa, win32
+from floptle_arcade.devices.cocoa import CocoaMouse, close_windows_on_quit
 from floptle_arcade.devices.keyboard import Keyboard
 from floptle_arcade.devices.mouse import Mouse
 from floptle_arcade.devices.stamps import Stamps
-from floptle_arcade.devices.win32_ime import InputMethod
-from floptle_arcade.devices.win32_mouse import Win32Mouse
+from floptle_arcade.devices.win32 import InputMethod, Win32Mouse, watch
 from floptle_arcade.errors import log
-from floptle_arcade.intake.events import Event
-from floptle_arcade.intake.queue import Intake
+from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.events.types import Event
 
 
 def keyboard_and_stamps(window: Any, put: Callable[[Event], None]) -> tuple[Keyboard, Stamps]:
@@ -26,7 +25,7 @@ def keyboard_and_stamps(window: Any, put: Callable[[Event], None]) -> tuple[Keyb
     kinds = {kind.__name__ for kind in type(window).__mro__}
     try:
         if "XlibWindow" in kinds:
-            from floptle_arcade.devices import x11  # loads libX11
+            from floptle_arcade.devices import x11
 
             return x11.X11Keyboard(window, put), x11.stamps(window)
         if "Win32Window" in kinds:
@@ -38,28 +37,28 @@ def keyboard_and_stamps(window: Any, put: Callable[[Event], None]) -> tuple[Keyb
     return Keyboard(window, put), Stamps()
 
 
-def mouse_of(window: Any, intake: Intake) -> Mouse:
+def mouse_of(window: Any, queue: EventQueue) -> Mouse:
     if _is_a(window, "CocoaWindow"):
         try:
-            return CocoaMouse(window, intake)
+            return CocoaMouse(window, queue)
         except (AttributeError, ImportError, OSError) as error:
             log.warning("This pyglet hides the mouse's events (%r), so side buttons will be the middle one.", error)
     if _is_a(window, "Win32Window"):
         try:
-            return Win32Mouse(window, intake)
+            return Win32Mouse(window, queue)
         except (AttributeError, OSError) as error:
             log.warning("This pyglet hides the mouse's messages (%r), so a button released outside may stick.", error)
     if _is_a(window, "XlibWindow"):
         with contextlib.suppress(AttributeError, ImportError, KeyError):  # the keyboard has given the warning
             from floptle_arcade.devices import x11
 
-            return x11.X11Mouse(window, intake)
-    return Mouse(window, intake)
+            return x11.X11Mouse(window, queue)
+    return Mouse(window, queue)
 
 
 def watch_system_loops(window: Any, let_go: Callable[[], None]) -> None:
     if _is_a(window, "Win32Window") and hasattr(window, "_event_handlers"):  # else the keyboard has given the warning
-        win32_loops.watch(window, let_go)
+        watch(window, let_go)
 
 
 def input_method_of(window: Any, is_wanted: Callable[[], bool]) -> InputMethod | None:
@@ -74,7 +73,7 @@ def input_method_of(window: Any, is_wanted: Callable[[], bool]) -> InputMethod |
 def close_on_quit(window: Any) -> None:
     if _is_a(window, "CocoaWindow"):
         try:
-            cocoa_quit.close_windows_on_quit()
+            close_windows_on_quit()
         except (AttributeError, ImportError) as error:
             log.warning("This pyglet hides the application (%r), so Cmd+Q will skip on_close.", error)
 

@@ -11,11 +11,66 @@ from typing import Any
 from pyglet.window import key as symbols
 
 from floptle_arcade.devices.keyboard import Keyboard, as_label
-from floptle_arcade.devices.scancodes import WINDOWS, code_of
+from floptle_arcade.devices.mouse import Mouse, Place
+from floptle_arcade.devices.scancodes import EXTENDED, WINDOWS, code_of
 from floptle_arcade.devices.stamps import Stamps, from_milliseconds
-from floptle_arcade.devices.win32_keys import VK_LEFT_SHIFT, VK_RIGHT_SHIFT, VK_SHIFT, in_place, key_of
-from floptle_arcade.intake.events import Event
-from floptle_arcade.maps.keys import Key
+from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.events.types import Event
+from floptle_arcade.maps.keys import SYMBOLS, Key
+
+# Which key a Windows key message is about: the one in that place, unless the desktop has made it another.
+
+
+VK_SHIFT, VK_LEFT_SHIFT, VK_RIGHT_SHIFT = 0x10, 0xA0, 0xA1
+_VK_CONTROL, _VK_ALT, _VK_ENTER = 0x11, 0x12, 0x0D
+_VK_TEXT = 0xE7  # injected text, whose scan code is part of a character
+_TO_SCAN_CODE = 4  # MAPVK_VK_TO_VSC_EX
+
+# The virtual keys that type nothing, and so mean the same in every layout.
+_NAMED = {
+    first + offset: Key(name)
+    for first, names in {
+        0x08: "Backspace Tab",
+        0x0D: "Enter",
+        0x10: "ShiftLeft ControlLeft AltLeft Pause CapsLock",
+        0x1B: "Escape",
+        0x20: "Space PageUp PageDown End Home ArrowLeft ArrowUp ArrowRight ArrowDown",
+        0x2C: "PrintScreen Insert Delete",
+        0x5B: "SuperLeft SuperRight ContextMenu",
+        0x70: " ".join(f"F{number}" for number in range(1, 25)),
+        0x90: "NumLock ScrollLock",
+        0xA6: """BrowserBack BrowserForward BrowserRefresh BrowserStop BrowserSearch BrowserFavorites BrowserHome
+            AudioVolumeMute AudioVolumeDown AudioVolumeUp MediaTrackNext MediaTrackPrevious MediaStop MediaPlayPause
+            LaunchMail MediaSelect LaunchApp1 LaunchApp2""",
+    }.items()
+    for offset, name in enumerate(names.split())
+}
+_WHEN_EXTENDED = {_VK_CONTROL: Key.CONTROL_RIGHT, _VK_ALT: Key.ALT_RIGHT, _VK_ENTER: Key.NUMPAD_ENTER}
+_TYPING = {*range(0x30, 0x5B), *range(0x60, 0x70), *range(0xBA, 0xC1), *range(0xDB, 0xE3)}
+_ON_THE_NUMPAD = {*range(0x21, 0x29), 0x2D, 0x2E}  # what its keys are with Num Lock off
+
+
+def in_place(l_param: int) -> Key | None:
+    return WINDOWS.get(l_param >> 16 & (EXTENDED | 0xFF))
+
+
+def key_of(virtual: int, l_param: int, user32: Any) -> Key | None:
+    """A remapper injects the new virtual key with its own scan code, with the old key's, or with none."""
+    if virtual == _VK_TEXT:
+        return None
+    placed = in_place(l_param)
+    name = placed.value if placed else ""
+    if name.startswith("Key") or (name.startswith("Numpad") and virtual in _ON_THE_NUMPAD):
+        return placed
+    if virtual in _WHEN_EXTENDED and l_param >> 16 & EXTENDED:
+        return _WHEN_EXTENDED[virtual]
+    if virtual in _NAMED:
+        return placed if placed is Key.NUM_LOCK else _NAMED[virtual]  # with Ctrl, Num Lock says that it is Pause
+    if virtual in _TYPING and placed not in SYMBOLS and not name.startswith(("Numpad", "Intl")):
+        code = user32.MapVirtualKeyW(virtual, _TO_SCAN_CODE)
+        return WINDOWS.get(code & 0xFF | (EXTENDED if code >> 8 else 0), placed)
+    return placed
+
 
 _DOWN = (0x100, 0x104)  # WM_KEYDOWN, WM_SYSKEYDOWN
 _UP = (0x101, 0x105)
@@ -138,3 +193,99 @@ class Win32Keyboard(Keyboard):
             return False
         same_time = message.time == self._user32.GetMessageTime() & 0xFFFFFFFF
         return bool(same_time and message.message in _DOWN and in_place(message.lParam) is Key.ALT_RIGHT)
+
+
+# While the window is dragged or its menu is open, Windows keeps the input to itself, yet takes no focus away.
+
+
+_EDGES = (0x211, 0x212, 0x231, 0x232)  # WM_ENTERMENULOOP, WM_EXITMENULOOP, WM_ENTERSIZEMOVE, WM_EXITSIZEMOVE
+
+
+def watch(window: Any, let_go: Callable[[], None]) -> None:
+    """Calls `let_go` as such a loop begins, and as it ends, since a press can get through without its release."""
+
+    def on_edge(handler: Callable[..., object] | None, *message: int) -> object:
+        let_go()
+        return handler(*message) if handler else None
+
+    table = window._event_handlers
+    for message in _EDGES:
+        table[message] = functools.partial(on_edge, table.get(message))
+
+
+# The mouse on Windows, where pyglet loses releases, misplaces the wheel and has no sideways wheel.
+
+
+_RELEASES = (0x202, 0x205, 0x208, 0x20C)  # WM_LBUTTONUP, and the right, middle and side buttons'
+_STILL_HELD = 0x73  # each button's bit in wParam
+_SIDEWAYS_WHEEL, _NOTCH = 0x20E, 120
+_VIRTUAL_KEYS = {1: 1, 4: 2, 2: 4, 8: 5, 16: 6}  # of pyglet's buttons
+_LEFT_HANDED, _HELD_BUTTONS = 23, 0x8000  # SM_SWAPBUTTON
+
+
+class Win32Mouse(Mouse):
+    def __init__(self, window: Any, queue: EventQueue) -> None:
+        self._user32 = library("user32")
+        frame, view = window._event_handlers, window._view_event_handlers
+        self._view = wintypes.HWND(window._view_hwnd)
+        super().__init__(window, queue)
+        for message in view.keys() & _RELEASES:
+            view[message] = functools.partial(self._on_release, view[message])
+        if _SIDEWAYS_WHEEL not in frame | view:  # it goes to the window with the focus, or to the one under the cursor
+            frame[_SIDEWAYS_WHEEL] = view[_SIDEWAYS_WHEEL] = self._on_sideways_wheel
+
+    def scrolled_at(self, x: float, y: float, when: float | None) -> None:
+        """pyglet only repeats the last motion's place, and forgets to scale it."""
+
+    def _is_down(self, button: int) -> bool:
+        if self._user32.GetSystemMetrics(_LEFT_HANDED):  # the answer is about the physical button
+            button = {1: 4, 4: 1}.get(button, button)
+        return bool(self._user32.GetAsyncKeyState(_VIRTUAL_KEYS[button]) & _HELD_BUTTONS)
+
+    def _on_release(self, handler: Callable[[int, int, int], Any], message: int, w_param: int, l_param: int) -> Any:
+        """pyglet ends the capture at any release, and without it no release outside the window arrives."""
+        result = handler(message, w_param, l_param)
+        if w_param & _STILL_HELD and self.travels:
+            self._user32.SetCapture(self._view)
+        return result
+
+    def _on_sideways_wheel(self, message: int, w_param: int, l_param: int) -> int:
+        notches = ctypes.c_short(w_param >> 16).value / _NOTCH
+        self._window.dispatch_event("on_mouse_scroll", *(self._cursor() or (0, 0)), notches, 0)
+        return 0
+
+    def _warped(self, x: float, y: float, absolute: bool = False) -> None:
+        """Ask, since a warp stops at the screen's edge."""
+        self._after_exclusive()
+
+    def _after_exclusive(self) -> None:
+        self._place = None if self.is_exclusive() else self._cursor()
+
+    def _cursor(self) -> Place | None:
+        """Where pyglet's next motion would say that it is."""
+        point, area = wintypes.POINT(), wintypes.RECT()
+        if not self._user32.GetCursorPos(ctypes.byref(point)):
+            return None
+        self._user32.ScreenToClient(self._view, ctypes.byref(point))
+        self._user32.GetClientRect(self._view, ctypes.byref(area))
+        scale = getattr(self._window, "_mouse_scale", 1)
+        return point.x / scale, (area.bottom - point.y) / scale
+
+
+# Windows' input method, for Chinese, Japanese and Korean. Left on, it opens its candidate window on WASD.
+
+
+_DETACHED, _DEFAULT = 0, 0x10  # IACE_DEFAULT gives the window the thread's own context back
+
+
+class InputMethod:
+    def __init__(self, window: Any, is_wanted: Callable[[], bool]) -> None:
+        self._associate = library("imm32").ImmAssociateContextEx
+        self._handle = wintypes.HWND(window._hwnd)
+        self._is_wanted = is_wanted
+        self._attached = True
+
+    def update(self) -> None:
+        if (wanted := self._is_wanted()) != self._attached:
+            self._attached = wanted
+            self._associate(self._handle, None, _DEFAULT if wanted else _DETACHED)

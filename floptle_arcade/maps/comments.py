@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps.entries import SECTIONS
 from floptle_arcade.maps.reading import Misread, structure
-from floptle_arcade.maps.ron import Node, Parser
+from floptle_arcade.maps.ron import Parser, RonValue
 
 if TYPE_CHECKING:
     from floptle_arcade.maps.input_map import InputMap
@@ -86,7 +86,7 @@ def _successors(old: Sequence[object], new: Sequence[object]) -> list[int | None
     ]
 
 
-def _marks(tree: Node, old_map: InputMap, new_map: InputMap) -> Iterator[tuple[int, int, Anchor]]:
+def _marks(tree: RonValue, old_map: InputMap, new_map: InputMap) -> Iterator[tuple[int, int, Anchor]]:
     """The spans of the old text that become lines of the new one."""
     yield tree.start, tree.start, ()
     yield tree.end - 1, tree.end, (END,)

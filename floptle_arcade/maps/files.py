@@ -18,7 +18,7 @@ from typing import TypeVar
 
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps.ron import MAX_SIZE, TOO_LARGE
-from floptle_arcade.maps.speech import to_say
+from floptle_arcade.maps.translation import gettext_noop
 
 T = TypeVar("T")
 
@@ -58,7 +58,7 @@ def read_text(path: Path) -> str | None:
 def write_atomically(path: Path, text: str, draft_suffix: str = ".tmp") -> None:
     path = path.resolve()  # a link stays a link
     if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
-        raise PermissionError(errno.EACCES, to_say("The file is read-only"), str(path))
+        raise PermissionError(errno.EACCES, gettext_noop("The file is read-only"), str(path))
     draft = path.with_name(f".{uuid.uuid4().hex}{draft_suffix}")
     try:
         with draft.open("xb") as file:

@@ -47,7 +47,7 @@ class InputMap:
 
         A relative path is looked for beside the script that was started, and then in the working folder.
         """
-        from floptle_arcade.maps import files, reading  # late, here and below: cattrs is slow to import
+        from floptle_arcade.maps import files, reading
 
         text = files.read_text(found := script.to_read(path))
         return cls() if text is None else reading.read(text, cls, file=str(found))

@@ -35,7 +35,7 @@ from floptle_arcade.maps.sources import (
     Source,
     Virtual,
 )
-from floptle_arcade.maps.speech import Speech, to_say
+from floptle_arcade.maps.translation import Translator, gettext_noop
 
 KeyLabel = Callable[[Key], "str | None"]
 
@@ -86,10 +86,10 @@ _OTHERS: dict[Source, str] = {
 }
 _WAYS = ("Up", "Left", "Down", "Right")
 _SETS: dict[tuple[Source, ...], str] = {
-    tuple(Key(f"Arrow{way}") for way in _WAYS): to_say("Arrows"),
-    tuple(Pad(PadButton(f"DPad{way}")) for way in _WAYS): to_say("D-pad"),
+    tuple(Key(f"Arrow{way}") for way in _WAYS): gettext_noop("Arrows"),
+    tuple(Pad(PadButton(f"DPad{way}")) for way in _WAYS): gettext_noop("D-pad"),
 }
-_STICKS = {LEFT_STICK: to_say("Left Stick"), RIGHT_STICK: to_say("Right Stick")}
+_STICKS = {LEFT_STICK: gettext_noop("Left Stick"), RIGHT_STICK: gettext_noop("Right Stick")}
 
 
 def words(name: str) -> str:
@@ -112,9 +112,9 @@ def is_virtual(binding: AnyBinding) -> bool:
     return isinstance(binding, VirtualStick) or any(isinstance(source, Virtual) for source in binding.sources)
 
 
-def title_of(entry: Entry, say: Speech) -> str:
+def title_of(entry: Entry, gettext: Translator) -> str:
     """What a player reads for an action or axis."""
-    return say(entry.label or words(entry.name))
+    return gettext(entry.label or words(entry.name))
 
 
 def _pad_words(control: PadControl, family: Family) -> str:
@@ -134,21 +134,21 @@ def _pad_words(control: PadControl, family: Family) -> str:
 class Labels(NamedTuple):
     family: Family = Family.XBOX
     key_label: KeyLabel = lambda key: None
-    say: Speech = Speech()  # English
+    gettext: Translator = Translator()  # English
 
     def of_source(self, source: Source) -> str:
-        say = self.say
+        gettext = self.gettext
         if isinstance(source, Pad):
             control = self._of_pad_control(source.ctrl)
-            return say("Pad {number} {control}", number=source.id, control=control) if source.id else control
+            return gettext("Pad {number} {control}", number=source.id, control=control) if source.id else control
         if isinstance(source, Virtual):
-            return say("On-screen {name}", name=source.id)
+            return gettext("On-screen {name}", name=source.id)
         if isinstance(source, Key) and (source in SYMBOLS or source.value.startswith("Intl")):
-            return self.key_label(source) or SYMBOLS.get(source) or say(words(source.value))
-        return say(_OTHERS.get(source) or words(source.value))
+            return self.key_label(source) or SYMBOLS.get(source) or gettext(words(source.value))
+        return gettext(_OTHERS.get(source) or words(source.value))
 
     def of_binding(self, binding: AnyBinding) -> str:
-        label, say = self.of_source, self.say
+        label, gettext = self.of_source, self.gettext
         match binding:
             case Binding():
                 return "+".join(map(label, (*binding.modifiers, binding.source)))
@@ -156,21 +156,21 @@ class Labels(NamedTuple):
                 return f"{label(binding.minus)} / {label(binding.plus)}"
             case Keys2():
                 keys = (binding.up, binding.left, binding.down, binding.right)
-                return say(_SETS[keys]) if keys in _SETS else " ".join(map(label, keys))
+                return gettext(_SETS[keys]) if keys in _SETS else " ".join(map(label, keys))
             case VirtualStick():
                 return label(Virtual(binding.id))
             case Analog():
                 main = label(binding.source)
             case MouseMotion():
-                main = say("Mouse")
+                main = gettext("Mouse")
             case Stick():
-                main = say(_STICKS.get((binding.x, binding.y), "")) or " / ".join(map(label, binding.sources))
+                main = gettext(_STICKS.get((binding.x, binding.y), "")) or " / ".join(map(label, binding.sources))
         return "+".join([*map(label, binding.gate), main])
 
     def _of_pad_control(self, control: PadControl) -> str:
         english = _pad_words(control, self.family)
         if not (numbered := re.fullmatch(r"(Button|Axis) (\d+.*)", english)):
-            return self.say(english)
+            return self.gettext(english)
         if numbered[1] == "Button":
-            return self.say("Button {number}", number=numbered[2])
-        return self.say("Axis {number}", number=numbered[2])
+            return self.gettext("Button {number}", number=numbered[2])
+        return self.gettext("Axis {number}", number=numbered[2])

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, get_args, get_origin
 
 import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn, override
 
-from floptle_arcade.errors import brief, suggest
+from floptle_arcade.errors import MapError, brief, suggest
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import (
     Accel,
@@ -27,7 +27,7 @@ from floptle_arcade.maps.bindings import (
 )
 from floptle_arcade.maps.entries import Socd
 from floptle_arcade.maps.keys import Spelled
-from floptle_arcade.maps.ron import Node, Parser
+from floptle_arcade.maps.ron import Parser, RonValue, locate
 from floptle_arcade.maps.sources import (
     AxisMinus,
     AxisPlus,
@@ -41,25 +41,112 @@ from floptle_arcade.maps.sources import (
     Virtual,
 )
 from floptle_arcade.maps.text import key_named, mouse_control_named, to_source
-from floptle_arcade.maps.values import (
-    Hook,
-    Misread,
-    as_bool,
-    as_float,
-    as_int,
-    as_member,
-    as_text,
-    as_word,
-    built_at,
-    expected,
-    only_item,
-    or_none,
-    unwrapped,
-)
+
+# Reads one value of a RON tree as text, a number, a flag or an enum's member, or says what to write instead.
+
+
+T = TypeVar("T")
+Hook = Callable[[RonValue, Any], Any]
+
+_FLAGS = {
+    **dict.fromkeys(("true", "yes", "on", "1"), "true"),
+    **dict.fromkeys(("false", "no", "off", "0"), "false"),
+}
+
+
+class Misread(Exception):
+    """A MapError that knows its offset, but not yet its text."""
+
+    def __init__(self, cause: str, offset: int) -> None:
+        self.cause = cause
+        self.offset = offset
+
+    def located(self, text: str, file: str | None) -> MapError:
+        return MapError(self.cause, *locate(text, self.offset), file)
+
+
+def expected(what: str, node: RonValue, meant: str = "") -> Misread:
+    found = {"list": "a list", "group": f"{node.name[:40]}(..)", "name": brief(node.name)}.get(node.kind)
+    if node.kind == "string":
+        found = f"the text {brief(node.value)}"
+    fix = f" Write {meant[:60]} instead." if meant else ""
+    return Misread(f"Expected {what}, but found {found or brief(node.value)}.{fix}", node.start)
+
+
+def _unquoted(node: RonValue, pattern: str) -> str:
+    """What stands in the quotes, if they are all that is wrong."""
+    return str(node.value) if node.kind == "string" and re.fullmatch(pattern, str(node.value)) else ""
+
+
+def built_at(node: RonValue, build: Callable[..., T], *args: object) -> T:
+    try:
+        return build(*args)
+    except MapError as error:
+        for step in error.path:
+            inner = node.fields.get(step) if isinstance(step, str) else next(iter(node.items[step:]), None)
+            node = inner or node
+        raise Misread(error.cause, node.start) from None
+
+
+def unwrapped(node: RonValue, *wrappers: str) -> RonValue:
+    wrapped = node.kind == "group" and node.name in wrappers and len(node.items) == 1 and not node.fields
+    return node.items[0] if wrapped else node
+
+
+def only_item(node: RonValue) -> RonValue:
+    if len(node.items) != 1 or node.fields:
+        raise Misread(f"{node.name}(..) takes exactly one value.", node.start)
+    return node.items[0]
+
+
+def as_word(node: RonValue, what: str) -> str:
+    if node.kind != "name":
+        raise expected(what, node, _unquoted(node, r"\w+"))
+    return node.name
+
+
+def as_text(node: RonValue, _: object = None) -> str:
+    if node.kind != "string":
+        raise expected("text in double quotes", node, f'"{node.name}"' if node.kind == "name" else "")
+    return str(node.value)
+
+
+def as_float(node: RonValue, _: object) -> float:
+    if isinstance(node.value, str) or not abs(node.value) <= 1e30:
+        raise expected("a finite number", node, _unquoted(node, r"-?[0-9]*[.,]?[0-9]+").replace(",", "."))
+    return float(node.value)
+
+
+def as_int(node: RonValue, _: object = None) -> int:
+    if not isinstance(node.value, int):
+        raise expected("a whole number", node, _unquoted(node, "[0-9]+"))
+    return node.value
+
+
+def as_bool(node: RonValue, _: object) -> bool:
+    if node.kind != "name" or node.name not in ("true", "false"):
+        raise expected("true or false", node, _FLAGS.get((node.name or str(node.value)).lower(), ""))
+    return node.name == "true"
+
+
+def as_member(node: RonValue, kind: Any) -> Any:
+    spelled = {each.value.lower(): each.value for each in kind}.get((node.name or str(node.value)).lower())
+    if spelled and node.name != spelled:
+        raise expected(f"a {kind.__name__}, with its capital letters and without quotes", node, spelled)
+    return built_at(node, checks.member, kind, as_word(node, f"a {kind.__name__}, without quotes"))
+
+
+def or_none(hook: Hook) -> Hook:
+    def optional(node: RonValue, kind: Any) -> Any:
+        if node.name in ("none", "NONE", "null", "nil"):
+            raise expected("a value or None", node, "None")
+        return None if node.name == "None" else hook(unwrapped(node, "Some"), kind)
+
+    return optional
+
 
 __all__ = ["FILE_NAMES", "Misread", "read", "structure"]
 
-T = TypeVar("T")
 
 FILE_NAMES: dict[type, str] = {Keys1: "Keys", Keys2: "Keys", MouseMotion: "Mouse"}
 _SOURCE_FORMS = ("Key", "Mouse", "MouseButton", "MouseAxis", "Pad", "Virtual", "Pointer")
@@ -75,17 +162,17 @@ def read(text: str, kind: type[T], file: str | None = None) -> T:
         raise error.located(text, file) from None
 
 
-def structure(node: Node, kind: type[T] | Any) -> T:
+def structure(node: RonValue, kind: type[T] | Any) -> T:
     return _converter().structure(node, kind)
 
 
-def _from_zero(node: Node, what: str, count: int) -> int:
+def _from_zero(node: RonValue, what: str, count: int) -> int:
     if not 0 <= as_int(node) < count:
         raise Misread(f"In a file, a {what} counts from 0 to {count - 1}, not {brief(node.value)}.", node.start)
     return as_int(node) + 1
 
 
-def _pad_id(node: Node, _: object = None) -> int | None:
+def _pad_id(node: RonValue, _: object = None) -> int | None:
     if node.kind == "name" and node.name == "Any":
         return None
     if node.kind != "group" or node.name != "Slot":
@@ -93,7 +180,7 @@ def _pad_id(node: Node, _: object = None) -> int | None:
     return _from_zero(only_item(node), "pad slot", checks.MAX_PAD_SLOTS)
 
 
-def _form(node: Node, what: str, forms: Mapping[str, object] | tuple[str, ...]) -> str:
+def _form(node: RonValue, what: str, forms: Mapping[str, object] | tuple[str, ...]) -> str:
     if node.kind != "group" or not node.name:
         raise expected(f"{what} such as {next(iter(forms))}(..)", node)
     if node.name not in forms:
@@ -101,13 +188,13 @@ def _form(node: Node, what: str, forms: Mapping[str, object] | tuple[str, ...]) 
     return node.name
 
 
-def _stick_axis(node: Node, _: object) -> Any:
+def _stick_axis(node: RonValue, _: object) -> Any:
     if node.name in _BUTTONS:
         raise Misread(f"{node.name} is a button, not an axis. Use one of: {', '.join(sorted(_AXES))}.", node.start)
     return as_member(node, PadAxis)
 
 
-def _pad_control(node: Node) -> PadControl:
+def _pad_control(node: RonValue) -> PadControl:
     if node.kind == "name" and node.name in _BUTTONS | _AXES:
         raise expected("a pad control", node, f"{'Axis' if node.name in _AXES else 'Button'}({node.name})")
     form, inner = _form(node, "a pad control", _CONTROL_FORMS), only_item(node)
@@ -119,7 +206,7 @@ def _pad_control(node: Node) -> PadControl:
     return AxisPlus(control) if form == "AxisPlus" else AxisMinus(control) if form == "AxisMinus" else control
 
 
-def _fields(node: Node, names: list[str], required: list[str], positional: int) -> dict[str, Node]:
+def _fields(node: RonValue, names: list[str], required: list[str], positional: int) -> dict[str, RonValue]:
     """The fields of a group, where the first `positional` of them may go without their names."""
     what = node.name or "this entry"
     if len(node.items) > positional:
@@ -136,7 +223,7 @@ def _fields(node: Node, names: list[str], required: list[str], positional: int) 
     return fields
 
 
-def _source(node: Node, _: object) -> Source:
+def _source(node: RonValue, _: object) -> Source:
     if node.kind == "name":
         return built_at(node, key_named, node.name)
     if node.kind == "string":
@@ -158,7 +245,7 @@ def _source(node: Node, _: object) -> Source:
 
 
 def _axis_binding(wrapper: str, forms: Mapping[str, type], what: str) -> Hook:
-    def hook(node: Node, _: object) -> Any:
+    def hook(node: RonValue, _: object) -> Any:
         node = unwrapped(node, wrapper)
         if node.name == "Mouse" and node.items and "Analog" in forms:  # the spelling of Floptle's manual
             node = attrs.evolve(node, name="Analog")
@@ -176,7 +263,7 @@ def _tuple_hook(kind: Any, converter: Any) -> Hook:
     item_kind = get_args(kind)[0]
     item_hook = converter.get_structure_hook(item_kind)
 
-    def hook(node: Node, _: object) -> tuple[Any, ...]:
+    def hook(node: RonValue, _: object) -> tuple[Any, ...]:
         if node.kind != "list":
             raise expected("a list in square brackets", node)
         return tuple(item_hook(item, item_kind) for item in node.items)
@@ -198,7 +285,7 @@ def _class_hook(kind: Any, converter: cattrs.Converter) -> Hook:
         special["x"] = special["y"] = override(struct_hook=_stick_axis)
     build = make_dict_structure_fn(kind, converter, **special)
 
-    def hook(node: Node, _: object) -> Any:
+    def hook(node: RonValue, _: object) -> Any:
         if kind is Binding and (node.kind in ("name", "string") or node.name in (*_SOURCE_FORMS, *_CONTROL_FORMS)):
             return built_at(node, Binding, node.value if node.kind == "string" else _source(node, None))
         if node.kind != "group":

@@ -3,13 +3,132 @@
 from __future__ import annotations
 
 import re
-from typing import Literal, NoReturn
+import unicodedata
+from typing import Literal, NamedTuple, NoReturn
 
 import attrs
 
 from floptle_arcade.errors import MapError, brief
-from floptle_arcade.maps import slips
 from floptle_arcade.maps.checks import MAX_NAMES
+from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING
+
+# Names the slip behind text that is not RON. Most are habits from Python, Rust, JSON or a word processor.
+
+
+_WRONG_QUOTES = "'`\u00b4\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb\u300c"
+_WRONG_CLOSING_QUOTE = re.compile(r"['\u2019\u201c\u201d\u00bb](?=\s*(?:[,)]|$))")
+_QUOTES = 'Text goes in straight double quotes, as in "Jump".'
+_PATH = re.compile(r"((?:\w{1,40}(?:::|\.)){1,4})([^\W\d]\w{0,40})(\()?")
+_TEXT_FORM = re.compile(r"\w{1,40}(?:(?::| ?\+ ?)\w{1,40}){1,8}")
+_NUMERAL = re.compile(r"[+-]?\.?[0-9][\w.%/]{0,40}")
+_DECIMAL_COMMA = re.compile(r"([+-]?[0-9]{0,20}), *([0-9]{1,20})(?![\w.])")
+_FIELD = re.compile(r"\w+\s*:(?!:)")
+_WORDS = re.compile(r"[^,)\r\n]{1,60}")
+_WHOLE_FIELDS = ("window", "charge", "players", "player", "snap")
+_TEXT_FIELDS = ("name", "label", "group", "motion_axis")
+_WRAPPERS = {"MouseButton": "Mouse({})", "Mouse": "Mouse({})", "MouseAxis": "MouseAxis({})", "Pointer": "Pointer({})"}
+_CONTROLS = {"PadButton": "Button({})", "Button": "Button({})", "PadAxis": "Axis({})", "Axis": "Axis({})"}
+_SIGNS = {
+    "#": "A comment starts with //, not with #.",
+    "--": "A comment starts with //, not with --.",
+    "<!--": "A comment starts with //, not with <!--.",
+    "=": "A field's name is followed by ':', not by '='. Write it as in name: \"Jump\".",
+    ";": "A map has no ';'. Put a ',' between values, and start a comment with //.",
+    "{": "A map has no curly brackets. Write ( ) round fields, as in Action(..), and [ ] round a list.",
+    "}": "A map has no curly brackets. Close fields with ')', and a list with ']'.",
+    **dict.fromkeys("\u2212\u2013\u2014", "This is a dash. For a minus sign, type a plain '-'."),
+    **dict.fromkeys(_WRONG_QUOTES, _QUOTES),
+}
+
+
+class Slip(NamedTuple):
+    cause: str
+    offset: int
+
+
+def wrong_sign(text: str, at: int) -> Slip | None:
+    """A sign that has no place anywhere in a map."""
+    for sign, cause in _SIGNS.items():
+        if text.startswith(sign, at):
+            return Slip(cause, at)
+    char = text[at]
+    if (plain := unicodedata.normalize("NFKC", char)) != char and plain in '()[],:."':
+        return Slip(f"{char!r} is a full-width sign. Type a plain {plain!r}.", at)
+    return None
+
+
+def in_place_of_value(text: str, at: int) -> Slip | None:
+    if numeral := _NUMERAL.match(text, at):
+        return _not_a_number(numeral)
+    if text[at] in ",)]":
+        return Slip(f"A value is missing before this {text[at]!r}. Add it, or remove what is left over.", at)
+    return wrong_sign(text, at)
+
+
+def decimal_comma(text: str, at: int, field: str) -> Slip | None:
+    """For a field's value. No number follows one without a name of its own, so the comma cannot be a separator."""
+    if not (found := _DECIMAL_COMMA.match(text, at)):
+        return None
+    if field in _WHOLE_FIELDS:
+        return Slip(f"{found[0]} has a comma in it. Write {field} as a whole number, in digits alone.", at)
+    return Slip(f"{found[0]} has a decimal comma. Write it with a point: {found[1] or 0}.{found[2]}", at)
+
+
+def wrong_closing_quote(text: str, start: int, end: int) -> Slip | None:
+    """For text that runs on past the place where its writer thought that it ended."""
+    found = _WRONG_CLOSING_QUOTE.search(text[start : min(end, start + 200)].splitlines()[0])
+    return Slip(f"This quote does not close the text. {_QUOTES}", start + found.start()) if found else None
+
+
+def after_value(text: str, start: int, end: int, at: int, field: str) -> Slip | None:
+    """The value from `start` to `end`, of this field if any, is followed at `at` by neither a comma nor a bracket."""
+    value, char = text[start:end], text[at]
+    if value.startswith('"'):
+        if char == ":" and not field:
+            return Slip(f"A field's name has no quotes. Write {value[1:-1][:40]}: instead.", start)
+        if at == end and char.isalnum():
+            cause = 'This text ends too soon or too late. Close it with a double quote, and write one inside it as \\".'
+            return wrong_closing_quote(text, start, end) or Slip(cause, start)
+    elif value.isidentifier():
+        return _after_word(text, start, end, at, field)
+    elif char in "%/" and (numeral := _NUMERAL.match(text, start)):
+        return _not_a_number(numeral)
+    return wrong_sign(text, at)
+
+
+def _after_word(text: str, start: int, end: int, at: int, field: str) -> Slip | None:
+    word, char = text[start:end], text[at]
+    if path := _PATH.match(text, start):
+        return Slip(f"A map has no '::' or '.' in its names. Write {_spelled(path)} instead.", start)
+    if chord := _TEXT_FORM.match(text, start):
+        return Slip(f'The text form of a binding goes in double quotes. Write "{chord[0]}".', start)
+    if char == "[" and word[0].isupper():
+        return Slip(f"{word[:40]} takes round brackets. Write {word[:40]}(..).", at)
+    if field in _TEXT_FIELDS and char.isalnum() and not _FIELD.match(text, at) and (words := _WORDS.match(text, start)):
+        return Slip(f'Text goes in double quotes. Write "{words[0].strip()}".', start)
+    if not field and word.islower() and (char.isalnum() or char in '"[-'):
+        return Slip(f"A ':' is missing after {brief(word)}. Add one.", end)
+    return wrong_sign(text, at)
+
+
+def _not_a_number(numeral: re.Match[str]) -> Slip:
+    return Slip(f"{brief(numeral[0])} is not a number. Write one such as 0.25, with no unit.", numeral.start())
+
+
+def _spelled(path: re.Match[str]) -> str:
+    """`Key::Space` as `Key(Space)`, and Python's `Press.TOGGLE` as `Toggle`."""
+    owner, name = re.findall(r"\w+", path[1])[-1], path[2]
+    if path[3]:
+        return f"{name}(..)"
+    if name.isupper():
+        name = name.title().replace("_", "").replace("Dpad", "DPad")
+    if owner.lower() in ("key", "keycode"):
+        key = (BY_SHORT_NAME | BY_SPELLING).get(name.lower())
+        return f"Key({key.value if key else name})"
+    if owner == "Pad":
+        return f'"Pad:{name}"'
+    return (_WRAPPERS | _CONTROLS).get(owner, "{}").format(name)
+
 
 MAX_SIZE = 4 * 1024 * 1024
 MAX_DEPTH = 64
@@ -33,7 +152,7 @@ _NUMBER = re.compile(
 
 
 @attrs.define(eq=False)
-class Node:
+class RonValue:
     """A value. A "name" is a bare word; a "group" is `Name(..)` or `(..)`, with `items`, `fields` or both."""
 
     kind: Literal["string", "number", "name", "group", "list"]
@@ -41,8 +160,8 @@ class Node:
     end: int = 0
     name: str = ""
     value: str | float = ""
-    items: list[Node] = attrs.Factory(list)
-    fields: dict[str, Node] = attrs.Factory(dict)
+    items: list[RonValue] = attrs.Factory(list)
+    fields: dict[str, RonValue] = attrs.Factory(dict)
     label_start: int = -1  # where its field's name stands, if it is a field
 
 
@@ -65,7 +184,7 @@ class Parser:
         self.comments: list[Comment] = []
         self._at = 1 if text.startswith("\ufeff") else 0
 
-    def parse(self) -> Node:
+    def parse(self) -> RonValue:
         if len(self.text) > MAX_SIZE or len(self.text.encode(errors="replace")) > MAX_SIZE:
             self._fail(TOO_LARGE, 0)
         while self._peek() == "#" and (attribute := _ATTRIBUTE.match(self.text, self._at)):
@@ -74,14 +193,14 @@ class Parser:
             self._fail("There is no map here. The smallest one is InputMap().", 0)
         node = self._value(1)
         if self._peek():
-            self._blame(slips.wrong_sign(self.text, self._at))
+            self._blame(wrong_sign(self.text, self._at))
             self._fail(f"The map has ended, but {self._found()} follows. Is there one ')' too many above?")
         return node
 
     def _fail(self, cause: str, offset: int | None = None) -> NoReturn:
         raise MapError(cause, *locate(self.text, self._at if offset is None else offset), self.file)
 
-    def _blame(self, slip: slips.Slip | None) -> None:
+    def _blame(self, slip: Slip | None) -> None:
         if slip:
             self._fail(*slip)
 
@@ -111,32 +230,32 @@ class Parser:
                 return mark.end()
         self._fail("This comment is never closed. End it with */.", start)
 
-    def _value(self, depth: int) -> Node:
+    def _value(self, depth: int) -> RonValue:
         char, start = self._peek(), self._at
         if char == '"':
-            node = Node("string", start, value=self._string())
+            node = RonValue("string", start, value=self._string())
         elif char == "r" and (raw := _RAW_STRING.match(self.text, start)):
-            node = Node("string", start, value=self._raw_string(raw))
+            node = RonValue("string", start, value=self._raw_string(raw))
         elif char == "[":
-            node = self._contents(Node("list", start), "]", depth)
+            node = self._contents(RonValue("list", start), "]", depth)
         elif char == "(":
-            node = self._contents(Node("group", start), ")", depth)
+            node = self._contents(RonValue("group", start), ")", depth)
         elif number := _NUMBER.match(self.text, start):
-            node = Node("number", start, value=self._number(number))
+            node = RonValue("number", start, value=self._number(number))
         elif name := _NAME.match(self.text, start):
             self._at = name.end()
             if self._peek() != "(":
-                return Node("name", start, name.end(), name[1])
-            node = self._contents(Node("group", start, name=name[1]), ")", depth)
+                return RonValue("name", start, name.end(), name[1])
+            node = self._contents(RonValue("group", start, name=name[1]), ")", depth)
         elif not char:
             self._fail("The text ends where a value should be. Is part of the file missing?")
         else:
-            self._blame(slips.in_place_of_value(self.text, start))
+            self._blame(in_place_of_value(self.text, start))
             self._fail(f"Expected a value, but found {self._found()}.")
         node.end = self._at
         return node
 
-    def _contents(self, node: Node, closer: str, depth: int) -> Node:
+    def _contents(self, node: RonValue, closer: str, depth: int) -> RonValue:
         if depth > MAX_DEPTH:
             self._fail(f"Brackets can nest at most {MAX_DEPTH} deep.")
         opener = self._at
@@ -151,12 +270,12 @@ class Parser:
             if char == ",":
                 self._at += 1
             elif char and char != closer:
-                self._blame(slips.after_value(self.text, value.start, value.end, self._at, field))
+                self._blame(after_value(self.text, value.start, value.end, self._at, field))
                 self._fail_to_separate(value, opener, closer)
         self._at += 1
         return node
 
-    def _fail_to_separate(self, last: Node, opener: int, closer: str) -> NoReturn:
+    def _fail_to_separate(self, last: RonValue, opener: int, closer: str) -> NoReturn:
         char, cause = self.text[self._at], f"Expected ',' or {closer!r}, but found {self._found()}."
         if char in ")]":
             line, column = locate(self.text, opener)
@@ -166,7 +285,7 @@ class Parser:
             self._fail(f"A comma is missing here, before {self._found()}. Add one.{note}", last.end)
         self._fail(cause)
 
-    def _member(self, parent: Node, depth: int) -> tuple[str, Node]:
+    def _member(self, parent: RonValue, depth: int) -> tuple[str, RonValue]:
         """Gives the field's name, or "" for an item, and the value."""
         first = self._value(depth + 1)
         if parent.kind == "list" or first.kind != "name" or self._peek() != ":" or self.text.startswith("::", self._at):
@@ -176,7 +295,7 @@ class Parser:
             self._fail(f"The field {brief(first.name)} is given twice. Keep one.", first.start)
         self._at += 1
         self._peek()
-        self._blame(slips.decimal_comma(self.text, self._at, first.name))
+        self._blame(decimal_comma(self.text, self._at, first.name))
         value = parent.fields[first.name] = self._value(depth + 1)
         value.label_start = first.start
         return first.name, value
@@ -218,5 +337,5 @@ class Parser:
                 self._fail("This is not an escape. For a backslash, write two.", stop.start())
             pieces.append(_ESCAPED.get(escape[1], escape[1]) if escape[1] else chr(code))
             at = escape.end()
-        self._blame(slips.wrong_closing_quote(self.text, self._at, len(self.text)))
+        self._blame(wrong_closing_quote(self.text, self._at, len(self.text)))
         self._fail("This text is never closed. End it with a double quote.")

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-_OUR_TOOLS = tuple(f"floptle_arcade.{name}." for name in ("cli", "tools", "editor", "bench"))
+_OUR_TOOLS = ("floptle_arcade.cli.", "floptle_arcade.tools.")
 _TEST_RUNNERS = ("_pytest.", "unittest.")
 
 

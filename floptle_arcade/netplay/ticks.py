@@ -6,22 +6,22 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from floptle_arcade.domains.bots import SavedBots
-from floptle_arcade.domains.engine import Engine
-from floptle_arcade.domains.heard import SavedHeard
-from floptle_arcade.domains.sample import Sample
-from floptle_arcade.domains.seat import SavedSeat, Seat
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
-from floptle_arcade.netplay.wire import Layout, NetInput, pack, unpack
+from floptle_arcade.netplay.wire import NetInput, WireLayout, pack, unpack
 from floptle_arcade.routing.edges import TICK
+from floptle_arcade.state.bots import SavedBots
+from floptle_arcade.state.engine import Engine
+from floptle_arcade.state.player import PlayerState, SavedPlayerState
+from floptle_arcade.state.prediction import SavedHeard
+from floptle_arcade.state.sample import Sample
 
 
 class _Snapshot(NamedTuple):
     passes: int
     now: int
     dt: float
-    seats: list[SavedSeat]
+    player_states: list[SavedPlayerState]
     heard: SavedHeard
     effects: Counter[Hashable]
     bots: SavedBots | None
@@ -30,7 +30,7 @@ class _Snapshot(NamedTuple):
 class Ticks:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._laid_out = (engine.map, Layout.of(engine.map))
+        self._laid_out = (engine.map, WireLayout.of(engine.map))
 
     @property
     def count(self) -> int:
@@ -61,11 +61,11 @@ class Ticks:
         checks.seconds(dt, "dt")
         if self._engine.clock.is_needed:
             self._engine.clock.tick(dt)
-        return [pack(seat.samplers[TICK].take(dt), self._layout) for seat in self._players()]
+        return [pack(player_state.samplers[TICK].take(dt), self._layout) for player_state in self._players()]
 
     def defer(self) -> None:
-        for seat in self._players():
-            seat.samplers[TICK].put_back()
+        for player_state in self._players():
+            player_state.samplers[TICK].put_back()
         self._engine.tick.inbox.busy = True
 
     def discard(self) -> None:
@@ -73,9 +73,9 @@ class Ticks:
         self._engine.catch_up()
         inbox = self._engine.tick.inbox
         inbox.pressed, inbox.wheel, inbox.pads_pressed, inbox.busy = 0, 0.0, set(), True
-        for seat in self._players():
-            seat.samplers[TICK].discard()
-            for scope in seat.all_scopes():
+        for player_state in self._players():
+            player_state.samplers[TICK].discard()
+            for scope in player_state.all_scopes():
                 scope.forget_missed(TICK)
 
     def apply(self, dt: float, inputs: Sequence[NetInput]) -> None:
@@ -89,10 +89,10 @@ class Ticks:
 
     def snapshot(self) -> object:
         tick = self._engine.tick
-        seats = [seat.save() for seat in self._engine.seats]
+        player_states = [player_state.save() for player_state in self._engine.player_states]
         bots = self._engine.bots.save() if self._engine.bots.in_use else None
         heard, effects = self._engine.heard.save(), self._engine.online.asked.copy()
-        return _Snapshot(tick.passes, tick.now, tick.dt, seats, heard, effects, bots)
+        return _Snapshot(tick.passes, tick.now, tick.dt, player_states, heard, effects, bots)
 
     def restore(self, saved: object) -> None:
         if not isinstance(saved, _Snapshot):
@@ -103,24 +103,27 @@ class Ticks:
         self._engine.heard.load(saved.heard)
         if saved.dt != tick.dt:
             tick.set_dt(saved.dt)
-        for index, seat in enumerate(self._engine.seats):
-            seat.load(saved.seats[index] if index < len(saved.seats) else None)
+        for index, player_state in enumerate(self._engine.player_states):
+            player_state.load(saved.player_states[index] if index < len(saved.player_states) else None)
         if saved.bots or self._engine.bots.in_use:
             self._engine.bots.load(saved.bots or SavedBots({}, {}), from_tick)
         tick.inbox.busy = True
 
     def restart(self) -> None:
         """Forget every tick so far, so that peers begin a session in the same state. Only facing is kept."""
-        facings = {seat: seat.history.facing for seat in (*self._engine.seats, *self._engine.bots.seats)}
+        facings = {
+            player_state: player_state.history.facing
+            for player_state in (*self._engine.player_states, *self._engine.bots.player_states)
+        }
         self.restore(_Snapshot(0, 0, 0.0, [], SavedHeard({}, {}), Counter(), self._engine.bots.as_if_new()))
-        for seat, facing in facings.items():
-            seat.history.facing = facing
+        for player_state, facing in facings.items():
+            player_state.history.facing = facing
 
     @property
-    def _layout(self) -> Layout:
+    def _layout(self) -> WireLayout:
         if self._laid_out[0] is not self._engine.map:
-            self._laid_out = (self._engine.map, Layout.of(self._engine.map))
+            self._laid_out = (self._engine.map, WireLayout.of(self._engine.map))
         return self._laid_out[1]
 
-    def _players(self) -> list[Seat]:
-        return self._engine.seats[: self._engine.map.players]
+    def _players(self) -> list[PlayerState]:
+        return self._engine.player_states[: self._engine.map.players]

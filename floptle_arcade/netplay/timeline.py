@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 import attrs
 
-from floptle_arcade.netplay.queue import InputQueue
+from floptle_arcade.netplay.input_queue import InputQueue
 from floptle_arcade.netplay.ticks import Ticks
 from floptle_arcade.netplay.wire import NetInput
 

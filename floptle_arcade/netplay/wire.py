@@ -10,22 +10,22 @@ from typing import Any, NamedTuple
 import attrs
 from pyglet.math import Vec2
 
-from floptle_arcade.domains.sample import AxisValue, Sample, sample_of
-from floptle_arcade.domains.state import components
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.routing.edges import CUT, PRESS, Edge
+from floptle_arcade.state.reader import components
+from floptle_arcade.state.sample import AxisValue, Sample, sample_of
 
 VERSION = 2  # adds the order of edges, and strengths. An input that needs neither is still written as version 1
 
 
-class Layout(NamedTuple):
+class WireLayout(NamedTuple):
     """The order of a map's names, which is all that the wire depends on."""
 
     actions: tuple[str, ...]
     axes: tuple[tuple[str, int], ...]  # with the number of components of each
 
     @classmethod
-    def of(cls, input_map: InputMap) -> Layout:
+    def of(cls, input_map: InputMap) -> WireLayout:
         axes = [(axis.name, 1) for axis in input_map.axes1] + [(axis.name, 2) for axis in input_map.axes2]
         return cls(tuple(action.name for action in input_map.actions), tuple(axes))
 
@@ -40,7 +40,7 @@ class NetInput:
 
     def __init__(self, sample: Any, layout: Any, data: bytes | None = None) -> None:
         self._sample: Sample = sample
-        self._layout: Layout = layout
+        self._layout: WireLayout = layout
         self._bytes = data
 
     def to_bytes(self) -> bytes:
@@ -52,7 +52,7 @@ class NetInput:
     @classmethod
     def from_bytes(cls, data: bytes, input_map: InputMap) -> NetInput:
         """Raises ValueError for anything that `to_bytes` could not have written with this map."""
-        layout, data = Layout.of(input_map), bytes(memoryview(data))
+        layout, data = WireLayout.of(input_map), bytes(memoryview(data))
         try:
             net = cls(_decode(data, layout), layout)
         except (struct.error, IndexError):
@@ -78,7 +78,7 @@ class NetInput:
         return f"NetInput(held={sorted(sample.held)}, presses={list(sample.presses)}, axes={dict(sample.axes)})"
 
 
-def pack(sample: Sample, layout: Layout) -> NetInput:
+def pack(sample: Sample, layout: WireLayout) -> NetInput:
     """It holds what its bytes decode to, so the sender cannot run on anything that its peers lack."""
     if sample.edges:
         before = sample.held_before or frozenset()
@@ -94,7 +94,7 @@ def let_go(net: NetInput) -> NetInput:
     return pack(sample_of(held, [(name, CUT) for name in sorted(held)], {}, {}), layout)
 
 
-def unpack(net: NetInput, layout: Layout) -> Sample:
+def unpack(net: NetInput, layout: WireLayout) -> Sample:
     if net._layout != layout:  # noqa: SLF001
         raise ValueError("This NetInput was made with a map that has other names.")
     return net._sample  # noqa: SLF001
@@ -116,7 +116,7 @@ def _order_to_send(sample: Sample) -> Sequence[Edge]:
     return ()
 
 
-def _encode(sample: Sample, layout: Layout) -> Iterator[bytes]:
+def _encode(sample: Sample, layout: WireLayout) -> Iterator[bytes]:
     places = {name: index for index, name in enumerate(layout.actions)}
     pulled = sorted(places[name] for name in sample.axes if name in places)
     order = _order_to_send(sample)
@@ -159,7 +159,7 @@ class _Cursor:
         return Vec2(*values) if size == 2 else values[0]
 
 
-def _decode(data: bytes, layout: Layout) -> Sample:
+def _decode(data: bytes, layout: WireLayout) -> Sample:
     cursor = _Cursor(data)
     if (version := cursor.take("B")[0]) not in (1, VERSION):
         raise ValueError(f"The input has wire version {version}, and this library reads up to version {VERSION}.")

@@ -18,7 +18,7 @@ from floptle_arcade.maps.sources import (
     PadButton,
     Source,
 )
-from floptle_arcade.routing.lines import Line, Side, pad_slot, physical, side_of, sides_of, source_of
+from floptle_arcade.routing.channels import Channel, Side, pad_slot, physical, side_of, sides_of, source_of
 
 _MOVE, _LET_GO = 0.5, 0.4
 
@@ -50,7 +50,7 @@ class Capture:
 
     def __init__(
         self,
-        values: Mapping[Line, float],
+        values: Mapping[Channel, float],
         filter: BindFilter,
         wants: Collection[object] | None,
         chords: bool,
@@ -66,60 +66,60 @@ class Capture:
         self._cancel_on = cancel_on
         self._modifiers: list[Key] = []
         self._pad_modifiers = pad_modifiers
-        self._held_on_pad: dict[Line, Source] = {}
+        self._held_on_pad: dict[Channel, Source] = {}
         self._wheel = 0.0
 
-    def hear(self, line: Line, value: float) -> None:
-        slot = pad_slot(line)
+    def hear(self, channel: Channel, value: float) -> None:
+        slot = pad_slot(channel)
         if slot is not None and self._slot not in (None, slot):
             return
-        source = source_of(line)
+        source = source_of(channel)
         control = source.ctrl if isinstance(source, Pad) else source
-        if abs(value) >= _MOVE and self._cancels(line, value, slot):
+        if abs(value) >= _MOVE and self._cancels(channel, value, slot):
             self.cancelled = True
         elif not isinstance(control, self._accepts) or (self._wants is not None and control not in self._wants):
             return
-        elif line in self._held_on_pad:
+        elif channel in self._held_on_pad:
             if abs(value) < _LET_GO:
                 self._choose(self._held_on_pad.popitem()[1])  # the last one pressed, whichever is let go first
         elif isinstance(control, PadAxis):
-            self._hear_axis(line, control, value)
+            self._hear_axis(channel, control, value)
         elif isinstance(control, MouseAxis):
             self._hear_wheel(control, value)
         elif isinstance(control, Key) and control in MODIFIER_OF and self._chords:
             self._hear_modifier(control, value)
-        elif value and not self._is_pulled_trigger(line):
-            self._press(line, source)  # but a trigger that has an axis is judged by the axis
+        elif value and not self._is_pulled_trigger(channel):
+            self._press(channel, source)  # but a trigger that has an axis is judged by the axis
 
     def forget_modifiers(self) -> None:
         self._modifiers.clear()
         self._held_on_pad.clear()
 
-    def _press(self, line: Line, source: Source) -> None:
-        if any(physical(Side(line)) == physical(Side(held)) for held in self._held_on_pad):
+    def _press(self, channel: Channel, source: Source) -> None:
+        if any(physical(Side(channel)) == physical(Side(held)) for held in self._held_on_pad):
             return  # a trigger's button and its axis both report
         if isinstance(source, Pad) and len(self._held_on_pad) < self._pad_modifiers:
-            self._held_on_pad[line] = source
+            self._held_on_pad[channel] = source
         else:
             self._choose(source)
 
-    def _is_pulled_trigger(self, line: Line) -> bool:
-        axis = physical(Side(line)).line
-        return axis != line and axis in self._values
+    def _is_pulled_trigger(self, channel: Channel) -> bool:
+        axis = physical(Side(channel)).channel
+        return axis != channel and axis in self._values
 
-    def _cancels(self, line: Line, value: float, slot: int | None) -> bool:
-        side = side_of(line, value)
+    def _cancels(self, channel: Channel, value: float, slot: int | None) -> bool:
+        side = side_of(channel, value)
         return any(physical(side) in map(physical, sides_of(source, (slot or 0,))) for source in self._cancel_on)
 
-    def _hear_axis(self, line: Line, axis: PadAxis, value: float) -> None:
-        rest = self._rest.get(line, 0.0)
+    def _hear_axis(self, channel: Channel, axis: PadAxis, value: float) -> None:
+        rest = self._rest.get(channel, 0.0)
         if abs(value) >= _MOVE and abs(value - rest) >= _MOVE and (abs(value) > abs(rest) or value * rest < 0):
             if axis in TRIGGER_AXES.values():
-                self._press(line, Pad(axis))
+                self._press(channel, Pad(axis))
             else:
                 self._choose(Pad(AxisPlus(axis) if value > 0 else AxisMinus(axis)))
         elif abs(value) < abs(rest):
-            self._rest[line] = value  # letting go is not a choice, but the next push is
+            self._rest[channel] = value  # letting go is not a choice, but the next push is
 
     def _hear_wheel(self, axis: MouseAxis, amount: float) -> None:
         if axis is MouseAxis.SCROLL_Y:

@@ -2,21 +2,237 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import attrs
 
-from floptle_arcade.domains.settings import PlayerSettings
-from floptle_arcade.maps.bindings import AnyBinding, changed
+from floptle_arcade.errors import MapError
+from floptle_arcade.maps.bindings import AnyBinding, Binding, changed, take_turns
 from floptle_arcade.maps.entries import Action, Entry, served
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, with_entries
-from floptle_arcade.maps.stock_names import MENU_NAMES
+from floptle_arcade.maps.keys import MODIFIER_OF, Key
+from floptle_arcade.maps.labels import is_on_pad, is_virtual
+from floptle_arcade.maps.sources import Source
+from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.maps.text import source_text
-from floptle_arcade.rebinding import clashes, lockout
-from floptle_arcade.rebinding.clashes import Clash, Shared
-from floptle_arcade.rebinding.merging import carried, with_changed_fields
+from floptle_arcade.players.settings import PlayerSettings
+from floptle_arcade.rebinding import edits, lockout
+from floptle_arcade.rebinding.conflicts import live_together, with_the_world
+from floptle_arcade.rebinding.edits import Place
+from floptle_arcade.routing.channels import Side, physical, sides_of
 from floptle_arcade.routing.contexts import Context
+
+# Carries what a player did to an entry over to another version of it, binding by binding and field by field.
+
+
+_CONTROL = ("source", "modifiers", "id", "x", "y")  # together, these fields name one control
+
+
+def carried(was: Entry, now: Entry, changed_for: int, new: Entry, players: int) -> Entry:
+    """`new`, with the changes that made `now` of `was` in a map of `changed_for` players."""
+    bindings: Sequence[AnyBinding]
+    if (was.bindings, changed_for) == (new.bindings, players):
+        bindings = now.bindings
+    else:
+        theirs = [served(new, player) for player in range(1, players + 1)]
+        own = [
+            _carried_for(_unseated(was, player), _unseated(now, player), each) if player <= changed_for else each
+            for player, each in enumerate(theirs, 1)
+        ]
+        bindings = new.bindings if own == theirs else _joined(own)
+    smoothed = not isinstance(was, Action) and not isinstance(now, Action) and was.smoothing != now.smoothing
+    tuning = {"smoothing": now.smoothing} if smoothed and not isinstance(now, Action) else {}
+    return changed(new, bindings=bindings, **tuning)  # type: ignore[no-any-return]
+
+
+def with_changed_fields(was: Any, now: Any, new: Any) -> Any:
+    """`new`, with the fields in which `now` differs from `was`."""
+    names = [field.name for field in attrs.fields(type(now))]
+    differing = {name for name in names if getattr(was, name) != getattr(now, name)}
+    if differing.intersection(_CONTROL):
+        differing |= set(names).intersection(_CONTROL)
+    try:
+        return changed(new, **{name: getattr(now, name) for name in differing})
+    except MapError:  # such as the mouse's threshold on a trigger
+        return now
+
+
+def _unseated(entry: Entry, player: int) -> list[AnyBinding]:
+    return [changed(binding, player=None) for binding in served(entry, player)]
+
+
+def _carried_for(was: list[AnyBinding], now: list[AnyBinding], new: list[AnyBinding]) -> list[AnyBinding]:
+    if was == now:
+        return new
+    became, came_from = _pairs(was, now, across_devices=True), _pairs(new, was, across_devices=False)
+    placed: list[tuple[int | None, AnyBinding]] = []  # each with its index in `now`
+    for index, binding in enumerate(new):
+        if (old := came_from.get(index)) is None:
+            placed.append((None, _styled(binding, was, now)))
+        elif old in became:
+            placed.append((became[old], with_changed_fields(was[old], now[became[old]], binding)))
+    # The game's own controls, however tuned, are the game's to remove. Those that the player chose are not.
+    given = {at for old, at in became.items() if _control(was[old]) == _control(now[at])}
+    chosen = set(range(len(now))) - given
+    placed += [(at, now[at]) for at in sorted(chosen - {at for at, _ in placed})]
+    order = [became[old] for old in sorted(became)] + sorted(set(range(len(now))) - set(became.values()))
+    if order != sorted(order) or was == [changed(binding, player=None) for binding in new]:
+        placed.sort(key=lambda each: len(now) if each[0] is None else each[0])
+    taken = [_control(binding) for at, binding in placed if at in chosen]
+    known = [_control(binding) for binding in now]
+    return [
+        binding
+        for at, binding in placed
+        if _control(binding) not in taken or (at is not None and _control(binding) == known[at]) or at in chosen
+    ]
+
+
+def _styled(binding: AnyBinding, was: list[AnyBinding], now: list[AnyBinding]) -> AnyBinding:
+    """A player who made an action a toggle wants its new button to toggle too."""
+    before, after = ({each.press for each in some if isinstance(each, Binding)} for some in (was, now))
+    if isinstance(binding, Binding) and before == {binding.press} and len(after) == 1:
+        return attrs.evolve(binding, press=after.pop())
+    return binding
+
+
+def _control(binding: AnyBinding) -> object:
+    return type(binding), binding.parts, [getattr(binding, name, None) for name in _CONTROL]
+
+
+def _pairs(first: list[AnyBinding], second: list[AnyBinding], across_devices: bool) -> dict[int, int]:
+    """Which of `second` is each of `first`, changed or not. Bindings have no names, so the most alike are paired."""
+    candidates = []
+    for left, one in enumerate(first):
+        for right, other in enumerate(second):
+            same_device = (is_on_pad(one), is_virtual(one)) == (is_on_pad(other), is_virtual(other))
+            shared = len(set(one.sources) & set(other.sources))
+            if type(one) is type(other) and (same_device or shared or (across_devices and left == right)):
+                equal = changed(one, player=None) == changed(other, player=None)
+                likeness = (equal, _control(one) == _control(other), shared, same_device, -abs(left - right))
+                candidates.append((likeness, left, right))
+    pairs: dict[int, int] = {}
+    for _, left, right in sorted(candidates, key=lambda each: each[0], reverse=True):
+        if left not in pairs and right not in pairs.values():
+            pairs[left] = right
+    return pairs
+
+
+def _joined(own: list[list[AnyBinding]]) -> list[AnyBinding]:
+    """One list that gives each player theirs, in order. What they all have stays one binding."""
+    own, joined = [list(each) for each in own], []
+    while any(own):
+        heads = {player: each[0] for player, each in enumerate(own, 1) if each}
+        alone = [player for player, head in heads.items() if head.player or not all(head in each for each in own)]
+        if not alone and len(set(heads.values())) == 1:
+            joined.append(heads[1])
+            own = [each[1:] for each in own]
+        else:
+            joined += [changed(own[player - 1].pop(0), player=player) for player in alone or [1]]
+    return joined
+
+
+# Keeps an update's new defaults off the controls that a player has taken for something else.
+
+
+# A profile is loaded before any menu has opened, so the stock contexts are not on the stack to be asked.
+_STOCK = (
+    Context("menu", enabled=tuple(MENU_NAMES)),
+    Context("dialogue", enabled=tuple(DIALOGUE_NAMES)),
+)
+
+
+@attrs.frozen(order=True)
+class Shared:
+    """The player put `name` on `control` while `other` was on it, so that is no news to them."""
+
+    name: str
+    control: str
+    other: str
+
+
+class Clash(NamedTuple):
+    """A default binding of `name` is on a control that the player gave to `taker`."""
+
+    name: str
+    taker: str
+    withheld: bool  # if not, the menus need it, and the control does both
+
+
+class _ControlUse(NamedTuple):
+    place: Place
+    binding: AnyBinding
+    source: Source
+    grip: tuple[Side, frozenset[Source]]  # the control, and what must be held with it
+
+
+def shared_in(input_map: InputMap, defaults: InputMap) -> set[Shared]:
+    return {_shared(taken, other) for taken, other, _ in _overlaps(input_map, defaults)}
+
+
+def withhold(
+    input_map: InputMap, defaults: InputMap, known: Collection[Shared], contexts: Collection[Context]
+) -> tuple[InputMap, list[Clash]]:
+    """The map without the default bindings that have come to lie on the player's controls, and which those are."""
+    contexts = with_the_world([*contexts, *_STOCK], defaults)
+    always = {action.name for action in input_map.actions if action.always}
+    takers = {
+        other.place: taken.place.name
+        for taken, other, is_default in _overlaps(input_map, defaults)
+        if is_default
+        and _shared(taken, other) not in known
+        and not take_turns(taken.binding, other.binding)
+        and (
+            always & {taken.place.name, other.place.name} or live_together(taken.place.name, other.place.name, contexts)
+        )
+    }
+    found = []
+    for place in sorted(takers, key=lambda place: -place.position):  # so that a removal moves none still to come
+        without = edits.rebound(input_map, place, None)
+        needed = place.name in MENU_NAMES and lockout.lost(input_map, without)
+        input_map = input_map if needed else without
+        found.append(Clash(place.name, takers[place], withheld=not needed))
+    return input_map, sorted(set(found))
+
+
+def _shared(taken: _ControlUse, other: _ControlUse) -> Shared:
+    return Shared(taken.place.name, source_text(taken.source), other.place.name)
+
+
+def _overlaps(input_map: InputMap, defaults: InputMap) -> Iterator[tuple[_ControlUse, _ControlUse, bool]]:
+    """Each control that the player chose, with each other use of it, and whether that one is a default."""
+    given = by_name(defaults)
+    by_grip, chosen = defaultdict(list), dict[_ControlUse, None]()
+    if all(given.get(entry.name) == entry for entry in entries_of(input_map)):
+        return
+    for entry in entries_of(input_map):
+        default = given.get(entry.name, entry)
+        if default != entry:
+            own = {(use.place.player, use.place.part, use.grip) for use in _uses(default, input_map.players)}
+            uses = _uses(entry, input_map.players)
+            chosen |= {use: None for use in uses if (use.place.player, use.place.part, use.grip) not in own}
+    for entry in entries_of(input_map):
+        for use in _uses(entry, input_map.players):
+            by_grip[use.grip].append(use)
+    entries = by_name(input_map)
+    for taken in chosen:
+        name, _, _, player = taken.place
+        for other in by_grip[taken.grip]:
+            same_action = isinstance(entries[name], Action) and (name, player) == (other.place.name, other.place.player)
+            if other.place != taken.place and not same_action:
+                yield taken, other, other not in chosen
+
+
+def _uses(entry: Entry, players: int) -> Iterator[_ControlUse]:
+    for player in range(1, players + 1):
+        for position, binding in enumerate(served(entry, player)):
+            held = frozenset(MODIFIER_OF.get(key, key) if isinstance(key, Key) else key for key in binding.requires)
+            for part, source in binding.parts.items() or [(None, source) for source in binding.sources]:
+                for side in sides_of(source, (player,)) if source is not Key.UNIDENTIFIED else ():
+                    yield _ControlUse(
+                        Place(entry.name, position, part, player), binding, source, (physical(side), held)
+                    )
 
 
 class Change(NamedTuple):
@@ -49,7 +265,7 @@ class Changes:
 
     def over(self, defaults: InputMap, contexts: Collection[Context]) -> Outcome:
         own = self.migrated(defaults)
-        input_map, found = clashes.withhold(own.laid_over(defaults), defaults, own.shared, contexts)
+        input_map, found = withhold(own.laid_over(defaults), defaults, own.shared, contexts)
         if own.spoils_menus(defaults, input_map, found):
             # They are set aside and not forgotten, since these defaults may be one View's only.
             return own.without(MENU_NAMES).over(defaults, contexts)._replace(changes=own, menus_reset=True)
@@ -64,14 +280,14 @@ class Changes:
         merged = defaults.merged(with_entries(InputMap(players=self.players), whole))
         own = self.holding([by_name(merged)[entry.name] for entry in whole], defaults, defaults.players)
         names = {entry.name for entry in whole}
-        shared = {each for each in clashes.shared_in(own.laid_over(defaults), defaults) if each.name in names}
+        shared = {each for each in shared_in(own.laid_over(defaults), defaults) if each.name in names}
         return attrs.evolve(own, shared=own.shared | shared)
 
     def noting(self, names: Collection[str], input_map: InputMap, defaults: InputMap) -> Changes:
         """These changes, with those names as they now stand in the map."""
         own = self.holding([each for each in entries_of(input_map) if each.name in names], defaults, input_map.players)
         still = {each for each in own.shared if each.control in own.controls_of(each.name)}
-        return attrs.evolve(own, shared=frozenset(still | clashes.shared_in(input_map, defaults)))
+        return attrs.evolve(own, shared=frozenset(still | shared_in(input_map, defaults)))
 
     def since(self, earlier: Changes, onto: Changes, defaults: InputMap) -> Changes:
         """`onto`, which another game may have saved, with what has changed here since `earlier`."""

@@ -25,8 +25,8 @@ from floptle_arcade.maps.keys import MODIFIER_OF, Key
 from floptle_arcade.maps.sources import Source
 from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.rebinding.edits import Place, binding_at, rebound, replaced
+from floptle_arcade.routing.channels import Side, physical, sides_of
 from floptle_arcade.routing.contexts import ConsumeMode, Context
-from floptle_arcade.routing.lines import Side, physical, sides_of
 
 _SCREENS_ONLY = {*MENU_NAMES, *DIALOGUE_NAMES} - {"Pause"}
 _STARTER_NAMES = {entry.name for entry in (*starter.ACTIONS, *starter.AXES1, *starter.AXES2)}

@@ -9,15 +9,15 @@ from floptle_arcade.maps.entries import served
 from floptle_arcade.maps.input_map import InputMap, by_name
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.labels import title_of
-from floptle_arcade.maps.speech import Speech, to_say
 from floptle_arcade.maps.stock_names import MENU_NAMES
-from floptle_arcade.routing.lines import PadLine, Side, physical, sides_of
+from floptle_arcade.maps.translation import Translator, gettext_noop
+from floptle_arcade.routing.channels import PadChannel, Side, physical, sides_of
 
 _DIRECTED = {
-    "up": to_say("{name} up"),
-    "down": to_say("{name} down"),
-    "left": to_say("{name} left"),
-    "right": to_say("{name} right"),
+    "up": gettext_noop("{name} up"),
+    "down": gettext_noop("{name} down"),
+    "left": gettext_noop("{name} left"),
+    "right": gettext_noop("{name} right"),
 }
 
 
@@ -34,17 +34,17 @@ class Way(NamedTuple):
     player: int
 
 
-def check(before: InputMap, after: InputMap, say: Speech) -> None:
+def check(before: InputMap, after: InputMap, gettext: Translator) -> None:
     if not (ways := lost(before, after)):
         return
-    name = title_of(by_name(before)[ways[0].name], say)
+    name = title_of(by_name(before)[ways[0].name], gettext)
     if ways[0].direction:
-        name = say(_DIRECTED[ways[0].direction], name=name)
+        name = gettext(_DIRECTED[ways[0].direction], name=name)
     if ways[0].on_pad:
         raise LockoutError(
-            say("The menus need a pad control of its own for {name}, so nothing was changed.", name=name)
+            gettext("The menus need a pad control of its own for {name}, so nothing was changed.", name=name)
         )
-    raise LockoutError(say("The menus need a key of its own for {name}, so nothing was changed.", name=name))
+    raise LockoutError(gettext("The menus need a key of its own for {name}, so nothing was changed.", name=name))
 
 
 def lost(before: InputMap, after: InputMap) -> list[Way]:
@@ -59,10 +59,10 @@ def _ways(input_map: InputMap, player: int) -> set[Way]:
     for need, sides in needs.items():
         others = {side for other, taken in needs.items() if other not in (need, "Pause") for side in taken}
         shared = {side for side in others if need != "Pause" or side not in needs.get("Cancel", ())}
-        for line, _ in sides - shared:
-            if isinstance(line, Key | PadLine):
+        for channel, _ in sides - shared:
+            if isinstance(channel, Key | PadChannel):
                 name, _, direction = need.partition(" ")
-                ways.add(Way(name, direction, isinstance(line, PadLine), player))
+                ways.add(Way(name, direction, isinstance(channel, PadChannel), player))
     return ways
 
 
@@ -70,7 +70,7 @@ def _controls(input_map: InputMap, player: int) -> dict[str, set[Side]]:
     entries, needs = by_name(input_map), dict[str, set[Side]]()
 
     def add(need: str, sides: list[Side]) -> None:
-        needs.setdefault(need, set()).update(physical(side) for side in sides if side.line is not Key.UNIDENTIFIED)
+        needs.setdefault(need, set()).update(physical(side) for side in sides if side.channel is not Key.UNIDENTIFIED)
 
     for name in MENU_NAMES:
         for binding in served(entries[name], player) if name in entries else ():

@@ -9,8 +9,6 @@ from weakref import WeakValueDictionary
 
 import attrs
 
-from floptle_arcade.domains.engine import Engine
-from floptle_arcade.domains.settings import PlayerSettings
 from floptle_arcade.errors import UnknownNameError, brief
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import AnyBinding, Binding, Press, changed
@@ -20,14 +18,15 @@ from floptle_arcade.maps.labels import is_on_pad
 from floptle_arcade.maps.sources import LEFT_STICK, MOST_AXES, RIGHT_STICK, MouseAxis, PadAxis
 from floptle_arcade.maps.stock_names import MENU_NAMES
 from floptle_arcade.maps.text import SourceLike, to_sources
+from floptle_arcade.players.settings import PlayerSettings
 from floptle_arcade.rebinding import conflicts, edits, lockout
 from floptle_arcade.rebinding.capture import BindFilter, Capture
-from floptle_arcade.rebinding.changes import Changes, Outcome
+from floptle_arcade.rebinding.changes import Changes, Outcome, carried
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
 from floptle_arcade.rebinding.edits import Place
-from floptle_arcade.rebinding.merging import carried
+from floptle_arcade.routing.channels import Channel
 from floptle_arcade.routing.contexts import Context
-from floptle_arcade.routing.lines import Line
+from floptle_arcade.state.engine import Engine
 
 _MENUS = ("menu", "dialogue")  # the stock contexts
 
@@ -91,10 +90,10 @@ class Rebinder:
 
     def _use(self, input_map: InputMap) -> None:
         """Swap the map. A rebind in progress ends if its place is gone."""
-        seated = len(self._engine.seats)
+        seated = len(self._engine.player_states)
         self._engine.use(input_map)
-        for seat in self._engine.seats[seated:]:
-            seat.settings = self._changes.settings_of(seat.player)
+        for player_state in self._engine.player_states[seated:]:
+            player_state.settings = self._changes.settings_of(player_state.player)
         if self._capture:
             try:
                 self._check(self._place)
@@ -112,13 +111,16 @@ class Rebinder:
     def load(self, changes: Changes) -> Changes:
         """Swap the player's changes for these, and give them as they are now held."""
         self._lay(changes, self.defaults)
-        for seat in self._engine.seats:
-            seat.settings = changes.settings_of(seat.player)
+        for player_state in self._engine.player_states:
+            player_state.settings = changes.settings_of(player_state.player)
         return changes.migrated(self.defaults)
 
     def changes(self) -> Changes:
         """All that the player has changed."""
-        settings = {**self._changes.settings, **{seat.player: seat.settings for seat in self._engine.seats}}
+        settings = {
+            **self._changes.settings,
+            **{player_state.player: player_state.settings for player_state in self._engine.player_states},
+        }
         return attrs.evolve(self._changes, settings=settings)
 
     def start(
@@ -145,12 +147,12 @@ class Rebinder:
         self._capture, self._place = capture, place
         self._listen(True)
 
-    def hear(self, line: Line, value: float, interrupted: bool) -> None:
+    def hear(self, channel: Channel, value: float, interrupted: bool) -> None:
         capture = self._capture
         assert capture is not None
         if interrupted:
             capture.forget_modifiers()
-        capture.hear(line, value)
+        capture.hear(channel, value)
         if capture.cancelled:
             self.cancel()
         elif capture.result:
@@ -192,7 +194,7 @@ class Rebinder:
     def choose(self, settings: PlayerSettings, player: int) -> None:
         if not isinstance(settings, PlayerSettings):
             raise TypeError(f"set_settings() takes settings, such as PlayerSettings(rumble=0), not {brief(settings)}.")
-        self._engine.seat(player).settings = settings
+        self._engine.player_state(player).settings = settings
         if keeper := self._keeper():
             keeper.save()
 
@@ -200,7 +202,9 @@ class Rebinder:
         input_map, press = self._engine.map, checks.member(Press, press)
         if problem := name_problem(input_map, name, Action):
             raise UnknownNameError(problem)
-        for position, binding in enumerate(served(entry_named(input_map, name), self._engine.seat(player).player)):
+        for position, binding in enumerate(
+            served(entry_named(input_map, name), self._engine.player_state(player).player)
+        ):
             input_map = edits.replaced(input_map, Place(name, position, None, player), changed(binding, press=press))
         self.commit(input_map)
 
@@ -210,7 +214,7 @@ class Rebinder:
 
     def reset(self, name: str | None, player: int | None, keep_menus: bool) -> None:
         if player is not None:
-            self._engine.seat(player)
+            self._engine.player_state(player)
         names = list(self._engine.names.entries) if name is None else [name]
         usual = self.defaults
         if self._assigned is not None:
@@ -268,12 +272,12 @@ class Rebinder:
         self._menus_seen |= {each.name: each for each in self._engine.contexts if each.name in _MENUS}
 
     def _check(self, place: Place) -> None:
-        self._engine.seat(place.player)
+        self._engine.player_state(place.player)
         edits.check_place(self._engine.map, place)
 
     def commit(self, input_map: InputMap, keep_menus: bool = False, reset: Iterable[str] = ()) -> None:
         if keep_menus:
-            lockout.check(self._engine.map, input_map, self._engine.say)
+            lockout.check(self._engine.map, input_map, self._engine.gettext)
         self.cancel()
         own = self._own_after(input_map)
         self._use(input_map)

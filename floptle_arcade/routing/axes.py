@@ -3,13 +3,42 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.maps.entries import Socd
-from floptle_arcade.routing.edges import FRAME, Bank
+from floptle_arcade.routing.edges import FRAME, EdgeBuffer
 from floptle_arcade.routing.feeds import ZERO, AnalogFeed, Feed, PointerFeed, StickFeed, TravelFeed, Vector
-from floptle_arcade.routing.sums import summed
+
+# `combine: Sum`: an axis's bindings add up, then SOCD settles opposites, then the result is kept to the disk.
+
+
+def summed(values: Mapping[Feed, Vector], socds: tuple[Socd, Socd]) -> Vector:
+    """The disk grows to the longest binding's own length, or sensitivity and accel would do nothing."""
+    radius = max([1.0, *(math.hypot(*value) for value in values.values())])
+    pushes = [push for feed, value in values.items() for push in feed.pushes(value)]
+    x, y = (
+        _settled([(amount, serial) for own, amount, serial in pushes if own == component], socd, radius)
+        for component, socd in enumerate(socds)
+    )
+    shrink = radius / max(radius, math.hypot(x, y))
+    return x * shrink, y * shrink
+
+
+def _settled(pushes: list[tuple[float, int]], socd: Socd, radius: float) -> float:
+    plus = min(radius, sum(amount for amount, _ in pushes if amount > 0))
+    minus = max(-radius, sum(amount for amount, _ in pushes if amount < 0))
+    match socd:
+        case Socd.NEUTRAL:
+            return plus + minus
+        case Socd.POSITIVE:
+            return plus or minus
+        case Socd.NEGATIVE:
+            return minus or plus
+        case Socd.LAST_WINS:
+            latest, _ = max(pushes, key=lambda push: push[1], default=(0, 0))
+            return plus if latest > 0 else minus
+
 
 _TIE = 1e-6
 _SETTLED = 1e-5
@@ -30,7 +59,7 @@ def _towards(start: Vector, target: Vector, share: float) -> Vector:
 
 
 class AxisState:
-    def __init__(self, name: str, two_d: bool, banks: tuple[Bank, Bank]) -> None:
+    def __init__(self, name: str, two_d: bool, buffers: tuple[EdgeBuffer, EdgeBuffer]) -> None:
         self.name = name
         self.two_d = two_d
         self.smoothing = 0.0
@@ -38,18 +67,18 @@ class AxisState:
         self.filtered: list[StickFeed] = []  # they must see every move, and not only the last before a pass
         self.feeds: dict[tuple[AnyBinding, object, object], Feed] = {}  # by binding and variant, in the map's order
         self.passing = False  # the last read will not hold, so the next pass must read again
-        self._banks = banks
+        self._buffers = buffers
         self.smoothed = [(ZERO, ZERO, ZERO), (ZERO, ZERO, ZERO)]
 
     def changed(self) -> None:
-        tick, frame = self._banks
+        tick, frame = self._buffers
         tick.axes[self.name] = frame.axes[self.name] = self
         for feed in self.filtered:
             feed.moved()
 
     def after_switch(self) -> AxisState:
         """The axis for its new owner: with no taps or travel, but with a smoothed stick where it was."""
-        axis = AxisState(self.name, self.two_d, self._banks)
+        axis = AxisState(self.name, self.two_d, self._buffers)
         axis.smoothed = [(velocity, ZERO, velocity) for _, _, velocity in self.smoothed]
         return axis
 
@@ -61,7 +90,7 @@ class AxisState:
         return {key: feed.steady() for key, feed in self.feeds.items() if isinstance(feed, AnalogFeed)}
 
     def struck(self, component: int, sign: int, serial: int) -> None:
-        self._banks[FRAME].strike(self.name, component, sign, serial)
+        self._buffers[FRAME].strike(self.name, component, sign, serial)
 
     def read(self, domain: int, dt: float) -> tuple[Vector, Vector, Vector]:
         """The value; and the same input split into mouse travel, and the strongest of the rest."""

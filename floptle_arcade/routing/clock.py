@@ -14,7 +14,7 @@ _PATIENCE = 1.5  # ticks
 _LONGEST_STEP = 2.0  # seconds: waking from sleep must not fire an hour's turbo
 
 
-class Clock:
+class AlarmClock:
     __slots__ = ("_owed", "_paid", "_slowness", "_tick", "_ticked", "_wake", "alarms", "is_needed", "now")
 
     def __init__(self, wake: Callable[[], None]) -> None:

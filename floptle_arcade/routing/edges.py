@@ -27,7 +27,7 @@ class Stroke(NamedTuple):
     after_edges: int
 
 
-class Bank:
+class EdgeBuffer:
     """What has happened to one player since one domain's previous pass."""
 
     __slots__ = ("axes", "edges", "limit", "strokes", "switched")

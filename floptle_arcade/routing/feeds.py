@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import attrs
@@ -11,13 +11,67 @@ import attrs
 from floptle_arcade.maps.bindings import Accel, Curve, Stick
 from floptle_arcade.maps.entries import Socd
 from floptle_arcade.maps.sources import MouseAxis
-from floptle_arcade.routing.clock import Clock
-from floptle_arcade.routing.lines import Line
-from floptle_arcade.routing.parts import Gate, Route, Target, is_open
-from floptle_arcade.routing.sticks import Rebound, snapped
+from floptle_arcade.routing.channels import AT_REST, Channel
+from floptle_arcade.routing.clock import AlarmClock
+from floptle_arcade.routing.parts import ACTIVE, Gate, Route, Target, is_open
 
 if TYPE_CHECKING:
     from floptle_arcade.routing.axes import AxisState
+
+
+# What a stick's options do to its tilt.
+
+
+_FLICKED = 0.5  # a tilt from which a stick can rebound
+_DELIBERATE = 0.85  # further than a spring throws it
+_REBOUND_SECONDS = 0.1
+# A snapped diagonal is steeper than 45 degrees by this share: too little to see, finer than any stick can report, and
+# enough to outlast the wire's rounding. So a peer, who has the value and not the binding, knows that it was snapped.
+_MARK = 2**-21
+
+
+def snapped(x: float, y: float, directions: int) -> tuple[float, float]:
+    """The same length, in the nearest of so many directions."""
+    sector = math.tau / directions
+    angle, length = round(math.atan2(y, x) / sector) * sector, math.hypot(x, y)
+    x, y = round(math.cos(angle), 15) * length, round(math.sin(angle), 15) * length
+    return (x * (1 - _MARK / 2), y * (1 + _MARK / 2)) if x and y else (x, y)
+
+
+def is_snapped_diagonal(x: float, y: float) -> bool:
+    """Did `snapped` give this direction, whatever has scaled it since?"""
+    return abs(abs(y) - abs(x) * (1 + _MARK)) < abs(x) * _MARK / 2
+
+
+class Rebound:
+    """Knows when a stick that was let go is swinging past the centre."""
+
+    def __init__(self, clock: AlarmClock) -> None:
+        self._clock = clock
+        self._way = (0.0, 0.0)  # in which it was last pushed
+        self._let_go_at: float | None = -math.inf  # None while it is pushed
+        # X and Y arrive one by one, so a diagonal that is let go seems at first to be pushed another way.
+        self._way_before, self._turned_at = self._way, -math.inf
+
+    def moved(self, x: float, y: float) -> None:
+        now, was_pushed = self._clock.now, self._let_go_at is None
+        if was_pushed and _along(self._way, x, y) < _FLICKED:
+            self._let_go_at = now
+        if (length := math.hypot(x, y)) >= _FLICKED and not self.includes(x, y):
+            if now != self._turned_at:
+                self._way_before, self._turned_at = self._way if was_pushed else (0.0, 0.0), now
+            self._way, self._let_go_at = (x / length, y / length), None
+
+    def includes(self, x: float, y: float) -> bool:
+        if self._let_go_at is None or self._clock.now - self._let_go_at >= _REBOUND_SECONDS:
+            return False
+        ways = (self._way, self._way_before) if self._let_go_at == self._turned_at else (self._way,)
+        return (length := math.hypot(x, y)) < _DELIBERATE and any(_along(way, x, y) < -length / 2 for way in ways)
+
+
+def _along(way: tuple[float, float], x: float, y: float) -> float:
+    return x * way[0] + y * way[1]
+
 
 Vector = tuple[float, float]
 ZERO: Vector = (0.0, 0.0)
@@ -147,14 +201,14 @@ class KeysFeed(Feed):
 class Share:
     """One side of a line, which a component may read unless one of these chords holds it."""
 
-    line: Line
+    channel: Channel
     sign: int
     weight: int  # -1 reads the lower half of an axis as a positive amount
     chords: tuple[Route, ...]
 
 
 class AnalogFeed(Feed):
-    def __init__(self, values: Mapping[Line, float], scale: Vector, deadzone: float, curve: Curve) -> None:
+    def __init__(self, values: Mapping[Channel, float], scale: Vector, deadzone: float, curve: Curve) -> None:
         super().__init__(scale)
         self.shares: tuple[list[Share], list[Share]] = ([], [])
         self._values, self._deadzone, self._curve = values, deadzone, curve
@@ -176,14 +230,14 @@ class AnalogFeed(Feed):
 
     def _component(self, shares: list[Share]) -> float:
         for share in shares:
-            value = self._values.get(share.line, 0.0)
+            value = self._values.get(share.channel, 0.0)
             if value * share.sign > 0 and not (share.chords and any(chord.is_armed() for chord in share.chords)):
                 return value * share.weight
         return 0.0
 
 
 class StickFeed(AnalogFeed):
-    def __init__(self, values: Mapping[Line, float], scale: Vector, stick: Stick, clock: Clock) -> None:
+    def __init__(self, values: Mapping[Channel, float], scale: Vector, stick: Stick, clock: AlarmClock) -> None:
         super().__init__(values, scale, stick.deadzone, stick.curve)
         self._snap = stick.snap
         self._rebound = Rebound(clock) if stick.snap_back else None
@@ -199,7 +253,7 @@ class StickFeed(AnalogFeed):
 
 
 class PointerFeed(AnalogFeed):
-    def __init__(self, values: Mapping[Line, float], scale: Vector) -> None:
+    def __init__(self, values: Mapping[Channel, float], scale: Vector) -> None:
         super().__init__(values, scale, 0.0, Curve.LINEAR)
 
     def has_a_place(self) -> bool:
@@ -214,28 +268,52 @@ class TravelFeed(Feed):
         self.rank = 0
         self.offset = ZERO  # the travel that the last read took, scaled
         self._two_d, self._rate, self._axis = two_d, rate, axis
-        self.banked = [[0.0, 0.0], [0.0, 0.0]]
+        self.buffered = [[0.0, 0.0], [0.0, 0.0]]
         self._taken = [0.0, 0.0]
 
     def add(self, axis: MouseAxis, amount: float) -> None:
         component = int(self._two_d and axis is MouseAxis.MOTION_Y)
-        for banked in self.banked:
-            banked[component] += amount
+        for buffered in self.buffered:
+            buffered[component] += amount
         self._axis.changed()
 
     def inherit(self, old: Feed, kept: Collection[tuple[int, int]]) -> None:
         if isinstance(old, TravelFeed) and kept:
-            self.banked = old.banked
+            self.buffered = old.buffered
 
     def read(self, domain: int, dt: float) -> Vector:
-        x, y = self.banked[domain]
+        x, y = self.buffered[domain]
         self.passing = bool(x or y)
         if self._rate and not dt:
             self.offset, self._taken = ZERO, [0.0, 0.0]
             return ZERO
-        self._taken, self.banked[domain] = self.banked[domain], [0.0, 0.0]
+        self._taken, self.buffered[domain] = self.buffered[domain], [0.0, 0.0]
         x, y = self.offset = (x * self.scale[0], y * self.scale[1])
         return (x / dt, y / dt) if self._rate else (x, y)
 
     def unread(self, domain: int) -> None:
-        self.banked[domain] = [new + old for new, old in zip(self.banked[domain], self._taken, strict=True)]
+        self.buffered[domain] = [new + old for new, old in zip(self.buffered[domain], self._taken, strict=True)]
+
+
+# How far an action's triggers and sticks are pulled. It travels as an axis that has the action's name.
+
+
+class StrengthFeed(Feed):
+    """It reads 0 when `pressed` says it all, so that a full pull and a key are the same input."""
+
+    def __init__(self, values: Mapping[Channel, float], routes: Sequence[Route]) -> None:
+        super().__init__((1.0, 1.0))
+        self._values, self._routes = values, routes
+
+    def read(self, domain: int, dt: float) -> Vector:
+        pulls = {
+            route: pull
+            for route in self._routes
+            if (pull := self._values.get(route.threshold.channel, 0.0) * route.threshold.sign) >= AT_REST
+            or route.state is ACTIVE
+        }
+        self.passing = any(pull < 1 for pull in pulls.values())  # a key may join in, and would not tell us
+        if self._routes[0].target.count > sum(route.state is ACTIVE for route in pulls):
+            return 0.0, 0.0
+        free = (pull for route, pull in pulls.items() if route.is_armed() and not route.is_silenced())
+        return max(free, default=0.0) % 1, 0.0

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, ClassVar
 import attrs
 
 from floptle_arcade.maps.sources import Source
+from floptle_arcade.routing.channels import Channel, Side
 from floptle_arcade.routing.contexts import Owner
-from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, Bank
-from floptle_arcade.routing.lines import Line, Side
+from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, EdgeBuffer
 
 if TYPE_CHECKING:
     from floptle_arcade.routing.axes import AxisState
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class Threshold:
     """A mark on one side of a line. It goes down at `on` and up below `off`."""
 
-    line: Line
+    channel: Channel
     sign: int
     on: float
     off: float
@@ -31,7 +31,7 @@ class Threshold:
 
     @property
     def side(self) -> Side:
-        return Side(self.line, self.sign)
+        return Side(self.channel, self.sign)
 
     def start_at(self, value: float) -> None:
         """Nobody has followed the line until now."""
@@ -68,24 +68,24 @@ class Target:
 
 
 class ActionTarget(Target):
-    __slots__ = ("_banks", "_cut", "_press", "_release")
+    __slots__ = ("_buffers", "_cut", "_press", "_release")
     is_action = True
 
-    def __init__(self, name: str, banks: tuple[Bank, Bank]) -> None:
+    def __init__(self, name: str, buffers: tuple[EdgeBuffer, EdgeBuffer]) -> None:
         super().__init__()
-        self._banks = banks
+        self._buffers = buffers
         self._press, self._release, self._cut = (name, PRESS), (name, RELEASE), (name, CUT)
 
     def go_down(self, serial: int, by_press: bool) -> None:
         self.down = True
-        tick, frame = self._banks
+        tick, frame = self._buffers
         tick.edges.append(self._press)
         frame.edges.append(self._press)
 
     def go_up(self, interrupted: bool) -> None:
         self.down = False
         edge = self._cut if interrupted else self._release
-        tick, frame = self._banks
+        tick, frame = self._buffers
         tick.edges.append(edge)
         frame.edges.append(edge)
         if len(tick.edges) > tick.limit:

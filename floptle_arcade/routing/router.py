@@ -29,11 +29,12 @@ from enum import Enum, auto
 from floptle_arcade.maps.bindings import Binding
 from floptle_arcade.maps.entries import Action
 from floptle_arcade.maps.sources import WHEELS, MouseAxis
-from floptle_arcade.routing.clock import Clock
+from floptle_arcade.routing.cache import TableCache
+from floptle_arcade.routing.channels import Channel, Side, physical, side_of
+from floptle_arcade.routing.clock import AlarmClock
 from floptle_arcade.routing.contexts import Owner
-from floptle_arcade.routing.edges import Bank
+from floptle_arcade.routing.edges import EdgeBuffer
 from floptle_arcade.routing.feeds import KeysFeed, TravelFeed
-from floptle_arcade.routing.lines import Line, Side, physical, side_of
 from floptle_arcade.routing.parts import (
     ACTIVE,
     IDLE,
@@ -46,11 +47,8 @@ from floptle_arcade.routing.parts import (
     is_open,
     opened_at,
 )
-from floptle_arcade.routing.plans import Plan
-from floptle_arcade.routing.reuse import Shelf
-from floptle_arcade.routing.shared_parts import SharedParts
 from floptle_arcade.routing.styles import Styled
-from floptle_arcade.routing.tables import StyleKey, Tables
+from floptle_arcade.routing.tables import Plan, SharedParts, StyleKey, Tables
 
 
 class _Situation(Enum):
@@ -81,30 +79,30 @@ _TRAVEL_SIDES = {axis: (Side(axis, 1), Side(axis, -1)) for axis in MouseAxis}
 
 
 class Router:
-    def __init__(self, values: Mapping[Line, float], player: int, clock: Clock) -> None:
+    def __init__(self, values: Mapping[Channel, float], player: int, clock: AlarmClock) -> None:
         self.player = player
-        self.banks = (Bank(), Bank())
-        shared = SharedParts(values, self.banks, clock)
-        self.shelf = Shelf(shared)
+        self.buffers = (EdgeBuffer(), EdgeBuffer())
+        shared = SharedParts(values, self.buffers, clock)
+        self.cache = TableCache(shared)
         self.tables = Tables(shared, Plan())
         self._values = values
         self._suspended: dict[StyleKey, Styled] = {}
         self.serial = 0  # counts presses, to order them
 
-    def binds(self, line: Line) -> bool:
-        return physical(Side(line)) in self.tables.controls
+    def binds(self, channel: Channel) -> bool:
+        return physical(Side(channel)) in self.tables.controls
 
-    def hears(self, line: Line) -> bool:
+    def hears(self, channel: Channel) -> bool:
         """Would a live name notice it, if only as a modifier or a gate?"""
-        if isinstance(line, MouseAxis):
-            sides = [self.tables.controls.get(side) for side in _TRAVEL_SIDES[line]]
+        if isinstance(channel, MouseAxis):
+            sides = [self.tables.controls.get(side) for side in _TRAVEL_SIDES[channel]]
             return any(control and (control.routes or control.meters) for control in sides)
-        reach = self.tables.reaches.get(line)
+        reach = self.tables.reaches.get(channel)
         return reach is not None and bool(reach.axes or any(control.routes for control in reach.controls))
 
-    def changed(self, line: Line, value: float, interrupted: bool) -> None:
+    def changed(self, channel: Channel, value: float, interrupted: bool) -> None:
         """A line has a new value. `interrupted`: the player did not cause this."""
-        reach = self.tables.reaches.get(line)
+        reach = self.tables.reaches.get(channel)
         if reach is None:
             return
         if reach.plain:
@@ -164,21 +162,21 @@ class Router:
         for name in sorted(names):
             if (action := self.tables.actions.get(name)) and action.down:
                 action.go_up(True)
-        for bank in self.banks:
-            bank.drop(names)
+        for buffer in self.buffers:
+            buffer.drop(names)
 
-    def switch(self, plan: Plan, switched: Collection[str], swallowed: Collection[Line]) -> None:
+    def switch(self, plan: Plan, switched: Collection[str], swallowed: Collection[Channel]) -> None:
         """Second half of a switch: change to the plan's tables, and decide what each held control now does."""
         old = self.tables
         old_styled, old_axes = old.styled, old.axes  # the old tables may be the new ones too
-        answers = tuple(side_of(line, self._values[line]) for line in swallowed)
-        new = self.tables = self.shelf.successor(old, plan, answers)
+        answers = tuple(side_of(channel, self._values[channel]) for channel in swallowed)
+        new = self.tables = self.cache.successor(old, plan, answers)
         new.take_over(old, switched)
         for side in answers:  # the rest of a pull that answered a rebind prompt is the prompt's too
             if control := new.controls.get(physical(side)):
                 control.served = control.served or _PROMPT
-        for bank in self.banks:
-            bank.axes = dict.fromkeys([*bank.axes, *old_axes]) | new.axes
+        for buffer in self.buffers:
+            buffer.axes = dict.fromkeys([*buffer.axes, *old_axes]) | new.axes
         targets: list[Target] = [*new.styled.values(), *old.actions.values()]
         for axis in new.axes.values():
             targets += [key for feed in axis.feeds.values() if isinstance(feed, KeysFeed) for key in feed.keys]

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from floptle_arcade.maps.bindings import Press
-from floptle_arcade.routing.clock import SLACK, Clock
-from floptle_arcade.routing.lines import Line
+from floptle_arcade.routing.channels import Channel
+from floptle_arcade.routing.clock import SLACK, AlarmClock
 from floptle_arcade.routing.parts import SILENCED, ActionTarget, Route, Target
 
 _TURBO_HALF = 0.05  # seconds down, then as long up, so that a game which reads `pressed` sees it too
@@ -16,18 +16,20 @@ _TAP, _LONG, _DOUBLE = 0.25, 0.4, 0.3
 class Styled(Target):
     is_action = True
 
-    def __init__(self, action: ActionTarget, clock: Clock) -> None:
+    def __init__(self, action: ActionTarget, clock: AlarmClock) -> None:
         super().__init__()
         self.action = action
         self.routes: list[Route] = []
         self.holds = False  # the action down
-        self.line: Line | None = None  # that began the latest press
+        self.channel: Channel | None = None  # that began the latest press
         self.serial = 0  # of that press
         self._clock = clock
 
     def go_down(self, serial: int, by_press: bool) -> None:
         self.down, self.serial = True, serial
-        self.line = next((route.threshold.line for route in self.routes if route.threshold.serial == serial), None)
+        self.channel = next(
+            (route.threshold.channel for route in self.routes if route.threshold.serial == serial), None
+        )
         self._pressed(by_press)
 
     def go_up(self, interrupted: bool) -> None:
@@ -70,7 +72,7 @@ class Styled(Target):
 
 class Toggle(Styled):
     def resume(self, before: Styled) -> None:
-        self.line = before.line
+        self.channel = before.channel
         self._hold(True)
 
     def _pressed(self, by_press: bool) -> None:
@@ -93,7 +95,7 @@ class Turbo(Styled):
 class Counting(Styled):
     """Tap, Long and Double each count one control's presses in the same way, so no two of them answer one press."""
 
-    def __init__(self, action: ActionTarget, clock: Clock) -> None:
+    def __init__(self, action: ActionTarget, clock: AlarmClock) -> None:
         super().__init__(action, clock)
         self.beside_double = False
         self._is_second = False

@@ -2,20 +2,242 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from typing import Generic, TypeVar
 
-from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, Press
-from floptle_arcade.maps.entries import Action
-from floptle_arcade.maps.sources import WHEEL_SIGNS, WHEELS, Source
+import attrs
+
+from floptle_arcade.maps.bindings import (
+    DIRECTIONS,
+    Analog,
+    AnyBinding,
+    Axis1Binding,
+    Axis2Binding,
+    Binding,
+    Curve,
+    Keys1,
+    Keys2,
+    MouseMotion,
+    Press,
+    Stick,
+    VirtualStick,
+)
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Combine, Entry, Socd
+from floptle_arcade.maps.sources import (
+    WHEEL_SIGNS,
+    WHEELS,
+    AxisMinus,
+    MouseAxis,
+    MouseButton,
+    Pad,
+    Pointer,
+    Source,
+)
 from floptle_arcade.routing.axes import AxisState
-from floptle_arcade.routing.axis_tables import compile_axis
-from floptle_arcade.routing.contexts import Owner
-from floptle_arcade.routing.lines import AT_REST, Line, Side, bound_sides, is_analog, is_pulled, physical, sides_of
+from floptle_arcade.routing.channels import (
+    AT_REST,
+    Channel,
+    Side,
+    bound_sides,
+    is_analog,
+    is_pulled,
+    physical,
+    sides_of,
+    virtual_sides,
+)
+from floptle_arcade.routing.clock import AlarmClock
+from floptle_arcade.routing.contexts import Owner, Ownership
+from floptle_arcade.routing.edges import EdgeBuffer
+from floptle_arcade.routing.feeds import (
+    AnalogFeed,
+    Feed,
+    KeysFeed,
+    PointerFeed,
+    Share,
+    StickFeed,
+    StrengthFeed,
+    TravelFeed,
+)
 from floptle_arcade.routing.parts import ActionTarget, Control, Gate, Reach, Route, Target, Threshold
-from floptle_arcade.routing.plans import Plan
-from floptle_arcade.routing.pulls import PullFeed
-from floptle_arcade.routing.shared_parts import Mark, SharedParts
 from floptle_arcade.routing.styles import STYLES, Counting, Styled
+
+# Compiles one axis: a feed for each binding, joined to the lines that it reads.
+
+
+F = TypeVar("F", bound=Feed)
+
+
+def compile_axis(
+    tables: Tables, entry: Axis1 | Axis2, bindings: Sequence[AnyBinding], owner: Owner, old: AxisState | None
+) -> AxisState:
+    two_d = isinstance(entry, Axis2)
+    axis = old if old and old.two_d == two_d else AxisState(entry.name, two_d, tables.buffers)
+    axis.smoothing, axis.filtered = entry.smoothing, []
+    axis.sums_by = _socds(entry) if isinstance(entry, Axis2) and entry.combine is Combine.SUM else None
+    builder = _AxisBuilder(tables, axis, entry, owner)
+    for binding in dict.fromkeys(bindings):
+        assert not isinstance(binding, Binding)
+        builder.add(binding)
+    return axis
+
+
+class _AxisBuilder:
+    def __init__(self, tables: Tables, axis: AxisState, entry: Axis1 | Axis2, owner: Owner) -> None:
+        self._tables, self._axis, self._socds, self._owner = tables, axis, _socds(entry), owner
+        self._old_feeds, axis.feeds = axis.feeds, {}
+        self._old_order, self._bindings = list(self._old_feeds.items()), entry.bindings
+
+    def add(self, binding: Axis1Binding | Axis2Binding) -> None:
+        tables = self._tables
+        match binding:
+            case Keys1():
+                self._keys(
+                    binding, KeysFeed(self._socds, binding.accel, 1.0, self._axis), [binding.minus, binding.plus]
+                )
+            case Keys2():
+                sources = [binding.left, binding.right, binding.down, binding.up]
+                self._keys(binding, KeysFeed(self._socds, binding.accel, 1.0, self._axis), sources)
+            case Analog():
+                self._analog(binding)
+            case Stick():
+                for slot in tables.slots if binding.id is None else (binding.id,):
+                    feed = StickFeed(tables.values, _scale(binding), binding, tables.clock)
+                    self._read(binding, feed, [sides_of(Pad(axis), (slot,)) for axis in (binding.x, binding.y)], slot)
+            case VirtualStick():
+                self._read(binding, AnalogFeed(tables.values, (1.0, 1.0), 0.0, Curve.LINEAR), virtual_sides(binding))
+            case MouseMotion():
+                self._meter(binding, TravelFeed(_scale(binding), True, binding.rate, self._axis), binding.sources)
+
+    def _analog(self, binding: Analog) -> None:
+        tables, source = self._tables, binding.source
+        scale = -binding.sensitivity if binding.invert else binding.sensitivity
+        sides = sides_of(source, tables.slots)
+        if isinstance(sides[0].channel, MouseAxis):
+            scale *= WHEEL_SIGNS[source] if isinstance(source, MouseButton) else 1
+            self._meter(binding, TravelFeed((scale, 0.0), False, False, self._axis), [source])
+        elif isinstance(source, Pointer):
+            self._read(binding, PointerFeed(tables.values, (scale, 0.0)), [sides])
+        elif is_analog(sides[0].channel):
+            weight = -1 if isinstance(source, Pad) and isinstance(source.ctrl, AxisMinus) else 1
+            for channel in dict.fromkeys(channel for channel, _ in sides):
+                feed = AnalogFeed(tables.values, (scale, 0.0), binding.deadzone, binding.curve)
+                self._read(binding, feed, [[side for side in sides if side.channel == channel]], channel, weight)
+        else:
+            self._keys(binding, KeysFeed(self._socds, None, scale, self._axis), [None, source])
+
+    def _adopt(self, binding: AnyBinding, new: F, variant: object = None) -> F:
+        """The binding's feed from before the switch, with its taps and travel, or else the new one."""
+        key = (binding, self._socds, variant)
+        old = self._old_feeds.get(key)
+        feed = self._axis.feeds[key] = old if isinstance(old, type(new)) else new
+        if feed is new and len(self._old_order) >= len(self._axis.feeds):
+            (before, *_), replaced = self._old_order[len(self._axis.feeds) - 1]
+            if before not in self._bindings and type(before) is type(binding):
+                feed.inherit(replaced, _kept(before, binding))
+        feed.gate = self._tables.gate(binding.requires)
+        self._follow(feed.gate)
+        return feed
+
+    def _follow(self, gate: Gate) -> None:
+        for group in gate:
+            for threshold in group:
+                self._tables.reach(threshold.channel).axes[self._axis] = None
+
+    def _keys(self, binding: AnyBinding, feed: KeysFeed, sources: Sequence[Source | None]) -> None:
+        keys = self._adopt(binding, feed).keys
+        for index, source in enumerate(sources):
+            if source is not None:
+                self._tables.join_key(self._axis.name, (len(self._axis.feeds), index), self._owner, source, keys[index])
+
+    def _read(
+        self,
+        binding: AnyBinding,
+        feed: AnalogFeed,
+        components: list[list[Side]],
+        variant: object = None,
+        weight: int = 1,
+    ) -> None:
+        tables, feed = self._tables, self._adopt(binding, feed, variant)
+        feed.shares = ([], [])
+        for shares, sides in zip(feed.shares, components, strict=False):
+            for side in sides:
+                if tables.may_read(side, self._owner):
+                    chords = tables.chords_over(side, self._owner)
+                    shares.append(Share(side.channel, side.sign, weight, chords))
+                    tables.reach(side.channel).axes[self._axis] = None
+                    for chord in chords:
+                        self._follow(chord.modifiers)
+        if isinstance(feed, StickFeed) and isinstance(binding, Stick) and binding.snap_back:
+            self._axis.filtered.append(feed)
+            feed.moved()  # it may have been held through a menu
+
+    def _meter(self, binding: AnyBinding, feed: TravelFeed, sources: Sequence[Source]) -> None:
+        feed = self._adopt(binding, feed)
+        feed.rank = self._owner.rank
+        for source in sources:
+            for side in sides_of(source, ()):
+                if self._tables.may_read(side, self._owner):
+                    self._tables.control(side).meters.append(feed)
+
+
+def _kept(before: AnyBinding, after: AnyBinding) -> list[tuple[int, int]]:
+    if after.parts:
+        return [DIRECTIONS[part] for part, source in after.parts.items() if before.parts[part] == source]
+    return list(DIRECTIONS.values()) if before.sources == after.sources else []
+
+
+def _scale(binding: Stick | MouseMotion) -> tuple[float, float]:
+    scale, invert_x = binding.sensitivity, isinstance(binding, Stick) and binding.invert_x
+    return -scale if invert_x else scale, -scale if binding.invert_y else scale
+
+
+def _socds(entry: Axis1 | Axis2) -> tuple[Socd, Socd]:
+    return entry.socd, (isinstance(entry, Axis2) and entry.socd_y) or entry.socd
+
+
+# The parts that all of one player's tables share, so that tables which were put aside still fit the ones in use.
+
+
+Mark = tuple[Side, float]  # names a threshold
+
+
+@attrs.frozen
+class SharedParts:
+    values: Mapping[Channel, float]
+    buffers: tuple[EdgeBuffer, EdgeBuffer]
+    clock: AlarmClock
+    thresholds: dict[Mark, Threshold] = attrs.Factory(dict)
+    actions: dict[str, ActionTarget] = attrs.Factory(dict)
+
+
+# Plans: what one player's tables are compiled from. The latest are kept, since a game goes between a few screens.
+
+
+T = TypeVar("T")
+
+KEPT = 8
+
+
+@attrs.frozen(eq=False)
+class Plan:
+    bound: Sequence[tuple[Entry, Sequence[AnyBinding]]] = ()  # each entry, with the bindings that the player has for it
+    slots: Sequence[int] = ()
+    ownership: Ownership = attrs.Factory(Ownership)
+
+
+class Recent(Generic[T]):
+    """The few things that were asked for last."""
+
+    def __init__(self) -> None:
+        self._oldest_first: dict[Hashable, T] = {}
+
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        kept = self._oldest_first
+        found = kept[key] = kept.pop(key, None) or make()
+        if len(kept) > KEPT:
+            del kept[next(iter(kept))]
+        return found
+
 
 _RELEASE_SHARE = 0.8
 _SMALLEST_THRESHOLD = 1e-6  # a threshold of 0 must not hold a control that is at rest
@@ -33,19 +255,19 @@ class Tables:
     def __init__(
         self, shared: SharedParts, plan: Plan, held: Sequence[Mark] = (), answers: Collection[Side] = ()
     ) -> None:
-        self.reaches: dict[Line, Reach] = {}
+        self.reaches: dict[Channel, Reach] = {}
         self.controls: dict[Side, Control] = {}
         self.thresholds: dict[Mark, Threshold] = {}
         self.routes: dict[object, Route] = {}
         self.actions: dict[str, ActionTarget] = {}
         self.axes: dict[str, AxisState] = {}
         self.styled: dict[StyleKey, Styled] = {}
-        self.values, self.banks, self.clock = shared.values, shared.banks, shared.clock
+        self.values, self.buffers, self.clock = shared.values, shared.buffers, shared.clock
         self.plan, self.slots, self.held, self.answers = plan, plan.slots, held, answers
         self._shared, self._is_new = shared, True
         self._style_routes: dict[StyleKey, list[Route]] = {}
         self._key_routes: dict[object, list[Route]] = {}
-        self._pulls: dict[str, tuple[AnyBinding, list[Route]]] = {}
+        self._strengths: dict[str, tuple[AnyBinding, list[Route]]] = {}
         live = plan.ownership.live
         self._live_axes = [
             (entry, bindings) for entry, bindings in plan.bound if not isinstance(entry, Action) and entry.name in live
@@ -71,14 +293,14 @@ class Tables:
             self._find_plain()
         for mark, threshold in self.thresholds.items():
             if mark not in old.thresholds:
-                threshold.start_at(self.values.get(threshold.line, 0.0))
+                threshold.start_at(self.values.get(threshold.channel, 0.0))
         for side, control in self.controls.items():
             before = old.controls.get(side)
             control.heard, control.served = (before.heard, before.served) if before else (set(), None)
 
     def _find_plain(self) -> None:
-        for line, reach in self.reaches.items():
-            if len(reach.controls) == 1 and not is_analog(line) and not reach.axes:
+        for channel, reach in self.reaches.items():
+            if len(reach.controls) == 1 and not is_analog(channel) and not reach.axes:
                 (control,) = reach.controls
                 if control.thresholds == reach.thresholds and not any(route.modifiers for route in control.routes):
                     reach.plain = control
@@ -102,20 +324,20 @@ class Tables:
             reach.axes.clear()
         for control in self.controls.values():
             control.meters.clear()
-        for name, (binding, routes) in self._pulls.items():
-            axis = self.axes[name] = AxisState(name, False, self.banks)
-            axis.feeds[binding, None, None] = PullFeed(self.values, routes)
+        for name, (binding, routes) in self._strengths.items():
+            axis = self.axes[name] = AxisState(name, False, self.buffers)
+            axis.feeds[binding, None, None] = StrengthFeed(self.values, routes)
             for route in routes:
-                self.reach(route.threshold.line).axes[axis] = None
+                self.reach(route.threshold.channel).axes[axis] = None
         for entry, bindings in self._live_axes:
             before = old.get(entry.name)
             before = before.after_switch() if before and entry.name in switched else before
             self.axes[entry.name] = compile_axis(self, entry, bindings, self.plan.ownership.live[entry.name], before)
 
-    def reach(self, line: Line) -> Reach:
-        if line not in self.reaches:
-            self.reaches[line] = Reach()
-        return self.reaches[line]
+    def reach(self, channel: Channel) -> Reach:
+        if channel not in self.reaches:
+            self.reaches[channel] = Reach()
+        return self.reaches[channel]
 
     def control(self, side: Side) -> Control:
         key = physical(side)
@@ -127,15 +349,15 @@ class Tables:
         return self.controls[key]
 
     def _threshold(self, side: Side, on: float = 0.5) -> Threshold:
-        line, sign = side
-        on = max(on, _SMALLEST_THRESHOLD) if is_analog(line) else 0.5
+        channel, sign = side
+        on = max(on, _SMALLEST_THRESHOLD) if is_analog(channel) else 0.5
         control = self.control(side)
         if (side, on) not in self.thresholds:
-            new = Threshold(line, sign, on, on * _RELEASE_SHARE)
+            new = Threshold(channel, sign, on, on * _RELEASE_SHARE)
             threshold = self.thresholds[side, on] = self._shared.thresholds.setdefault((side, on), new)
             control.thresholds.append(threshold)
-            self.reach(line).thresholds.append(threshold)
-            self.reach(line).controls[control] = None
+            self.reach(channel).thresholds.append(threshold)
+            self.reach(channel).controls[control] = None
         return self.thresholds[side, on]
 
     def gate(self, sources: Sequence[Source]) -> Gate:
@@ -144,7 +366,7 @@ class Tables:
     def _claim(self, name: str, binding: AnyBinding, owner: Owner | None) -> None:
         """A control belongs to the highest live name that binds it. Chords and gated wheels take it only while held."""
         sides = bound_sides(binding, self.slots)
-        gated_wheel = isinstance(binding, Analog) and binding.gate and sides and sides[0].line in WHEELS
+        gated_wheel = isinstance(binding, Analog) and binding.gate and sides and sides[0].channel in WHEELS
         only_while_held = gated_wheel or (isinstance(binding, Binding) and binding.modifiers)
         if not isinstance(binding, Binding):
             self.gate(binding.requires)
@@ -178,7 +400,7 @@ class Tables:
                 control.routes.append(route)
                 for group in modifiers:
                     for modifier in group:
-                        self.reach(modifier.line).controls[control] = None
+                        self.reach(modifier.channel).controls[control] = None
                 added.append(route)
         return added
 
@@ -193,19 +415,19 @@ class Tables:
 
     def _action(self, action: Action, bindings: Sequence[AnyBinding], owner: Owner) -> None:
         name = action.name
-        target = self.actions[name] = self._shared.actions.setdefault(name, ActionTarget(name, self.banks))
+        target = self.actions[name] = self._shared.actions.setdefault(name, ActionTarget(name, self.buffers))
         pulled: list[Route] = []
         for binding in bindings:
             assert isinstance(binding, Binding)
             if binding.press is Press.HOLD:
                 routes = self._add_routes(name, owner, binding, target, action.resume)
-                pulled += [route for route in routes if is_pulled(route.threshold.line)]
+                pulled += [route for route in routes if is_pulled(route.threshold.channel)]
                 continue
             for side in sides_of(binding.source, self.slots):
                 if self.may_read(side, owner):
                     self._style(action, owner, binding, side)
         if pulled:
-            self._pulls[name] = (bindings[0], pulled)
+            self._strengths[name] = (bindings[0], pulled)
 
     def _style(self, action: Action, owner: Owner, binding: Binding, side: Side) -> None:
         """An action's toggles are one toggle, and so are its turbos. The rest count one control's presses."""

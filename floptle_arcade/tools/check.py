@@ -16,7 +16,7 @@ from floptle_arcade.maps.ron import Parser
 from floptle_arcade.maps.stock_names import MENU_NAMES
 from floptle_arcade.tools import findings, project, scanner
 from floptle_arcade.tools.findings import Finding
-from floptle_arcade.tools.scanner import Spot
+from floptle_arcade.tools.scanner import SourceLocation
 
 
 def check(folder: Path) -> list[Finding]:
@@ -31,14 +31,14 @@ def _check_one(path: Path, sources: list[Path]) -> list[Finding]:
         text = files.read_text(path)
         input_map = _without_a_file(scan) if text is None else InputMap.parse(text)
     except MapError as error:
-        return [Finding("bad-map", error.cause, spot=Spot(path, error.line or 1))]
+        return [Finding("bad-map", error.cause, spot=SourceLocation(path, error.line or 1))]
     if text is None:
         if scan.starter_users or ((scan.playtesters or scan.defined) and not scan.map_readers):
             return [finding for finding in findings.find(input_map, scan) if finding.spot]
-        return [Finding("bad-map", "There is no map. `floptle-arcade init` writes one.", spot=Spot(path, 1))]
+        return [Finding("bad-map", "There is no map. `floptle-arcade init` writes one.", spot=SourceLocation(path, 1))]
     lines = _entry_lines(text, input_map)
     return [
-        finding if finding.spot else attrs.evolve(finding, spot=Spot(path, lines[finding.kind, finding.name]))
+        finding if finding.spot else attrs.evolve(finding, spot=SourceLocation(path, lines[finding.kind, finding.name]))
         for finding in findings.find(input_map, scan)
     ]
 

@@ -11,8 +11,8 @@ import pyglet
 from arcade.types import LBWH
 
 from floptle_arcade.devices.attach import attach, hook_of
-from floptle_arcade.devices.pads.layouts import Changes, Control, Input
-from floptle_arcade.devices.pads.link import PadLink
+from floptle_arcade.devices.pads.layouts import Changes, Control, PadInput
+from floptle_arcade.devices.pads.window import PadLink
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.sources import PadButton
 from floptle_arcade.ui.painter import Painter
@@ -38,7 +38,7 @@ class _Watched:
     def __init__(self, link: PadLink, number: int, lines: deque[str]) -> None:
         self.link, self.number = link, number
         self._lines = lines
-        self._told: dict[Input, float] = {}
+        self._told: dict[PadInput, float] = {}
         link.device.listeners.append(self._hear)
 
     def describe(self) -> None:
@@ -51,7 +51,7 @@ class _Watched:
         ):
             _say(f"  {caption + ':':<10}{text}")
 
-    def _hear(self, changed: Input, value: float, changes: Changes, when: float | None, taken: bool) -> None:
+    def _hear(self, changed: PadInput, value: float, changes: Changes, when: float | None, taken: bool) -> None:
         told = self._told.get(changed, 0.0)
         if changed.kind == "a" and abs(value - told) < 0.45:
             return

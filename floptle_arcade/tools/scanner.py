@@ -4,24 +4,96 @@ from __future__ import annotations
 
 import ast
 import re
+import time
 from collections.abc import Collection, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import NamedTuple
 
 import attrs
 
 from floptle_arcade.errors import MapError
-from floptle_arcade.maps.entries import Action, Entry, Motion
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, entries_of
-from floptle_arcade.tools import project, vocabulary
-from floptle_arcade.tools.constants import UNREADABLE, Constants, Module
-from floptle_arcade.tools.vocabulary import ACTION, ANY, Kinds
+from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
+from floptle_arcade.tools import project
+from floptle_arcade.tools.constants import UNREADABLE, Constants, Module, module_name
+
+# What the scanner knows of this library: which calls take a name, and which names the stock nodes use.
+
+
+Kinds = tuple[type, ...]
+
+ACTION: Kinds = (Action,)
+AXIS: Kinds = (Axis1, Axis2)
+ANY: Kinds = (Action, Axis1, Axis2)
+ENTRIES: dict[str, type] = {kind.__name__: kind for kind in (*ANY, Motion)}
+
+_ACTION_READS = """pressed just_pressed just_released interrupted held_secs buffered consume tapped double_tapped
+    long_pressed long_press_progress repeated toggled released_after strength reset_toggle press_age"""
+
+READS: dict[str, Kinds] = {
+    **dict.fromkeys(_ACTION_READS.split(), ACTION),
+    "axis1": (Axis1,),
+    "axis2": (Axis2,),
+    "offset_and_velocity": AXIS,
+    "repeated_direction": AXIS,
+    "motion": (Motion,),
+    "best_motion": (Motion,),
+    "hint": ANY,
+    "hints": ANY,
+    "cancel_gestures": ANY,
+}
+LIST_READS = ("buffered", "consume", "best_motion")  # these take a name, or a list of names
+# These use the motion axis without naming it.
+DIRECTION_READS = ("dir", "dir_held_ticks", "motion", "best_motion", "history")
+SYSTEM_CALLS: dict[str, Kinds] = {
+    "trigger": ACTION,
+    "set_press": ACTION,
+    **dict.fromkeys(("set_enabled", "start_rebind", "set_binding", "clear_binding", "reset_bindings"), ANY),
+    "set_smoothing": AXIS,
+}
+BOT_ORDERS: dict[str, Kinds] = {**dict.fromkeys(("press", "release", "tap"), ACTION), "set_axis": AXIS}
+POLLS = ("key", "key_just_pressed", "key_just_released", "pad_button", "pad_axis", "any_just_pressed")
+POLLED_PROPERTIES = ("wheel",)
+NAME_KEYWORDS = ("action", "name", "names", "axis", "key", "button")
+HINT = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")  # a name in a Hinted text, or a doubled brace
+# Methods that only this library is likely to have, so a call counts whatever it is called on.
+UNMISTAKABLE = {
+    "just_pressed", "just_released", "held_secs", "axis1", "axis2", "offset_and_velocity", "repeated_direction",
+    "double_tapped", "long_pressed", "long_press_progress", "released_after", "key_just_pressed", "key_just_released",
+    "start_rebind", "reset_toggle", "any_just_pressed", "best_motion", "press_age",
+}  # fmt: skip
+
+_WALKER = {"Move": Axis2, "Sprint": Action}
+_CAMERA = {"Look": Axis2, "Zoom": Axis1}
+
+STOCK: dict[str, dict[str, type]] = {
+    **dict.fromkeys(
+        ("MENU", "Menu", "MenuNode", "MenuView", "ControlsView", "ControlsScreen", "GuiNavigator"), MENU_NAMES
+    ),
+    **dict.fromkeys(("DIALOGUE", "DialogueBox", "DialogueNode"), DIALOGUE_NAMES),
+    "Lobby": {"Confirm": Action, "Cancel": Action, "Pause": Action},
+    "TopDownWalker": _WALKER,
+    "SteeringWalker": {**_WALKER, "Turn": Axis1},
+    "PlatformerCharacter": {**_WALKER, "Jump": Action},
+    "Sword": {"Fire": Action},
+    "FreeCamera": {**_CAMERA, **_WALKER, "Turn": Axis1},
+    "FollowCamera": {**_CAMERA, "LookFree": Axis2, "LookEnable": Action, "ShiftLock": Action},
+}
+UNDEMANDING = ("FollowCamera",)  # these use their names only where the map has them
+# Stock nodes that are told their names: each leading parameter, with its default and its kind.
+NAMED_BY_ARGUMENTS: dict[str, tuple[tuple[str, str, type], ...]] = {
+    "PadCursor": (("axis", "Navigate", Axis2), ("click", "Confirm", Action)),
+}
+
 
 _LIBRARY = "floptle_arcade"
 _EVENT_CALLBACK = "on_input"
 
 
 @attrs.frozen
-class Spot:
+class SourceLocation:
     file: Path
     line: int
     text: str = ""
@@ -31,7 +103,7 @@ class Spot:
 class Use:
     name: str
     kinds: Kinds
-    spot: Spot
+    spot: SourceLocation
 
 
 @attrs.define
@@ -41,8 +113,8 @@ class Scan:
     defined: list[Use] = attrs.Factory(list)  # the entries of maps that are made in code
     welcome: set[str] = attrs.Factory(set)  # used if the map has them, and not missed otherwise
     contexts: list[list[str]] = attrs.Factory(list)  # the names that each one lists
-    polls: list[Spot] = attrs.Factory(list)
-    unreadable: list[Spot] = attrs.Factory(list)
+    polls: list[SourceLocation] = attrs.Factory(list)
+    unreadable: list[SourceLocation] = attrs.Factory(list)
     reads_directions: bool = False
     has_own_drive: bool = False
     starter_users: set[Path] = attrs.Factory(set)  # the files that ask for the starter map
@@ -66,13 +138,13 @@ def scan_file(path: Path, constants: Constants, result: Scan) -> Iterator[None]:
         module = Module(path)
     except UNREADABLE as error:
         reason = getattr(error, "msg", None) or getattr(error, "strerror", None) or str(error)
-        result.unreadable.append(Spot(path, getattr(error, "lineno", None) or 1, reason))
+        result.unreadable.append(SourceLocation(path, getattr(error, "lineno", None) or 1, reason))
         return
     result.has_own_drive |= any(isinstance(node, ast.FunctionDef) and node.name == "drive" for node in module.parents)
     try:
         yield from _Finder(module, constants, result).find()
     except RecursionError:
-        result.unreadable.append(Spot(path, 1, "it is nested too deeply"))
+        result.unreadable.append(SourceLocation(path, 1, "it is nested too deeply"))
 
 
 def joined(scans: Iterable[Scan]) -> Scan:
@@ -110,8 +182,8 @@ class _Finder:
                 case ast.Match(subject, cases):
                     for case in cases:
                         self._case(subject, case.pattern)
-                case ast.Attribute(owner, name) if name in vocabulary.POLLED_PROPERTIES and self._is_reader(owner):
-                    self._result.polls.append(Spot(self._module.path, node.lineno, name))
+                case ast.Attribute(owner, name) if name in POLLED_PROPERTIES and self._is_reader(owner):
+                    self._result.polls.append(SourceLocation(self._module.path, node.lineno, name))
                 case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()):
                     self._stock(node)
                 case ast.Constant(str(text)) if text.endswith(project.MAP_NAME):
@@ -125,23 +197,25 @@ class _Finder:
         return dotted.rpartition(".")[2] if dotted.partition(".")[0] == _LIBRARY else ""
 
     def _stock(self, node: ast.expr) -> None:
-        for name, kind in vocabulary.STOCK.get(ours := self._ours(node), {}).items():
-            if ours in vocabulary.UNDEMANDING:
+        for name, kind in STOCK.get(ours := self._ours(node), {}).items():
+            if ours in UNDEMANDING:
                 self._result.welcome.add(name)
             else:
-                self._result.uses.append(Use(name, (kind,), Spot(self._module.path, node.lineno, ours)))
+                self._result.uses.append(Use(name, (kind,), SourceLocation(self._module.path, node.lineno, ours)))
 
     def _named_by_arguments(self, call: ast.Call) -> None:
         spread = any(isinstance(each, ast.Starred) for each in call.args) or not all(each.arg for each in call.keywords)
         for ours in self._constructors(call):
-            for position, (keyword, default, kind) in enumerate(vocabulary.NAMED_BY_ARGUMENTS.get(ours, ())):
+            for position, (keyword, default, kind) in enumerate(NAMED_BY_ARGUMENTS.get(ours, ())):
                 given = _argument(call, position, keyword)
                 if given and not isinstance(given, ast.Starred):
                     self._use(given, (kind,))
                 elif spread:
                     self._result.welcome.add(default)
                 else:
-                    self._result.uses.append(Use(default, (kind,), Spot(self._module.path, call.lineno, ours)))
+                    self._result.uses.append(
+                        Use(default, (kind,), SourceLocation(self._module.path, call.lineno, ours))
+                    )
 
     def _constructors(self, call: ast.Call) -> list[str]:
         """The library's classes that get this call's arguments, also by way of a subclass in this file."""
@@ -169,10 +243,10 @@ class _Finder:
         if many and isinstance(node, ast.List | ast.Tuple | ast.Set):
             return [use for item in node.elts for use in self._uses(item, kinds)]  # each on its own line
         names = (self._constants.strings_in if many else self._constants.strings)(self._module, node)
-        return [Use(name, kinds, Spot(self._module.path, node.lineno)) for name in names]
+        return [Use(name, kinds, SourceLocation(self._module.path, node.lineno)) for name in names]
 
     def _call(self, call: ast.Call) -> None:
-        ours, first = self._ours(call.func), _argument(call, 0, *vocabulary.NAME_KEYWORDS)
+        ours, first = self._ours(call.func), _argument(call, 0, *NAME_KEYWORDS)
         self._named_by_arguments(call)
         if isinstance(call.func, ast.Attribute) and call.func.attr == "get" and first and self._is_action(first):
             self._use(call.func.value, ACTION, many=True)  # a table of handlers
@@ -183,14 +257,14 @@ class _Finder:
             self._result.contexts.append(self._constants.strings_in(self._module, enabled) if enabled else [])
         elif ours == "Hinted":
             self._hinted(_argument(call, 0, "text"), [each.arg for each in call.keywords])
-        elif ours in vocabulary.ENTRIES:
-            self._result.defined += self._uses(first, (vocabulary.ENTRIES[ours],))
+        elif ours in ENTRIES:
+            self._result.defined += self._uses(first, (ENTRIES[ours],))
         elif ours == "parse":
             self._parsed(_argument(call, 0, "text"))
         elif ours == "Playtest" and not _argument(call, 0, "input_map"):
             self._result.playtesters.add(self._module.path)
         elif ours == "glyph":
-            self._use(_argument(call, 1, *vocabulary.NAME_KEYWORDS), ANY)
+            self._use(_argument(call, 1, *NAME_KEYWORDS), ANY)
         elif ours == "Prompt":
             self._use(first, ANY)
         elif ours == "starter":
@@ -208,7 +282,9 @@ class _Finder:
             except MapError:  # the game will say so, if it does not mean to
                 continue
             entries: list[Entry | Motion] = [*entries_of(input_map), *input_map.motions]
-            self._result.defined += [Use(entry.name, (type(entry),), Spot(self._module.path, 1)) for entry in entries]
+            self._result.defined += [
+                Use(entry.name, (type(entry),), SourceLocation(self._module.path, 1)) for entry in entries
+            ]
 
     def _hinted(self, text: ast.expr | None, blanks: Collection[str | None]) -> None:
         """`blanks` are the keywords that fill it. None stands for `**`, which may fill any."""
@@ -223,33 +299,35 @@ class _Finder:
                 self._hinted(right, blanks)
             case ast.expr():
                 for each in self._constants.strings(self._module, text):
-                    names = [name for name in vocabulary.HINT.findall(each) if name and name not in blanks]
+                    names = [name for name in HINT.findall(each) if name and name not in blanks]
                     if None in blanks:
                         self._result.welcome.update(names)
                     else:
-                        self._result.uses += [Use(name, ANY, Spot(self._module.path, text.lineno)) for name in names]
+                        self._result.uses += [
+                            Use(name, ANY, SourceLocation(self._module.path, text.lineno)) for name in names
+                        ]
             case None:
                 pass
 
     def _method(self, call: ast.Call, receiver: ast.expr, name: str, first: ast.expr | None) -> None:
-        sure = name in vocabulary.UNMISTAKABLE
-        if name in vocabulary.SYSTEM_CALLS and (sure or self._is_system(receiver)):
-            self._use(first, vocabulary.SYSTEM_CALLS[name])
-        elif name in vocabulary.BOT_ORDERS and self._is_bot(receiver):
-            self._use(first, vocabulary.BOT_ORDERS[name])
-        elif name in vocabulary.BOT_ORDERS and self._is_from_drive(receiver):
-            self._result.driven += self._uses(first, vocabulary.BOT_ORDERS[name])
+        sure = name in UNMISTAKABLE
+        if name in SYSTEM_CALLS and (sure or self._is_system(receiver)):
+            self._use(first, SYSTEM_CALLS[name])
+        elif name in BOT_ORDERS and self._is_bot(receiver):
+            self._use(first, BOT_ORDERS[name])
+        elif name in BOT_ORDERS and self._is_from_drive(receiver):
+            self._result.driven += self._uses(first, BOT_ORDERS[name])
         elif name in ("count", "index") and self._is_presses(receiver):
             self._use(first, ACTION)
         elif sure or self._is_reader(receiver):
-            self._result.reads_directions |= name in vocabulary.DIRECTION_READS
-            if name in vocabulary.READS:
-                self._use(first, vocabulary.READS[name])
-                if name in vocabulary.LIST_READS:
-                    self._use(first, vocabulary.READS[name], many=True)
-            elif name in vocabulary.POLLS:
+            self._result.reads_directions |= name in DIRECTION_READS
+            if name in READS:
+                self._use(first, READS[name])
+                if name in LIST_READS:
+                    self._use(first, READS[name], many=True)
+            elif name in POLLS:
                 self._result.polls.append(
-                    Spot(self._module.path, call.lineno, f"{name}({ast.unparse(first) if first else ''})")
+                    SourceLocation(self._module.path, call.lineno, f"{name}({ast.unparse(first) if first else ''})")
                 )
 
     def _case(self, subject: ast.expr, pattern: ast.pattern) -> None:
@@ -354,3 +432,71 @@ class _Finder:
 def _argument(call: ast.Call, position: int, *keywords: str) -> ast.expr | None:
     named = [keyword.value for keyword in call.keywords if keyword.arg in keywords]
     return next(iter([*call.args[position : position + 1], *named]), None)
+
+
+# Scans a project a little at a time, and on later rounds only what has changed.
+
+
+Stamp = tuple[int, int, int] | None
+Stamps = dict[Path, Stamp]
+
+
+class _Known(NamedTuple):
+    stamp: Stamp
+    scan: Scan
+    imported: dict[str, Stamps | None]  # the files that it looked in for constants, by module name
+
+
+class ProjectScan:
+    """The parsing is in slices, not on a thread: a busy thread would make each OpenGL call wait for its turn."""
+
+    def __init__(self, folder: Path, map_path: Path) -> None:
+        self.scan: Scan | None = None  # of the last whole round
+        self._folder, self._map_path = folder, map_path
+        self._known: dict[Path, _Known] = {}
+        self._steps: Iterator[None] = iter(())
+
+    def start(self) -> None:
+        """A round that was under way ends here, but the files that it read are not read again."""
+        self._steps = self._round()
+
+    def work(self, seconds: float) -> bool:
+        """Go on for about this long. True if that gave a new `scan`."""
+        before, end = self.scan, time.perf_counter() + seconds
+        for _ in self._steps:
+            if time.perf_counter() >= end:
+                break
+        return self.scan is not before
+
+    def _round(self) -> Iterator[None]:
+        worker = ThreadPoolExecutor(1)  # it mostly waits, for git and the disk
+        listing = worker.submit(self._stamps)
+        worker.shutdown(wait=False)
+        while wait([listing], 0.001).not_done:
+            yield
+        stamps, by_module = listing.result(), dict[str, Stamps]()
+        for path, stamp in stamps.items():
+            by_module.setdefault(module_name(path), {})[path] = stamp
+        constants = Constants(stamps)
+        for path, stamp in stamps.items():
+            old = self._known.get(path)
+            if not old or old.stamp != stamp or any(by_module.get(name) != then for name, then in old.imported.items()):
+                scan = Scan()
+                constants.consulted.clear()
+                yield from scan_file(path, constants, scan)
+                self._known[path] = _Known(stamp, scan, {name: by_module.get(name) for name in constants.consulted})
+            yield
+        self._known = {path: self._known[path] for path in stamps}
+        if (whole := joined(known.scan for known in self._known.values())) != self.scan:
+            self.scan = whole
+
+    def _stamps(self) -> Stamps:
+        return {path: _stamp(path) for path in project.sources_by_map(self._folder).get(self._map_path, ())}
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size

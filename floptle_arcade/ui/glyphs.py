@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from floptle_arcade.domains.input import Input, hints_of
 from floptle_arcade.maps.bindings import AnyBinding, Keys1, Keys2, MouseMotion, Stick, VirtualStick
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.labels import Labels
@@ -21,6 +20,7 @@ from floptle_arcade.maps.sources import (
     PadControl,
     Source,
 )
+from floptle_arcade.state.input import Input, hints_of
 
 
 class Piece(NamedTuple):
@@ -75,7 +75,7 @@ def glyph_for(me: Input, control: str | AnyBinding) -> Glyph:
     hints = hints_of(me)
     labels, binding = hints.labels, hints.binding(control) if isinstance(control, str) else control
     if binding is None:
-        return key_cap(labels.say("(not bound)"))
+        return key_cap(labels.gettext("(not bound)"))
     held = [piece for source in binding.requires for piece in (*_of_source(source, labels), Piece("+", bare=True))]
     return Glyph(labels.of_binding(binding), (*held, *_of_binding(binding, labels)))
 
@@ -86,7 +86,7 @@ def key_cap(label: str) -> Glyph:
 
 def _of_binding(binding: AnyBinding, labels: Labels) -> list[Piece]:
     if isinstance(binding, MouseMotion):
-        return [Piece(labels.say("Mouse"), "mouse/Motion")]
+        return [Piece(labels.gettext("Mouse"), "mouse/Motion")]
     if isinstance(binding, VirtualStick) or list(binding.parts.values()) == _ARROWS:
         return [Piece(labels.of_binding(binding))]
     if not isinstance(binding, Keys1 | Keys2 | Stick):
@@ -113,4 +113,4 @@ def _of_source(source: Source, labels: Labels) -> list[Piece]:
 
 
 def _whose(pad: Pad, labels: Labels) -> list[Piece]:
-    return [Piece(labels.say("Pad {number}", number=pad.id), bare=True)] if pad.id else []
+    return [Piece(labels.gettext("Pad {number}", number=pad.id), bare=True)] if pad.id else []

@@ -11,13 +11,43 @@ import arcade
 import pyglet
 from arcade.types import Rect
 
-from floptle_arcade.domains.input import Input
+from floptle_arcade.state.input import Input
 from floptle_arcade.ui.glyphs import Glyph, glyph_for, key_cap
 from floptle_arcade.ui.hinted import Hinted, filled
-from floptle_arcade.ui.lettering import load_fonts, width_of
 from floptle_arcade.ui.pictures import texture_of
-from floptle_arcade.ui.stand_ins import STAND_IN, StandIns
 from floptle_arcade.ui.style import Color, Style
+from floptle_arcade.ui.text import load_fonts, width_of
+
+# Gives each glyph one letter to stand for it, so that text with glyphs is cut, wrapped and typed as any other is.
+
+
+# High surrogates, which no real text holds.
+_FIRST, _COUNT = 0xD800, 1024
+STAND_IN = re.compile("([\ud800-\udbff])")
+
+
+class StandIns:
+    def __init__(self) -> None:
+        self._letters: dict[Glyph, str] = {}
+        self._glyphs: dict[str, Glyph] = {}
+
+    def letter_for(self, glyph: Glyph) -> str:
+        if glyph not in self._letters:
+            if len(self._letters) == _COUNT:
+                self._letters.clear()
+            letter = self._letters[glyph] = chr(_FIRST + len(self._letters))
+            self._glyphs[letter] = glyph
+        return self._letters[glyph]
+
+    def runs(self, text: str) -> list[str | Glyph]:
+        """The glyphs, and the plain text between them."""
+        parts = enumerate(STAND_IN.split(text))
+        return [self._glyphs.get(part, " ") if place % 2 else part for place, part in parts if part]
+
+    def readable(self, text: str) -> str:
+        """With each glyph's label in its place."""
+        return "".join(run if isinstance(run, str) else run.label for run in self.runs(text))
+
 
 Align = Literal["left", "center", "right"]
 SHARE_TO_THE_LEFT = {"left": 0, "center": 0.5, "right": 1}

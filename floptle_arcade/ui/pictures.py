@@ -4,17 +4,182 @@ from __future__ import annotations
 
 import functools
 import re
+from collections.abc import Callable
 
 import arcade
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from floptle_arcade.domains.input import Input
 from floptle_arcade.errors import brief
 from floptle_arcade.maps.bindings import AnyBinding
-from floptle_arcade.ui.art import DARK, art
+from floptle_arcade.state.input import Input
 from floptle_arcade.ui.glyphs import Piece, glyph_for
-from floptle_arcade.ui.lettering import stencil, window_exists
 from floptle_arcade.ui.style import Style
+from floptle_arcade.ui.text import BOLD_FONT, stencil, window_exists
+
+# Pictures of pad and mouse buttons, drawn to match arcade's Xbox art: flat shapes on a square of 128.
+
+
+DARK = (22, 25, 36, 255)
+
+_SIZE = 128
+_SUPERSAMPLING = 4  # Pillow does not smooth edges, so shapes are drawn this much larger
+_WHITE, _RED, _CLEAR = (255, 255, 255, 255), (231, 50, 70, 255), (0, 0, 0, 0)
+_SHAPE_COLORS = {
+    "cross": (124, 178, 240, 255),
+    "circle": (255, 102, 102, 255),
+    "square": (255, 128, 216, 255),
+    "triangle": (64, 226, 160, 255),
+}
+_ARROWS = {
+    "up": (64, 8, 51, 23, 77, 23),
+    "down": (64, 120, 51, 105, 77, 105),
+    "left": (10, 64, 27, 50, 27, 78),
+    "right": (118, 64, 101, 50, 101, 78),
+}
+_MOTIONS = {"Motion": ("up", "down", "left", "right"), "MotionX": ("left", "right"), "MotionY": ("up", "down")}
+
+Ink = tuple[int, int, int, int]
+
+
+class _Pen:
+    """It cuts holes, unless it is given an ink."""
+
+    def __init__(self) -> None:
+        self.image = Image.new("RGBA", (_SIZE * _SUPERSAMPLING, _SIZE * _SUPERSAMPLING))
+        self._draw = ImageDraw.Draw(self.image)
+
+    def disc(self, x: float, y: float, radius: float, ink: Ink = _CLEAR) -> None:
+        self._draw.ellipse(_fine(x - radius, y - radius, x + radius, y + radius), ink)
+
+    def box(self, *edges: float, radius: float = 0, ink: Ink = _CLEAR) -> None:
+        self._draw.rounded_rectangle(_fine(*edges), radius * _SUPERSAMPLING, ink)
+
+    def polygon(self, *corners: float, ink: Ink = _CLEAR) -> None:
+        self._draw.polygon(_fine(*corners), ink)
+
+    def line(self, *points: float, width: int = 9) -> None:
+        self._draw.line(_fine(*points), _CLEAR, width * _SUPERSAMPLING)
+        for x, y in zip(points[::2], points[1::2], strict=True):
+            self.disc(x, y, width / 2)
+
+    def write(self, text: str, y: float, size: int) -> None:
+        font = ImageFont.truetype(arcade.resources.resolve(BOLD_FONT), size * _SUPERSAMPLING)
+        self._draw.text(
+            (_SIZE / 2 * _SUPERSAMPLING, (y + 0.345 * size) * _SUPERSAMPLING), text, _CLEAR, font, "ms", stroke_width=2
+        )
+
+
+def _fine(*numbers: float) -> list[float]:
+    return [number * _SUPERSAMPLING for number in numbers]
+
+
+def _round(pen: _Pen, text: str) -> None:
+    pen.disc(64, 64, 48, _WHITE)
+    pen.write(text, 64, 62 if len(text) == 1 else 50)
+
+
+def _shape(pen: _Pen, shape: str) -> None:
+    pen.disc(64, 64, 48, _SHAPE_COLORS[shape])
+    if shape == "cross":
+        pen.line(44, 44, 84, 84)
+        pen.line(44, 84, 84, 44)
+    elif shape == "circle":
+        pen.disc(64, 64, 30)
+        pen.disc(64, 64, 21, _SHAPE_COLORS[shape])
+    elif shape == "square":
+        pen.line(43, 43, 85, 43, 85, 85, 43, 85, 43, 43)
+    else:
+        pen.line(64, 36, 90, 81, 38, 81, 64, 36)
+
+
+def _bumper(pen: _Pen, text: str) -> None:
+    pen.box(16, 32, 112, 96, radius=28, ink=_WHITE)
+    pen.box(16, 60, 112, 96, radius=10, ink=_WHITE)
+    pen.box(*((60, 32, 112, 96) if "L" in text else (16, 32, 68, 96)), radius=10, ink=_WHITE)
+    pen.write(text, 65, 50)
+
+
+def _trigger(pen: _Pen, text: str) -> None:
+    pen.box(16, 20, 112, 108, radius=40, ink=_WHITE)
+    pen.box(16, 20, 112, 72, radius=10, ink=_WHITE)
+    pen.box(*((16, 20, 68, 108) if "L" in text else (60, 20, 112, 108)), radius=10, ink=_WHITE)
+    pen.write(text, 59, 52)
+
+
+def _symbol(pen: _Pen, symbol: str) -> None:
+    pen.disc(64, 64, 48, _WHITE)
+    if symbol in ("minus", "plus"):
+        pen.line(41, 64, 87, 64, width=11)
+    if symbol == "plus":
+        pen.line(64, 41, 64, 87, width=11)
+    elif symbol == "options":
+        for y in (46, 64, 82):
+            pen.line(43, y, 85, y, width=8)
+    elif symbol == "share":
+        for ray in ((64, 40, 64, 80), (36, 54, 47, 82), (92, 54, 81, 82)):
+            pen.line(*ray, width=8)
+    elif symbol == "home":
+        pen.polygon(64, 32, 96, 64, 86, 64, 86, 90, 42, 90, 42, 64, 32, 64)
+        pen.box(56, 64, 72, 80, ink=_WHITE)
+
+
+def _mouse(pen: _Pen, control: str) -> None:
+    if control in _MOTIONS:
+        pen.box(39, 31, 89, 97, radius=23, ink=_WHITE)
+        pen.line(64, 30, 64, 60, width=5)
+        pen.line(38, 60, 90, 60, width=5)
+        for way in _MOTIONS[control]:
+            pen.polygon(*_ARROWS[way], ink=_RED)
+        return
+    pen.box(26, 16, 102, 112, radius=34, ink=_WHITE)
+    if control in ("Left", "Right"):
+        half = tuple(map(round, _fine(*((0, 0, 64, 66) if control == "Left" else (64, 0, 128, 66)))))
+        pen.image.paste(_RED, half, pen.image.crop(half))  # type: ignore[arg-type]
+    pen.line(64, 14, 64, 66, width=6)
+    pen.line(24, 66, 104, 66, width=6)
+    if control in ("Back", "Forward"):
+        top = 68 if control == "Back" else 34
+        pen.box(10, top - 5, 45, top + 35, radius=14)
+        pen.box(16, top, 40, top + 30, radius=9, ink=_RED)
+    elif control not in ("Left", "Right"):
+        pen.box(49, 20, 79, 66, radius=15)
+        pen.box(54, 25, 74, 61, radius=10, ink=_RED)
+        for corners in {
+            "WheelUp": [(64, 76, 46, 98, 82, 98)],
+            "WheelDown": [(64, 102, 46, 80, 82, 80)],
+            "ScrollY": [(64, 72, 50, 86, 78, 86), (64, 106, 50, 92, 78, 92)],
+            "ScrollX": [(42, 88, 60, 75, 60, 101), (86, 88, 68, 75, 68, 101)],
+        }.get(control, ()):
+            pen.polygon(*corners)
+
+
+_KINDS: dict[str, Callable[[_Pen, str], None]] = {
+    "round": _round, "shape": _shape, "bumper": _bumper, "trigger": _trigger, "symbol": _symbol, "mouse": _mouse,
+}  # fmt: skip
+
+
+@functools.cache
+def art(name: str) -> Image.Image | None:
+    """On a dark backing, so that it reads on any ground. None if the game was packed without arcade's art."""
+    kind, _, which = name.partition("/")
+    if kind == "xbox":
+        try:
+            with Image.open(arcade.resources.resolve(f":resources:input_prompt/{name}.png")) as file:
+                picture = file.convert("RGBA")
+        except FileNotFoundError:
+            return None
+    else:
+        _KINDS[kind](pen := _Pen(), which)
+        picture = pen.image.reduce(_SUPERSAMPLING)
+    spread = picture.getchannel("A").filter(ImageFilter.GaussianBlur(5)).point(lambda level: 255 * (level > 20))
+    outline = spread.filter(ImageFilter.GaussianBlur(2)).point(lambda level: min(255, max(0, level - 170) * 4))
+    backed = Image.new("RGBA", picture.size, DARK)
+    backed.putalpha(outline)
+    backed.alpha_composite(picture)
+    left, top, right, bottom = backed.getbbox() or (0, 0, _SIZE, _SIZE)
+    margin = min(10, top, _SIZE - bottom)
+    return backed.crop((left, margin, right, _SIZE - margin))
+
 
 _FINE = 4  # a cap is drawn this much larger, to smooth its corners
 _LONGEST_LABEL = 48

@@ -8,12 +8,14 @@ from collections.abc import Callable
 
 import arcade
 
-from floptle_arcade.nodes.tree.tree import Stay, Tree
+from floptle_arcade.nodes.tree.tree import Tree, TreeEntry
 from floptle_arcade.ui.viewport import ViewportProjector
 
-_Step = tuple["Stay | None", Callable[[], object]]
+_Step = tuple["TreeEntry | None", Callable[[], object]]
 _Stretch = tuple["int | None", list[_Step]]  # steps that follow one another in one player's area, or in none
-_Part = tuple[Stay, "arcade.BasicSprite | None", bool]  # a node, itself if it is a sprite, and if it has an on_draw
+_Part = tuple[
+    TreeEntry, "arcade.BasicSprite | None", bool
+]  # a node, itself if it is a sprite, and if it has an on_draw
 
 _FEW = 64  # up to this many between two draws, searching the batch for each sprite is quicker than sorting it
 
@@ -54,8 +56,8 @@ class Drawing:
             tree.caches["drawing"] = self._plan()
         for player, steps in tree.caches["drawing"][screen_space]:
             with ViewportProjector(tree.areas.of(player)).activate() if player else contextlib.nullcontext():
-                for stay, draw in steps:
-                    if stay is None or stay.present:
+                for tree_entry, draw in steps:
+                    if tree_entry is None or tree_entry.present:
                         draw()
 
     def let_go(self) -> None:
@@ -71,10 +73,10 @@ class Drawing:
             steps: list[_Step] = []
             stretches: list[_Stretch] = [(None, steps)]
             run: list[arcade.BasicSprite] | None = None
-            parts = self._tree.lineup(("drawing", screen_space), functools.partial(self._part, screen_space))
-            for stay, sprite, draws in parts:
-                if is_split and stay.area != stretches[-1][0]:
-                    stretches.append((stay.area, steps := []))
+            parts = self._tree.sorted_nodes(("drawing", screen_space), functools.partial(self._part, screen_space))
+            for tree_entry, sprite, draws in parts:
+                if is_split and tree_entry.area != stretches[-1][0]:
+                    stretches.append((tree_entry.area, steps := []))
                     run = None
                 if sprite is not None:
                     if run is None:
@@ -84,17 +86,20 @@ class Drawing:
                         runs.append(run := [])
                     run.append(sprite)
                 if draws:
-                    steps.append((stay, stay.draw or stay.node.on_draw))
+                    steps.append((tree_entry, tree_entry.draw or tree_entry.node.on_draw))
                     run = None
             layers.append(stretches)
         self._fill(runs)
         return layers
 
-    def _part(self, screen_space: bool, stay: Stay) -> tuple[int, _Part] | None:
-        if stay.state is self._tree.root or not stay.drawn or stay.screen_space != screen_space:
+    def _part(self, screen_space: bool, tree_entry: TreeEntry) -> tuple[int, _Part] | None:
+        if tree_entry.state is self._tree.root or not tree_entry.drawn or tree_entry.screen_space != screen_space:
             return None
-        sprite, draws = stay.node if isinstance(stay.node, arcade.BasicSprite) else None, "on_draw" in stay.callbacks()
-        return (0, (stay, sprite, draws)) if draws or sprite is not None else None
+        sprite, draws = (
+            tree_entry.node if isinstance(tree_entry.node, arcade.BasicSprite) else None,
+            "on_draw" in tree_entry.callbacks(),
+        )
+        return (0, (tree_entry, sprite, draws)) if draws or sprite is not None else None
 
     def _fill(self, runs: list[list[arcade.BasicSprite]]) -> None:
         """Change each batch as little as possible: games add and free a few sprites among many."""

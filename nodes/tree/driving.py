@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from floptle_arcade.domains.bot import Bot, Driver
-from floptle_arcade.domains.handover import Handover
-from floptle_arcade.domains.scope import Scope
+from floptle_arcade.state.bot import Bot, Driver
+from floptle_arcade.state.bots import Handover
+from floptle_arcade.state.scope import Scope
 
 if TYPE_CHECKING:
     from floptle_arcade.nodes.tree.state import NodeState
@@ -26,8 +26,8 @@ class Drive:
 
     def left(self) -> None:
         bots = self._state.home().engine.bots
-        if self.driver.seat in bots.seats:
-            bots.remove(self.driver.seat)
+        if self.driver.player_state in bots.player_states:
+            bots.remove(self.driver.player_state)
 
     def _stop(self) -> None:
         if self._state.drive is self:
@@ -50,7 +50,7 @@ def take_over(state: NodeState) -> Bot:
 def review_handover(state: NodeState) -> None:
     """A node that has left the tree, or has another player or context, needs no handover, once it has its cuts."""
     handover, engine = state.handover, state.home().engine
-    if handover and state.stay is None:
+    if handover and state.tree_entry is None:
         _set_handover(state, None)
     elif handover and (source := state.source()).scope is not handover.source.scope:
         domains = (engine.tick, engine.frame)
@@ -58,22 +58,22 @@ def review_handover(state: NodeState) -> None:
 
 
 def _change_hands(top: NodeState, drive: Drive | None) -> None:
-    if top.stay is None:
+    if top.tree_entry is None:
         top.drive = drive
         if drive and top.tree:
             drive.driver.sit(top.tree.engine)
         return
     engine = top.home().engine
     engine.catch_up()
-    before = {state: state.vantage() for state in top.walk() if state.stay}
+    before = {state: state.reader_scope() for state in top.walk() if state.tree_entry}
     old_drive, top.drive = top.drive, drive
     if drive:
         drive.entered()
-        drive.driver.sit(engine).history.facing = before[top].seat.history.facing
+        drive.driver.sit(engine).history.facing = before[top].player_state.history.facing
     handovers: dict[tuple[Scope, object], Handover] = {}
     for state, old in before.items():
         source = state.source()
-        if source.seat is old.seat:
+        if source.player_state is old.player_state:
             continue
         handover, key = None, (old.scope, source)
         if not (drive and _is_at_rest(old.scope)):

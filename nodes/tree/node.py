@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 import attrs
 
-from floptle_arcade.domains.bot import Bot
-from floptle_arcade.domains.input import Input
 from floptle_arcade.nodes.tree.driving import take_over
 from floptle_arcade.nodes.tree.giving_way import GivesWay
 from floptle_arcade.nodes.tree.godot import check_spelling
 from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
 from floptle_arcade.nodes.tree.state import Hooks, NodeState, state_of
+from floptle_arcade.players.pads import PadEvent
 from floptle_arcade.routing.contexts import Context
-from floptle_arcade.routing.pads import PadEvent
+from floptle_arcade.state.bot import Bot
+from floptle_arcade.state.input import Input
 from floptle_arcade.system import InputSystem
 
 if TYPE_CHECKING:
@@ -145,7 +145,9 @@ class InputNode:
         tree = self._node.tree
         if tree and tree.passes_running:
             tree.doomed[self._node] = None
-            if tree.engine.online.in_predicted_node and any(each.stay and each.stay.held for each in self._node.walk()):
+            if tree.engine.online.in_predicted_node and any(
+                each.tree_entry and each.tree_entry.held for each in self._node.walk()
+            ):
                 tree.engine.online.warn_if_simulating("freed a node that holds a context")
         else:
             self._node.free()

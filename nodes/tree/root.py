@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pyglet.math import Vec2
 
-from floptle_arcade.intake.queue import Intake
-from floptle_arcade.intake.stage import Stage
+from floptle_arcade.events.delivery import Stage
+from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.maps import script
+from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.nodes.tree import passes
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.tree import Tree
+from floptle_arcade.system import InputSystem
 
 if TYPE_CHECKING:
     from arcade.camera import Projector
+
 
 _NETPLAY_HOOKS = ("tick_inputs", "step_tick")
 
@@ -74,39 +79,39 @@ class Root(InputNode):
 class Loop:
     """Shows, hides and runs the tree under a root."""
 
-    def __init__(self, root: Root, intake: Intake, has_window: bool) -> None:
+    def __init__(self, root: Root, queue: EventQueue, has_window: bool) -> None:
         self.root = root
-        self.intake, self.system = intake, intake.system
-        self.tree = Tree(root, intake, has_window)
+        self.queue, self.system = queue, queue.system
+        self.tree = Tree(root, queue, has_window)
 
     def show(self) -> None:
-        if self.tree.root.stay is None:
-            self.intake.engine.catch_up()
-            self.intake.delivery.stage = self.tree.stage
-            self.intake.draws.start_over()
+        if self.tree.root.tree_entry is None:
+            self.queue.engine.catch_up()
+            self.queue.delivery.stage = self.tree.stage
+            self.queue.draws.start_over()
             self.tree.areas.review()
             self.tree.enter(self.tree.root)
-            self.intake.engine.hand_over(range(1, self.system.map.players + 1))
+            self.queue.engine.hand_over(range(1, self.system.map.players + 1))
 
     def hide(self) -> None:
         with contextlib.ExitStack() as steps:  # last to first, and all of them even if a callback raises
             steps.callback(self.tree.exit, self.tree.root)
             steps.callback(self._leave_stage)
-            self.intake.engine.catch_up()
+            self.queue.engine.catch_up()
 
     def _leave_stage(self) -> None:
-        stage, delivery = self.tree.stage, self.intake.delivery
+        stage, delivery = self.tree.stage, self.queue.delivery
         if delivery.stage is stage:
             delivery.stage = Stage()
-        if stage.touchables:
-            stage.touchables.interrupt()
+        if stage.pointer_targets:
+            stage.pointer_targets.interrupt()
 
     def tick(self, dt: float) -> None:
         root, system = self.root, self.system
         self.show()  # a View can be current and yet not shown, after an exception
         if all(getattr(getattr(root, hook), "__func__", None) is vars(Root)[hook] for hook in _NETPLAY_HOOKS):
-            for seat in self.tree.engine.seats if self.tree.paused_by else ():
-                seat.pause_directions()
+            for player_state in self.tree.engine.player_states if self.tree.paused_by else ():
+                player_state.pause_directions()
             system.resolve_tick(dt)  # the same, without making NetInputs
             self.run_tick(dt)
         elif (inputs := root.tick_inputs(system.sample_tick(dt))) is None:
@@ -119,13 +124,13 @@ class Loop:
 
     def frame(self, dt: float, real_dt: float) -> None:
         self.show()
-        if self.intake.watcher:
-            self.intake.watcher(self.root)
+        if self.queue.watcher:
+            self.queue.watcher(self.root)
         if self.tree.areas.cameras:
             self.tree.areas.fit()
-        if self.tree.stage.touchables:
-            self.tree.stage.touchables.refresh()
-        self.intake.begin_frame(dt, real_dt)
+        if self.tree.stage.pointer_targets:
+            self.tree.stage.pointer_targets.refresh()
+        self.queue.begin_frame(dt, real_dt)
         passes.run_frame(self.tree, dt, lambda: self.call_root("on_update", dt))
 
     def call_root(self, callback: str, dt: float) -> None:
@@ -134,3 +139,23 @@ class Loop:
 
 def loop_of(root: Root) -> Loop:
     return root._node_loop  # noqa: SLF001
+
+
+# HeadlessView: the root of a tree that has no window.
+
+
+class HeadlessView(Root):
+    """A View for a server: it has nodes, `paused` and `step_tick`, and no window, devices, frames or clock.
+
+    It counts as shown from the start, so a node is ready as soon as it is added.
+    """
+
+    def __init__(
+        self, input_map: InputMap | InputSystem | str | os.PathLike[str], *, size: tuple[int, int] = (1280, 720)
+    ) -> None:
+        if not isinstance(input_map, InputMap | InputSystem):
+            os.stat(script.to_read(input_map))  # on a server, a wrong path should not pass for an empty map
+            input_map = InputMap.load(input_map)
+        system = input_map if isinstance(input_map, InputSystem) else InputSystem(input_map)
+        self._node_loop = Loop(self, EventQueue(system, lambda: size), has_window=False)
+        self._node_loop.show()

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
-from floptle_arcade.domains.handover import Handover
-from floptle_arcade.domains.input import Input
-from floptle_arcade.domains.scope import Apart, Within
-from floptle_arcade.domains.vantage import Vantage
 from floptle_arcade.routing.contexts import Context
+from floptle_arcade.state.bots import Handover
+from floptle_arcade.state.input import Input
+from floptle_arcade.state.player import ReaderScope
+from floptle_arcade.state.scope import Apart, Within
 
 if TYPE_CHECKING:
     from floptle_arcade.nodes.tree.driving import Drive
     from floptle_arcade.nodes.tree.node import InputNode
     from floptle_arcade.nodes.tree.targeting import Targeting
-    from floptle_arcade.nodes.tree.tree import Stay, Tree
+    from floptle_arcade.nodes.tree.tree import Tree, TreeEntry
 
 
 class Hooks(NamedTuple):
@@ -40,7 +40,7 @@ class NodeState:
     birth: int = 0  # higher than that of each earlier sibling
     births: int = 0  # how many children it has ever had
     tree: Tree | None = None  # the last one that it belonged to
-    stay: Stay | None = None  # while it is in a shown tree
+    tree_entry: TreeEntry | None = None  # while it is in a shown tree
     ready: bool = False
     freeing: bool = False
     in_line: bool = True  # for its own player's on_input; a target is not, until it is picked
@@ -51,7 +51,7 @@ class NodeState:
     for_players: bool = False  # a widget: no bot above it reaches it or its children
     holds: dict[str, int] = attrs.Factory(dict)  # `heard_down`, and quicker, for a node that is not predicted
     pushed: list[Context] = attrs.Factory(list)
-    _vantage: Vantage | None = None
+    _reader_scope: ReaderScope | None = None
 
     @property
     def heard_down(self) -> dict[str, int]:
@@ -96,40 +96,44 @@ class NodeState:
         return [own, *self.pushed] if own else list(self.pushed)
 
     def within(self) -> Within:
-        if self.stay is None:
+        if self.tree_entry is None:
             return Apart.DEAF
         if self.predicted:
             return Apart.PREDICTED
         return next((held[-1].name for state in self.lineage() if (held := state.contexts())), None)
 
-    def vantage(self) -> Vantage:
-        if self._vantage is None:
+    def reader_scope(self) -> ReaderScope:
+        if self._reader_scope is None:
             source = self.source()
-            self._vantage = source._replace(scope=self.handover.scope) if self.handover else source
-        return self._vantage
+            self._reader_scope = source._replace(scope=self.handover.scope) if self.handover else source
+        return self._reader_scope
 
-    def players_vantage(self) -> Vantage:
+    def players_scope(self) -> ReaderScope:
         """Where it would stand with no bot."""
-        return self.home().engine.vantage(self.node.player_number, self.within())
+        return self.home().engine.reader_scope(self.node.player_number, self.within())
 
-    def source(self) -> Vantage:
+    def source(self) -> ReaderScope:
         """Its nearest bot's input, or else its player's."""
-        if self.stay and self.home().engine.bots.seats:
+        if self.tree_entry and self.home().engine.bots.player_states:
             for state in self.lineage():
                 if state.for_players:
                     break
-                if state.drive and (seat := state.drive.driver.seat):
-                    return Vantage(seat, seat.ticks_only if self.predicted else seat.unscoped, self.within())
-        return self.players_vantage()
+                if state.drive and (player_state := state.drive.driver.player_state):
+                    return ReaderScope(
+                        player_state,
+                        player_state.ticks_only if self.predicted else player_state.unscoped,
+                        self.within(),
+                    )
+        return self.players_scope()
 
     def reader(self) -> Input:
         engine, player = self.home().engine, self.node.player_number
-        if engine.bots.in_use and (self.handover or self.vantage().seat.player != player):
-            return Input(engine, self.vantage(), engine.seat(player).player)
+        if engine.bots.in_use and (self.handover or self.reader_scope().player_state.player != player):
+            return Input(engine, self.reader_scope(), engine.player_state(player).player)
         return engine.reader(player, self.within())
 
     def forget_reader(self) -> None:
-        self._vantage = None
+        self._reader_scope = None
         vars(self.node).pop("input", None)
 
     def settings_changed(self) -> None:

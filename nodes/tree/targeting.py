@@ -3,18 +3,62 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import attrs
 
-from floptle_arcade.domains.seat import NOBODY, Seat
-from floptle_arcade.domains.vantage import Happening, Vantage
-from floptle_arcade.nodes.tree.nearest import body_of, nearest
+from floptle_arcade.errors import brief
 from floptle_arcade.nodes.tree.node import InputEvent, InputNode
 from floptle_arcade.nodes.tree.state import NodeState
-from floptle_arcade.nodes.tree.tree import Stay, Tree
+from floptle_arcade.nodes.tree.tree import Tree, TreeEntry
 from floptle_arcade.routing.edges import PRESS
+from floptle_arcade.state.player import NOBODY, Happening, PlayerState, ReaderScope
+
+# Which target a targeter should have: the nearest in reach, with a lean towards the one that it had.
+
+
+def body_of(state: NodeState) -> NodeState:
+    """The node whose position stands for this one's: itself, or its nearest ancestor that has one."""
+    for each in state.lineage():
+        if hasattr(each.node, "position"):
+            return each
+    raise TypeError(
+        f"This {type(state.node).__name__} has no position to measure from. Mix it into a sprite, add it as a child "
+        "of one, or set its position = (x, y)."
+    )
+
+
+def nearest(
+    targeter: Any,
+    here: tuple[float, float],
+    bodies: Mapping[NodeState, Any],
+    favourite: NodeState | None,
+    allows: Callable[[NodeState], bool],
+) -> NodeState | None:
+    reach, margin, distance = _pixels(targeter, "reach"), _pixels(targeter, "margin"), math.dist
+    near = [(away, target) for target, body in bodies.items() if (away := distance(here, body.position)) <= reach]
+    near.sort(key=lambda each: each[0])
+    away, best = next((each for each in near if allows(each[1])), (math.inf, None))
+    if favourite is None or favourite is best or favourite not in bodies:
+        return best
+    place = bodies[favourite].position
+    if distance(here, place) > reach + margin or not allows(favourite):
+        return best
+    if best is None:
+        return favourite
+    lean = min(margin, distance(place, bodies[best].position) / 2)  # or of two that are close, one could never win
+    return best if away < distance(here, place) - lean else favourite
+
+
+def _pixels(targeter: Any, setting: str) -> float:
+    value = getattr(targeter, setting)
+    if not isinstance(value, (int, float)) or not value >= 0:
+        raise ValueError(
+            f"{type(targeter).__name__}.{setting} must be a number of pixels, 0 or more, not {brief(value)}."
+        )
+    return value
 
 
 @attrs.define(eq=False)
@@ -24,11 +68,14 @@ class _Aim:
     targeter: NodeState
     target: NodeState | None = None
     player: int = 0  # whose it was when it picked the target
-    seat: Seat | None = None  # that player's, or its bot's
-    favourite: Stay | None = None  # the last pick, which outlasts a pause or a dialogue
+    player_state: PlayerState | None = None  # that player's, or its bot's
+    favourite: TreeEntry | None = None  # the last pick, which outlasts a pause or a dialogue
 
     def has_changed_hands(self) -> bool:
-        return self.player != self.targeter.node.player_number or self.seat is not self.targeter.vantage().seat
+        return (
+            self.player != self.targeter.node.player_number
+            or self.player_state is not self.targeter.reader_scope().player_state
+        )
 
 
 class Targeting:
@@ -37,9 +84,9 @@ class Targeting:
         self._aims: dict[NodeState, _Aim] = {}
         self._bodies: dict[NodeState, Any] = {}  # each target, and the node that has its position
         self._new: dict[NodeState, None] = {}  # targets that may yet be given a position, in on_ready
-        self._held: dict[tuple[NodeState, Seat, str], int] = {}  # the player, by target, seat and action
+        self._held: dict[tuple[NodeState, PlayerState, str], int] = {}  # the player, by target, seat and action
         # So that a node that leaves need not search the others.
-        self._pickers: dict[NodeState, dict[Seat | None, dict[_Aim, None]]] = {}
+        self._pickers: dict[NodeState, dict[PlayerState | None, dict[_Aim, None]]] = {}
         self._actions: dict[str, None] = {}  # each one that was ever held
 
     def add_targeter(self, targeter: NodeState) -> None:
@@ -70,7 +117,7 @@ class Targeting:
     def begin_frame(self) -> None:
         self._pick_for(list(self._aims.values()))
         for hold in list(self._held):
-            if hold in self._held and hold[2] not in (self._vantage(*hold[:2]).scope.now.sample.held_before or ()):
+            if hold in self._held and hold[2] not in (self._reader_scope(*hold[:2]).scope.now.sample.held_before or ()):
                 self._cut(hold)
 
     def end_frame(self) -> None:
@@ -81,29 +128,35 @@ class Targeting:
             ):
                 self._let_go(aim)
 
-    def vantages(self) -> list[Vantage]:
+    def vantages(self) -> list[ReaderScope]:
         """Between them, these see every edge that a target may be given in this pass."""
-        seats = dict.fromkeys(aim.targeter.vantage().seat for aim in self._aims.values() if _is_active(aim.targeter))
+        player_states = dict.fromkeys(
+            aim.targeter.reader_scope().player_state for aim in self._aims.values() if _is_active(aim.targeter)
+        )
         return [
-            *(Vantage(seat, seat.unscoped, None) for seat in seats),
-            *(self._vantage(target, seat) for target, seat, _ in self._held),
+            *(ReaderScope(player_state, player_state.unscoped, None) for player_state in player_states),
+            *(self._reader_scope(target, player_state) for target, player_state, _ in self._held),
         ]
 
-    def take_press(self, seat: Seat, place: float, action: str) -> Iterator[tuple[NodeState, int]]:
+    def take_press(self, player_state: PlayerState, place: float, action: str) -> Iterator[tuple[NodeState, int]]:
         """The targets that get this press, and whose it is. Each is owed its release from when it is yielded."""
-        aims = [aim for aim in self._aims.values() if seat in (aim.seat, aim.targeter.vantage().seat)]
+        aims = [
+            aim
+            for aim in self._aims.values()
+            if player_state in (aim.player_state, aim.targeter.reader_scope().player_state)
+        ]
         self._pick_for(aims)  # an earlier press of this frame may have used the target up, or opened a dialogue
         for aim in aims:
-            if aim.target and aim.seat is seat:
-                hold = aim.target, seat, action
-                seen = self._vantage(aim.target, seat).happenings()
+            if aim.target and aim.player_state is player_state:
+                hold = aim.target, player_state, action
+                seen = self._reader_scope(aim.target, player_state).happenings()
                 if hold not in self._held and Happening(place, (action, PRESS)) in seen:
                     self._held[hold], self._actions[action] = aim.player, None
                     yield aim.target, aim.player
 
-    def release(self, seat: Seat, action: str, interrupted: bool) -> None:
+    def release(self, player_state: PlayerState, action: str, interrupted: bool) -> None:
         for hold in list(self._held):
-            if hold[1:] == (seat, action) and hold in self._held:
+            if hold[1:] == (player_state, action) and hold in self._held:
                 hold[0].node.on_input(InputEvent(action, self._held.pop(hold), False, interrupted))
 
     def _pick_for(self, aims: list[_Aim]) -> None:
@@ -115,8 +168,8 @@ class Targeting:
             if best and not aim.target:
                 target: Any = best.node
                 aim.target, aim.player = best, aim.targeter.node.player_number
-                aim.seat = aim.targeter.vantage().seat
-                self._pickers.setdefault(best, {}).setdefault(aim.seat, {})[aim] = None
+                aim.player_state = aim.targeter.reader_scope().player_state
+                self._pickers.setdefault(best, {}).setdefault(aim.player_state, {})[aim] = None
                 target.on_target_enter(aim.targeter.node, aim.player)
 
     def _best(self, aim: _Aim) -> NodeState | None:
@@ -131,7 +184,7 @@ class Targeting:
         best = nearest(
             targeter.node, character.position, self._bodies, favourite, lambda each: self._allows(targeter, each)
         )
-        aim.favourite = best.stay if best else None
+        aim.favourite = best.tree_entry if best else None
         return best
 
     def _allows(self, targeter: NodeState, target: NodeState) -> bool:
@@ -151,36 +204,36 @@ class Targeting:
         node: Any = target.node
         with contextlib.ExitStack() as steps:  # run last to first
             steps.callback(node.on_target_exit, aim.targeter.node, player)
-            seats = self._pickers[target]
-            del seats[aim.seat][aim]
-            if aim.seat and not seats[aim.seat]:
-                del seats[aim.seat]
+            player_states = self._pickers[target]
+            del player_states[aim.player_state][aim]
+            if aim.player_state and not player_states[aim.player_state]:
+                del player_states[aim.player_state]
                 for action in reversed(self._actions):
-                    steps.callback(self._cut, (target, aim.seat, action))
-            if not seats:
+                    steps.callback(self._cut, (target, aim.player_state, action))
+            if not player_states:
                 del self._pickers[target]
-            aim.seat = None  # it may be that of a bot, which may be freed
+            aim.player_state = None  # it may be that of a bot, which may be freed
 
-    def _cut(self, hold: tuple[NodeState, Seat, str]) -> None:
+    def _cut(self, hold: tuple[NodeState, PlayerState, str]) -> None:
         if hold in self._held:
             (target, _, action), player = hold, self._held.pop(hold)
             target.node.on_input(InputEvent(action, player, pressed=False, interrupted=True))
 
-    def _vantage(self, target: NodeState, seat: Seat) -> Vantage:
-        aim = next(iter(self._pickers[target][seat]))
-        return self._seen_by(aim.targeter, target, seat)
+    def _reader_scope(self, target: NodeState, player_state: PlayerState) -> ReaderScope:
+        aim = next(iter(self._pickers[target][player_state]))
+        return self._seen_by(aim.targeter, target, player_state)
 
-    def _seen_by(self, targeter: NodeState, target: NodeState, seat: Seat | None = None) -> Vantage:
+    def _seen_by(self, targeter: NodeState, target: NodeState, player_state: PlayerState | None = None) -> ReaderScope:
         """A target reads within its own context, or if it has none, within the targeter's."""
-        seat = seat or targeter.vantage().seat
-        if seat.player == NOBODY:
-            return Vantage(seat, seat.unscoped, None)
-        return self._tree.engine.vantage(seat.player, target.within() or targeter.within())
+        player_state = player_state or targeter.reader_scope().player_state
+        if player_state.player == NOBODY:
+            return ReaderScope(player_state, player_state.unscoped, None)
+        return self._tree.engine.reader_scope(player_state.player, target.within() or targeter.within())
 
 
 def _is_there(state: NodeState) -> bool:
     """Running, visible and not about to be freed."""
-    if not (state.stay and state.stay.running):
+    if not (state.tree_entry and state.tree_entry.running):
         return False
     doomed = state.home().doomed
     if doomed and any(each in doomed for each in state.lineage()):
@@ -189,7 +242,7 @@ def _is_there(state: NodeState) -> bool:
 
 
 def _is_active(targeter: NodeState) -> bool:
-    return _is_there(targeter) and not targeter.vantage().is_blocked()
+    return _is_there(targeter) and not targeter.reader_scope().is_blocked()
 
 
 def targeting_of(tree: Tree) -> Targeting:

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import bisect
 import contextlib
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import attrs
 from pyglet.math import Vec2
 
-from floptle_arcade.intake.queue import Intake
-from floptle_arcade.intake.stage import Stage
+from floptle_arcade.events.delivery import Stage
+from floptle_arcade.events.queue import EventQueue
 from floptle_arcade.nodes.tree.areas import Areas
 from floptle_arcade.nodes.tree.driving import review_handover
-from floptle_arcade.nodes.tree.lineup import Lineup
 from floptle_arcade.nodes.tree.node import InputEvent, InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode, is_chosen, watch_settings
 from floptle_arcade.nodes.tree.state import NodeState, state_of
@@ -24,14 +24,69 @@ if TYPE_CHECKING:
     from arcade.camera import Projector
 
     from floptle_arcade.nodes.tree.root import Root
+    from floptle_arcade.nodes.tree.state import NodeState
+
+
+# Sorted lists of a tree's nodes, mended as nodes come and go: a game may spawn a few among thousands each frame.
+
 
 T = TypeVar("T")
+
+_FEW = 64  # up to this many, deleting each is quicker than building the lists anew
+
+
+class SortedNodes(Generic[T]):
+    """`entry` gives a node's rank and item, or None to leave it out. Items go by rank, and then in tree order."""
+
+    def __init__(self, entry: Callable[[TreeEntry], tuple[float, T] | None], tree_entries: Iterable[TreeEntry]) -> None:
+        self._entry = entry
+        self._waiting = {
+            tree_entry.state: tree_entry for tree_entry in tree_entries
+        }  # asked late, since on_ready may yet set a callback
+        self._key_of: dict[NodeState, tuple[float, ...]] = {}
+        self._keys: list[tuple[float, ...]] = []
+        self._items: list[Any] = []
+        self._gaps: list[int] = []  # closed late, so that freeing many nodes does not shift the lists for each
+
+    def review(self, state: NodeState) -> None:
+        """The node has entered, has left, or has other settings."""
+        if key := self._key_of.pop(state, None):
+            index = bisect.bisect_left(self._keys, key)
+            self._items[index] = None
+            self._gaps.append(index)
+        if state.tree_entry:
+            self._waiting[state] = state.tree_entry
+        else:
+            self._waiting.pop(state, None)
+
+    def items(self) -> list[T]:
+        """A copy, which a pass can walk while nodes come and go."""
+        self._close_gaps()
+        for state, tree_entry in list(self._waiting.items()):
+            if entry := self._entry(tree_entry):
+                key = (entry[0], *tree_entry.path)
+                index = bisect.bisect_left(self._keys, key)
+                self._key_of[state] = key
+                self._keys.insert(index, key)
+                self._items.insert(index, entry[1])
+            del self._waiting[state]
+        return self._items.copy()
+
+    def _close_gaps(self) -> None:
+        if len(self._gaps) > _FEW:
+            self._keys = [key for key, item in zip(self._keys, self._items, strict=True) if item is not None]
+            self._items = [item for item in self._items if item is not None]
+        else:
+            for index in sorted(self._gaps, reverse=True):
+                del self._keys[index], self._items[index]
+        self._gaps.clear()
+
 
 _CALLBACKS = ("on_fixed_update", "on_input", "on_update", "on_late_update", "on_draw", "on_pad_event", "_node_update")
 
 
 @attrs.define(eq=False)
-class Stay:
+class TreeEntry:
     """One stay of a node in a shown tree. Lists hold this, so a node that left, even to return, is skipped."""
 
     state: NodeState
@@ -66,44 +121,44 @@ class Stay:
         return self._callbacks
 
 
-Call = tuple[Stay, Callable[..., Any]]
+Call = tuple[TreeEntry, Callable[..., Any]]
 Calls = list[Call]
 
 
 class Tree:
-    def __init__(self, root: Root, intake: Intake, has_window: bool) -> None:
+    def __init__(self, root: Root, queue: EventQueue, has_window: bool) -> None:
         self.root = state_of(root)
-        self.system, self.engine, self.size = intake.system, intake.engine, intake.size
+        self.system, self.engine, self.size = queue.system, queue.engine, queue.size
         self.has_window = has_window
-        self.delivery, self.cursor = intake.delivery, intake.delivery.cursor
-        self.areas = Areas(intake.size, self.root)
+        self.delivery, self.cursor = queue.delivery, queue.delivery.cursor
+        self.areas = Areas(queue.size, self.root)
         self.stage = Stage()
         self.paused_by: set[object] = set()
         self.caches: dict[object, Any] = {}  # whatever is derived from the tree's shape; emptied when that changes
-        self._lineups: dict[object, Lineup[Any]] = {}
+        self._sorted_nodes: dict[object, SortedNodes[Any]] = {}
         self.passes_running = 0
         self.parts: dict[object, Any] = {}  # what the stock nodes of one tree share
         self.doomed: OrderedDict[NodeState, None] = OrderedDict()  # a queue that is quick to search
         self.in_a_tick = False
         self.left_between_ticks: list[NodeState] = []  # predicted nodes that may be owed a release
         self.before_draw: dict[NodeState, Callable[[], None]] = {}  # of cameras that have had no update yet
-        self._view, self.intake = root, intake
+        self._view, self.queue = root, queue
         self.adopt(self.root)
 
-    def stays(self) -> list[Stay]:
-        stays: list[Stay] | None = self.caches.get("stays")
-        if stays is None:
-            stays = self.caches["stays"] = [state.stay for state in self.root.walk() if state.stay]
-        return stays
+    def tree_entries(self) -> list[TreeEntry]:
+        tree_entries: list[TreeEntry] | None = self.caches.get("stays")
+        if tree_entries is None:
+            tree_entries = self.caches["stays"] = [state.tree_entry for state in self.root.walk() if state.tree_entry]
+        return tree_entries
 
-    def lineup(self, name: object, entry: Callable[[Stay], tuple[float, T] | None]) -> list[T]:
+    def sorted_nodes(self, name: object, entry: Callable[[TreeEntry], tuple[float, T] | None]) -> list[T]:
         """The items of the Lineup of this name, which the first call makes."""
-        if name not in self._lineups:
-            self._lineups[name] = Lineup(entry, self.stays())
-        return self._lineups[name].items()
+        if name not in self._sorted_nodes:
+            self._sorted_nodes[name] = SortedNodes(entry, self.tree_entries())
+        return self._sorted_nodes[name].items()
 
     def is_shown(self) -> bool:
-        return self.root.stay is not None and not self.root.stay.leaving
+        return self.root.tree_entry is not None and not self.root.tree_entry.leaving
 
     def in_world(self, position: Vec2, camera: Projector | None = None) -> Vec2:
         camera = camera or self.areas.camera_at(position) or self._view.world_camera
@@ -120,8 +175,8 @@ class Tree:
         was_paused = bool(self.paused_by)
         (self.paused_by.add if paused else self.paused_by.discard)(reason)
         if bool(self.paused_by) != was_paused:
-            for stay in self.stays():
-                self._decide_running(stay)
+            for tree_entry in self.tree_entries():
+                self._decide_running(tree_entry)
 
     def adopt(self, top: NodeState) -> None:
         for state in top.walk():
@@ -129,7 +184,7 @@ class Tree:
             if state.drive:
                 state.drive.driver.sit(self.engine)
             state.forget_reader()
-        if top.parent and top.parent.stay and not top.parent.stay.leaving:
+        if top.parent and top.parent.tree_entry and not top.parent.tree_entry.leaving:
             self.enter(top)
 
     def enter(self, top: NodeState) -> None:
@@ -147,16 +202,16 @@ class Tree:
 
     def exit(self, state: NodeState) -> None:
         """Every node leaves, even if a callback raises. One that is leaving already has gone when this returns."""
-        stay = state.stay
-        if stay and not state.children and not self.intake.timed:  # the usual case, and an ExitStack is slow
-            stay.leaving = True
+        tree_entry = state.tree_entry
+        if tree_entry and not state.children and not self.queue.timed:  # the usual case, and an ExitStack is slow
+            tree_entry.leaving = True
             try:
-                self._call_exit(stay)
+                self._call_exit(tree_entry)
             finally:
-                self._end(stay)
-        elif stay:
+                self._end(tree_entry)
+        elif tree_entry:
             with contextlib.ExitStack() as steps:
-                steps.callback(self._leave, stay, steps)
+                steps.callback(self._leave, tree_entry, steps)
                 self._catch_up(state)
 
     def cut_holds(self, state: NodeState) -> None:
@@ -181,9 +236,9 @@ class Tree:
         self.areas.review()
         for state in top.walk():
             state.forget_reader()
-            if state.stay:
+            if state.tree_entry:
                 self._changed(state)
-                self._apply_settings(state.stay)
+                self._apply_settings(state.tree_entry)
                 review_handover(state)
 
     @contextlib.contextmanager
@@ -222,23 +277,23 @@ class Tree:
 
     def _catch_up(self, top: NodeState) -> None:
         """The switch would do this too, but with the nodes half in the tree."""
-        if self.intake.timed and any(state.node.input_context or state.pushed for state in top.walk()):
+        if self.queue.timed and any(state.node.input_context or state.pushed for state in top.walk()):
             self.engine.catch_up()
 
     def _changed(self, state: NodeState) -> None:
         self.caches = {}
-        for lineup in self._lineups.values():
-            lineup.review(state)
+        for sorted_nodes in self._sorted_nodes.values():
+            sorted_nodes.review(state)
 
     # These three do not recurse, since Python's stack is not as deep as a tree may be.
     def _enter(self, top: NodeState) -> None:
-        stay = self._begin(top, top.parent.stay if top.parent else None)
-        waiting = [(stay, child) for child in reversed(top.children)]
+        tree_entry = self._begin(top, top.parent.tree_entry if top.parent else None)
+        waiting = [(tree_entry, child) for child in reversed(top.children)]
         while waiting:
             above, state = waiting.pop()
-            if above.present and state.parent is above.state and state.stay is None:
-                stay = self._begin(state, above)
-                waiting += [(stay, child) for child in reversed(state.children)]
+            if above.present and state.parent is above.state and state.tree_entry is None:
+                tree_entry = self._begin(state, above)
+                waiting += [(tree_entry, child) for child in reversed(state.children)]
 
     def _ready(self, top: NodeState) -> None:
         waiting = [(top, False)]
@@ -246,55 +301,55 @@ class Tree:
             state, children_done = waiting.pop()
             if not children_done:
                 waiting += [(state, True), *((child, False) for child in reversed(state.children))]
-            elif state.stay and not state.ready:
+            elif state.tree_entry and not state.ready:
                 state.ready = True
                 state.node.on_ready()
 
-    def _leave(self, stay: Stay, steps: contextlib.ExitStack) -> None:
+    def _leave(self, tree_entry: TreeEntry, steps: contextlib.ExitStack) -> None:
         """The steps run last to first, and a child's step adds its own.
 
         A callback may remove a node that is leaving, to put it elsewhere. So each step does its work only once.
         """
-        if stay.present:
-            stay.leaving = True
-            steps.callback(self._end, stay)
-            steps.callback(self._call_exit, stay)
-            for child in stay.state.children:
-                if child.stay:
-                    steps.callback(self._leave, child.stay, steps)
+        if tree_entry.present:
+            tree_entry.leaving = True
+            steps.callback(self._end, tree_entry)
+            steps.callback(self._call_exit, tree_entry)
+            for child in tree_entry.state.children:
+                if child.tree_entry:
+                    steps.callback(self._leave, child.tree_entry, steps)
 
-    def _call_exit(self, stay: Stay) -> None:
+    def _call_exit(self, tree_entry: TreeEntry) -> None:
         try:
             try:
-                if stay.present:
-                    self.release_for_leaving(stay.state)
+                if tree_entry.present:
+                    self.release_for_leaving(tree_entry.state)
             finally:
-                if stay.present:
-                    stay.state.hooks.leaving()
+                if tree_entry.present:
+                    tree_entry.state.hooks.leaving()
         finally:
-            if not stay.has_exited:
-                stay.has_exited = True
-                stay.node.on_exit_tree()
+            if not tree_entry.has_exited:
+                tree_entry.has_exited = True
+                tree_entry.node.on_exit_tree()
 
-    def _begin(self, state: NodeState, above: Stay | None) -> Stay:
+    def _begin(self, state: NodeState, above: TreeEntry | None) -> TreeEntry:
         watch_settings(type(state.node))  # a class attribute may have been assigned since the class was made
-        stay = state.stay = Stay(state, state.node, (*above.path, state.birth) if above else ())
+        tree_entry = state.tree_entry = TreeEntry(state, state.node, (*above.path, state.birth) if above else ())
         self._changed(state)
         state.forget_reader()
         if state.drive:
             state.drive.entered()
-        self._apply_settings(stay)
+        self._apply_settings(tree_entry)
         state.hooks.entered()
         self._changed(state)  # a stock node's hook may have read a list, and then changed what that is built from
         state.node.on_enter_tree()
-        return stay
+        return tree_entry
 
-    def _end(self, stay: Stay) -> None:
-        if not stay.present:
+    def _end(self, tree_entry: TreeEntry) -> None:
+        if not tree_entry.present:
             return
-        state = stay.state
-        stay.running = stay.present = False
-        state.stay = None
+        state = tree_entry.state
+        tree_entry.running = tree_entry.present = False
+        state.tree_entry = None
         self._changed(state)
         state.forget_reader()
         review_handover(state)
@@ -302,46 +357,46 @@ class Tree:
             state.drive.left()
         try:
             try:
-                self.pause(stay, False)
+                self.pause(tree_entry, False)
             finally:
                 state.hooks.left()
         finally:
-            self._hold(stay, [])
+            self._hold(tree_entry, [])
 
-    def _apply_settings(self, stay: Stay) -> None:
-        node = stay.node
-        self.engine.seat(node.player_number)
+    def _apply_settings(self, tree_entry: TreeEntry) -> None:
+        node = tree_entry.node
+        self.engine.player_state(node.player_number)
         if self.areas.cameras and "player_number" in vars(node):
             self.areas.review(node.player_number)
         if not isinstance(node.process_mode, ProcessMode):
             raise TypeError(
                 f"process_mode must be a ProcessMode, such as ProcessMode.ALWAYS, not {node.process_mode!r}."
             )
-        above = stay.state.parent and stay.state.parent.stay
+        above = tree_entry.state.parent and tree_entry.state.parent.tree_entry
         inherited = above.mode if above else ProcessMode.PAUSABLE
-        stay.mode = inherited if node.process_mode is ProcessMode.INHERIT else node.process_mode
-        stay.priority, stay.screen_space = node.process_priority, bool(node.screen_space)
-        stay.area = node.player_number if stay.screen_space and is_chosen(node, "player_number") else None
-        stay.drawn = node.drawn_by_tree
-        stay.forget_callbacks()
-        self._decide_running(stay)
-        self._hold(stay, stay.state.contexts())
+        tree_entry.mode = inherited if node.process_mode is ProcessMode.INHERIT else node.process_mode
+        tree_entry.priority, tree_entry.screen_space = node.process_priority, bool(node.screen_space)
+        tree_entry.area = node.player_number if tree_entry.screen_space and is_chosen(node, "player_number") else None
+        tree_entry.drawn = node.drawn_by_tree
+        tree_entry.forget_callbacks()
+        self._decide_running(tree_entry)
+        self._hold(tree_entry, tree_entry.state.contexts())
 
-    def _decide_running(self, stay: Stay) -> None:
+    def _decide_running(self, tree_entry: TreeEntry) -> None:
         wanted = ProcessMode.WHEN_PAUSED if self.paused_by else ProcessMode.PAUSABLE
-        was_running = stay.running
-        stay.running = stay.state is self.root or stay.mode in (wanted, ProcessMode.ALWAYS)
-        if was_running and not stay.running:
-            stay.state.hooks.stopped()
+        was_running = tree_entry.running
+        tree_entry.running = tree_entry.state is self.root or tree_entry.mode in (wanted, ProcessMode.ALWAYS)
+        if was_running and not tree_entry.running:
+            tree_entry.state.hooks.stopped()
 
-    def _hold(self, stay: Stay, contexts: list[Context]) -> None:
+    def _hold(self, tree_entry: TreeEntry, contexts: list[Context]) -> None:
         """The new ones first, so that nothing below hears input in between."""
         for context in contexts:
-            if context not in stay.held:
+            if context not in tree_entry.held:
                 self.engine.catch_up()  # its callbacks may raise, which must not be halfway through the push
-            if context not in stay.held and stay.present:
-                self.engine.holders.hold((stay, context), context)
-                stay.held.append(context)
-        for context in [each for each in stay.held if each not in contexts]:
-            stay.held.remove(context)
-            self.engine.holders.let_go((stay, context), context)
+            if context not in tree_entry.held and tree_entry.present:
+                self.engine.holders.hold((tree_entry, context), context)
+                tree_entry.held.append(context)
+        for context in [each for each in tree_entry.held if each not in contexts]:
+            tree_entry.held.remove(context)
+            self.engine.holders.let_go((tree_entry, context), context)

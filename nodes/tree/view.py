@@ -13,8 +13,7 @@ from arcade.types import Rect, RGBOrA255
 
 from floptle_arcade.devices.attach import MapOrPath, attach, hook_of
 from floptle_arcade.devices.display import dispatch_at_once, run_updates
-from floptle_arcade.devices.gui import gui_module
-from floptle_arcade.devices.handlers import listeners
+from floptle_arcade.devices.gui import gui_module, listeners
 from floptle_arcade.errors import brief
 from floptle_arcade.nodes.tree.drawing import Drawing
 from floptle_arcade.nodes.tree.root import Loop, Root
@@ -108,7 +107,7 @@ class InputView(Root, arcade.View):
     def player_area(self, player: int) -> Rect:
         """The part of the window that is this player's: all of it, unless the screen is split."""
         tree = self._node_loop.tree
-        tree.engine.seat(player)
+        tree.engine.player_state(player)
         tree.areas.fit()
         return tree.areas.of(player)
 
@@ -124,7 +123,7 @@ class _WindowLoop(Loop):
 
     def __init__(self, view: InputView) -> None:
         self._hook = hook_of(view.window)
-        super().__init__(view, self._hook.intake, has_window=True)
+        super().__init__(view, self._hook.queue, has_window=True)
         self.drawing = Drawing(self.tree)
         self._on_show, self._on_hide = view.on_show_view, view.on_hide_view
         self._greeted = False  # on_show_view has run, so on_hide_view is owed

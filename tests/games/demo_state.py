@@ -17,7 +17,7 @@ def plain(thing, seen):
         return "again"
     seen.add(id(thing))
     found = [thing.position, thing.angle] if isinstance(thing, arcade.Sprite) else []
-    if type(thing).__module__.startswith(("floptle_arcade.demos", "floptle_arcade.contexts.menu")):
+    if type(thing).__module__.startswith(("floptle_arcade.demos", "floptle_arcade.contexts.widgets.menu")):
         fields = getattr(thing, "__dict__", None) or {
             each.name: getattr(thing, each.name) for each in getattr(thing, "__attrs_attrs__", ())
         }

@@ -14,7 +14,7 @@ from floptle_arcade.testing import Playtest
 class InAWindow(Playtest):
     def __init__(self, window):
         super().__init__()
-        self.window, self.system, self._put = window, attach(window), hook_of(window).intake.put
+        self.window, self.system, self._put = window, attach(window), hook_of(window).queue.put
 
     def run(self, frames):
         self.ticks += 1

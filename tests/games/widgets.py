@@ -7,7 +7,7 @@ from pathlib import Path
 import arcade
 
 from floptle_arcade import InputMap, InputView
-from floptle_arcade.contexts.controls import rebind_flow
+from floptle_arcade.contexts.controls import rebind as rebind_flow
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 import scenes

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from typing import Any
 
 from floptle_arcade.devices.pads.device import PadDevice, Sockets
-from floptle_arcade.devices.pads.layouts import CONTROLS, Input, Mapped
+from floptle_arcade.devices.pads.layouts import CONTROLS, Mapped, PadInput
 from floptle_arcade.errors import log
 
 _AXES = ("leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger")
-_INPUTS = {name: Input("a" if name in _AXES else "b", number) for number, name in enumerate(CONTROLS)}
+_INPUTS = {name: PadInput("a" if name in _AXES else "b", number) for number, name in enumerate(CONTROLS)}
 _FIELDS = {name: "+" * name.endswith("trigger") + str(each) for name, each in _INPUTS.items()}
 _RENAMED = {"leftthumb": "leftstick", "rightthumb": "rightstick"}  # in pyglet 3
 

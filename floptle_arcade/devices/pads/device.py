@@ -7,30 +7,30 @@ from collections.abc import Callable
 from typing import Protocol
 
 from floptle_arcade.devices.pads import steam
-from floptle_arcade.devices.pads.layouts import Changes, Input, Layout, Unmapped
+from floptle_arcade.devices.pads.layouts import Changes, PadInput, PadLayout, Unmapped
 
 LONGEST_RUMBLE = 65.0  # seconds: systems count its milliseconds in 16 bits
 FIRST_SEARCH = 0.1  # seconds that a start waits for it. Pads that take longer to find come a little later
 
-Listener = Callable[[Input, float, Changes, "float | None", bool], None]
+Listener = Callable[[PadInput, float, Changes, "float | None", bool], None]
 
 
 class PadDevice:
     """`model` is the same for twins, and `serial` tells them apart."""
 
-    def __init__(self, backend: str, name: str, model: str, serial: str, layout: Layout) -> None:
+    def __init__(self, backend: str, name: str, model: str, serial: str, layout: PadLayout) -> None:
         self.backend, self.name, self.model, self.serial, self.layout = backend, name, model, serial, layout
         self.listeners: list[Listener] = []
         self.is_hidden = steam.hides(steam.ids_of(model))  # it is still read, so that no widget hears it either
         self.taken = False  # a gui widget has used the change that is being fed
-        self._values: dict[Input, float] = {}
+        self._values: dict[PadInput, float] = {}
 
     @property
     def is_unmapped(self) -> bool:
         return isinstance(self.layout, Unmapped)
 
     def feed(
-        self, changed: Input, value: float, when: float | None = None, share: Callable[[], object] | None = None
+        self, changed: PadInput, value: float, when: float | None = None, share: Callable[[], object] | None = None
     ) -> None:
         """`share` shows the change to pyglet's own Controller, which is how arcade.gui gets its turn first."""
         self.taken = False
@@ -48,7 +48,7 @@ class PadDevice:
     def rumble(self, strength: float, seconds: float) -> None:
         """For 1 ms up to LONGEST_RUMBLE. A strength of 0 stops it. May raise OSError."""
 
-    def _tell(self, changed: Input, value: float, when: float | None) -> None:
+    def _tell(self, changed: PadInput, value: float, when: float | None) -> None:
         if self._values.get(changed) != value:
             self._values[changed] = value
             changes = self.layout.translate(changed, value, when or time.perf_counter())

@@ -7,24 +7,155 @@ import functools
 import importlib
 import os
 import struct
+import threading
 import time
-from typing import Any
+from collections import deque
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
+from floptle_arcade.devices.pads import database
 from floptle_arcade.devices.pads.database import guid_of
 from floptle_arcade.devices.pads.device import PadDevice, Sockets, require
-from floptle_arcade.devices.pads.evdev_inbox import EVENT, Inbox
-from floptle_arcade.devices.pads.evdev_layouts import Numbering, Span, layout_of, may_be_a_pad
-from floptle_arcade.devices.pads.layouts import HAT_DOWN, HAT_LEFT, HAT_RIGHT, HAT_UP, Input, Layout, scaled
+from floptle_arcade.devices.pads.layouts import (
+    HAT_DOWN,
+    HAT_LEFT,
+    HAT_RIGHT,
+    HAT_UP,
+    Mapped,
+    PadInput,
+    PadLayout,
+    Unmapped,
+    scaled,
+)
 from floptle_arcade.devices.stamps import from_age
 from floptle_arcade.errors import log
+
+# Linux keeps only a hundred or so events for a reader. A moving stick makes that many within one slow frame.
+
+
+EVENT = struct.Struct("llHHi")  # seconds, microseconds, kind, code, value
+
+_POLL_SECONDS = 0.004
+_MOST_EVENTS = 1 << 16  # past this the kernel drops them, and says so
+
+
+class EvdevBuffer:
+    """One device's events, which a thread of ours collects while the game is busy."""
+
+    def __init__(self, file: int) -> None:
+        self.events: deque[tuple[int, ...]] = deque()
+        self.is_lost = False
+        self._file = os.dup(file)  # pyglet may close its own at any time, and the number then means another file
+        self._lock, self._closing = threading.Lock(), threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="evdev", daemon=True)
+        self._thread.start()
+
+    def collect(self) -> None:
+        with self._lock:
+            while not self.is_lost and len(self.events) < _MOST_EVENTS:
+                try:
+                    data = os.read(self._file, 64 * EVENT.size)
+                except BlockingIOError:
+                    return
+                except OSError:
+                    data = b""
+                self.events.extend(EVENT.iter_unpack(data))
+                self.is_lost = not data
+
+    def close(self) -> None:
+        self._closing.set()
+        self._thread.join()
+        self.events.clear()
+        os.close(self._file)
+
+    def _watch(self) -> None:
+        while not (self._closing.wait(_POLL_SECONDS) or self.is_lost):
+            self.collect()
+
+
+# What a Linux input device is, by the codes that it has, and how SDL would number and map them.
+
+
+_TRIGGER, _SOUTH, _KEY_Q, _KEY_A = 0x120, 0x130, 16, 30
+_JOYSTICK_KEYS = {*range(0x120, 0x140), *range(0x220, 0x224), *range(0x2C0, 0x2E8)}
+_X, _Y, _Z, _RX, _RY, _RZ, _THROTTLE, _RUDDER, _WHEEL, _GAS, _BRAKE = range(11)
+_HATS = range(0x10, 0x18)
+_HAT2X, _HAT2Y, _TOUCH_AXES = 0x14, 0x15, 0x2F
+_SONY = 0x054C
+_AXIS_NAMES = dict(enumerate(("x", "y", "z", "rx", "ry", "rz")))
+# The kernel's gamepad codes. Its drivers name 0x133 and 0x134 after Xbox's letters, but Sony's goes by their places.
+_GAMEPAD_KEYS = {
+    "a": 0x130, "b": 0x131, "x": 0x133, "y": 0x134, "leftshoulder": 0x136, "rightshoulder": 0x137,
+    "lefttrigger": 0x138, "righttrigger": 0x139, "back": 0x13A, "start": 0x13B, "guide": 0x13C, "leftstick": 0x13D,
+    "rightstick": 0x13E, "dpup": 0x220, "dpdown": 0x221, "dpleft": 0x222, "dpright": 0x223,
+}  # fmt: skip
+
+
+class Span(NamedTuple):
+    value: int
+    least: int
+    most: int
+
+
+class Numbering:
+    """Buttons from 0x120 up come first and lower codes last. Hats are counted apart from axes."""
+
+    def __init__(self, keys: Collection[int], spans: Mapping[int, Span]) -> None:
+        self.spans = spans
+        self.buttons = {code: number for number, code in enumerate(sorted(keys, key=lambda key: (key < _TRIGGER, key)))}
+        pairs = [[code for code in (first, first + 1) if code in spans] for first in _HATS[::2]]
+        hats = [pair for pair in pairs if pair and all(spans[code][1:] == (-1, 1) for code in pair)]
+        self.hats = {code: number for number, pair in enumerate(hats) for code in pair}
+        self.axes = {code: number for number, code in enumerate(sorted(spans.keys() - self.hats.keys()))}
+
+
+def may_be_a_pad(keys: Collection[int], axes: Collection[int]) -> bool:
+    """It has a joystick's buttons, or no buttons and a pedal's axes."""
+    return not _JOYSTICK_KEYS.isdisjoint(keys) or (not keys and any(_THROTTLE <= code <= _BRAKE for code in axes))
+
+
+def layout_of(numbering: Numbering, guid: str, vendor: int, name: str) -> tuple[str, PadLayout] | None:
+    """A device's name and layout. None for a keyboard, a touchpad, or a pad's motion sensors, which share its id."""
+    keys, axes = numbering.buttons, numbering.axes
+    if not may_be_a_pad(keys, axes):
+        return None
+    is_gamepad = _SOUTH in keys and _TRIGGER not in keys
+    if found := database.find(guid, name, community=not is_gamepad):  # as in SDL, which has only its own
+        return found
+    if (_KEY_Q in keys and _KEY_A in keys) or _TOUCH_AXES in axes:
+        return None
+    if is_gamepad:
+        return name, Mapped(_by_the_kernels_rule(numbering, vendor), "guessed from the kernel's codes")
+    if not numbering.spans:
+        return None
+    rests: list[float | None] = [scaled(*numbering.spans[code]) for code in axes]
+    return name, Unmapped([_AXIS_NAMES.get(code) for code in axes], rests, len(keys))
+
+
+def _by_the_kernels_rule(numbering: Numbering, vendor: int) -> dict[str, str]:
+    keys = _GAMEPAD_KEYS | ({"x": 0x134, "y": 0x133} if vendor == _SONY else {})
+    fields = {name: f"b{numbering.buttons[code]}" for name, code in keys.items() if code in numbering.buttons}
+    if "dpup" not in fields and _HATS[0] in numbering.hats:
+        fields |= {"dpup": "h0.1", "dpright": "h0.2", "dpdown": "h0.4", "dpleft": "h0.8"}
+    axes = dict(numbering.axes)
+    for names, choices in (
+        (("leftx", "lefty"), [(_X, _Y)]),
+        (("rightx", "righty"), [(_RX, _RY), (_Z, _RZ)]),
+        (("lefttrigger",), [(_HAT2Y,), (_BRAKE,), (_Z,)]),
+        (("righttrigger",), [(_HAT2X,), (_GAS,), (_RZ,)]),
+    ):
+        codes = next((codes for codes in choices if all(code in axes for code in codes)), ())
+        fields |= {name: f"a{axes.pop(code)}" for name, code in zip(names, codes, strict=False)}
+    return fields
+
 
 _FOLDER = "/dev/input"
 _SYN, _KEY, _ABS, _FF = 0, 1, 3, 0x15
 _REPORT, _DROPPED, _RUMBLE = 0, 3, 0x50
 
 
-class _Node(PadDevice):
-    def __init__(self, pyglet: Any, device: Any, numbering: Numbering, guid: str, name: str, layout: Layout) -> None:
+class _EvdevPad(PadDevice):
+    def __init__(self, pyglet: Any, device: Any, numbering: Numbering, guid: str, name: str, layout: PadLayout) -> None:
         serial = os.fsdecode(device.uniq or device.phys)
         super().__init__("evdev", name, guid, serial, layout)
         self.source: Any = None
@@ -33,7 +164,7 @@ class _Node(PadDevice):
         self._hats: dict[int, int] = {}
         self._report: list[tuple[int, int, int, float | None]] | None = []  # None after the kernel has dropped some
         self._effect: Any = None
-        self._inbox: Inbox | None = None
+        self._inbox: EvdevBuffer | None = None
 
     def use(self, source: Any, shared: bool) -> None:
         """A shared one is a ControllerWindow's, which opens and closes it."""
@@ -41,7 +172,7 @@ class _Node(PadDevice):
             source.open()
         self.close()
         self.source, self._shared, self._effect = source, shared, None
-        self._inbox = Inbox(source.fileno())
+        self._inbox = EvdevBuffer(source.fileno())
         source.select = self.read
 
     def close(self) -> None:
@@ -101,14 +232,14 @@ class _Node(PadDevice):
         numbering, control = self._numbering, self.source.control_map.get((kind, code)) if self._shared else None
         feed = functools.partial(self.feed, when=when, share=control and (lambda: setattr(control, "value", value)))
         if kind == _KEY and code in numbering.buttons:
-            feed(Input("b", numbering.buttons[code]), bool(value))
+            feed(PadInput("b", numbering.buttons[code]), bool(value))
         elif kind == _ABS and code in numbering.axes:
-            feed(Input("a", numbering.axes[code]), scaled(value, *numbering.spans[code][1:]))
+            feed(PadInput("a", numbering.axes[code]), scaled(value, *numbering.spans[code][1:]))
         elif kind == _ABS and code in numbering.hats:
             self._hats[code] = value
             x, y = self._hats.get(code & ~1, 0), self._hats.get(code | 1, 0)
             ways = HAT_LEFT * (x < 0) | HAT_RIGHT * (x > 0) | HAT_UP * (y < 0) | HAT_DOWN * (y > 0)
-            feed(Input("h", numbering.hats[code]), ways)
+            feed(PadInput("h", numbering.hats[code]), ways)
 
 
 class Evdev:
@@ -118,7 +249,7 @@ class Evdev:
         self._pyglet = importlib.import_module("pyglet.input.linux.evdev")
         require(self._pyglet, "EvdevDevice", "EVIOCGABS", "EVIOCSFF", "FFEvent", "get_key_state")
         self._sockets, self._manager = sockets, manager
-        self._nodes: dict[tuple[str, int], _Node | None] = {}  # by path and inode; None for what is no pad
+        self._nodes: dict[tuple[str, int], _EvdevPad | None] = {}  # by path and inode; None for what is no pad
         self._refused: set[tuple[str, int]] = set()
         self._is_closed = False
 
@@ -172,13 +303,13 @@ class Evdev:
         if node:
             self._sockets.plug(node)
 
-    def _describe(self, device: Any) -> _Node | None:
+    def _describe(self, device: Any) -> _EvdevPad | None:
         controls, ids, name = device.control_map, device._id, str(device.name)
         spans = {code: Span(each.value, each.min, each.max) for (kind, code), each in controls.items() if kind == _ABS}
         numbering = Numbering([code for kind, code in controls if kind == _KEY], spans)
         guid = guid_of(ids.bustype, ids.vendor, ids.product, ids.version)
         found = layout_of(numbering, guid, ids.vendor, name)
-        return _Node(self._pyglet, device, numbering, guid, *found) if found else None
+        return _EvdevPad(self._pyglet, device, numbering, guid, *found) if found else None
 
 
 def _is_no_pad(path: str) -> bool:

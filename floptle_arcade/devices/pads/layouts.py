@@ -41,7 +41,7 @@ _MIDDLE, _FAR, _TREMBLE = 0.15, 0.5, 0.02  # along an axis
 _SPRING_SECONDS, _STILL_SECONDS = 0.15, 0.1
 
 
-class Input(NamedTuple):
+class PadInput(NamedTuple):
     """A button is 0 or 1, an axis -1 to 1, and a hat the sum of its directions."""
 
     kind: Literal["b", "a", "h"]
@@ -51,10 +51,10 @@ class Input(NamedTuple):
         return f"{self.kind}{self.number}"
 
 
-class Layout(Protocol):
+class PadLayout(Protocol):
     @property
     def description(self) -> str: ...
-    def translate(self, changed: Input, value: float, when: float) -> Changes: ...
+    def translate(self, changed: PadInput, value: float, when: float) -> Changes: ...
 
 
 def scaled(value: int, least: int, most: int) -> float:
@@ -91,8 +91,8 @@ class Mapped:
     """From the fields of an SDL mapping, such as {"a": "b0", "lefty": "a1~"}. Raises ValueError for a bad one."""
 
     def __init__(self, fields: Mapping[str, str], origin: str) -> None:
-        self._rules: dict[Input, list[_Rule]] = {}
-        self._amounts: dict[Control, dict[tuple[Input, _Rule], float]] = {}
+        self._rules: dict[PadInput, list[_Rule]] = {}
+        self._amounts: dict[Control, dict[tuple[PadInput, _Rule], float]] = {}
         used = {name: text for name, text in fields.items() if text and name.lstrip("+-") in CONTROLS}
         for name, text in used.items():
             if not (found := _INPUT.fullmatch(text)) or (found[2] == "h") != bool(found[4]):
@@ -104,10 +104,10 @@ class Mapped:
                 int(found[4] or 0),
                 bool(found[5]),
             )
-            self._rules.setdefault(Input(found[2], int(found[3])), []).append(rule)  # type: ignore[arg-type]
+            self._rules.setdefault(PadInput(found[2], int(found[3])), []).append(rule)  # type: ignore[arg-type]
         self.description = f"{origin}: {','.join(f'{name}:{text}' for name, text in used.items())}"
 
-    def translate(self, changed: Input, value: float, when: float) -> Changes:
+    def translate(self, changed: PadInput, value: float, when: float) -> Changes:
         rules = self._rules.get(changed, ())
         for rule in rules:
             self._amounts.setdefault(rule.control, {})[changed, rule] = rule.amount(changed.kind, value)
@@ -168,7 +168,7 @@ class Unmapped:
         self._rests = [None if is_unreported or rest is None else _Rest(rest) for rest in rests]
         self._axes, self._buttons = axes, buttons
 
-    def translate(self, changed: Input, value: float, when: float) -> Changes:
+    def translate(self, changed: PadInput, value: float, when: float) -> Changes:
         number = changed.number
         if changed.kind == "a":
             return self._axis(number, value, when) if number < min(len(self._rests), MOST_AXES) else []

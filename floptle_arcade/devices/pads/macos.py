@@ -8,7 +8,7 @@ from typing import Any
 
 from floptle_arcade.devices.pads import database
 from floptle_arcade.devices.pads.device import PadDevice, Sockets, require
-from floptle_arcade.devices.pads.layouts import Input, Layout, Unmapped, hat_of_angle, scaled
+from floptle_arcade.devices.pads.layouts import PadInput, PadLayout, Unmapped, hat_of_angle, scaled
 
 _DESKTOP, _SIMULATION, _BUTTON, _CONSUMER = 1, 2, 9, 12  # usage pages
 _INPUT_TYPES = (1, 2, 3)
@@ -36,16 +36,16 @@ def _is_pad(source: Any) -> bool:
     return bool(claims) and (source.primaryUsagePage, source.primaryUsage) not in (_MOUSE, _KEYBOARD)
 
 
-class _Device(PadDevice):
+class _HidPad(PadDevice):
     def __init__(self, source: Any, waits: bool) -> None:
         """One that `waits` feeds its values only before a pass, when a widget has had its turn."""
         self._source = source
-        self._waiting: list[tuple[Input, float, float]] | None = [] if waits else None
+        self._waiting: list[tuple[PadInput, float, float]] | None = [] if waits else None
         self._shared: Any = None
         elements = sorted({each.cookie: each for each in source.elements}.values(), key=lambda each: each.usage)
         by_kind = {kind: [each for each in elements if _kind(each) == kind] for kind in ("b", "a", "h")}
         self._inputs = {
-            element.cookie: (Input(kind, number), element)  # type: ignore[arg-type]
+            element.cookie: (PadInput(kind, number), element)  # type: ignore[arg-type]
             for kind, of_kind in by_kind.items()
             for number, element in enumerate(of_kind)
         }
@@ -100,7 +100,7 @@ class _Device(PadDevice):
         self.is_lost = True
         type(self._source).close(self._source)
 
-    def _default_layout(self, axes: list[Any], buttons: int) -> Layout:
+    def _default_layout(self, axes: list[Any], buttons: int) -> PadLayout:
         values = [getattr(self._source.get_value(axis), "intvalue", None) for axis in axes]
         rests = [
             None if value is None else scaled(value, axis.logicalMin, axis.logicalMax)
@@ -118,7 +118,7 @@ class MacOs:
         self._sockets, self._manager = sockets, manager
         # In pyglet 3, a ControllerWindow hears the same pads by another way, Apple's GameController.
         self._is_apart = manager is not None and not isinstance(manager, self._pyglet.DarwinControllerManager)
-        self._devices: dict[Any, _Device | None] = {}  # None for what is no pad
+        self._devices: dict[Any, _HidPad | None] = {}  # None for what is no pad
 
     def look(self) -> None:
         self.read()
@@ -127,7 +127,7 @@ class MacOs:
             self._drop(source)
         for source in sorted(present, key=lambda source: source.locationID or 0):
             if source not in self._devices:
-                device = self._devices[source] = _Device(source, self._is_apart) if _is_pad(source) else None
+                device = self._devices[source] = _HidPad(source, self._is_apart) if _is_pad(source) else None
                 if device:
                     self._sockets.plug(device)
         for controller in self._manager.get_controllers() if self._manager is not None and not self._is_apart else ():

@@ -11,7 +11,7 @@ from typing import Any
 
 from floptle_arcade.devices.pads import database
 from floptle_arcade.devices.pads.device import PadDevice, Sockets
-from floptle_arcade.devices.pads.layouts import Input, Layout, Mapped, Unmapped, scaled
+from floptle_arcade.devices.pads.layouts import Mapped, PadInput, PadLayout, Unmapped, scaled
 from floptle_arcade.devices.stamps import from_milliseconds
 
 _HINTS = {
@@ -49,7 +49,7 @@ class _Joystick(PadDevice):
         speed = int(strength * 0xFFFF)
         self._sdl.SDL_JoystickRumble(self.handle, speed, speed, round(seconds * 1000))
 
-    def _layout(self, mapping: str) -> Layout:
+    def _layout(self, mapping: str) -> PadLayout:
         if mapping:
             try:
                 return Mapped(database.fields_of(mapping), f"{mapping.split(',')[1]}, from SDL")
@@ -154,11 +154,11 @@ class Sdl:
             self._drop(event.jdevice.which)
         elif sdl.SDL_JoystickGetAttached(joystick.handle):  # or it would let go for a pad that was pulled out
             if event.type == sdl.SDL_JOYAXISMOTION:
-                joystick.feed(Input("a", event.jaxis.axis), scaled(event.jaxis.value, -32768, 32767), when)
+                joystick.feed(PadInput("a", event.jaxis.axis), scaled(event.jaxis.value, -32768, 32767), when)
             elif event.type == sdl.SDL_JOYHATMOTION:
-                joystick.feed(Input("h", event.jhat.hat), event.jhat.value, when)
+                joystick.feed(PadInput("h", event.jhat.hat), event.jhat.value, when)
             elif event.type in (sdl.SDL_JOYBUTTONDOWN, sdl.SDL_JOYBUTTONUP):
-                joystick.feed(Input("b", event.jbutton.button), event.jbutton.state, when)
+                joystick.feed(PadInput("b", event.jbutton.button), event.jbutton.state, when)
 
     def _drop(self, key: int) -> None:
         joystick = self._joysticks.pop(key)

@@ -15,7 +15,7 @@ import pyglet
 
 from floptle_arcade.devices.pads import steam
 from floptle_arcade.devices.pads.device import FIRST_SEARCH, PadDevice, Sockets, require
-from floptle_arcade.devices.pads.layouts import Input, Mapped, scaled
+from floptle_arcade.devices.pads.layouts import Mapped, PadInput, scaled
 
 _PORTS = range(4)
 _POLL_SECONDS = 0.004
@@ -47,20 +47,24 @@ class _Port(PadDevice):
         for down in (0, 1):  # releases first, or right to left would pass through both
             for name, bit in _BITS.items():
                 if state[0] >> bit & 1 == down != before[0] >> bit & 1:
-                    self._feed(Input("b", bit), down, when, name, down << bit)
+                    self._feed(PadInput("b", bit), down, when, name, down << bit)
         for number, (name, old, new) in enumerate(zip(_AXES, before[1:], state[1:], strict=True)):
             if new != old:
                 self._feed(
-                    Input("a", number), new / 127.5 - 1 if number < 2 else scaled(new, -32768, 32767), when, name, new
+                    PadInput("a", number),
+                    new / 127.5 - 1 if number < 2 else scaled(new, -32768, 32767),
+                    when,
+                    name,
+                    new,
                 )
 
-    def _feed(self, changed: Input, value: float, when: float, name: str, raw: int) -> None:
+    def _feed(self, changed: PadInput, value: float, when: float, name: str, raw: int) -> None:
         controls = self._shared.controls if self._shared else {}
         control = controls.get(name) or controls.get(_RENAMED.get(name))
         self.feed(changed, value, when, control and functools.partial(setattr, control, "value", raw))
 
 
-class _Shared:
+class _XInputPoller:
     """pyglet's devices under a ControllerWindow. They get our news, so widgets and actions judge the same press."""
 
     def __init__(self, manager: Any) -> None:
@@ -107,7 +111,7 @@ class XInput:
         self._lock, self._closing = threading.Lock(), threading.Event()
         self._searched = threading.Event()
         self._pyglet: Any = None
-        self._shared: _Shared | None = None
+        self._shared: _XInputPoller | None = None
         try:
             if not pyglet.options["win32_disable_xinput"]:
                 self._pyglet = importlib.import_module("pyglet.input.win32.xinput")
@@ -117,7 +121,7 @@ class XInput:
             return
         require(self._pyglet, "XInputGetState", "XInputSetState", "XINPUT_STATE", "XINPUT_VIBRATION")
         if manager is not None:
-            self._shared = _Shared(self._pyglet._device_manager)
+            self._shared = _XInputPoller(self._pyglet._device_manager)
         self._thread = threading.Thread(target=self._watch, name="XInput", daemon=True)
         self._thread.start()
         self._searched.wait(FIRST_SEARCH)

@@ -1,1 +1,0 @@
-"""The lobby, and the prompt for a pad that drops out afterwards."""

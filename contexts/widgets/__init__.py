@@ -1,0 +1,1 @@
+"""What every widget stands on, the menu and the dialogue box."""

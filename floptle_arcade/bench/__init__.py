@@ -1,1 +1,0 @@
-"""`floptle-arcade bench`: our speed beside that of arcade's own InputManager."""

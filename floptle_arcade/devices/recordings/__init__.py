@@ -1,1 +1,0 @@
-"""Records a window, and replays into one."""

@@ -1,1 +1,0 @@
-"""What the tick and the frame publish, and the reader that games ask."""

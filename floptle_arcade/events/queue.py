@@ -1,0 +1,287 @@
+"""The intake: one queue for every event. A slow frame may change when an event counts, but not what it does.
+
+An event can wait for two things, in turn, and most wait for neither.
+
+1. Its tick. One with a time waits until `advance` reaches that time, so that each of a slow frame's ticks gets its own.
+2. A widget, in the `Backlog`.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from pyglet.math import Vec2
+
+from floptle_arcade.events.delivery import Delivery
+from floptle_arcade.events.types import (
+    CursorLeft,
+    Event,
+    FocusLost,
+    FromPad,
+    KeyEdge,
+    MouseEdge,
+    MouseMove,
+    PadEdge,
+    PadMove,
+    PadPlugged,
+    PadUnplugged,
+    Relayed,
+    Scroll,
+    Taken,
+    VirtualEdge,
+)
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.sources import Virtual
+from floptle_arcade.routing.channels import MOUSE_CHANNELS, Channel, PadChannel
+from floptle_arcade.routing.edges import FRAME, PRESS
+from floptle_arcade.state.draws import Draws
+from floptle_arcade.state.engine import Engine
+from floptle_arcade.system import InputSystem, parts_of
+
+# Whose an event is, so that one player's widget need not hold up another's play.
+
+
+EVERYTHING = "everything"
+
+
+def lane_of(event: Event) -> object:
+    """Events in one lane never pass each other."""
+    match event:
+        case KeyEdge():
+            return event.key
+        case VirtualEdge():
+            return Virtual(event.id)
+        case MouseEdge() | MouseMove() | Scroll() | CursorLeft():
+            return "mouse"
+        case PadEdge() | PadMove() | PadPlugged() | PadUnplugged():
+            return "pad", event.pad
+        case Relayed():
+            return "mouse" if event.from_mouse else "text"
+        case Taken():
+            return ("pad", event.pad) if event.pad else event.control
+        case FocusLost():
+            return EVERYTHING
+
+
+class AffectedPlayers:
+    """The players who would hear an event now; or, if none would, those who might after a switch."""
+
+    def __init__(self, event: Event, engine: Engine, delivery: Delivery) -> None:
+        routers = [player_state.router for player_state in engine.player_states[: engine.map.players]]
+        channels: Sequence[Channel] = ()
+        owners: set[int] = set()
+        match event:
+            case KeyEdge():
+                channels = [event.key]
+            case VirtualEdge():
+                channels = [Virtual(event.id)]
+            case MouseEdge() | MouseMove() | Scroll() | CursorLeft() | Relayed(from_mouse=True):
+                channels, place = MOUSE_CHANNELS, delivery.cursor.position
+                place = Vec2(*event.place) if isinstance(event, MouseMove) and event.place else place
+                if place is not None and delivery.stage.widgets:
+                    owners = set(delivery.stage.widgets.pointed_by(place))
+            case PadEdge() | PadMove() | PadUnplugged():
+                if pad := engine.hub.pads.connected.get(event.pad):
+                    owners = set(filter(None, [engine.hub.player_of(pad.slot)]))
+                    if not isinstance(event, PadUnplugged):
+                        channels = [PadChannel(pad.slot, event.button if isinstance(event, PadEdge) else event.axis)]
+            case Relayed():
+                owners = set(delivery.stage.widgets.sharers() if delivery.stage.widgets else ())
+            case PadPlugged() | Taken():
+                pass
+            case FocusLost():
+                owners = {router.player for router in routers}
+        hearers = {router.player for router in routers if any(map(router.hears, channels))}
+        self.is_heard = bool(hearers)
+        self.players = hearers | owners or {router.player for router in routers if any(map(router.binds, channels))}
+
+
+# The events that wait for a widget.
+#
+# A widget acts on a press in the frame pass, and what it does decides where the next press goes. So after a press by a
+# player with a widget open, that player's later events wait until the frame has run. Other players' go ahead. A key
+# that both have is routed for the one at once, and an echo of it waits for the other.
+
+
+LIMIT = 1024  # past it the oldest event goes ahead, so none is ever dropped
+
+_TICK_PATIENCE = 0.05  # seconds: there may be no ticks, or the clock may be stopped
+
+
+class _Echo(NamedTuple):
+    edge: KeyEdge
+    players: frozenset[int]
+
+
+class DeferredEvents:
+    def __init__(self, engine: Engine, delivery: Delivery) -> None:
+        self.players: set[int] = set()  # whose events wait
+        self.events: deque[Event | _Echo] = deque()
+        self._engine, self._delivery = engine, delivery
+        self._lanes: set[object] = set()
+        self._echoed: set[Key] = set()
+        self._awaited_tick: tuple[int, float] | None = None  # the last tick before it, and when to give up
+
+    def admit(self, event: Event | _Echo) -> None:
+        if not self.players:
+            self._route(event)
+        elif EVERYTHING in self._lanes:
+            self._hold(event)
+        elif isinstance(event, KeyEdge | _Echo):
+            self._split(event)
+        elif lane_of(event) in self._lanes or len(self.players) >= self._engine.map.players:
+            self._hold(event)
+        elif not self.players.isdisjoint(concerned := AffectedPlayers(event, self._engine, self._delivery).players):
+            self.players |= concerned
+            self._hold(event)
+        else:
+            self._route(event)
+
+    def frame_done(self) -> None:
+        """What waited goes on, as far as the next press."""
+        engine, awaited = self._engine, self._awaited_tick
+        if awaited and engine.tick.passes == awaited[0] and engine.frame.real_now < awaited[1]:
+            return
+        events, self.events, self._awaited_tick = self.events, deque(), None
+        self.players.clear()
+        self._lanes.clear()
+        try:
+            while events:
+                self.admit(events.popleft())
+        finally:  # a node's callback may raise
+            self.events += events
+            self.players |= {player_state.player for player_state in engine.player_states if events}
+        while self._echoed and not self.events:  # RawInput may have been told of a release behind our back
+            if (key := self._echoed.pop()) not in engine.hub.values:
+                engine.hub.echo(key, 0.0, self._everyone(), interrupted=True)
+
+    def _everyone(self) -> frozenset[int]:
+        return frozenset(range(1, self._engine.map.players + 1))
+
+    def _hold(self, event: Event | _Echo) -> None:
+        self.events.append(event)
+        self._lanes.add(None if isinstance(event, _Echo) else lane_of(event))
+        if len(self.events) > LIMIT:
+            self._carry_out(self.events.popleft())
+
+    def _split(self, event: KeyEdge | _Echo) -> None:
+        edge, players = event if isinstance(event, _Echo) else (event, self._everyone())
+        binders = frozenset(each for each in players if self._engine.player_state(each).router.binds(edge.key))
+        hub, waiting, free = self._engine.hub, binders & self.players, players - self.players
+        if isinstance(event, _Echo):
+            if free:
+                self._route(_Echo(edge, free))
+        elif edge.key in self._lanes or binders.isdisjoint(free):
+            self._hold(edge)
+            return
+        elif (edge.key in hub.values) != edge.down:
+            with hub.routing_only(free):
+                self._route(edge)
+            if edge.down and edge.key not in hub.values:  # a handler took it
+                return
+            self._echoed.add(edge.key)
+        else:
+            self._carry_out(edge)  # for its calls
+            return
+        if waiting:
+            self._hold(_Echo(edge, waiting))
+
+    def _carry_out(self, event: Event | _Echo) -> bool:
+        if isinstance(event, _Echo):
+            self._engine.hub.echo(event.edge.key, float(event.edge.down), event.players)
+            return False
+        return self._delivery.carry_out(event)
+
+    def _route(self, event: Event | _Echo) -> None:
+        """Carry it out, and see who must now wait."""
+        engine, widgets, plain = (
+            self._engine,
+            self._delivery.stage.widgets,
+            event.edge if isinstance(event, _Echo) else event,
+        )
+        if widgets is None:
+            self._carry_out(event)
+            return
+        sharers, affected, switches = widgets.sharers(), AffectedPlayers(plain, engine, self._delivery), engine.switches
+        buffers = {player: engine.player_state(player).router.buffers[FRAME] for player in sharers}
+        marks = {player: len(buffer.edges) for player, buffer in buffers.items()}
+        clicked = self._carry_out(event)
+        polled = isinstance(plain, KeyEdge | PadEdge) and plain.down  # as a game may, with a key that is not bound
+        polled &= not isinstance(plain, KeyEdge) or plain.key in engine.hub.values  # unless a handler took it
+        polled &= not (isinstance(plain, PadEdge) and engine.hub.pads.joining)  # its twin must come in the same frame
+        switched = engine.switches != switches and not isinstance(event, PadPlugged | PadUnplugged)
+        for player, buffer in buffers.items():
+            theirs, edges = player in affected.players or not affected.players, buffer.edges[marks[player] :]
+            # The game's code may open or close a widget on an edge of its own, in a tick or in a frame.
+            for_the_game = any(not widgets.acts_on(player, name) for name, _ in edges)
+            for_the_game |= theirs and polled and not affected.is_heard
+            if for_the_game or (theirs and (clicked or switched)) or any(kind == PRESS for _, kind in edges):
+                self.players.update(sharers[player])
+            if for_the_game:
+                self._awaited_tick = (engine.tick.passes, engine.frame.real_now + _TICK_PATIENCE)
+
+
+class EventQueue:
+    def __init__(self, system: InputSystem, size: Callable[[], tuple[int, int]]) -> None:
+        self.system = system
+        self.engine = parts_of(system).engine
+        self.delivery = Delivery(system.raw, self.engine.hotplug, size)
+        self.draws = Draws(self.engine)
+        self.timed: deque[tuple[Event, float]] = deque()
+        self.deferred = DeferredEvents(self.engine, self.delivery)
+        self.watcher: Callable[[Any], None] | None = None  # is given the root of the shown tree, before each frame
+        self._in_a_frame = False
+        self.engine.catch_up = self._catch_up
+
+    def size(self) -> tuple[int, int]:
+        return self.delivery.size()
+
+    def put(self, event: Event, time: float | None = None) -> None:
+        """`time` is when it happened, by `time.perf_counter`. With none it counts at once."""
+        if type(event) is MouseMove and event.place:
+            self.delivery.cursor.newest = event.place
+        if time is not None:
+            self.timed.append((event, time))
+            if len(self.timed) > LIMIT:
+                self._admit(self.timed.popleft()[0])
+            return
+        if self.timed and not self._may_overtake(event):
+            self.advance()
+        self._admit(event)
+
+    def advance(self, until: float = math.inf) -> None:
+        """Let in what happened up to then. A frame's last tick takes the rest."""
+        timed, self._in_a_frame = self.timed, True
+        while timed and timed[0][1] <= until:
+            self._admit(timed.popleft()[0])
+        self._in_a_frame = bool(timed)
+
+    def begin_frame(self, dt: float, real_dt: float) -> None:
+        frame = self.engine.frame
+        if frame.inbox.busy or frame.inbox.polls_due:
+            self.draws.keep_last_frame()
+        self.system.resolve_frame(dt, real_dt)
+
+    def frame_done(self) -> None:
+        if self.deferred.players:
+            self.deferred.frame_done()
+
+    def _catch_up(self) -> None:
+        """Something between two frames is about to switch, so what happened before it is routed as things were."""
+        if self.timed and not self._in_a_frame:
+            self.advance()
+
+    def _may_overtake(self, event: Event) -> bool:
+        """Nobody knows where a pad's event with no time belongs among the keys, so it need not hurry them."""
+        if not isinstance(event, FromPad) or self.delivery.stage.widgets:
+            return False
+        return all(lane_of(each) != lane_of(event) for each, _ in self.timed)
+
+    def _admit(self, event: Event) -> None:
+        if self.deferred.players or self.delivery.stage.widgets:
+            self.deferred.admit(event)
+        else:
+            self.delivery.carry_out(event)

@@ -1,1 +1,0 @@
-"""The one way in for events, whoever made them: their types, and the queue that keeps their order."""

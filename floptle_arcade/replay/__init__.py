@@ -1,0 +1,1 @@
+"""Recordings: their format, the recorder and the player."""

@@ -1,0 +1,156 @@
+"""Gives an intake a recording's steps. Whoever runs the game, a window or a Playtest, carries out the passes."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import random
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable
+from pathlib import Path
+from typing import get_args
+
+from floptle_arcade.errors import MapError, brief
+from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.events.types import Event
+from floptle_arcade.maps.bindings import changed
+from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
+from floptle_arcade.rebinding.folder import file_name
+from floptle_arcade.rebinding.profiles import Profiles
+from floptle_arcade.replay import steps
+from floptle_arcade.replay.file import RecordingReader
+from floptle_arcade.replay.steps import MOST_PROFILES, Step, checksum_of
+
+_LARGEST_SIDE = 16_384
+
+
+class Playback:
+    def __init__(self, reader: RecordingReader, on_drift: Callable[[str], None]) -> None:
+        self.reader = reader
+        self.ticks = 0
+        self.size = (1280, 720)
+        self.real_dt = 0.0  # of the last Clock
+        self._steps = self.reader.steps()
+        self.ahead: Step | None = next(self._steps, None)
+        self._on_drift, self._has_drifted = on_drift, False
+        self._stamp, self._is_stamped = 0, False
+        self._folder: Path | None = None
+        self._profiles: dict[str, str] = {}
+        self._current = ""  # of those
+
+    def connect(self, queue: EventQueue) -> None:
+        self._queue = queue
+        queue.engine.tape = self
+
+    def next_pass(self) -> steps.Pass | steps.Offer | steps.Scheduled | None:
+        """Carry out the steps up to one that is not the intake's own. None at the end."""
+        while (step := self._pop()) is not None:
+            if (
+                isinstance(step, steps.Clock | steps.Tick | steps.OddFrame)
+                and not 0 <= min(step[:2]) <= max(step) < 1e9
+            ):
+                raise self.reader.damaged("its time runs backwards")
+            if isinstance(step, steps.Pass | steps.Offer | steps.Scheduled):
+                self.ticks += isinstance(step, steps.Tick)
+                self.real_dt = step.dt if isinstance(step, steps.Clock) else self.real_dt
+                return step
+            self._carry_out(step)
+        return None
+
+    def catch_up(self, *kinds: type) -> None:
+        """Carry out the steps of these kinds that come next."""
+        while isinstance(self.ahead, kinds) and (step := self._pop()) is not None:
+            self._carry_out(step)
+
+    def attached(self) -> None:
+        """What happened as the window got its InputSystem, such as finding its pads."""
+        self.catch_up(steps.Size, steps.Stamped, steps.RandomState, *get_args(Event))
+        self.catch_up(steps.Attached)
+
+    def recorded_defaults(self) -> InputMap | None:
+        step = self._pop() if isinstance(self.ahead, steps.Defaults) else None
+        return self._parsed(step.text) if isinstance(step, steps.Defaults) else None
+
+    def profile_folder(self, folder: Path) -> Path:
+        """A copy of the recorded player's, in place of the viewer's."""
+        self.catch_up(steps.ProfileFile)
+        if self._folder and not isinstance(self.ahead, steps.ProfilesOpened):  # the recorded game opened them once
+            return self._folder
+        if isinstance(opened := self.ahead, steps.ProfilesOpened):
+            self._current = opened.current
+            self._pop()
+        if self._folder:
+            shutil.rmtree(self._folder, ignore_errors=True)
+        copy = self._folder = Path(tempfile.mkdtemp(prefix="floptle-replay-"))
+        weakref.finalize(self, shutil.rmtree, copy, ignore_errors=True)
+        profiles, self._profiles = self._profiles, {}
+        for name, text in profiles.items():
+            with contextlib.suppress(ValueError):  # no profile can have such a name
+                Path(copy, f"{file_name(name)}.ron").write_text(text, "utf-8", "replace")
+        Path(copy, "current.txt").write_text(self._current, "utf-8", "replace")
+        return copy
+
+    def save(self, path: Path) -> None:
+        """The game may be about to write over the very file that is playing."""
+
+    def _pop(self) -> Step | None:
+        step, self.ahead = self.ahead, next(self._steps, None)
+        return step
+
+    def _carry_out(self, step: Step) -> None:
+        queue, system = self._queue, self._queue.system
+        match step:
+            case steps.Stamped():
+                self._is_stamped = True
+            case steps.Advance(left):
+                count = len(queue.timed) - max(left, 0)
+                queue.advance(queue.timed[count - 1][1] if count > 0 else -math.inf)
+            case steps.Checksum():
+                self._compare(step)
+            case steps.Size(width, height):
+                self.size = (max(1, min(width, _LARGEST_SIDE)), max(1, min(height, _LARGEST_SIDE)))
+            case steps.RandomState(words, gauss):
+                try:
+                    random.setstate((3, words, gauss))
+                except (ValueError, OverflowError):
+                    raise self.reader.damaged("its state for `random` is none") from None
+            case steps.Defaults(text):
+                system.defaults = with_new_names(self._parsed(text), system.defaults)
+            case steps.MapInUse(text):
+                if (in_use := with_new_names(self._parsed(text), system.defaults)) != system.map:
+                    system.map = in_use
+            case steps.ProfileFile(name, text) if len(self._profiles) < MOST_PROFILES:
+                self._profiles[name] = text
+            case steps.ProfilesOpened():  # a Playtest has no View to open them
+                self._current, self._folder = step.current, None
+                Profiles(system, "replay")
+            case _ if isinstance(step, Event):
+                stamped, self._is_stamped = self._is_stamped, False
+                self._stamp += 1
+                EventQueue.put(queue, step, self._stamp if stamped else None)  # the intake's own is deaf meanwhile
+            case _:
+                pass
+
+    def _compare(self, recorded: steps.Checksum) -> None:
+        state = self._queue.system.checksum
+        if state and not self._has_drifted and checksum_of(now := state()) != recorded:
+            self._has_drifted = True
+            self._on_drift(
+                f"The replay differs from the recording at tick {self.ticks}, where the state is now {brief(now)}. "
+                "The game has changed, or uses something that cannot be replayed, such as the wall clock."
+            )
+
+    def _parsed(self, text: str) -> InputMap:
+        try:
+            return InputMap.parse(text)
+        except MapError as error:
+            raise self.reader.damaged(f"its map cannot be read ({error.cause})") from None
+
+
+def with_new_names(recorded: InputMap, current: InputMap) -> InputMap:
+    """The recorded map, and with no bindings, what the game has gained since."""
+    known, motions = by_name(recorded), {motion.name for motion in recorded.motions}
+    new = [changed(entry, bindings=()) for name, entry in by_name(current).items() if name not in known]
+    return with_entries(recorded, [*new, *(motion for motion in current.motions if motion.name not in motions)])

@@ -1,0 +1,257 @@
+"""Records one window. It writes down only what comes from outside: the rest follows from that on a replay."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import itertools
+import os
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import platformdirs
+
+from floptle_arcade.events.types import Call, Calls, Event, KeyEdge, Relayed, Taken
+from floptle_arcade.maps.input_map import InputMap
+from floptle_arcade.maps.keys import SYMBOLS, Key
+from floptle_arcade.rebinding.folder import file_name
+from floptle_arcade.replay import schedules, steps
+from floptle_arcade.replay.file import RecordingWriter, Unsettled, check_output
+from floptle_arcade.replay.steps import Step, checksum_of, profiles_of, random_state
+
+if TYPE_CHECKING:
+    from floptle_arcade.devices.hook import WindowHook
+
+
+# Keeps what is typed into a text field out of a recording: the text, and the keys that typed it.
+
+
+_SILENT_SYMBOLS = range(0xFF00, 0x10000)  # Enter, the arrows, Shift and the like
+_NUMBER_PAD = range(0xFF95, 0xFFBA)
+
+
+class Privacy:
+    def __init__(self) -> None:
+        self._hidden_keys: set[Key] = set()
+        self._shown_symbols: set[int] = set()
+        self._hidden_symbols: set[int] = set()
+
+    def event(self, event: Event, typing: bool) -> list[Event]:
+        if isinstance(event, Relayed):
+            return [event._replace(calls=calls)] if (calls := self.calls(event.calls, typing)) else []
+        if isinstance(event, Taken) and isinstance(event.control, Key) and typing and _types(event.control):
+            self._hidden_keys.add(event.control)
+            return []
+        if not isinstance(event, KeyEdge):
+            return [event]
+        calls = self.calls(event.calls or (), typing)
+        if event.down and typing and _types(event.key):
+            self._hidden_keys.add(event.key)
+        elif event.key in self._hidden_keys and not event.down:
+            self._hidden_keys.remove(event.key)
+        else:
+            self._hidden_keys.discard(event.key)
+            return [event if event.calls is None else event._replace(calls=calls)]
+        return [Relayed(calls)] if calls else []
+
+    def calls(self, calls: Calls, typing: bool) -> Calls:
+        return tuple(kept for call in calls if (kept := self._call(call, typing)))
+
+    def _call(self, call: Call, typing: bool) -> Call | None:
+        if call[0] == "on_text" and typing:
+            return "on_text", "".join("*" if char.isprintable() else char for char in call[1])
+        if call[0] not in ("on_key_press", "on_key_release") or (
+            call[1] in _SILENT_SYMBOLS and call[1] not in _NUMBER_PAD
+        ):
+            return call
+        if call[0] == "on_key_press" and not typing:
+            self._shown_symbols.add(call[1])
+        elif call[0] == "on_key_release" and call[1] in self._shown_symbols:
+            self._shown_symbols.remove(call[1])
+        elif typing or self._hidden_keys or call[1] in self._hidden_symbols:
+            (self._hidden_symbols.add if call[0] == "on_key_press" else self._hidden_symbols.discard)(call[1])
+            return None
+        return call
+
+
+def _types(key: Key) -> bool:
+    return (
+        key in SYMBOLS or key is Key.SPACE or (key.value.startswith(("Numpad", "Intl")) and key.value != "NumpadEnter")
+    )
+
+
+_FLUSH_SECONDS = 0.75
+_MOST_WAITING = 20_000  # steps, in a game that runs faster than real time
+_KEPT_RUNS = 5
+_TYPED_EVENTS = (KeyEdge, Relayed, Taken)
+_TYPED_CALLS = ("on_key_press", "on_key_release", "on_text")
+_STAMPED, _FRAME, _DRAW = steps.Stamped(), steps.Frame(), steps.Draw()
+
+
+class Recorder:
+    def __init__(self, path: Path, seed: int | None = None, keeps_text: bool = False) -> None:
+        check_output(path)
+        self.path, self.ticks = path, 0
+        self.writer: RecordingWriter | None = None  # until a window has an InputSystem
+        self._seed, self._privacy = seed, None if keeps_text else Privacy()
+        self._depth = 0  # how many steps are being carried out
+        self._has_begun = False
+        self._size, self._real_dt = (0, 0), 0.0
+        self._pads: dict[str, str] = {}  # a real id may hold a serial number
+        self._unsettled: dict[int, tuple[Event, bool, Unsettled]] = {}
+        self._closed = threading.Event()
+
+    def defaults(self, given: InputMap) -> InputMap:
+        if self.writer is None:
+            self.writer = RecordingWriter(self.path, self._seed)
+            self._add = self.writer.add
+            # A thread, so that the press on which a game hangs is still written.
+            threading.Thread(target=self._keep_flushing, name="floptle-arcade recording", daemon=True).start()
+            atexit.register(self.close)
+        self._add(steps.Defaults(given.dumps()))
+        return given
+
+    def stand_before(self, hook: WindowHook) -> None:
+        """Before any device can send an event."""
+        self._hook, self._window, queue = hook, hook.window, hook.queue
+        self._put, self._advance, self._offer = queue.put, queue.advance, hook.offer
+        self._deliver, self._dispatch_updates = queue.delivery.carry_out, hook.window._dispatch_updates
+        vars(queue).update(put=self._on_put, advance=self._on_advance)
+        vars(queue.delivery).update(carry_out=self._on_delivery)
+        hook.offer, hook.window._dispatch_updates, queue.engine.tape = self._on_offer, self._on_clock, self
+        self._note_size()
+        schedules.watch(self._on_scheduled)
+
+    def stand_after(self, hook: WindowHook) -> None:
+        passes = hook.passes
+        self._tick, self._frame, self._draw = passes.run_tick, passes.run_frame, passes.draw
+        vars(passes).update(run_tick=self._on_tick, run_frame=self._on_frame, draw=self._on_draw)
+        self._add(random_state())
+        self._add(steps.Attached())
+
+    def profile_folder(self, folder: Path) -> Path:
+        for step in profiles_of(folder):
+            self._add(step)
+        return folder
+
+    def save(self, path: Path) -> None:
+        check_output(path)
+        if self.writer and path.resolve() != self.path.resolve():
+            self.writer.copy_to(path)
+
+    def close(self) -> None:
+        if self.writer and not self._closed.is_set():
+            self._closed.set()
+            atexit.unregister(self.close)
+            for event, *_ in list(self._unsettled.values()):
+                self._settle(event, typing=True)
+            self.writer.close()
+            self._add = lambda step: None
+
+    def _keep_flushing(self) -> None:
+        while not self._closed.wait(_FLUSH_SECONDS) and self.writer:
+            self.writer.flush()
+
+    def _run(self, step: Step | None, action: Callable[..., Any], *arguments: object) -> Any:
+        if step is not None and not self._depth:
+            if not self._has_begun:
+                self._begin()
+            self._add(step)
+        self._depth += 1
+        try:
+            return action(*arguments)
+        finally:
+            self._depth -= 1
+
+    def _begin(self) -> None:
+        """The game has set itself up."""
+        self._has_begun = True
+        self._add(steps.MapInUse(self._hook.system.map.dumps()))
+        self._add(random_state())
+
+    def _note_size(self) -> None:
+        if (size := self._window.get_size()) != self._size:
+            self._size = size
+            self._add(steps.Size(*size))
+
+    def _on_put(self, event: Event, when: float | None = None) -> None:
+        stamped = when is not None
+        if self._privacy and isinstance(event, _TYPED_EVENTS):
+            self._add(place := Unsettled())
+            self._unsettled[id(event)] = (event, stamped, place)
+            if getattr(event, "calls", None) is None:  # or else who gets it is known only once it is delivered
+                self._settle(event, isinstance(event, Taken) and self._hook.relay.is_typing())
+        else:
+            for step in self._steps_for([event], stamped):
+                self._add(step)
+        self._run(None, self._put, event, when)
+
+    def _on_delivery(self, event: Event) -> bool:
+        if id(event) in self._unsettled:
+            self._settle(event, self._hook.relay.is_typing())
+        return self._deliver(event)
+
+    def _settle(self, event: Event, typing: bool) -> None:
+        assert self._privacy is not None
+        _, stamped, place = self._unsettled.pop(id(event))
+        place.steps = self._steps_for(self._privacy.event(event, typing), stamped)
+
+    def _steps_for(self, kept: list[Event], stamped: bool) -> list[Step]:
+        written: list[Step] = []
+        for event in kept or [Relayed(())] * stamped:  # an Advance counts the stamped ones
+            if pad := getattr(event, "pad", ""):
+                event = event._replace(pad=self._pads.setdefault(pad, f"pad {len(self._pads) + 1}"))  # type: ignore[call-arg]
+            written += [_STAMPED, event] if stamped else [event]
+        return written
+
+    def _on_advance(self, until: float = float("inf")) -> None:
+        timed = self._hook.queue.timed
+        due = sum(1 for _ in itertools.takewhile(lambda each: each[1] <= until, timed))
+        self._run(steps.Advance(len(timed) - due), self._advance, until)
+
+    def _on_offer(self, *call: Any) -> object:
+        if self._depth or call[0] not in steps.CALLS:
+            return self._offer(*call)
+        calls: Calls = (call,)
+        if call[0] == "on_resize":
+            self._note_size()
+        elif self._privacy and call[0] in _TYPED_CALLS:
+            calls = self._privacy.calls(calls, self._hook.relay.is_typing())
+        return self._run(steps.Offer(calls) if calls else None, self._offer, *call)
+
+    def _on_scheduled(self, name: schedules.Name, call: Callable[[float], object], dt: float) -> None:
+        self._run(steps.Scheduled(*name, dt := round(dt, 6)), call, dt)
+
+    def _on_clock(self, dt: float) -> None:
+        """Whole microseconds take a third of the room."""
+        self._real_dt = dt = round(dt, 6)
+        self._note_size()
+        self._run(steps.Clock(dt), int)
+        if self.writer and len(self.writer.waiting) > _MOST_WAITING:
+            self.writer.flush()
+        self._dispatch_updates(dt)
+
+    def _on_tick(self, dt: float) -> None:
+        self.ticks += 1
+        self._run(steps.Tick(dt), self._tick, dt)
+        if state := self._hook.system.checksum:
+            self._add(checksum_of(self._run(None, state)))
+
+    def _on_frame(self, dt: float, real_dt: float, stopped: bool) -> None:
+        is_plain = dt == real_dt == self._real_dt and not stopped
+        self._run(_FRAME if is_plain else steps.OddFrame(dt, real_dt, stopped), self._frame, dt, real_dt, stopped)
+
+    def _on_draw(self) -> None:
+        self._run(_DRAW, self._draw)
+
+
+def new_log(game: str) -> Path:
+    """A place for this run's recording. Those of the last few runs stay, since a player restarts after a crash."""
+    folder = platformdirs.user_log_path(file_name(game), appauthor=False, ensure_exists=True)
+    for old in sorted(folder.glob("run-*.rec"))[: 1 - _KEPT_RUNS]:
+        with contextlib.suppress(OSError):  # another running game has it open
+            old.unlink()
+    return folder / f"run-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.rec"

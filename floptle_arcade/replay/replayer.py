@@ -1,0 +1,140 @@
+"""Plays a recording into one window, in place of pyglet's loop. Live input is ignored."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import pyglet
+from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
+
+from floptle_arcade.devices.display import dispatch_at_once
+from floptle_arcade.devices.systems import resize
+from floptle_arcade.errors import brief
+from floptle_arcade.maps.input_map import InputMap, by_name
+from floptle_arcade.replay import schedules, steps
+from floptle_arcade.replay.file import RecordingReader
+from floptle_arcade.replay.playback import Playback, with_new_names
+
+if TYPE_CHECKING:
+    from floptle_arcade.devices.hook import WindowHook
+
+
+class Replayer:
+    """`tell` is given each message for the viewer."""
+
+    def __init__(self, reader: RecordingReader, fast: bool, tell: Callable[[str], None]) -> None:
+        self.playback = Playback(reader, self._differs)
+        self.is_faithful = True
+        self.has_run = False
+        self._fast, self._tell = fast, tell
+        self._is_live = True  # whatever the window dispatches now comes from the viewer
+        self._is_stopped = False
+        self._scheduled: dict[schedules.Name, Callable[[float], object]] = {}
+        self._compared: set[tuple[InputMap, InputMap]] = set()
+
+    def defaults(self, given: InputMap) -> InputMap:
+        recorded = self.playback.recorded_defaults()
+        if recorded is None:
+            return given
+        if recorded != given and (recorded, given) not in self._compared:
+            self._compared.add((recorded, given))
+            self._explain(recorded, given)
+        return with_new_names(recorded, given)
+
+    def stand_before(self, hook: WindowHook) -> None:
+        self._hook, self._window, self._offer = hook, hook.window, hook.offer
+        vars(hook.queue).update(put=lambda event, when=None: None)
+        hook.offer = self._offer_unless_live
+        self.playback.connect(hook.queue)
+        schedules.watch(lambda name, call, dt: None, self._keep)
+
+    def stand_after(self, hook: WindowHook) -> None:
+        self.playback.attached()
+        self._fit()
+
+    def run(self) -> None:
+        window, playback, self.has_run = self._window, self.playback, True
+        dispatch_at_once(window)
+        pyglet.clock.unschedule(window._dispatch_frame)
+        if self._fast:
+            window.set_vsync(False)
+        due = time.perf_counter()
+        while not (window.closed or self._is_stopped):
+            self._is_live = False
+            if (step := playback.next_pass()) is None or window.closed:
+                break
+            if isinstance(step, steps.Clock):
+                due = max(due, time.perf_counter() - 0.1) + step.dt
+                self._wait(due)
+            self._carry_out(step)
+
+    def _carry_out(self, step: steps.Pass | steps.Offer | steps.Scheduled) -> None:
+        hook, real_dt = self._hook, self.playback.real_dt
+        hook.relay.is_on()  # asking is what turns it off
+        match step:
+            case steps.Clock(dt):
+                GLOBAL_CLOCK.tick(dt)
+            case steps.Tick(dt):
+                GLOBAL_FIXED_CLOCK.tick(GLOBAL_FIXED_CLOCK.rate)
+                hook.passes.run_tick(dt)
+            case steps.Frame():
+                hook.passes.run_frame(real_dt, real_dt, False)
+            case steps.OddFrame():
+                hook.passes.run_frame(*step)
+            case steps.Draw():
+                self._window.switch_to()
+                hook.passes.draw()
+                if not self._window.closed:
+                    self._window.flip()
+            case steps.Scheduled(kind, number, dt):
+                self._scheduled.get((kind, number), lambda dt: None)(dt)
+            case steps.Offer(calls):
+                for call in (each for each in calls if each[0] in self._window.event_types):
+                    self._fit()
+                    hook.relay.take((call,)) if steps.CALLS[call[0]] is None else self._offer(*call)
+
+    def _wait(self, due: float) -> None:
+        """Meanwhile the window answers the desktop, and sounds play on."""
+        while True:
+            self._is_live = True
+            self._window.dispatch_events()
+            pyglet.clock.tick()
+            pyglet.app.platform_event_loop.dispatch_posted_events()
+            if self._fast or self._is_stopped or (left := due - time.perf_counter()) <= 0:
+                break
+            time.sleep(min(left, 0.05))
+        self._fit()
+        self._is_live = False
+
+    def _fit(self) -> None:
+        if self._window.get_size() != self.playback.size and not self._window.fullscreen:
+            was_live, self._is_live = self._is_live, True
+            resize(self._window, self.playback.size)
+            self._is_live = was_live
+
+    def _offer_unless_live(self, *call: Any) -> object:
+        if not (self._is_live and call[0] in steps.CALLS):
+            return self._offer(*call)
+        self._is_stopped |= call[0] == "on_close"
+        return None
+
+    def _keep(self, name: schedules.Name, call: Callable[[float], object]) -> None:
+        self._scheduled[name] = call
+
+    def _explain(self, recorded: InputMap, given: InputMap) -> None:
+        was, now = ({motion.name: motion for motion in each.motions} | by_name(each) for each in (recorded, given))
+        changes = [f"{brief(name)} is new" for name in now if name not in was]
+        changes += [f"{brief(name)} is gone" for name in was if type(now.get(name)) is not type(was[name])]
+        changes += [f"players was {recorded.players}"] * (recorded.players != given.players)
+        if changes:
+            self._differs(f"The map has changed since the recording: {', '.join(changes[:8])}. The replay may differ.")
+        else:
+            self._tell(
+                "The map's bindings or motions have changed since the recording. The replay uses the recorded ones."
+            )
+
+    def _differs(self, message: str) -> None:
+        self.is_faithful = False
+        self._tell(message)

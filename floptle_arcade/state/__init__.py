@@ -1,0 +1,1 @@
+"""What readers see: each player's input for a tick or a frame, with gestures, motions and bots."""

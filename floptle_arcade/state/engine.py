@@ -1,0 +1,254 @@
+"""The engine under an InputSystem: it holds the map, the stack and the seats, and carries out switches and passes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol
+from weakref import WeakValueDictionary
+
+from floptle_arcade.errors import brief
+from floptle_arcade.maps import checks
+from floptle_arcade.maps.bindings import is_timed
+from floptle_arcade.maps.entries import Action
+from floptle_arcade.maps.input_map import InputMap, by_name, entries_of
+from floptle_arcade.maps.labels import KeyLabel
+from floptle_arcade.maps.names import Names
+from floptle_arcade.maps.translation import Translator
+from floptle_arcade.players.hotplug import Hotplug, Twins
+from floptle_arcade.players.hub import Hub
+from floptle_arcade.players.joining import Joining
+from floptle_arcade.players.last_device import LastDevices
+from floptle_arcade.players.pads import PadEvent
+from floptle_arcade.players.raw import RawInput
+from floptle_arcade.routing.contexts import Context, ContextStack, Holders
+from floptle_arcade.routing.edges import FRAME, TICK
+from floptle_arcade.state.bots import Bots
+from floptle_arcade.state.domain import SECOND, Domain
+from floptle_arcade.state.input import Input
+from floptle_arcade.state.planner import Planner, Seating
+from floptle_arcade.state.player import PlayerState, ReaderScope
+from floptle_arcade.state.prediction import Heard, Online
+from floptle_arcade.state.sample import Sample
+from floptle_arcade.state.scope import Scope, Within
+
+
+class Tape(Protocol):
+    """What is recording this engine's game, or replaying to it."""
+
+    def profile_folder(self, folder: Path) -> Path: ...
+    def save(self, path: Path) -> None: ...
+
+
+class Engine:
+    def __init__(self, input_map: InputMap, strict: bool) -> None:
+        _check_map(input_map)
+        self.hub = Hub()
+        self.clock = self.hub.clock
+        last_devices = LastDevices(self.hub, lambda: self.frame.real_now or self.tick.now / SECOND)
+        self.hotplug = Hotplug(self.hub, last_devices, Twins(lambda: self.frame.passes), self.switch)
+        self.joining = Joining(self.hub, self.hotplug, lambda: self.map, self.switch)
+        self.raw = RawInput(self.hub, self.hotplug, self.joining)
+        self.names = Names(input_map, strict)
+        self.contexts = ContextStack(self._check_context, self._contexts_changed)
+        self.holders = Holders(self.contexts)
+        self.tick, self.frame = Domain(TICK, self.hub), Domain(FRAME, self.hub)
+        self.player_states: list[
+            PlayerState
+        ] = []  # a seat outlives a map with fewer players, so its readers stay valid
+        self._disabled: set[str] = set()  # for players yet to come
+        self.switches = 0
+        self.pad_events: tuple[PadEvent, ...] = ()  # of the last frame
+        self.key_label: KeyLabel = lambda key: None
+        self.gettext = Translator()
+        self.tape: Tape | None = None
+        self.scopes: dict[Scope, None] = {}  # as an ordered set
+        self._scopes_dropped = 0
+        self.bots = Bots(self._show)
+        self.catch_up: Callable[[], None] = lambda: None  # routes the events that an intake is keeping for a tick
+        self.heard = Heard()
+        self.online = Online()
+        self.after_switch: tuple[Callable[[], None], ...] = ()
+        self._readers: WeakValueDictionary[tuple[int, Within], Input] = WeakValueDictionary()
+        self._fit_players({})
+
+    @property
+    def map(self) -> InputMap:
+        return self.names.map
+
+    def use(self, input_map: InputMap) -> None:
+        _check_map(input_map)
+        self.catch_up()
+        old_kinds = {name: type(entry) for name, entry in by_name(self.map).items()}
+        self.names.use(input_map)
+        self._fit_players(old_kinds)
+        for player_state in self.bots.player_states:
+            player_state.fit_map()
+
+    def set_enabled(self, name: str, enabled: bool, player: int | None) -> None:
+        self.online.warn_if_simulating("called set_enabled")
+        sets = (
+            [self._disabled, *(player_state.disabled for player_state in self.player_states)]
+            if player is None
+            else [self.player_state(player).disabled]
+        )
+        if self.names.check(name) and (stale := [each for each in sets if bool(enabled) == (name in each)]):
+            for disabled in stale:
+                disabled ^= {name}
+            self.switch()
+
+    def trigger(self, action: str, player: int) -> None:
+        router = self.player_state(player).router
+        if action in self.names.actions:
+            router.trigger(action)
+            self.hub.wake()
+        else:
+            self.names.unknown(action, Action)
+
+    def player_state(self, player: int) -> PlayerState:
+        players = self.map.players
+        if type(player) is not int or not 1 <= player <= players:
+            advice = "Players count from 1." if player == 0 else "Raise players in the map to have more."
+            raise ValueError(f"There is no player {brief(player)}: the map has players: {players}. {advice}")
+        return self.player_states[player - 1]
+
+    def reader_scope(self, player: int, within: Within) -> ReaderScope:
+        player_state = self.player_state(player)
+        scope = player_state.scope(within)
+        if player_state.ownership.always and isinstance(within, str) and within not in player_state.scopes:
+            player_state.watch(within, scope)
+            self.scopes = self.scopes | {scope: None}
+        return ReaderScope(player_state, scope, within)
+
+    def reader(self, player: int, within: Within) -> Input:
+        reader_scope = self.reader_scope(player, within)
+        return self._readers.get((player, within)) or self._readers.setdefault(
+            (player, within), Input(self, reader_scope)
+        )
+
+    def resolve_frame(self, dt: float, real_dt: float | None) -> None:
+        frame, hub = self.frame, self.hub
+        if dt != frame.dt:
+            frame.set_dt(dt)
+        frame.real_dt = real_dt = dt if real_dt is None else checks.seconds(real_dt, "real_dt")
+        frame.real_now += real_dt
+        frame.passes += 1
+        frame.now += frame.step
+        if self.clock.is_needed:
+            self.clock.frame(dt, real_dt)
+        if hub.prompt:
+            hub.prompt.count_down(real_dt)
+        if frame.inbox.busy:
+            self._publish(frame)
+            if hub.pad_events or self.pad_events:
+                self.pad_events = tuple(hub.pad_events)
+                hub.pad_events.clear()
+                frame.inbox.busy = True
+        elif frame.inbox.polls_due:
+            frame.publish_polls(hub)
+        for scope in self.scopes:
+            scope.now = scope.states[FRAME]
+
+    def resolve_tick(self, dt: float, samples: Sequence[Sample] = ()) -> None:
+        """Begin a tick on these players' samples, and for the other seats, on what is banked."""
+        tick = self.tick
+        if dt != tick.dt:
+            tick.set_dt(dt)
+        tick.passes += 1
+        tick.now += tick.step
+        if self.clock.is_needed and not samples:  # or else time passed when they were sampled
+            self.clock.tick(dt)
+        if samples:
+            tick.publish_polls(self.hub)
+            for index, player_state in enumerate(self.player_states):
+                player_state.publish(
+                    tick, samples[index] if index < len(samples) else player_state.samplers[TICK].take(dt)
+                )
+            if self.bots.in_use:
+                self.bots.advance(tick)
+            tick.inbox.busy = True
+        elif tick.inbox.busy:
+            self._publish(tick)
+        elif tick.inbox.polls_due:
+            tick.publish_polls(self.hub)
+        for scope in self.scopes:
+            scope.now = scope.states[TICK]
+
+    def switch(self, forced: Collection[str] = (), only: PlayerState | None = None) -> None:
+        """Route anew, after any change of the map, the stack or the slots. `forced` names need a fresh press."""
+        self.catch_up()
+        seating, stack = Seating.of(self.hub), list(self.contexts)
+        for player_state in (only,) if only else self.player_states:
+            player_state.switch(self._planners[player_state.player].plan(seating, stack, player_state.disabled), forced)
+        self.scopes = {scope: None for player_state in self.player_states for scope in player_state.all_scopes()}
+        self.scopes |= self.bots.scopes
+        self.switches += 1
+        self.hub.wake()
+        for listener in self.after_switch:
+            listener()
+
+    def hand_over(self, players: Iterable[int]) -> None:
+        """A new screen is theirs. A press that one domain has acted on must not reach it through the other."""
+        self.online.warn_if_simulating("opened a widget or a View")
+        resuming = [action.name for action in self.map.actions if action.resume]
+        for player_state in map(self.player_state, players):
+            styled = [name for name, *_ in player_state.router.tables.styled if name not in self.names.always]
+            if names := player_state.half_shown() | player_state.held_out_of_sight(resuming + styled):
+                self.switch(names, player_state)
+
+    def forget_unpublished(self, domain: Domain) -> None:
+        """The game's clock is stopped: what happens meanwhile must not come later."""
+        if domain.inbox.busy:
+            domain.inbox.pressed, domain.inbox.wheel, domain.inbox.pads_pressed = 0, 0.0, set()
+            for player_state in (*self.player_states, *self.bots.player_states):
+                player_state.samplers[domain.index].forget(edges=domain is self.tick)
+
+    def _publish(self, domain: Domain) -> None:
+        domain.inbox.busy = False
+        domain.publish_polls(self.hub)
+        for player_state in self.player_states:
+            player_state.publish(domain, player_state.samplers[domain.index].take(domain.dt))
+        if self.bots.in_use:
+            self.bots.advance(domain)
+
+    def _show(self, scope: Scope | None, shown: bool) -> None:
+        self.hub.wake()
+        if scope and shown:
+            scope.now = scope.states[self.player_states[0].unscoped.now.domain.index]
+            self.scopes[scope] = None
+        elif scope:
+            del self.scopes[scope]
+            self._scopes_dropped += 1
+            if self._scopes_dropped > len(self.scopes):  # a dict keeps the gaps, and each pass would step over them
+                self.scopes, self._scopes_dropped = dict.fromkeys(list(self.scopes)), 0
+
+    def _fit_players(self, old_kinds: Mapping[str, type]) -> None:
+        self.hub.players = self.map.players
+        for player in range(len(self.player_states) + 1, self.map.players + 1):
+            self.player_states.append(PlayerState(self.hub, (self.tick, self.frame), player))
+            self.player_states[-1].disabled |= self._disabled
+        self.clock.is_needed = any(map(is_timed, (each for entry in entries_of(self.map) for each in entry.bindings)))
+        self.hub.routers = [player_state.router for player_state in self.player_states]
+        for player_state in self.player_states:
+            player_state.motion_axis, player_state.turned = self.map.motion_axis or "Move", True
+            player_state.router.cache.clear(player_state.router.tables)
+        self._planners = {
+            player_state.player: Planner(self.hub, self.names, player_state.player)
+            for player_state in self.player_states
+        }
+        self.switch({name for name, entry in self.names.entries.items() if old_kinds.get(name) is not type(entry)})
+
+    def _contexts_changed(self) -> None:
+        self.online.warn_if_simulating("pushed or popped a context (as opening or closing a widget does)")
+        self.switch()
+
+    def _check_context(self, context: Context) -> None:
+        if context.player is not None:
+            self.player_state(context.player)
+        for name in context.enabled:
+            self.names.check(name, prefix=f"In the context {context.name!r}: ")
+
+
+def _check_map(input_map: object) -> None:
+    if not isinstance(input_map, InputMap):
+        raise TypeError(f"Expected an InputMap, not {brief(input_map)}. To read a file, use InputMap.load(path).")

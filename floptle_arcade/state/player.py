@@ -1,0 +1,223 @@
+"""A seat: everything that belongs to one player, from their router to what their readers see."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from pyglet.math import Vec2
+
+from floptle_arcade.players.hub import Hub
+from floptle_arcade.players.settings import PlayerSettings
+from floptle_arcade.routing.cache import is_settled
+from floptle_arcade.routing.contexts import Ownership
+from floptle_arcade.routing.edges import FRAME, TICK, Edge, Stroke
+from floptle_arcade.routing.router import Router
+from floptle_arcade.routing.styles import Toggle
+from floptle_arcade.routing.tables import Plan
+from floptle_arcade.state.domain import Domain
+from floptle_arcade.state.history import History
+from floptle_arcade.state.reader import ReaderState
+from floptle_arcade.state.sample import NOTHING, Sample, Sampler
+from floptle_arcade.state.scope import Apart, Scope, Within
+
+STILL = Vec2(0.0, 0.0)
+NOBODY = 0  # the player of a bot's seat
+
+SavedPlayerState = tuple[History, ReaderState, dict[str, ReaderState]]
+
+
+class PlayerState:
+    def __init__(self, hub: Hub, domains: Sequence[Domain], player: int) -> None:
+        self.player = player
+        self.router = Router(hub.values, player, hub.clock)
+        self.disabled: set[str] = set()
+        ticks = Sampler(self.router.buffers[TICK], TICK)
+        self.samplers = (ticks, Sampler(self.router.buffers[FRAME], FRAME, ticks))
+        self.ownership = Ownership()
+        self.settings = PlayerSettings()
+        self.history = History(runs=((5, domains[TICK].passes + 1),), motions_from=domains[TICK].passes + 1)
+        self.motion_axis = ""
+        self.turned = False  # the direction may have changed though the axes have not
+        self.unscoped = Scope(domains, sight=None)
+        self.ticks_only = Scope(domains)  # shows the unscoped tick state in every pass
+        self._pin_ticks_only()
+        self.scopes: dict[str, Scope] = {}  # those with something to publish
+        self.followers: dict[Scope, Scope] = {}  # the scope of each handover, and the one here that it follows
+        self._known_scopes: WeakValueDictionary[str, Scope] = WeakValueDictionary()
+        self._hub, self._domains = hub, domains
+        self._hidden: dict[str, int] = {}  # the last tick before each name's latest switch; replaced, never changed
+
+    def scope(self, within: Within) -> Scope:
+        if isinstance(within, str):
+            return self._known_scopes.get(within) or self._known_scopes.setdefault(within, Scope(self._domains))
+        return (
+            self.unscoped if within is None else self.ticks_only if within is Apart.PREDICTED else Scope(self._domains)
+        )
+
+    def watch(self, context: str, scope: Scope) -> None:
+        """A first reader has come for a context that is blocked, or is not on the stack."""
+        self.scopes[context] = scope
+        scope.look(self.ownership.always, (), self.router.buffers)
+
+    def all_scopes(self) -> list[Scope]:
+        return [self.unscoped, *self.scopes.values()]
+
+    def switch(self, plan: Plan, forced: Collection[str]) -> None:
+        old, new, scopes = self.ownership, plan.ownership, self._scopes_under(plan.ownership)
+        same = plan is self.router.tables.plan and scopes == self.scopes
+        if same and not forced and not self._hub.swallowed and is_settled(self.router.tables):
+            return
+        self.ownership, self.scopes = new, scopes
+        switched = old.lost_to(new) | (old.live.keys() & forced)
+        self.router.end(switched)
+        self._hidden = self._hidden | dict.fromkeys(switched, self._domains[TICK].passes)
+        gains = [
+            (scope, scope.look(new.sights.get(name, new.always), switched, self.router.buffers))
+            for name, scope in self.scopes.items()
+        ]
+        self.router.switch(plan, switched, self._hub.swallowed)
+        for name, axis in self.router.tables.axes.items():
+            watching = [
+                scope for scope, gained in gains if name in gained or (name in switched and name in scope.sight)
+            ]
+            states = [state for scope in watching for state in scope.states]
+            if name in switched or name not in old.live:
+                states.append(self.unscoped.states[FRAME])  # its tick state may depend only on what crosses the wire
+            for state in states:
+                state.already_pushed = {**state.already_pushed, name: axis.steady()}
+
+    def _scopes_under(self, ownership: Ownership) -> dict[str, Scope]:
+        scopes = {name: scope for name, scope in self.scopes.items() if not scope.is_idle()}
+        for name in ownership.sights:
+            scopes[name] = self.scopes.get(name) or self.scope(name)
+        if ownership.always:
+            scopes |= self._known_scopes
+        return scopes
+
+    def half_shown(self) -> set[str]:
+        """The actions with a press that one domain has shown and the other has not."""
+        tick, frame = (buffer.presses() for buffer in self.router.buffers)
+        return {name for name in tick | frame if tick[name] != frame[name]}
+
+    def held_out_of_sight(self, actions: Iterable[str]) -> set[str]:
+        """Those that are down, and were pressed before some scope could see them."""
+        targets, buffers = self.router.tables.actions, self.router.buffers
+        return {
+            name
+            for name in actions
+            if name in targets
+            and targets[name].down
+            and any(name in scope.sight and not scope.will_hold(name, buffers) for scope in self.scopes.values())
+        }
+
+    def cancel_gestures(self, names: Collection[str], reading: int, only: int | None = None) -> None:
+        for state, name, behind in self._states_behind(names, reading, only):
+            state.cancel(name, behind)
+
+    def untoggle(self, action: str, reading: int, only: int | None = None) -> None:
+        for state, _, behind in self._states_behind([action], reading, only):
+            state.untoggle(action, behind)
+
+    def end_toggle(self, action: str) -> None:
+        self.router.interrupt_styles(lambda name, styled: name == action and isinstance(styled, Toggle))
+        self._hub.wake()
+
+    def _states_behind(
+        self, names: Collection[str], reading: int, only: int | None
+    ) -> Iterator[tuple[ReaderState, str, int]]:
+        """`reading` is the domain that asks. The other may have yet to show presses that this one has shown."""
+        buffered = [buffer.presses() for buffer in self.router.buffers]
+        for scope, source in ({each: each for each in self.all_scopes()} | self.followers).items():
+            sees_all = source is self.unscoped or source is self.ticks_only
+            for state, waiting in zip(scope.states, buffered, strict=True):
+                for name in names if only in (None, state.domain.index) else ():
+                    behind = max(0, waiting[name] - buffered[reading][name])
+                    yield state, name, behind if sees_all or name in source.sight else 0
+
+    def pause_directions(self) -> None:
+        """The game is paused, so if the motion axis is blocked, the tick that is about to begin does not count.
+
+        Only for a tick on this machine's own input: a peer knows nothing of the pause.
+        """
+        if self.motion_axis not in self.ownership.live:
+            tick = self._domains[TICK]
+            self.history.skip(tick.passes + 1)
+            self.turned = tick.inbox.busy = True
+
+    def publish(self, domain: Domain, sample: Sample) -> None:
+        """Show a sample to every reader."""
+        index = domain.index
+        state = self.unscoped.states[index]
+        before = state.sample
+        if sample.held_before is not before.held:  # it came from a peer, or follows a rollback
+            sample = sample.following(before.held)
+            for name in sample.held - before.held - set(sample.presses):
+                state.assume_held(name)
+        state.publish(sample)
+        if index == TICK:
+            if (sample.axes is not before.axes or self.turned) and self.history.skipped != domain.passes:
+                stick, self.turned = sample.axes.get(self.motion_axis), False
+                self.history.record(domain.passes, stick if isinstance(stick, Vec2) else STILL)
+        else:
+            state.hidden = self._hidden
+        if sample.edges or self.router.buffers[index].axes:
+            domain.inbox.busy = True  # the next pass has edges to clear, or axes to read again
+        if self.scopes:
+            for scope in self.scopes.values():
+                scope.publish(index, sample)
+                scope.states[index].hidden = state.hidden
+                if scope.states[index].sample.edges:
+                    domain.inbox.busy = True
+
+    def save(self) -> SavedPlayerState:
+        scoped = {name: scope.states[TICK].copy() for name, scope in self.scopes.items()}
+        return self.history.copy(), self.unscoped.states[TICK].copy(), scoped
+
+    def load(self, saved: SavedPlayerState | None) -> None:
+        """Put the tick domain back as it was saved, or with None, as it was before the first tick."""
+        tick = self._domains[TICK]
+        history, unscoped, scoped = saved or (History(), ReaderState(tick), {})
+        self._hidden = {name: min(last, tick.passes) for name, last in self._hidden.items()}
+        self.history, self.turned = history.copy(), True
+        self.unscoped.replace_tick_state(unscoped, tick)
+        self._pin_ticks_only()
+        for name, scope in self.scopes.items():
+            scope.replace_tick_state(scoped.get(name) or ReaderState(tick, sight=NOTHING), tick)
+            scope.lose_what_is_out_of_sight(TICK)
+
+    def _pin_ticks_only(self) -> None:
+        self.ticks_only.now = self.unscoped.states[TICK]
+        self.ticks_only.states = [self.ticks_only.now] * 2
+
+
+# Where a reader stands. The tree and the widgets ask here whether it is blocked, and what it saw happen.
+
+
+class Happening(NamedTuple):
+    place: float  # orders one player's happenings in a pass, and is the same for every reader that sees this one
+    what: Edge | Stroke
+
+
+class ReaderScope(NamedTuple):
+    player_state: PlayerState
+    scope: Scope
+    within: Within
+
+    def is_blocked(self) -> bool:
+        """Is it below a Consume context or a rebind prompt? A bot never is."""
+        if self.player_state.player == NOBODY:
+            return False
+        return self.player_state.ownership.blocks(self.within if isinstance(self.within, str) else None)
+
+    def will_see(self, name: str) -> bool:
+        """Is the name live and in its sight, as of now and not of the last pass?"""
+        return name in (self.player_state.ownership.live if self.within is None else self.scope.sight)
+
+    def happenings(self) -> list[Happening]:
+        """The edges and the strokes of this pass, in order."""
+        sample = self.scope.now.sample
+        edges = map(Happening, sample.places or range(len(sample.edges)), sample.edges)
+        strokes = (Happening(stroke.after_edges - 0.5, stroke) for stroke in sample.strokes)
+        return sorted([*edges, *strokes], key=lambda each: each.place)

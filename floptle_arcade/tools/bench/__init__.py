@@ -1,0 +1,1 @@
+"""`floptle-arcade bench`."""

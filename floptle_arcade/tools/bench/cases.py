@@ -1,0 +1,345 @@
+"""The benchmark's cases. Each has our side first, the side that it is judged against second, and a goal."""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import arcade
+import attrs
+
+from floptle_arcade import (
+    Action,
+    Context,
+    InputEvent,
+    InputMap,
+    InputNode,
+    InputSystem,
+    InputView,
+    Key,
+    PointerNode,
+    attach,
+)
+from floptle_arcade.devices.attach import hook_of
+from floptle_arcade.devices.display import dispatch_at_once, run_updates
+from floptle_arcade.nodes.tree.root import loop_of
+from floptle_arcade.replay.recorder import Recorder
+from floptle_arcade.testing import Playtest
+from floptle_arcade.tools.bench import sides
+from floptle_arcade.tools.bench.screen_cases import screen_cases
+from floptle_arcade.tools.bench.sides import DT, Case, Frame, Workload
+
+# What it costs to open and close a menu.
+
+
+_MENU = Context("menu", enabled=["Action2", "Action3", "Axis1"], player=1)
+
+
+def switch_cases() -> Iterator[Case]:
+    yield _players()
+    yield _seen_before("a context that was seen before", Workload.of(1))
+    yield _seen_before("the same, ten times the map", Workload.of(10))
+
+
+def _players() -> Case:
+    ours, one = (_visits(InputSystem(Workload.of(1).input_map(players)), [_MENU]) for players in (16, 1))
+    return Case("one player's context, with 16 players", 2, {"ours": ours, "one player": one})
+
+
+def _seen_before(name: str, plan: Workload) -> Case:
+    """On both sides the pop goes back to tables that are known, as it does in a game."""
+    strangers = [attrs.evolve(_MENU, name=f"menu {number}") for number in range(100)]  # more than are remembered
+    again, first = (_visits(InputSystem(plan.input_map()), menus) for menus in ([_MENU], strangers))
+    return Case(name, 0.3, {"ours": again, "first time": first})
+
+
+def _visits(system: InputSystem, menus: Iterable[Context]) -> Frame:
+    contexts, turns = sides.hold(system).contexts, itertools.cycle(menus)
+
+    def visit() -> None:
+        contexts.push(menu := next(turns))
+        contexts.pop(menu.name, menu.player)
+
+    return visit
+
+
+# The benchmark's cases for big trees: sprites that come and go, the cursor, and `on_input`.
+
+
+_WIDTH, _HEIGHT = 320, 200
+
+
+def tree_cases(new_window: Callable[[], Any]) -> Iterator[Case]:
+    yield _sprites(new_window)
+    yield _cursor()
+    yield _tap()
+
+
+def _places(seed: int) -> Iterator[tuple[int, int]]:
+    chance = random.Random(seed)
+    while True:
+        yield chance.randrange(_WIDTH), chance.randrange(_HEIGHT)
+
+
+class _Mote(arcade.SpriteSolidColor):
+    def __init__(self, place: tuple[int, int]) -> None:
+        super().__init__(4, 4, *place)
+
+    def update(self, delta_time: float = DT) -> None:
+        self.center_x += delta_time
+
+
+class _MoteNode(InputNode, _Mote):
+    def on_update(self, delta_time: float) -> None:
+        self.center_x += delta_time
+
+
+class _PlainView(arcade.View):
+    def __init__(self, window: arcade.Window) -> None:
+        super().__init__(window)
+        self.sprites: arcade.SpriteList[_Mote] = arcade.SpriteList()
+
+    def on_update(self, delta_time: float) -> None:
+        self.sprites.update(delta_time)
+
+    def on_draw(self) -> None:
+        self.clear()
+        self.sprites.draw()
+
+
+def _sprites(new_window: Callable[[], Any]) -> Case:
+    def frames(view: arcade.View, kind: type[_Mote], add: Callable[[Any], object]) -> Frame:
+        window, places, alive = view.window, _places(1), deque[_Mote]()
+
+        def spawn(count: int) -> None:
+            for _ in range(count):
+                alive.append(kind(next(places)))
+                add(alive[-1])
+
+        def frame() -> None:
+            if arcade.get_window() is not window:
+                arcade.set_window(window)
+                window.switch_to()
+                arcade.ArcadeContext.activate(window.ctx)
+            spawn(10)
+            for _ in range(10):
+                alive.popleft().kill()
+            run_updates(window, DT)
+            window.dispatch_event("on_draw")
+
+        window.show_view(view)
+        spawn(5000)
+        return frame
+
+    tree = InputView(InputMap.starter(), window=new_window())
+    ours = frames(tree, _MoteNode, tree.add_child)
+    plain = _PlainView(new_window())
+    sides = {"ours": ours, "SpriteList": frames(plain, _Mote, plain.sprites.append)}
+    return Case("5,000 sprites, ten in and out a frame", 1.5, sides)
+
+
+class _Tile(PointerNode, _Mote):
+    pass
+
+
+def _cursor() -> Case:
+    """The tiles are small, so the cursor is mostly over none, and each one has to be tried."""
+    game, sprites = Playtest(), arcade.SpriteList[_Mote](lazy=True)
+    for place in itertools.islice(_places(1), 1000):
+        game.add(_Tile(place))
+        sprites.append(_Mote(place))
+    our_path, their_path = _places(2), _places(2)
+    sides: dict[str, Frame] = {
+        "ours": lambda: game.point_at(*next(our_path)).run(frames=1),
+        "get_sprites_at_point": lambda: arcade.get_sprites_at_point(next(their_path), sprites),
+    }
+    return Case("a moving cursor over 1,000 nodes", 0.5, sides)
+
+
+class _Jumper(InputNode):
+    jumps = 0
+
+    def on_input(self, event: InputEvent) -> None:
+        if event.action == "Jump" and event.pressed:
+            self.jumps += 1
+
+
+def _tap() -> Case:
+    """The key has one action, so each side calls each node twice."""
+    game = Playtest(InputMap(actions=[Action("Jump", [Key.SPACE])]))
+    nodes = [game.add(_Jumper()) for _ in range(1000)]
+
+    def plain_loop() -> None:
+        for pressed in (True, False):
+            event = InputEvent("Jump", 1, pressed)
+            for node in nodes:
+                node.on_input(event)
+
+    sides: dict[str, Frame] = {"ours": lambda: game.tap(Key.SPACE).run(frames=1), "plain loop": plain_loop}
+    return Case("a tap with 1,000 on_input nodes", 3, sides)
+
+
+def _window() -> Any:
+    window: Any = arcade.Window(320, 200, visible=False)
+    dispatch_at_once(window)
+    return window
+
+
+def cases() -> Iterator[Case]:
+    small, large, window = Workload.of(1), Workload.of(10), _window()
+    for name, goal, plan, keys in (
+        ("idle frame", 0.6, small, False),
+        ("a key down and up each frame", 1.0, small, True),
+        ("ten times the map, idle", 0.5, large, False),
+        ("ten times the map, with keys", 0.5, large, True),
+    ):
+        others = {"floor": sides.floor(plan, keys), "naive scan": sides.naive(plan, keys)}
+        yield Case(name, goal, {"ours": sides.ours(plan, keys), "peer": sides.peer(window, plan, keys), **others})
+    yield _mouse(small)
+    yield _keys(small)
+    yield Case("idle resolves alone, ten times the map", 1.2, {"ours": _resolves(large), "small map": _resolves(small)})
+    yield _nodes()
+    yield from tree_cases(_window)
+    yield _rollback(small)
+    yield _bots()
+    yield from switch_cases()
+    texts = [plan.input_map().dumps() for plan in (large, small)]
+    yield Case(
+        "loading a map ten times the size",
+        12,
+        {"ours": lambda: InputMap.parse(texts[0]), "small map": lambda: InputMap.parse(texts[1])},
+    )
+    yield from screen_cases()
+
+
+def _mouse(plan: Workload) -> Case:
+    def through(window: Any, reads: Frame) -> Frame:
+        sweeps = itertools.cycle([range(start, start + 17) for start in range(0, 300, 17)])
+
+        def frame() -> None:
+            for x in next(sweeps):
+                window.dispatch_event("on_mouse_motion", x, 50, 1, 0)
+            window.dispatch_event("on_fixed_update", DT)
+            window.dispatch_event("on_update", DT)
+            reads()
+
+        return frame
+
+    return Case("17 mouse motions through a window", 1.25, _through_windows(plan, through))
+
+
+def _keys(plan: Workload) -> Case:
+    symbol = getattr(arcade.key, sides.TAPPED)
+
+    def through(window: Any, reads: Frame) -> Frame:
+        def frame() -> None:
+            window.dispatch_event("on_key_press", symbol, 0)
+            window.dispatch_event("on_key_release", symbol, 0)
+            window.dispatch_event("on_fixed_update", DT)
+            window.dispatch_event("on_update", DT)
+            reads()
+
+        return frame
+
+    return Case("a key down and up through a window", 2, _through_windows(plan, through))
+
+
+def recording(folder: Path) -> Case:
+    """Its goal is in microseconds more than the other side. It counts the writing that a thread does in a game."""
+    symbol, plan = getattr(arcade.key, sides.TAPPED), Workload.of(1)
+
+    def frames(record: Path | bool) -> Frame:
+        window, count = _window(), itertools.count()
+        attach(window, plan.input_map(), record=record)
+        tap = hook_of(window).tap
+
+        def frame() -> None:
+            if (number := next(count)) % 6 == 0:
+                window.dispatch_event("on_key_release" if number % 12 else "on_key_press", symbol, 0)
+            run_updates(window, DT + number * 7919 % 1000 * 1e-6)
+            window.dispatch_event("on_draw")
+            if number % 45 == 0 and isinstance(tap, Recorder) and tap.writer:
+                tap.writer.flush()
+
+        return frame
+
+    return Case(
+        "recording, microseconds added a frame", 20, {"ours": frames(folder / "bench.rec"), "off": frames(False)}
+    )
+
+
+def _bots() -> Case:
+    game, other = Playtest(), Playtest()
+    bots = [game.add(InputNode()).drive() for _ in range(100)]
+
+    def ours() -> None:
+        for bot in bots:
+            bot.tap("Jump")
+        game.system.resolve_tick(DT)
+        game.system.resolve_frame(DT)
+
+    def players() -> None:
+        for _ in bots:
+            other.system.raw.press(Key.C)
+            other.system.raw.release(Key.C)
+            other.system.resolve_tick(DT)
+            other.system.resolve_frame(DT)
+
+    return Case("a tap by each of 100 bots", 1.0, {"ours": ours, "a player, 100 times": players})
+
+
+def _through_windows(plan: Workload, through: Callable[[Any, Frame], Frame]) -> dict[str, Frame]:
+    our_window, peer_window = _window(), _window()
+    our_reads = sides.our_reads(sides.hold(attach(our_window, plan.input_map())), plan)
+    manager, peer_reads = sides.peer_manager(peer_window, plan)
+    peer_window.push_handlers(on_update=lambda dt: manager.update())
+    return {"ours": through(our_window, our_reads), "peer": through(peer_window, peer_reads)}
+
+
+def _resolves(plan: Workload) -> Frame:
+    system = sides.hold(InputSystem(plan.input_map()))
+
+    def frame() -> None:
+        system.resolve_tick(DT)
+        system.resolve_frame(DT)
+
+    return frame
+
+
+class _Drifter(InputNode):
+    x = 0.0
+
+    def on_fixed_update(self, delta_time: float) -> None:
+        self.x += delta_time
+
+
+def _nodes() -> Case:
+    game = Playtest()
+    nodes = [game.add(_Drifter()) for _ in range(1000)]
+
+    loop = loop_of(game.view)
+
+    def plain_loop() -> None:
+        for node in nodes:
+            node.on_fixed_update(DT)
+
+    return Case("a pass over 1,000 nodes", 1.5, {"ours": lambda: loop.tick(DT), "plain loop": plain_loop})
+
+
+def _rollback(plan: Workload) -> Case:
+    system = sides.hold(InputSystem(plan.input_map(players=2)))
+
+    def tick() -> None:
+        system.raw.press(Key.E)
+        system.raw.release(Key.E)
+        system.resolve_tick(DT)
+
+    return Case(
+        "snapshot and restore, two players",
+        3,
+        {"ours": lambda: system.restore(system.snapshot()), "tick with events": tick},
+    )

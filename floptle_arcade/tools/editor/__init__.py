@@ -1,0 +1,1 @@
+"""`floptle-arcade edit`: a window for `input.ron`."""

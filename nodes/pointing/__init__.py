@@ -1,1 +1,0 @@
-"""Nodes that the pointer can touch."""

@@ -1,1 +1,0 @@
-"""Characters, cameras and a weapon to start a game with."""
