@@ -9,7 +9,7 @@ import arcade
 from arcade.types import LBWH, XYWH, Rect
 from pyglet.math import Vec2
 
-from floptle_arcade.contexts.lost_pad import Dropouts
+from floptle_arcade.contexts.lost_pad import Dropouts, watched_by
 from floptle_arcade.contexts.stock import MenuNode
 from floptle_arcade.contexts.widgets.fitting import fit_text
 from floptle_arcade.contexts.widgets.widget import Modal, Submenu, Widget, stack_of
@@ -258,25 +258,29 @@ class Lobby(MenuNode, Widget, Submenu):
         for modal in list(stack_of(tree).modals):
             if isinstance(modal.widget, Lobby):  # there is one set of seats
                 modal.widget.close()
-        if isinstance(tree.queue.watcher, Dropouts):
-            tree.queue.watcher.close()
+        if watcher := watched_by(tree):
+            watcher.close()
         super()._node_entered()
         tree.pause(self._node.tree_entry, True)
         self.__party, self.__before = Party(engine, self.__least), engine.joining.deal()
         self.__cards = Cards(self._node_modal, engine, self.__party)
-        self.__watcher, tree.queue.watcher = tree.queue.watcher, None
-        engine.joining.stranded, engine.joining.on_cancel = (), self.__back_out
+        self.__watcher = watcher
+        if watcher:
+            tree.loop.before_frame.remove(watcher)
+        engine.joining.stranded = ()
+        engine.joining.on_cancel.append(self.__back_out)
         engine.joining.start(self.__keyboard)
 
     def _node_left(self) -> None:
         super()._node_left()
         tree, party, self.__party = self._node.home(), self.__party, None
         if party:
-            tree.engine.joining.on_cancel = None
+            tree.engine.joining.on_cancel.discard(self.__back_out)
             tree.engine.joining.stop()
         if party and self.__before:
             tree.engine.joining.restore(self.__before)
-            tree.queue.watcher = self.__watcher
+            if self.__watcher:
+                tree.loop.before_frame.append(self.__watcher)
 
     def __back_out(self) -> None:
         self.__backed_out = not self.players
@@ -313,6 +317,6 @@ class Lobby(MenuNode, Widget, Submenu):
             outermost = outermost.parent
         outermost.close()
         if self.__watch_pads:
-            tree.queue.watcher = Dropouts(tree.engine, players, self.style)
+            tree.loop.before_frame.append(Dropouts(tree.engine, players, self.style))
         if self.__on_start:
             self.__on_start(list(players))

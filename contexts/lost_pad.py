@@ -35,7 +35,7 @@ class LostPadPrompt(InputNode):
         tree = self._node.home()
         assert self.__dropouts is not None
         is_first = tree.parts.setdefault(LostPadPrompt, self) is self
-        if tree.queue.watcher or tree.engine.hub.pads.joining or not is_first:
+        if watched_by(tree) or tree.engine.hub.pads.joining or not is_first:
             self.__dropouts.close()
         else:
             self.__dropouts(tree.root.node)
@@ -47,6 +47,11 @@ class LostPadPrompt(InputNode):
             del parts[LostPadPrompt]
         if self.__dropouts:
             self.__dropouts.close()
+
+
+def watched_by(tree: Tree) -> Dropouts | None:
+    """What a Lobby has left to watch the pads, whichever View is showing."""
+    return next((each for each in tree.loop.before_frame if isinstance(each, Dropouts)), None)
 
 
 class Dropouts:

@@ -83,7 +83,6 @@ if TYPE_CHECKING:
         MenuView,
         PadCursor,
     )
-    from floptle_arcade.devices.attach import attach
     from floptle_arcade.nodes import (
         DebugOverlay,
         FollowCamera,
@@ -114,6 +113,7 @@ if TYPE_CHECKING:
         glyph,
     )
     from floptle_arcade.rebinding.profiles import Profiles
+    from floptle_arcade.window import attach
 
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "Accel", "Action", "Analog", "Axis1", "Axis2", "AxisMinus", "AxisPlus",
@@ -141,10 +141,9 @@ if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
             from floptle_arcade.rebinding.profiles import Profiles
 
             return Profiles
-        from floptle_arcade import contexts, nodes
-        from floptle_arcade.devices import attach
+        from floptle_arcade import contexts, nodes, window
 
-        home = next(module for module in (nodes, contexts, attach) if hasattr(module, name))
+        home = next(module for module in (nodes, contexts, window) if hasattr(module, name))
         return globals().setdefault(name, getattr(home, name))
 
     def __dir__():

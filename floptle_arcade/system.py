@@ -103,9 +103,8 @@ class InputSystem:
 
     def save_recording(self, path: str | os.PathLike[str]) -> None:
         """Write what has been recorded so far to this file, and go on recording. In a replay it does nothing."""
-        if self._engine.tape is None:
+        if not self._engine.host.save_recording(Path(path)):
             raise RuntimeError("Nothing is being recorded. Give record=True to the window's first InputView.")
-        self._engine.tape.save(Path(path))
 
     # Pads
 

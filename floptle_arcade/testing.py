@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from floptle_arcade.errors import log
+from floptle_arcade.events.loop import Loop
 from floptle_arcade.events.types import (
     Event,
     FocusLost,
@@ -42,7 +43,7 @@ from floptle_arcade.maps.sources import (
 )
 from floptle_arcade.maps.text import SourceLike, parse_chord, source_text, to_source
 from floptle_arcade.nodes.tree.node import InputNode
-from floptle_arcade.nodes.tree.root import HeadlessView, loop_of
+from floptle_arcade.nodes.tree.root import HeadlessView, runner_of
 from floptle_arcade.replay import steps
 from floptle_arcade.replay.event_log import EventLog
 from floptle_arcade.replay.file import RecordingReader, check_output
@@ -132,7 +133,8 @@ class PlaytestView(HeadlessView):
     """Stands in for the InputView in a Playtest: it has `paused`, `children` and `tick_inputs`."""
 
     def __init__(self, system: InputSystem, size: tuple[int, int]) -> None:
-        super().__init__(system, size=size)
+        self._node_log = EventLog(system.map, size)
+        self._node_run_in(Loop(system, self._node_log.size, self._node_log))
 
 
 class Playtest:
@@ -155,17 +157,15 @@ class Playtest:
             os.stat(script.to_read(input_map))  # in a test, a wrong path should not pass for an empty map
             input_map = InputMap.load(input_map)
         self.system = InputSystem(input_map or InputMap.starter())
-        parts_of(self.system).rebinder.is_a_test = True
         self.input = self.system.player(1)
-        self._size = size
         self.view = PlaytestView(self.system, size)
         self.ticks = self.frames = 0
         self._fps, self._tick_rate = fps, tick_rate
         self._pads_used = 0
-        self._loop = loop_of(self.view)
+        self._loop = runner_of(self.view).loop
         self._playback: Playback | None = None
         self._spare_ticks = 0.0  # those of a recording, beyond what its frames would have had here
-        self._event_log = EventLog(self.system.map, size)
+        self._event_log = self.view._node_log  # noqa: SLF001
 
     @classmethod
     def replay(
@@ -177,14 +177,12 @@ class Playtest:
         """
         playback = Playback(RecordingReader(Path(path)), _fail)
         game = cls(InputMap() if input_map is None else input_map)
-        game._playback, queue = playback, game._loop.queue
-        playback.connect(queue)
+        game._playback = game._event_log.playback = playback
+        playback.connect(game._loop.queue)
         playback.catch_up(steps.Defaults)
         playback.attached()
         playback.catch_up(steps.Defaults, steps.ProfileFile, steps.ProfilesOpened)
-        game._size = playback.size
         game._event_log.forget()
-        queue.delivery.size = lambda: playback.size
         return game
 
     def add(self, node: N, player_number: int | None = None) -> N:
@@ -268,13 +266,12 @@ class Playtest:
             return self
         if not self.frames + self.ticks:
             self._event_log.note_state(self.system.map)
-        tick, frame = steps.Tick(1 / self._tick_rate), steps.OddFrame(1 / self._fps, 1 / self._fps, False)
         while self.frames < last_frame and self.ticks < last_tick:
             while self.ticks + 1 <= (self.frames + 1) * self._tick_rate / self._fps + self._spare_ticks + 1e-9:
                 if self.ticks == last_tick:
                     return self
-                self._tick(tick)
-            self._frame(frame)
+                self._tick(1 / self._tick_rate)
+            self._frame(1 / self._fps, 1 / self._fps, False)
         return self
 
     def mash(
@@ -286,7 +283,7 @@ class Playtest:
         """
         names = parts_of(self.system).engine.names
         masher = Masher(
-            self, self._size, seed, [name for name in checks.listed(skip) if names.check(name, "In skip: ")]
+            self, self._loop.size(), seed, [name for name in checks.listed(skip) if names.check(name, "In skip: ")]
         )
         frames, outside = math.ceil(checks.seconds(seconds, "seconds") * self._fps), random.getstate()
         check_output(Path(path))
@@ -311,34 +308,25 @@ class Playtest:
         return self
 
     def _put(self, event: Event) -> None:
-        self._event_log.add(event)
         self._loop.queue.put(event)
 
-    def _tick(self, tick: steps.Tick) -> None:
+    def _tick(self, dt: float) -> None:
         self.ticks += 1
-        self._event_log.add(tick)
-        self._loop.tick(tick.dt)
+        self._loop.tick(dt)
 
-    def _frame(self, frame: steps.OddFrame) -> None:
+    def _frame(self, dt: float, real_dt: float, stopped: bool) -> None:
         self.frames += 1
-        self._event_log.add(frame)
-        engine = self._loop.queue.engine
-        if frame.stopped:
-            engine.forget_unpublished(engine.tick)
-        self._loop.frame(frame.dt, frame.real_dt)
-        if frame.stopped:
-            engine.forget_unpublished(engine.frame)
-        self._loop.queue.frame_done()
+        self._loop.frame(dt, real_dt, stopped)
 
     def _play_back(self, playback: Playback, last_tick: float, last_frame: float, seconds: float) -> None:
         while self.frames < last_frame and self.ticks < last_tick and seconds > 1e-9:
             step = playback.next_pass()
             if isinstance(step, steps.Tick):
-                self._tick(step)
+                self._tick(step.dt)
                 playback.catch_up(steps.Checksum)
-            elif isinstance(step, steps.Frame | steps.OddFrame):
-                self._frame(frame := steps.OddFrame(*step or (playback.real_dt, playback.real_dt, False)))
-                seconds -= frame.real_dt
+            elif isinstance(step, steps.OddFrame):
+                self._frame(*step)
+                seconds -= step.real_dt
             elif step is None:
                 self._playback, self._spare_ticks = None, self.ticks - self.frames * self._tick_rate / self._fps
                 return

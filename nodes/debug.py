@@ -76,12 +76,12 @@ class DebugOverlay(InputNode):
 
     def _node_entered(self) -> None:
         super()._node_entered()
-        self._node.home().engine.hub.watchers += (self.__watch,)
+        self._node.home().engine.hub.watchers.append(self.__watch)
 
     def _node_left(self) -> None:
         super()._node_left()
         hub = self._node.home().engine.hub
-        hub.watchers = tuple(watcher for watcher in hub.watchers if watcher != self.__watch)
+        hub.watchers.discard(self.__watch)
 
     def on_late_update(self, delta_time: float) -> None:
         if self.__side in self.__held and self.__side:  # a switch can change the fate of a held control

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 
-from floptle_arcade.devices.attach import find
 from floptle_arcade.errors import MapError, log
 from floptle_arcade.maps.input_map import InputMap, by_name
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.system import parts_of
+from floptle_arcade.window import find
 
 
 class MapReloader(InputNode):

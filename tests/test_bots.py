@@ -18,7 +18,7 @@ from floptle_arcade import (
     TargetNode,
     UnknownNameError,
 )
-from floptle_arcade.nodes.tree.root import loop_of
+from floptle_arcade.nodes.tree.root import runner_of
 from floptle_arcade.testing import Playtest
 from floptle_arcade.tools.scanner import scan
 
@@ -331,14 +331,14 @@ def test_a_context_that_comes_and_goes_with_the_bot_does_not_hide_the_interrupti
 @pytest.mark.parametrize("frames_a_draw", [0.5, 1, 3])
 def test_draws_see_each_tap_once_also_after_the_view_was_hidden(frames_a_draw):
     game, seen = Playtest(), []
-    hero, loop = game.add(InputNode()), loop_of(game.view)
+    hero, loop = game.add(InputNode()), runner_of(game.view)
     bot = hero.drive()
     for _ in range(2):
         bot.tap("Jump")
         for _ in range(4):
             game.run(frames=math.ceil(frames_a_draw))
             for _ in range(math.ceil(1 / frames_a_draw)):
-                with loop.queue.draws.drawing():
+                with loop.loop.draws.drawing():
                     seen += hero.input.presses()
         loop.hide()
     assert seen == ["Jump", "Jump"]

@@ -174,7 +174,7 @@ class Mac:
         return self.frame().offset_and_velocity("LookFree")[0].x / 0.006
 
     def label(self, key):
-        return self.hook.engine.key_label(key)
+        return self.hook.engine.host.key_label(key)
 
 
 @pytest.fixture

@@ -201,7 +201,7 @@ def test_every_read_and_every_event_is_the_same_on_two_unlike_machines(seed):
     there.game.system.set_settings(PlayerSettings(prompts=PromptFamily.PLAYSTATION))
     there.game.system.set_press("Duck", Press.TOGGLE)
     there.game.system.assign_keys(2, None)
-    parts_of(there.game.system).engine.key_label = {Key("KeyW"): "Z"}.get
+    parts_of(there.game.system).engine.host.key_label = {Key("KeyW"): "Z"}.get
     shared = ["KeyC", "KeyW", "KeyS", "KeyD", "KeyQ"]
     for _ in range(45):
         here.fidget(["Space", "KeyF", *shared])

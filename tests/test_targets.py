@@ -16,7 +16,7 @@ from floptle_arcade import (
     Targeter,
     TargetNode,
 )
-from floptle_arcade.nodes.tree.root import loop_of
+from floptle_arcade.nodes.tree.root import runner_of
 from floptle_arcade.testing import Playtest
 
 
@@ -127,7 +127,7 @@ def test_hiding_the_view_lets_go_at_once():
     game = Playtest()
     chest, _ = game.add(Chest(0)), game.add(Hero())
     game.press("KeyE").run(frames=1)
-    loop_of(game.view).hide()
+    runner_of(game.view).hide()
     assert chest.heard() == "enter 1, press 1, cut 1, exit 1"
     game.run(frames=1).release("KeyE").run(frames=1)
     assert chest.heard() == "enter 1"
@@ -271,7 +271,7 @@ def test_whatever_happens_everything_is_paired(seed):
         button = f"Pad{chance.choice('12')}:West"
         step = chance.choice(["stir", "press", "release", "run"])
         stir() if step == "stir" else game.run(frames=1) if step == "run" else getattr(game, step)(button)
-    loop_of(game.view).hide()
+    runner_of(game.view).hide()
     assert any("press" in line for chest in chests for line in chest.log)
     for chest in chests:
         for player in "12":

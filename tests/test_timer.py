@@ -1,7 +1,7 @@
 import pytest
 
 from floptle_arcade import InputNode, Menu, ProcessMode, Timer
-from floptle_arcade.nodes.tree.root import loop_of
+from floptle_arcade.nodes.tree.root import runner_of
 from floptle_arcade.testing import Playtest
 
 
@@ -31,7 +31,7 @@ def test_it_can_be_stopped_started_and_read_and_outlasts_hiding():
     game = Playtest()
     timer, fired = ticking(game, 1, autostart=False)
     assert game.run(2) and (timer.is_running, timer.time_left) == (False, 0)
-    timer.start(), game.run(0.25), loop_of(game.view).hide()
+    timer.start(), game.run(0.25), runner_of(game.view).hide()
     assert (timer.is_running, timer.time_left) == (True, pytest.approx(0.75))
     game.run(1), timer.start(0.5), game.run(0.25), timer.stop(), game.run(1), timer.start(), game.run(1)
     assert (fired, timer.is_running) == ([180, 300], False)

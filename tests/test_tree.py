@@ -145,7 +145,7 @@ def test_a_setting_can_come_from_a_later_mixin_or_be_assigned_to_the_class(game)
     kind.process_mode = ProcessMode.ALWAYS
     node = game.add(kind())
     node.process_mode = ProcessMode.DISABLED
-    assert stack(game) == ["menu"] and not node._node.stay.running
+    assert stack(game) == ["menu"] and not node._node.tree_entry.running
 
 
 def test_queue_free_waits_for_the_end_of_on_ready(game):

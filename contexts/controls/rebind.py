@@ -73,10 +73,10 @@ class RebindPrompt(InputNode):
 
     def _node_entered(self) -> None:
         self._hub = self._node.home().engine.hub
-        self._hub.watchers += (self._heard,)
+        self._hub.watchers.append(self._heard)
 
     def _node_left(self) -> None:
-        self._hub.watchers = tuple(each for each in self._hub.watchers if each != self._heard)
+        self._hub.watchers.discard(self._heard)
 
     def _heard(self, line: Channel, value: float) -> None:
         """No node gets the pointer during a rebind, but a watcher hears the click before the capture does."""

@@ -24,11 +24,11 @@ class Sideways:
 
     def opened(self) -> None:
         self._owed = 0
-        self._state.home().engine.hub.watchers += (self._heard,)
+        self._state.home().engine.hub.watchers.append(self._heard)
 
     def closed(self) -> None:
         hub = self._state.home().engine.hub
-        hub.watchers = tuple(each for each in hub.watchers if each != self._heard)
+        hub.watchers.discard(self._heard)
 
     def step(self, direction: int) -> None:
         self._owed = 0

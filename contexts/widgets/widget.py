@@ -45,8 +45,8 @@ class ModalStack:
     def add(self, modal: Modal) -> None:
         if not self.modals:
             self._stage.widgets, self._tree.delivery.may_relay = self, True
-            self._engine.hub.watchers += (self._heard,)
-            self._engine.after_switch += (self._reconsider,)
+            self._engine.hub.watchers.append(self._heard)
+            self._engine.after_switch.append(self._reconsider)
         self.modals.append(modal)
         self._take_over(modal)
 
@@ -54,8 +54,8 @@ class ModalStack:
         self.modals.remove(modal)
         if not self.modals:
             engine, self._stage.widgets = self._engine, None
-            engine.hub.watchers = tuple(each for each in engine.hub.watchers if each != self._heard)
-            engine.after_switch = tuple(each for each in engine.after_switch if each != self._reconsider)
+            engine.hub.watchers.discard(self._heard)
+            engine.after_switch.discard(self._reconsider)
         self._take_over(modal)
 
     def top(self, player: int) -> Modal | None:

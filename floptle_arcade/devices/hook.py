@@ -1,22 +1,20 @@
-"""Stands in a window's event dispatch. It gives the window's handlers their turn, and translates for the intake."""
+"""Stands in a window's event dispatch. It gives the window's handlers their turn, and translates for the queue."""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Callable
 from functools import partial
-from types import MethodType
-from typing import Any, Protocol
-
-from pyglet.event import EventDispatcher
+from pathlib import Path
+from typing import Any
 
 from floptle_arcade.devices import systems
 from floptle_arcade.devices.fullscreen import Fullscreen
 from floptle_arcade.devices.mouse import BUTTONS
 from floptle_arcade.devices.pads.window import Pads
-from floptle_arcade.devices.passes import Passes
 from floptle_arcade.devices.relay import Relay
-from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.devices.window_loop import WindowLoop
+from floptle_arcade.events.delivery import Observer
 from floptle_arcade.events.types import CursorLeft, Event, FocusLost, MouseEdge, Relayed, Scroll, Taken
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.sources import MouseButton
@@ -29,25 +27,31 @@ _PASSES = ("on_fixed_update", "on_update")
 _RAISING_SECONDS = 0.05  # a click this soon after the focus is the one that brought it
 
 
-class Tap(Protocol):
-    """A recorder or a replayer."""
+class WindowObserver(Observer):
+    """A recorder or a replayer, which also sees the window being set up."""
 
-    def defaults(self, given: InputMap) -> InputMap: ...
-    def stand_before(self, hook: WindowHook) -> None: ...
-    def stand_after(self, hook: WindowHook) -> None: ...
+    def defaults(self, given: InputMap) -> InputMap:
+        """The game gives the window this map. Returns the one to use."""
+        return given
+
+    def attaching(self, hook: WindowHook) -> None:
+        """The hook has its loop, and no device has sent an event yet."""
+
+    def attached(self) -> None:
+        """The devices that were there at the start have been found."""
+
+    def open_profiles(self, script: Path) -> None:
+        """For a game that has not named itself."""
+        raise NotImplementedError
 
 
 class WindowHook:
-    def __init__(self, window: Any, system: InputSystem, tap: Tap | None = None) -> None:
-        self.tap = tap
-        self.window = window
-        self.system = system
-        self.queue = EventQueue(system, window.get_size)
-        self.engine = self.queue.engine
-        # Dispatches to the window's handlers, as pyglet would, and says whether one handled the event.
-        self.offer: Callable[..., object] = MethodType(EventDispatcher.dispatch_event, window)
-        if tap:
-            tap.stand_before(self)
+    def __init__(self, window: Any, system: InputSystem, observer: WindowObserver | None = None) -> None:
+        self.window, self.system, self.observer = window, system, observer
+        self.loop = WindowLoop(window, system, self, observer)
+        self.queue, self.engine, self.offer = self.loop.queue, self.loop.engine, self.loop.offer
+        if observer:
+            observer.attaching(self)
         self.background_pads = False
         self.keyboard, self._stamps = systems.keyboard_and_stamps(window, self._put)
         self.relay = self.keyboard.relay = Relay(window, self.queue, self.offer)
@@ -55,9 +59,9 @@ class WindowHook:
         self.mouse = systems.mouse_of(window, self.queue)
         self._input_method = systems.input_method_of(window, self.relay.wants_text)
         self.pads = Pads(window, self._put_from_pad)
-        self.passes = Passes(window, self.queue, self.offer, self.pads.poll)
-        if tap:
-            tap.stand_after(self)
+        self.poll_pads, self.key_label = self.pads.poll, self.keyboard.label
+        if observer:
+            observer.attached()
         self._focused = True
         self._raised: tuple[int, float] | None = None  # the frame and the time at which the focus came back
         self._listeners: dict[str, Callable[..., object]] = {
@@ -68,9 +72,9 @@ class WindowHook:
             )
         }  # fmt: skip
         self._listeners |= {
-            "on_fixed_update": self.passes.tick,
+            "on_fixed_update": self.loop.on_fixed_update,
             "on_update": self._frame,
-            "on_draw": self.passes.draw,
+            "on_draw": self.loop.draw,
         }
         self._listeners |= {name: partial(self._on_text, name) for name in _TEXTS}
         self._listeners |= {name: partial(self._on_pad_event, name) for name in self.pads.relayed}
@@ -79,7 +83,6 @@ class WindowHook:
         systems.close_on_quit(window)
         self._fullscreen = Fullscreen(window, systems.focus_patience(window), self._watch_held, self._set_focus)
         self._close_window = window.close
-        self.engine.key_label = self.keyboard.label
         if _QUEUED not in window.event_types:
             window.register_event_type(_QUEUED)
         setattr(window, _QUEUED, self._handle)
@@ -149,7 +152,7 @@ class WindowHook:
             self.keyboard.lost.poll()
         if self.mouse.lost.watched:
             self.mouse.lost.poll()
-        self.passes.frame(dt)
+        self.loop.on_update(dt)
         if self._input_method:
             self._input_method.update()
 

@@ -120,7 +120,7 @@ class Relay:
             return False
         if key is Key.SPACE:
             return text == " "
-        return text.upper() == (self._engine.key_label(key) or SYMBOLS.get(key))
+        return text.upper() == (self._engine.host.key_label(key) or SYMBOLS.get(key))
 
     def _offer_call(self, call: Call) -> bool:
         if call[0] in _PRESSES and (sections := listeners(self._window, call[0], arcade.SectionManager)):

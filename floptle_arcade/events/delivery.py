@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection, Mapping
-from typing import Protocol
+from functools import partial
+from pathlib import Path
+from typing import Any, Final, Protocol
 
 import attrs
 from pyglet.math import Vec2
@@ -89,15 +92,58 @@ class Stage:
     drawn_last: list[Callable[[], object]] = attrs.Factory(list)  # over whatever the window's handlers draw
 
 
+class Observer:
+    """Stands round everything that enters a loop from outside, to record it or to put a recording in its place.
+
+    Each method is first given `proceed`, which carries the thing out.
+    """
+
+    def put(self, proceed: Callable[[Event, float | None], None], event: Event, time: float | None = None) -> None:
+        """An event enters the queue."""
+        proceed(event, time)
+
+    def advance(self, proceed: Callable[[float], None], until: float = math.inf) -> None:
+        """The events up to that time stop waiting for their tick."""
+        proceed(until)
+
+    def deliver(self, proceed: Callable[[Event], bool], event: Event) -> bool:
+        """An event leaves the queue."""
+        return proceed(event)
+
+    def offer(self, proceed: Callable[..., object], *call: Any) -> object:
+        """One of pyglet's events goes to the window's handlers."""
+        return proceed(*call)
+
+    def tick(self, proceed: Callable[[float], None], dt: float) -> None:
+        proceed(dt)
+
+    def frame(self, proceed: Callable[[float, float, bool], None], dt: float, real_dt: float, stopped: bool) -> None:
+        proceed(dt, real_dt, stopped)
+
+    def draw(self, proceed: Callable[[], None]) -> None:
+        proceed()
+
+    def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
+        """The game is opening saved controls there. Returns the folder to use."""
+        return folder
+
+    def save_recording(self, path: Path) -> bool:
+        """False if it neither records nor replays."""
+        return False
+
+
 class Delivery:
-    def __init__(self, raw: RawInput, hotplug: Hotplug, size: Callable[[], tuple[int, int]]) -> None:
+    def __init__(
+        self, raw: RawInput, hotplug: Hotplug, size: Callable[[], tuple[int, int]], observer: Observer | None
+    ) -> None:
         self.cursor = PointerState()
         self.stage = Stage()
         self.handlers: Handlers | None = None  # None with no window
         self.may_relay = False  # a widget has opened since the window last found nothing to relay
-        self._raw, self._hotplug, self.size = raw, hotplug, size
+        self._raw, self._hotplug, self._size = raw, hotplug, size
+        self.carry_out: Final = partial(observer.deliver, self._carry_out) if observer else self._carry_out
 
-    def carry_out(self, event: Event) -> bool:
+    def _carry_out(self, event: Event) -> bool:
         """True if a pointer node or a handler took a click."""
         if isinstance(event, MouseMove):  # the commonest, and `match` is slow
             self._move(event)
@@ -165,7 +211,7 @@ class Delivery:
             before, cursor.position, cursor.inside = cursor.position, tuple.__new__(Vec2, place), True
             if nodes:
                 nodes.moved(before)
-            width, height = self.size()
+            width, height = self._size()
             self._raw.move_pointer(2 * place[0] / (width or 1) - 1, 2 * place[1] / (height or 1) - 1)
         if locked or not (nodes and nodes.is_captured()):
             self._raw.move_mouse(dx, dy)

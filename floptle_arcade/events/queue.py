@@ -11,11 +11,12 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Final, NamedTuple
 
 from pyglet.math import Vec2
 
-from floptle_arcade.events.delivery import Delivery
+from floptle_arcade.events.delivery import Delivery, Observer
 from floptle_arcade.events.types import (
     CursorLeft,
     Event,
@@ -37,7 +38,6 @@ from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import Virtual
 from floptle_arcade.routing.channels import MOUSE_CHANNELS, Channel, PadChannel
 from floptle_arcade.routing.edges import FRAME, PRESS
-from floptle_arcade.state.draws import Draws
 from floptle_arcade.state.engine import Engine
 from floptle_arcade.system import InputSystem, parts_of
 
@@ -225,22 +225,18 @@ class DeferredEvents:
 
 
 class EventQueue:
-    def __init__(self, system: InputSystem, size: Callable[[], tuple[int, int]]) -> None:
+    def __init__(self, system: InputSystem, size: Callable[[], tuple[int, int]], observer: Observer | None) -> None:
         self.system = system
         self.engine = parts_of(system).engine
-        self.delivery = Delivery(system.raw, self.engine.hotplug, size)
-        self.draws = Draws(self.engine)
+        self.delivery = Delivery(system.raw, self.engine.hotplug, size, observer)
         self.timed: deque[tuple[Event, float]] = deque()
         self.deferred = DeferredEvents(self.engine, self.delivery)
-        self.watcher: Callable[[Any], None] | None = None  # is given the root of the shown tree, before each frame
+        self.put: Final = partial(observer.put, self.accept) if observer else self.accept
+        self.advance: Final = partial(observer.advance, self._advance) if observer else self._advance
         self._in_a_frame = False
-        self.engine.catch_up = self._catch_up
 
-    def size(self) -> tuple[int, int]:
-        return self.delivery.size()
-
-    def put(self, event: Event, time: float | None = None) -> None:
-        """`time` is when it happened, by `time.perf_counter`. With none it counts at once."""
+    def accept(self, event: Event, time: float | None = None) -> None:
+        """`put`, unobserved. `time` is when it happened, by `time.perf_counter`. With none it counts at once."""
         if type(event) is MouseMove and event.place:
             self.delivery.cursor.newest = event.place
         if time is not None:
@@ -252,24 +248,14 @@ class EventQueue:
             self.advance()
         self._admit(event)
 
-    def advance(self, until: float = math.inf) -> None:
+    def _advance(self, until: float = math.inf) -> None:
         """Let in what happened up to then. A frame's last tick takes the rest."""
         timed, self._in_a_frame = self.timed, True
         while timed and timed[0][1] <= until:
             self._admit(timed.popleft()[0])
         self._in_a_frame = bool(timed)
 
-    def begin_frame(self, dt: float, real_dt: float) -> None:
-        frame = self.engine.frame
-        if frame.inbox.busy or frame.inbox.polls_due:
-            self.draws.keep_last_frame()
-        self.system.resolve_frame(dt, real_dt)
-
-    def frame_done(self) -> None:
-        if self.deferred.players:
-            self.deferred.frame_done()
-
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         """Something between two frames is about to switch, so what happened before it is routed as things were."""
         if self.timed and not self._in_a_frame:
             self.advance()

@@ -70,7 +70,7 @@ class Ticks:
 
     def discard(self) -> None:
         """Keep the presses, taps and travel so far out of every tick. A `defer` after this hands nothing back."""
-        self._engine.catch_up()
+        self._engine.host.catch_up()
         inbox = self._engine.tick.inbox
         inbox.pressed, inbox.wheel, inbox.pads_pressed, inbox.busy = 0, 0.0, set(), True
         for player_state in self._players():

@@ -7,11 +7,12 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from enum import Enum
-from typing import Protocol
+from typing import Final, Protocol
 
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
 from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis, MouseButton, PadButton, Pointer, Virtual
 from floptle_arcade.players.key_sets import KeySets
+from floptle_arcade.players.listeners import Listeners
 from floptle_arcade.players.pads import PadEvent, PadInfo, PadSlots
 from floptle_arcade.routing.channels import AT_REST, Channel, VirtualChannel
 from floptle_arcade.routing.clock import AlarmClock
@@ -60,7 +61,7 @@ class Hub:
     def __init__(self) -> None:
         self.values: dict[Channel, float] = {}  # a line at rest is left out
         self.routers: list[Router] = []
-        self.watchers: tuple[Callable[[Channel, float], None], ...] = ()
+        self.watchers: Final[Listeners[[Channel, float]]] = Listeners()
         self.prompt: RebindListener | None = None  # hears last, so what ends it reaches no name
         self.tick, self.frame = self.inboxes = (Inbox(), Inbox())
         self.polls_held = 0
@@ -110,8 +111,7 @@ class Hub:
         for router in self.routers:
             if router.player in players:
                 router.changed(channel, value, interrupted)
-        for watcher in self.watchers:
-            watcher(channel, value)
+        self.watchers.notify(channel, value)
 
     def lift(self, channel: Channel, interrupted: bool) -> None:
         """Put any line back to rest."""
@@ -160,8 +160,7 @@ class Hub:
             self._tell(axis, amount, False)
 
     def _tell(self, channel: Channel, value: float, interrupted: bool) -> None:
-        for watcher in self.watchers:
-            watcher(channel, value)
+        self.watchers.notify(channel, value)
         if self.prompt:
             self.prompt.hear(channel, value, interrupted)
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from floptle_arcade.maps.input_map import InputMap, by_name
 from floptle_arcade.maps.sources import PadButton
 from floptle_arcade.players.hotplug import Hotplug
 from floptle_arcade.players.hub import Hub
 from floptle_arcade.players.key_sets import is_on
+from floptle_arcade.players.listeners import Listeners
 from floptle_arcade.players.pads import PadInfo, PadSlots
 from floptle_arcade.routing.channels import Channel, PadChannel
 
@@ -23,7 +24,7 @@ class Joining:
     def __init__(
         self, hub: Hub, hotplug: Hotplug, input_map: Callable[[], InputMap], switch: Callable[[], None]
     ) -> None:
-        self.on_cancel: Callable[[], None] | None = None  # a lobby's, for Cancel on a device that has not joined
+        self.on_cancel: Final[Listeners[[]]] = Listeners()  # a lobby's, for Cancel on a device that has not joined
         self.stranded: Sequence[int] = ()  # players who get the next spare pad that is pressed
         self.party: Collection[int] = ()  # those whose pads are not spare
         self._hub, self._pads, self._keys, self._hotplug = hub, hub.pads, hub.key_sets, hotplug
@@ -57,7 +58,7 @@ class Joining:
         if not self._pads.joining or pad.slot <= self._hub.players:
             return False
         if self.on_cancel and self._binds("Cancel", PadChannel(1, button)):
-            self.on_cancel()
+            self.on_cancel.notify()
         elif (player := self.free_player()) is None:
             return False
         else:
@@ -70,9 +71,8 @@ class Joining:
         if keys is None:
             return False
         if self._binds("Cancel", key) or self._binds("Pause", key):
-            if self.on_cancel:
-                self.on_cancel()
-            return self.on_cancel is not None
+            self.on_cancel.notify()
+            return bool(self.on_cancel)
         if player is not None:
             self.assign_keys(keys, player)
         return player is not None

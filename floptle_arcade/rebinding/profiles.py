@@ -6,10 +6,7 @@ import contextlib
 import hashlib
 import json
 import os
-import shutil
-import tempfile
 import unicodedata
-import weakref
 from collections.abc import Callable
 from pathlib import Path
 
@@ -35,12 +32,9 @@ class Profiles:
 
     def __init__(self, system: InputSystem, game: str, *, folder: str | os.PathLike[str] | None = None) -> None:
         home = platformdirs.user_config_path(file_name(game), appauthor=False, roaming=True) / "controls"
-        self.folder = home if folder is None else Path(folder)
-        if tape := parts_of(system).engine.tape:
-            self.folder = tape.profile_folder(self.folder)
-        elif folder is None and parts_of(system).rebinder.is_a_test:
-            self.folder = Path(tempfile.mkdtemp(prefix="floptle-playtest-"))
-            weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        self.folder = parts_of(system).engine.host.profile_folder(
+            Path(home if folder is None else folder), folder is not None
+        )
         self.game = game
         self._rebinder, self._say = parts_of(system).rebinder, parts_of(system).engine.gettext
         self._current = DEFAULT

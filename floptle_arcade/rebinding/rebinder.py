@@ -43,7 +43,6 @@ class Rebinder:
         self.defaults = engine.map
         self.keepers: list[Keeper] = []
         self.outcome = Outcome(engine.map, Changes())  # of the last time that changes were laid over the defaults
-        self.is_a_test = False  # and so must keep away from the player's own files
         self._changes = Changes()
         self._own = engine.map  # the defaults with those changes: the map in use, unless the game has assigned one
         self._assigned: InputMap | None = None
@@ -54,7 +53,7 @@ class Rebinder:
         self._place = Place("")
         self._seconds_left = 0.0
         self._menus_seen: dict[str, Context] = {}
-        engine.after_switch += (self._note_menus,)
+        engine.after_switch.append(self._note_menus)
 
     @property
     def in_progress(self) -> bool:
@@ -128,7 +127,7 @@ class Rebinder:
     ) -> None:
         self._check(place)
         engine = self._engine
-        engine.catch_up()
+        engine.host.catch_up()
         entry, wants = entry_named(engine.map, place.name), None
         if place.part is None and not isinstance(entry, Action):
             further = (PadAxis(f"Axis{number}") for number in range(1, MOST_AXES + 1))
@@ -175,7 +174,7 @@ class Rebinder:
         return True
 
     def cancel(self) -> None:
-        self._engine.catch_up()
+        self._engine.host.catch_up()
         self._capture = None
         self._listen(False)
 

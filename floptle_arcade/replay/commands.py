@@ -12,10 +12,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from floptle_arcade.devices.attach import take_over_the_first_window
 from floptle_arcade.replay.file import RecordingReader
 from floptle_arcade.replay.recorder import Recorder
 from floptle_arcade.replay.replayer import Replayer
+from floptle_arcade.window import take_over_the_first_window
 
 
 def record_game(script: Path, output: Path | None, keeps_text: bool, arguments: Sequence[str]) -> int:

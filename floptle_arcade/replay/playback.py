@@ -1,4 +1,4 @@
-"""Gives an intake a recording's steps. Whoever runs the game, a window or a Playtest, carries out the passes."""
+"""Gives an event queue a recording's steps. Whoever runs the game, a window or a Playtest, carries out the passes."""
 
 from __future__ import annotations
 
@@ -25,13 +25,15 @@ from floptle_arcade.replay.steps import MOST_PROFILES, Step, checksum_of
 
 _LARGEST_SIDE = 16_384
 
+Due = steps.Clock | steps.Tick | steps.OddFrame | steps.Draw | steps.Offer | steps.Scheduled
+
 
 class Playback:
     def __init__(self, reader: RecordingReader, on_drift: Callable[[str], None]) -> None:
         self.reader = reader
         self.ticks = 0
         self.size = (1280, 720)
-        self.real_dt = 0.0  # of the last Clock
+        self._real_dt = 0.0  # of the last Clock
         self._steps = self.reader.steps()
         self.ahead: Step | None = next(self._steps, None)
         self._on_drift, self._has_drifted = on_drift, False
@@ -42,10 +44,9 @@ class Playback:
 
     def connect(self, queue: EventQueue) -> None:
         self._queue = queue
-        queue.engine.tape = self
 
-    def next_pass(self) -> steps.Pass | steps.Offer | steps.Scheduled | None:
-        """Carry out the steps up to one that is not the intake's own. None at the end."""
+    def next_pass(self) -> Due | None:
+        """Carry out the steps up to one that is not the queue's own. None at the end. A frame has its times."""
         while (step := self._pop()) is not None:
             if (
                 isinstance(step, steps.Clock | steps.Tick | steps.OddFrame)
@@ -54,8 +55,8 @@ class Playback:
                 raise self.reader.damaged("its time runs backwards")
             if isinstance(step, steps.Pass | steps.Offer | steps.Scheduled):
                 self.ticks += isinstance(step, steps.Tick)
-                self.real_dt = step.dt if isinstance(step, steps.Clock) else self.real_dt
-                return step
+                self._real_dt = step.dt if isinstance(step, steps.Clock) else self._real_dt
+                return steps.OddFrame(self._real_dt, self._real_dt, False) if isinstance(step, steps.Frame) else step
             self._carry_out(step)
         return None
 
@@ -73,7 +74,7 @@ class Playback:
         step = self._pop() if isinstance(self.ahead, steps.Defaults) else None
         return self._parsed(step.text) if isinstance(step, steps.Defaults) else None
 
-    def profile_folder(self, folder: Path) -> Path:
+    def profile_folder(self) -> Path:
         """A copy of the recorded player's, in place of the viewer's."""
         self.catch_up(steps.ProfileFile)
         if self._folder and not isinstance(self.ahead, steps.ProfilesOpened):  # the recorded game opened them once
@@ -91,9 +92,6 @@ class Playback:
                 Path(copy, f"{file_name(name)}.ron").write_text(text, "utf-8", "replace")
         Path(copy, "current.txt").write_text(self._current, "utf-8", "replace")
         return copy
-
-    def save(self, path: Path) -> None:
-        """The game may be about to write over the very file that is playing."""
 
     def _pop(self) -> Step | None:
         step, self.ahead = self.ahead, next(self._steps, None)
@@ -129,7 +127,7 @@ class Playback:
             case _ if isinstance(step, Event):
                 stamped, self._is_stamped = self._is_stamped, False
                 self._stamp += 1
-                EventQueue.put(queue, step, self._stamp if stamped else None)  # the intake's own is deaf meanwhile
+                queue.accept(step, self._stamp if stamped else None)
             case _:
                 pass
 

@@ -5,26 +5,25 @@ from __future__ import annotations
 import atexit
 import contextlib
 import itertools
+import math
 import os
 import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import platformdirs
 
+from floptle_arcade.devices.hook import WindowHook, WindowObserver
 from floptle_arcade.events.types import Call, Calls, Event, KeyEdge, Relayed, Taken
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.keys import SYMBOLS, Key
 from floptle_arcade.rebinding.folder import file_name
+from floptle_arcade.rebinding.profiles import ScriptProfiles
 from floptle_arcade.replay import schedules, steps
 from floptle_arcade.replay.file import RecordingWriter, Unsettled, check_output
 from floptle_arcade.replay.steps import Step, checksum_of, profiles_of, random_state
-
-if TYPE_CHECKING:
-    from floptle_arcade.devices.hook import WindowHook
-
 
 # Keeps what is typed into a text field out of a recording: the text, and the keys that typed it.
 
@@ -91,7 +90,7 @@ _TYPED_CALLS = ("on_key_press", "on_key_release", "on_text")
 _STAMPED, _FRAME, _DRAW = steps.Stamped(), steps.Frame(), steps.Draw()
 
 
-class Recorder:
+class Recorder(WindowObserver):
     def __init__(self, path: Path, seed: int | None = None, keeps_text: bool = False) -> None:
         check_output(path)
         self.path, self.ticks = path, 0
@@ -114,33 +113,29 @@ class Recorder:
         self._add(steps.Defaults(given.dumps()))
         return given
 
-    def stand_before(self, hook: WindowHook) -> None:
-        """Before any device can send an event."""
-        self._hook, self._window, queue = hook, hook.window, hook.queue
-        self._put, self._advance, self._offer = queue.put, queue.advance, hook.offer
-        self._deliver, self._dispatch_updates = queue.delivery.carry_out, hook.window._dispatch_updates
-        vars(queue).update(put=self._on_put, advance=self._on_advance)
-        vars(queue.delivery).update(carry_out=self._on_delivery)
-        hook.offer, hook.window._dispatch_updates, queue.engine.tape = self._on_offer, self._on_clock, self
+    def attaching(self, hook: WindowHook) -> None:
+        self._hook, self._window = hook, hook.window
+        self._dispatch_updates, hook.window._dispatch_updates = hook.window._dispatch_updates, self._on_clock
         self._note_size()
         schedules.watch(self._on_scheduled)
 
-    def stand_after(self, hook: WindowHook) -> None:
-        passes = hook.passes
-        self._tick, self._frame, self._draw = passes.run_tick, passes.run_frame, passes.draw
-        vars(passes).update(run_tick=self._on_tick, run_frame=self._on_frame, draw=self._on_draw)
+    def attached(self) -> None:
         self._add(random_state())
         self._add(steps.Attached())
 
-    def profile_folder(self, folder: Path) -> Path:
+    def open_profiles(self, script: Path) -> None:
+        ScriptProfiles(self._hook.system, script, is_replay=False)
+
+    def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         for step in profiles_of(folder):
             self._add(step)
         return folder
 
-    def save(self, path: Path) -> None:
+    def save_recording(self, path: Path) -> bool:
         check_output(path)
         if self.writer and path.resolve() != self.path.resolve():
             self.writer.copy_to(path)
+        return True
 
     def close(self) -> None:
         if self.writer and not self._closed.is_set():
@@ -177,8 +172,8 @@ class Recorder:
             self._size = size
             self._add(steps.Size(*size))
 
-    def _on_put(self, event: Event, when: float | None = None) -> None:
-        stamped = when is not None
+    def put(self, proceed: Callable[[Event, float | None], None], event: Event, time: float | None = None) -> None:
+        stamped = time is not None
         if self._privacy and isinstance(event, _TYPED_EVENTS):
             self._add(place := Unsettled())
             self._unsettled[id(event)] = (event, stamped, place)
@@ -187,12 +182,12 @@ class Recorder:
         else:
             for step in self._steps_for([event], stamped):
                 self._add(step)
-        self._run(None, self._put, event, when)
+        self._run(None, proceed, event, time)
 
-    def _on_delivery(self, event: Event) -> bool:
+    def deliver(self, proceed: Callable[[Event], bool], event: Event) -> bool:
         if id(event) in self._unsettled:
             self._settle(event, self._hook.relay.is_typing())
-        return self._deliver(event)
+        return proceed(event)
 
     def _settle(self, event: Event, typing: bool) -> None:
         assert self._privacy is not None
@@ -207,20 +202,20 @@ class Recorder:
             written += [_STAMPED, event] if stamped else [event]
         return written
 
-    def _on_advance(self, until: float = float("inf")) -> None:
+    def advance(self, proceed: Callable[[float], None], until: float = math.inf) -> None:
         timed = self._hook.queue.timed
         due = sum(1 for _ in itertools.takewhile(lambda each: each[1] <= until, timed))
-        self._run(steps.Advance(len(timed) - due), self._advance, until)
+        self._run(steps.Advance(len(timed) - due), proceed, until)
 
-    def _on_offer(self, *call: Any) -> object:
+    def offer(self, proceed: Callable[..., object], *call: Any) -> object:
         if self._depth or call[0] not in steps.CALLS:
-            return self._offer(*call)
+            return proceed(*call)
         calls: Calls = (call,)
         if call[0] == "on_resize":
             self._note_size()
         elif self._privacy and call[0] in _TYPED_CALLS:
             calls = self._privacy.calls(calls, self._hook.relay.is_typing())
-        return self._run(steps.Offer(calls) if calls else None, self._offer, *call)
+        return self._run(steps.Offer(calls) if calls else None, proceed, *call)
 
     def _on_scheduled(self, name: schedules.Name, call: Callable[[float], object], dt: float) -> None:
         self._run(steps.Scheduled(*name, dt := round(dt, 6)), call, dt)
@@ -234,18 +229,18 @@ class Recorder:
             self.writer.flush()
         self._dispatch_updates(dt)
 
-    def _on_tick(self, dt: float) -> None:
+    def tick(self, proceed: Callable[[float], None], dt: float) -> None:
         self.ticks += 1
-        self._run(steps.Tick(dt), self._tick, dt)
+        self._run(steps.Tick(dt), proceed, dt)
         if state := self._hook.system.checksum:
             self._add(checksum_of(self._run(None, state)))
 
-    def _on_frame(self, dt: float, real_dt: float, stopped: bool) -> None:
+    def frame(self, proceed: Callable[[float, float, bool], None], dt: float, real_dt: float, stopped: bool) -> None:
         is_plain = dt == real_dt == self._real_dt and not stopped
-        self._run(_FRAME if is_plain else steps.OddFrame(dt, real_dt, stopped), self._frame, dt, real_dt, stopped)
+        self._run(_FRAME if is_plain else steps.OddFrame(dt, real_dt, stopped), proceed, dt, real_dt, stopped)
 
-    def _on_draw(self) -> None:
-        self._run(_DRAW, self._draw)
+    def draw(self, proceed: Callable[[], None]) -> None:
+        self._run(_DRAW, proceed)
 
 
 def new_log(game: str) -> Path:

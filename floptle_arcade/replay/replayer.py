@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 import pyglet
 from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 
 from floptle_arcade.devices.display import dispatch_at_once
+from floptle_arcade.devices.hook import WindowHook, WindowObserver
 from floptle_arcade.devices.systems import resize
 from floptle_arcade.errors import brief
+from floptle_arcade.events.types import Event
 from floptle_arcade.maps.input_map import InputMap, by_name
+from floptle_arcade.rebinding.profiles import ScriptProfiles
 from floptle_arcade.replay import schedules, steps
 from floptle_arcade.replay.file import RecordingReader
-from floptle_arcade.replay.playback import Playback, with_new_names
-
-if TYPE_CHECKING:
-    from floptle_arcade.devices.hook import WindowHook
+from floptle_arcade.replay.playback import Due, Playback, with_new_names
 
 
-class Replayer:
+class Replayer(WindowObserver):
     """`tell` is given each message for the viewer."""
 
     def __init__(self, reader: RecordingReader, fast: bool, tell: Callable[[str], None]) -> None:
@@ -43,16 +44,35 @@ class Replayer:
             self._explain(recorded, given)
         return with_new_names(recorded, given)
 
-    def stand_before(self, hook: WindowHook) -> None:
-        self._hook, self._window, self._offer = hook, hook.window, hook.offer
-        vars(hook.queue).update(put=lambda event, when=None: None)
-        hook.offer = self._offer_unless_live
+    def attaching(self, hook: WindowHook) -> None:
+        self._hook, self._window = hook, hook.window
         self.playback.connect(hook.queue)
         schedules.watch(lambda name, call, dt: None, self._keep)
 
-    def stand_after(self, hook: WindowHook) -> None:
+    def attached(self) -> None:
         self.playback.attached()
         self._fit()
+
+    def open_profiles(self, script: Path) -> None:
+        """Only if the recorded game had them, since they add a row to the controls screen."""
+        if isinstance(self.playback.ahead, steps.ProfileFile | steps.ProfilesOpened):
+            ScriptProfiles(self._hook.system, script, is_replay=True)
+
+    def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
+        return self.playback.profile_folder()
+
+    def save_recording(self, path: Path) -> bool:
+        """It writes nothing: the game may be about to write over the very file that is playing."""
+        return True
+
+    def put(self, proceed: Callable[[Event, float | None], None], event: Event, time: float | None = None) -> None:
+        """The viewer's input is dropped."""
+
+    def offer(self, proceed: Callable[..., object], *call: Any) -> object:
+        if not (self._is_live and call[0] in steps.CALLS):
+            return proceed(*call)
+        self._is_stopped |= call[0] == "on_close"
+        return None
 
     def run(self) -> None:
         window, playback, self.has_run = self._window, self.playback, True
@@ -70,22 +90,20 @@ class Replayer:
                 self._wait(due)
             self._carry_out(step)
 
-    def _carry_out(self, step: steps.Pass | steps.Offer | steps.Scheduled) -> None:
-        hook, real_dt = self._hook, self.playback.real_dt
+    def _carry_out(self, step: Due) -> None:
+        hook = self._hook
         hook.relay.is_on()  # asking is what turns it off
         match step:
             case steps.Clock(dt):
                 GLOBAL_CLOCK.tick(dt)
             case steps.Tick(dt):
                 GLOBAL_FIXED_CLOCK.tick(GLOBAL_FIXED_CLOCK.rate)
-                hook.passes.run_tick(dt)
-            case steps.Frame():
-                hook.passes.run_frame(real_dt, real_dt, False)
+                hook.loop.tick(dt)
             case steps.OddFrame():
-                hook.passes.run_frame(*step)
+                hook.loop.frame(*step)
             case steps.Draw():
                 self._window.switch_to()
-                hook.passes.draw()
+                hook.loop.draw()
                 if not self._window.closed:
                     self._window.flip()
             case steps.Scheduled(kind, number, dt):
@@ -93,7 +111,7 @@ class Replayer:
             case steps.Offer(calls):
                 for call in (each for each in calls if each[0] in self._window.event_types):
                     self._fit()
-                    hook.relay.take((call,)) if steps.CALLS[call[0]] is None else self._offer(*call)
+                    hook.relay.take((call,)) if steps.CALLS[call[0]] is None else hook.offer(*call)
 
     def _wait(self, due: float) -> None:
         """Meanwhile the window answers the desktop, and sounds play on."""
@@ -113,12 +131,6 @@ class Replayer:
             was_live, self._is_live = self._is_live, True
             resize(self._window, self.playback.size)
             self._is_live = was_live
-
-    def _offer_unless_live(self, *call: Any) -> object:
-        if not (self._is_live and call[0] in steps.CALLS):
-            return self._offer(*call)
-        self._is_stopped |= call[0] == "on_close"
-        return None
 
     def _keep(self, name: schedules.Name, call: Callable[[float], object]) -> None:
         self._scheduled[name] = call

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Final
 from weakref import WeakValueDictionary
 
 from floptle_arcade.errors import brief
@@ -12,13 +12,14 @@ from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import is_timed
 from floptle_arcade.maps.entries import Action
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of
-from floptle_arcade.maps.labels import KeyLabel
+from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.names import Names
 from floptle_arcade.maps.translation import Translator
 from floptle_arcade.players.hotplug import Hotplug, Twins
 from floptle_arcade.players.hub import Hub
 from floptle_arcade.players.joining import Joining
 from floptle_arcade.players.last_device import LastDevices
+from floptle_arcade.players.listeners import Listeners
 from floptle_arcade.players.pads import PadEvent
 from floptle_arcade.players.raw import RawInput
 from floptle_arcade.routing.contexts import Context, ContextStack, Holders
@@ -33,11 +34,23 @@ from floptle_arcade.state.sample import Sample
 from floptle_arcade.state.scope import Scope, Within
 
 
-class Tape(Protocol):
-    """What is recording this engine's game, or replaying to it."""
+class Host:
+    """What an engine asks of whatever runs it. These are the answers for a game that resolves its own passes."""
 
-    def profile_folder(self, folder: Path) -> Path: ...
-    def save(self, path: Path) -> None: ...
+    def catch_up(self) -> None:
+        """Routing is about to change, so route the events that are waiting for a tick."""
+
+    def key_label(self, key: Key) -> str | None:
+        """What the key types in the player's layout."""
+        return None
+
+    def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
+        """Where profiles really go. `is_chosen`: the game named this folder itself."""
+        return folder
+
+    def save_recording(self, path: Path) -> bool:
+        """False if the game is neither recorded nor replayed."""
+        return False
 
 
 class Engine:
@@ -59,16 +72,14 @@ class Engine:
         self._disabled: set[str] = set()  # for players yet to come
         self.switches = 0
         self.pad_events: tuple[PadEvent, ...] = ()  # of the last frame
-        self.key_label: KeyLabel = lambda key: None
         self.gettext = Translator()
-        self.tape: Tape | None = None
         self.scopes: dict[Scope, None] = {}  # as an ordered set
         self._scopes_dropped = 0
         self.bots = Bots(self._show)
-        self.catch_up: Callable[[], None] = lambda: None  # routes the events that an intake is keeping for a tick
+        self.host = Host()
         self.heard = Heard()
         self.online = Online()
-        self.after_switch: tuple[Callable[[], None], ...] = ()
+        self.after_switch: Final[Listeners[[]]] = Listeners()
         self._readers: WeakValueDictionary[tuple[int, Within], Input] = WeakValueDictionary()
         self._fit_players({})
 
@@ -76,9 +87,14 @@ class Engine:
     def map(self) -> InputMap:
         return self.names.map
 
+    def run_by(self, host: Host) -> None:
+        """The first host stays, since a HeadlessView may share a window's system."""
+        if type(self.host) is Host:
+            self.host = host
+
     def use(self, input_map: InputMap) -> None:
         _check_map(input_map)
-        self.catch_up()
+        self.host.catch_up()
         old_kinds = {name: type(entry) for name, entry in by_name(self.map).items()}
         self.names.use(input_map)
         self._fit_players(old_kinds)
@@ -176,7 +192,7 @@ class Engine:
 
     def switch(self, forced: Collection[str] = (), only: PlayerState | None = None) -> None:
         """Route anew, after any change of the map, the stack or the slots. `forced` names need a fresh press."""
-        self.catch_up()
+        self.host.catch_up()
         seating, stack = Seating.of(self.hub), list(self.contexts)
         for player_state in (only,) if only else self.player_states:
             player_state.switch(self._planners[player_state.player].plan(seating, stack, player_state.disabled), forced)
@@ -184,8 +200,7 @@ class Engine:
         self.scopes |= self.bots.scopes
         self.switches += 1
         self.hub.wake()
-        for listener in self.after_switch:
-            listener()
+        self.after_switch.notify()
 
     def hand_over(self, players: Iterable[int]) -> None:
         """A new screen is theirs. A press that one domain has acted on must not reach it through the other."""

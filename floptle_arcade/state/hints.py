@@ -54,7 +54,7 @@ class Hints(NamedTuple):
 
     @property
     def labels(self) -> Labels:
-        return Labels(self.family, self.engine.key_label, self.engine.gettext)
+        return Labels(self.family, self.engine.host.key_label, self.engine.gettext)
 
     def bindings(self, name: str) -> list[AnyBinding]:
         names = self.engine.names

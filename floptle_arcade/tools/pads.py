@@ -10,13 +10,13 @@ import arcade
 import pyglet
 from arcade.types import LBWH
 
-from floptle_arcade.devices.attach import attach, hook_of
 from floptle_arcade.devices.pads.layouts import Changes, Control, PadInput
 from floptle_arcade.devices.pads.window import PadLink
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.sources import PadButton
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Style
+from floptle_arcade.window import attach, hook_of
 
 _NONE = "No pads found. Plug one in. On Linux, your user must be allowed to read /dev/input."
 _SHOWN_LINES, _SHOWN_PADS = 11, 4

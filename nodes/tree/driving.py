@@ -64,7 +64,7 @@ def _change_hands(top: NodeState, drive: Drive | None) -> None:
             drive.driver.sit(top.tree.engine)
         return
     engine = top.home().engine
-    engine.catch_up()
+    engine.host.catch_up()
     before = {state: state.reader_scope() for state in top.walk() if state.tree_entry}
     old_drive, top.drive = top.drive, drive
     if drive:

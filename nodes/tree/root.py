@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from pyglet.math import Vec2
 
 from floptle_arcade.events.delivery import Stage
-from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.events.loop import Loop
 from floptle_arcade.maps import script
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.netplay.wire import NetInput
@@ -32,7 +32,7 @@ class Root(InputNode):
     world_camera: Projector | None = None
     """What nodes are drawn and pointed at through, unless they are in `screen_space`."""
 
-    _node_loop: Loop
+    _node_runner: TreeRunner
 
     @property
     def paused(self) -> bool:
@@ -61,7 +61,7 @@ class Root(InputNode):
     def step_tick(self, delta_time: float, inputs: Sequence[NetInput]) -> None:
         """Simulate one tick on these inputs: the View's `on_fixed_update`, then the nodes'."""
         self.input_system.apply_tick(delta_time, inputs)
-        self._node_loop.run_tick(delta_time)
+        self._node_runner.run_tick(delta_time)
 
     def save_input(self, player: int) -> bytes:
         """All that ticks remember of a player's input, for a server to send with the game's state."""
@@ -76,31 +76,31 @@ class Root(InputNode):
         corrections.load(self._node.home(), player, data)
 
 
-class Loop:
+class TreeRunner:
     """Shows, hides and runs the tree under a root."""
 
-    def __init__(self, root: Root, queue: EventQueue, has_window: bool) -> None:
+    def __init__(self, root: Root, loop: Loop, has_window: bool) -> None:
         self.root = root
-        self.queue, self.system = queue, queue.system
-        self.tree = Tree(root, queue, has_window)
+        self.loop, self.system = loop, loop.system
+        self.tree = Tree(root, loop, has_window)
 
     def show(self) -> None:
         if self.tree.root.tree_entry is None:
-            self.queue.engine.catch_up()
-            self.queue.delivery.stage = self.tree.stage
-            self.queue.draws.start_over()
+            self.loop.catch_up()
+            self.tree.delivery.stage = self.tree.stage
+            self.loop.draws.start_over()
             self.tree.areas.review()
             self.tree.enter(self.tree.root)
-            self.queue.engine.hand_over(range(1, self.system.map.players + 1))
+            self.loop.engine.hand_over(range(1, self.system.map.players + 1))
 
     def hide(self) -> None:
         with contextlib.ExitStack() as steps:  # last to first, and all of them even if a callback raises
             steps.callback(self.tree.exit, self.tree.root)
             steps.callback(self._leave_stage)
-            self.queue.engine.catch_up()
+            self.loop.catch_up()
 
     def _leave_stage(self) -> None:
-        stage, delivery = self.tree.stage, self.queue.delivery
+        stage, delivery = self.tree.stage, self.tree.delivery
         if delivery.stage is stage:
             delivery.stage = Stage()
         if stage.pointer_targets:
@@ -124,24 +124,21 @@ class Loop:
 
     def frame(self, dt: float, real_dt: float) -> None:
         self.show()
-        if self.queue.watcher:
-            self.queue.watcher(self.root)
+        if self.loop.before_frame:
+            self.loop.before_frame.notify(self.root)
         if self.tree.areas.cameras:
             self.tree.areas.fit()
         if self.tree.stage.pointer_targets:
             self.tree.stage.pointer_targets.refresh()
-        self.queue.begin_frame(dt, real_dt)
+        self.loop.resolve_frame(dt, real_dt)
         passes.run_frame(self.tree, dt, lambda: self.call_root("on_update", dt))
 
     def call_root(self, callback: str, dt: float) -> None:
         getattr(self.root, callback)(dt)
 
 
-def loop_of(root: Root) -> Loop:
-    return root._node_loop  # noqa: SLF001
-
-
-# HeadlessView: the root of a tree that has no window.
+def runner_of(root: Root) -> TreeRunner:
+    return root._node_runner  # noqa: SLF001
 
 
 class HeadlessView(Root):
@@ -157,5 +154,8 @@ class HeadlessView(Root):
             os.stat(script.to_read(input_map))  # on a server, a wrong path should not pass for an empty map
             input_map = InputMap.load(input_map)
         system = input_map if isinstance(input_map, InputSystem) else InputSystem(input_map)
-        self._node_loop = Loop(self, EventQueue(system, lambda: size), has_window=False)
-        self._node_loop.show()
+        self._node_run_in(Loop(system, lambda: size))
+
+    def _node_run_in(self, loop: Loop) -> None:
+        loop.showing = self._node_runner = TreeRunner(self, loop, has_window=False)
+        self._node_runner.show()

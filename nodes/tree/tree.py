@@ -12,7 +12,7 @@ import attrs
 from pyglet.math import Vec2
 
 from floptle_arcade.events.delivery import Stage
-from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.events.loop import Loop
 from floptle_arcade.nodes.tree.areas import Areas
 from floptle_arcade.nodes.tree.driving import review_handover
 from floptle_arcade.nodes.tree.node import InputEvent, InputNode
@@ -126,12 +126,12 @@ Calls = list[Call]
 
 
 class Tree:
-    def __init__(self, root: Root, queue: EventQueue, has_window: bool) -> None:
+    def __init__(self, root: Root, loop: Loop, has_window: bool) -> None:
         self.root = state_of(root)
-        self.system, self.engine, self.size = queue.system, queue.engine, queue.size
+        self.system, self.engine, self.size = loop.system, loop.engine, loop.size
         self.has_window = has_window
-        self.delivery, self.cursor = queue.delivery, queue.delivery.cursor
-        self.areas = Areas(queue.size, self.root)
+        self.delivery, self.cursor = loop.queue.delivery, loop.queue.delivery.cursor
+        self.areas = Areas(loop.size, self.root)
         self.stage = Stage()
         self.paused_by: set[object] = set()
         self.caches: dict[object, Any] = {}  # whatever is derived from the tree's shape; emptied when that changes
@@ -142,7 +142,7 @@ class Tree:
         self.in_a_tick = False
         self.left_between_ticks: list[NodeState] = []  # predicted nodes that may be owed a release
         self.before_draw: dict[NodeState, Callable[[], None]] = {}  # of cameras that have had no update yet
-        self._view, self.queue = root, queue
+        self._view, self.loop, self.queue = root, loop, loop.queue
         self.adopt(self.root)
 
     def tree_entries(self) -> list[TreeEntry]:
@@ -278,7 +278,7 @@ class Tree:
     def _catch_up(self, top: NodeState) -> None:
         """The switch would do this too, but with the nodes half in the tree."""
         if self.queue.timed and any(state.node.input_context or state.pushed for state in top.walk()):
-            self.engine.catch_up()
+            self.engine.host.catch_up()
 
     def _changed(self, state: NodeState) -> None:
         self.caches = {}
@@ -393,7 +393,7 @@ class Tree:
         """The new ones first, so that nothing below hears input in between."""
         for context in contexts:
             if context not in tree_entry.held:
-                self.engine.catch_up()  # its callbacks may raise, which must not be halfway through the push
+                self.engine.host.catch_up()  # its callbacks may raise, which must not be halfway through the push
             if context not in tree_entry.held and tree_entry.present:
                 self.engine.holders.hold((tree_entry, context), context)
                 tree_entry.held.append(context)

@@ -11,12 +11,13 @@ import arcade
 from arcade.camera import Projector
 from arcade.types import Rect, RGBOrA255
 
-from floptle_arcade.devices.attach import MapOrPath, attach, hook_of
 from floptle_arcade.devices.display import dispatch_at_once, run_updates
 from floptle_arcade.devices.gui import gui_module, listeners
+from floptle_arcade.devices.window_loop import WindowLoop
 from floptle_arcade.errors import brief
 from floptle_arcade.nodes.tree.drawing import Drawing
-from floptle_arcade.nodes.tree.root import Loop, Root
+from floptle_arcade.nodes.tree.root import Root, TreeRunner
+from floptle_arcade.window import MapOrPath, attach, hook_of
 
 
 class InputView(Root, arcade.View):
@@ -25,7 +26,7 @@ class InputView(Root, arcade.View):
     Apart from `__init__`, no override needs `super()`.
     """
 
-    _node_loop: _WindowLoop
+    _node_runner: _ViewRunner
 
     def __init__(
         self,
@@ -46,7 +47,7 @@ class InputView(Root, arcade.View):
         else:
             super().__init__(window, background_color)
         attach(self.window, input_map, game=game, strict=strict, background_pads=background_pads, record=record)
-        self._node_loop = _WindowLoop(self)
+        self._node_runner = _ViewRunner(self)
 
     if not TYPE_CHECKING:
 
@@ -61,27 +62,27 @@ class InputView(Root, arcade.View):
         view: Any = self
         if _is_uiview(view):
             view.on_draw_before_ui()
-            self._node_loop.draw_world()
+            self._node_runner.draw_world()
             view.ui.draw()
             view.on_draw_after_ui()
-            self._node_loop.draw_screen()
+            self._node_runner.draw_screen()
         else:
             self.draw_tree()
         return None
 
     def draw_tree(self) -> None:
         """Draw the nodes in tree order: the world, then those in `screen_space`."""
-        with self._node_loop.tree.running_a_pass():
-            self._node_loop.draw_world()
-            self._node_loop.draw_screen()
+        with self._node_runner.tree.running_a_pass():
+            self._node_runner.draw_world()
+            self._node_runner.draw_screen()
 
     def draw_world(self, camera: Projector | None = None) -> None:
         """The first half of `draw_tree`: through this camera, or else each player's, or else `world_camera`."""
-        self._node_loop.draw_world(camera)
+        self._node_runner.draw_world(camera)
 
     def draw_screen(self) -> None:
         """The second half of `draw_tree`: the nodes in `screen_space`, such as menus and prompts."""
-        self._node_loop.draw_screen()
+        self._node_runner.draw_screen()
 
     def split_screen(self, *cameras: arcade.Camera2D) -> None:
         """Give each player who is playing a camera, in order, and with it an area of the window. With none, undo that.
@@ -96,7 +97,7 @@ class InputView(Root, arcade.View):
                 )
         if len(set(cameras)) < len(cameras):
             raise ValueError("split_screen() was given one camera twice. Each player needs their own.")
-        tree = self._node_loop.tree
+        tree = self._node_runner.tree
         if tree.areas.cameras and not cameras and self.world_camera is None:
             self.world_camera = tree.areas.cameras[0]
         tree.areas.split(cameras)
@@ -106,7 +107,7 @@ class InputView(Root, arcade.View):
 
     def player_area(self, player: int) -> Rect:
         """The part of the window that is this player's: all of it, unless the screen is split."""
-        tree = self._node_loop.tree
+        tree = self._node_runner.tree
         tree.engine.player_state(player)
         tree.areas.fit()
         return tree.areas.of(player)
@@ -118,12 +119,14 @@ def _is_uiview(view: InputView) -> bool:
     return kind in order[order.index(InputView) :]
 
 
-class _WindowLoop(Loop):
+class _ViewRunner(TreeRunner):
     """arcade calls a View's show and hide hooks directly, so they are wrapped here."""
 
+    loop: WindowLoop
+
     def __init__(self, view: InputView) -> None:
-        self._hook = hook_of(view.window)
-        super().__init__(view, self._hook.queue, has_window=True)
+        super().__init__(view, hook_of(view.window).loop, has_window=True)
+        self.loop.add_view(view, self)
         self.drawing = Drawing(self.tree)
         self._on_show, self._on_hide = view.on_show_view, view.on_hide_view
         self._greeted = False  # on_show_view has run, so on_hide_view is owed
@@ -149,18 +152,18 @@ class _WindowLoop(Loop):
             if self._draw_over_sections not in stage.drawn_last:
                 stage.drawn_last.insert(0, self._draw_over_sections)
             return
-        with self.tree.running_a_pass(), self._hook.window.default_camera.activate():
+        with self.tree.running_a_pass(), self.loop.window.default_camera.activate():
             self.drawing.draw(screen_space=True)
 
     def call_root(self, callback: str, dt: float) -> None:
-        if self._hook.window.current_view is self.root:
-            self._hook.offer(callback, dt)
+        if self.loop.window.current_view is self.root:
+            self.loop.offer(callback, dt)
         else:
             super().call_root(callback, dt)
 
     def hide_view(self) -> None:
         greeted, self._greeted = self._greeted, False
-        self._hook.passes.forget(self)
+        self.loop.forget(self)
         try:
             if greeted:
                 self._on_hide()
@@ -171,7 +174,7 @@ class _WindowLoop(Loop):
             self.hide()
 
     def _sections_come_next(self) -> bool:
-        managers = listeners(self._hook.window, "on_draw", arcade.SectionManager)
+        managers = listeners(self.loop.window, "on_draw", arcade.SectionManager)
         return any(each.view is self._view and each.view_draw_first for each in managers)
 
     def _draw_over_sections(self) -> None:
@@ -181,21 +184,21 @@ class _WindowLoop(Loop):
     def _update_headless(self, delta_time: float) -> object:
         if self.tree.passes_running or not self.tree.is_shown():
             return self._on_update(delta_time)
-        run_updates(self._hook.window, delta_time)
+        run_updates(self.loop.window, delta_time)
         return None
 
     def _draw_headless(self) -> object:
         if self.tree.stage.is_drawing or not self.tree.is_shown():
             return self._on_draw()
-        self._hook.passes.draw()
+        self.loop.draw()
         return None
 
     def _show_view(self) -> None:
-        self._hook.passes.now_showing(self)
+        self.loop.now_showing(self)
         if _is_uiview(self._view):  # so that an override of on_show_view needs no super()
             self._view.ui.enable()
         self.show()
-        if self._hook.window.current_view is not self.root:  # a node has shown another View already
+        if self.loop.window.current_view is not self.root:  # a node has shown another View already
             return
         self._greeted = True
         try:

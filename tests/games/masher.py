@@ -7,8 +7,8 @@ import arcade
 
 from floptle_arcade import InputMap, attach
 from floptle_arcade.cli import DEMOS, main  # noqa: F401
-from floptle_arcade.devices.attach import hook_of
 from floptle_arcade.testing import Playtest
+from floptle_arcade.window import hook_of
 
 
 class InAWindow(Playtest):
@@ -41,14 +41,14 @@ def megabytes_an_hour(minutes=3):
     home, window, chance = arcade.get_window(), arcade.Window(64, 64, visible=False), random.Random(1)
     window._enable_event_queue = False
     attach(window, InputMap.starter(), record="hour.rec").checksum = chance.random
-    tap = hook_of(window).tap
+    recorder = hook_of(window).observer
     for frame in range(minutes * 3600):
         if chance.random() < 10 / 60:
             window.dispatch_event(chance.choice(["on_key_press", "on_key_release"]), ord(chance.choice("wasde c")), 0)
         window._dispatch_updates(chance.gauss(1 / 60, 0.001))
         window.dispatch_event("on_draw")
         if frame % 45 == 0:
-            tap.writer.flush()
+            recorder.writer.flush()
         if frame == 0:
             at_first = Path("hour.rec").stat().st_size
     window.close()

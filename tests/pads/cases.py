@@ -24,7 +24,7 @@ from arcade.experimental.controller_window import ControllerWindow  # noqa: E402
 
 from floptle_arcade import Action, Axis1, Axis2, BindFilter, Device, InputMap, InputView, PadAxis, PadButton, Stick  # noqa: E402
 from floptle_arcade.cli import main  # noqa: E402
-from floptle_arcade.devices.attach import hook_of  # noqa: E402
+from floptle_arcade.window import hook_of  # noqa: E402
 
 if NAME == "pyglet":  # as a later pyglet might
     del pyglet.input.linux.evdev.get_key_state

@@ -6,7 +6,7 @@ import pytest
 from fake_linux import ABS, HAT, KEY, STICK, XBOX_KEYS, Node, XboxPad
 
 from floptle_arcade import Axis1, InputMap
-from floptle_arcade.devices.attach import hook_of
+from floptle_arcade.window import hook_of
 
 UNLISTED = (3, 0x1234, 0x0001, 1)
 CENTRED, PULL = (0, *STICK), (0, 0, 1023)

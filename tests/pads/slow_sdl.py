@@ -14,7 +14,7 @@ import arcade  # noqa: E402
 import pyglet  # noqa: E402
 
 from floptle_arcade import InputMap, attach  # noqa: E402
-from floptle_arcade.devices.attach import hook_of  # noqa: E402
+from floptle_arcade.window import hook_of  # noqa: E402
 
 
 class SlowDisk:

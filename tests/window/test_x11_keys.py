@@ -48,7 +48,7 @@ class Player:
         return found
 
     def reads(self, *keys):
-        hook = "from floptle_arcade.devices.attach import hook_of; label = hook_of(win).engine.key_label"
+        hook = "from floptle_arcade.window import hook_of; label = hook_of(win).key_label"
         return self.game(f"{hook}; ''.join(label(Key(key)) or '?' for key in {keys})")
 
 
@@ -145,7 +145,9 @@ def test_cyrillic_letters_that_russian_lacks_have_labels(player):
 
 
 def test_with_no_remap_every_key_of_a_full_keyboard_is_itself(player):
-    player.game("from floptle_arcade.devices import attach, scancodes; keymap = attach.hook_of(win).keyboard._keymap")
+    player.game(
+        "from floptle_arcade.window import hook_of; from floptle_arcade.devices import scancodes; keymap = hook_of(win).keyboard._keymap"
+    )
     wrong = "[key.value for code, key in scancodes.EVDEV.items() if keymap.key(code + 8, 0) is not key]"
     for layout in ("us", "de", "jp", "kr", "br"):
         assert player.sets(layout).game(wrong) == [], layout

@@ -24,14 +24,14 @@ from floptle_arcade import (
     PointerNode,
     attach,
 )
-from floptle_arcade.devices.attach import hook_of
 from floptle_arcade.devices.display import dispatch_at_once, run_updates
-from floptle_arcade.nodes.tree.root import loop_of
+from floptle_arcade.nodes.tree.root import runner_of
 from floptle_arcade.replay.recorder import Recorder
 from floptle_arcade.testing import Playtest
 from floptle_arcade.tools.bench import sides
 from floptle_arcade.tools.bench.screen_cases import screen_cases
 from floptle_arcade.tools.bench.sides import DT, Case, Frame, Workload
+from floptle_arcade.window import hook_of
 
 # What it costs to open and close a menu.
 
@@ -255,15 +255,15 @@ def recording(folder: Path) -> Case:
     def frames(record: Path | bool) -> Frame:
         window, count = _window(), itertools.count()
         attach(window, plan.input_map(), record=record)
-        tap = hook_of(window).tap
+        recorder = hook_of(window).observer
 
         def frame() -> None:
             if (number := next(count)) % 6 == 0:
                 window.dispatch_event("on_key_release" if number % 12 else "on_key_press", symbol, 0)
             run_updates(window, DT + number * 7919 % 1000 * 1e-6)
             window.dispatch_event("on_draw")
-            if number % 45 == 0 and isinstance(tap, Recorder) and tap.writer:
-                tap.writer.flush()
+            if number % 45 == 0 and isinstance(recorder, Recorder) and recorder.writer:
+                recorder.writer.flush()
 
         return frame
 
@@ -321,7 +321,7 @@ def _nodes() -> Case:
     game = Playtest()
     nodes = [game.add(_Drifter()) for _ in range(1000)]
 
-    loop = loop_of(game.view)
+    loop = runner_of(game.view)
 
     def plain_loop() -> None:
         for node in nodes:

@@ -10,7 +10,6 @@ import arcade
 from arcade import key
 from pyglet.event import EVENT_HANDLE_STATE
 
-from floptle_arcade.devices.attach import attach
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.maps.entries import KINDS, Entry, Motion
@@ -22,6 +21,7 @@ from floptle_arcade.tools.editor.listing import AREA, LINES
 from floptle_arcade.tools.editor.page import EditorPage
 from floptle_arcade.tools.editor.tester import Tester
 from floptle_arcade.tools.editor.widgets import HEIGHT, WIDTH, Action, Layer
+from floptle_arcade.window import attach
 
 _SCAN_SECONDS = 0.008  # of each frame
 _HELP = "Click a binding to remove it. Right-click it to give it to one player. Ctrl+S saves, and Ctrl+Z undoes."

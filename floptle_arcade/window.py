@@ -9,13 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from floptle_arcade.devices.display import refuse_if_missing
-from floptle_arcade.devices.hook import Tap, WindowHook
+from floptle_arcade.devices.hook import WindowHook, WindowObserver
 from floptle_arcade.errors import log
 from floptle_arcade.maps import script
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.rebinding.profiles import Profiles, ScriptProfiles
-from floptle_arcade.replay import steps
-from floptle_arcade.replay.playback import Playback
 from floptle_arcade.system import InputSystem, parts_of
 
 if TYPE_CHECKING:
@@ -24,7 +22,7 @@ if TYPE_CHECKING:
 MapOrPath = InputMap | str | os.PathLike[str]
 
 _HOOK = "_floptle_hook"
-_taps: list[Tap] = []  # the command line's, until a window takes it
+_observers: list[WindowObserver] = []  # the command line's, until a window takes it
 
 
 def attach(
@@ -54,13 +52,13 @@ def attach(
             raise ValueError(
                 'This window has no map yet. Give one to its first InputView: "input.ron", or InputMap.starter().'
             )
-        tap = _taps.pop() if _taps else _recorder(record, game)
-        loaded = tap.defaults(loaded) if tap else loaded
-        hook = WindowHook(window, InputSystem(loaded), tap)
+        observer = _observers.pop() if _observers else _recorder(record, game)
+        loaded = observer.defaults(loaded) if observer else loaded
+        hook = WindowHook(window, InputSystem(loaded), observer)
         setattr(window, _HOOK, hook)
-    elif hook.tap and loaded is not None:
-        loaded = hook.tap.defaults(loaded)
-    elif record and not hook.tap:
+    elif hook.observer and loaded is not None:
+        loaded = hook.observer.defaults(loaded)
+    elif record and not hook.observer:
         log.warning("Nothing is recorded: a recording starts with the window. Give record= to its first InputView.")
     system = hook.system
     if loaded is not None and (loaded != system.defaults or parts_of(system).rebinder.has_assigned_map):
@@ -76,29 +74,26 @@ def attach(
     return system
 
 
-def take_over_the_first_window(tap: Tap, loop: Callable[[], None] | None = None) -> None:
-    """`loop` runs in place of pyglet's. A game may show a plain View first, so the tap goes in by then."""
+def take_over_the_first_window(observer: WindowObserver, loop: Callable[[], None] | None = None) -> None:
+    """`loop` runs in place of pyglet's. A game may show a plain View first, so the observer goes in by then."""
     import arcade
     import pyglet
 
     def run(*args: Any, original: Any = pyglet.app.run, **kwargs: Any) -> None:
-        if _taps:
+        if _observers:
             attach(arcade.get_window(), InputMap())
         loop() if loop else original(*args, **kwargs)
 
-    _taps.append(tap)
+    _observers.append(observer)
     vars(pyglet.app).update(run=run)
 
 
 def _open_the_scripts_profiles(hook: WindowHook) -> None:
-    tape = hook.engine.tape
-    if isinstance(tape, Playback) and not isinstance(tape.ahead, steps.ProfileFile | steps.ProfilesOpened):
-        return  # the recorded game had none, and they would add a row to its controls screen
     if file := script.running().file:
-        ScriptProfiles(hook.system, file, is_replay=isinstance(tape, Playback))
+        hook.observer.open_profiles(file) if hook.observer else ScriptProfiles(hook.system, file, is_replay=False)
 
 
-def _recorder(record: bool | str | os.PathLike[str], game: str | None) -> Tap | None:
+def _recorder(record: bool | str | os.PathLike[str], game: str | None) -> WindowObserver | None:
     if not record:
         return None
     from floptle_arcade.replay.recorder import Recorder, new_log

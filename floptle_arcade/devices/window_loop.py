@@ -1,0 +1,143 @@
+"""The loop in a window. arcade's clocks say when each pass is, and the current View is what it runs."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import time
+from collections.abc import Callable
+from functools import partial
+from types import MethodType
+from typing import Any, Final, Protocol
+from weakref import WeakValueDictionary
+
+from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
+from pyglet.event import EventDispatcher
+
+from floptle_arcade.devices.gui import managers_of
+from floptle_arcade.devices.overrides import followed_by
+from floptle_arcade.events.delivery import Observer
+from floptle_arcade.events.loop import Loop, Runnable
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.labels import KeyLabel
+from floptle_arcade.system import InputSystem
+
+
+class ViewRunnable(Runnable, Protocol):
+    """An InputView's tree."""
+
+    def hide_view(self) -> None: ...
+
+
+class Devices(Protocol):
+    @property
+    def poll_pads(self) -> Callable[[float, float], None]: ...
+    @property
+    def key_label(self) -> KeyLabel: ...
+
+
+class _PlainView:
+    """Any other View, or none: the window's own handlers read the input."""
+
+    def __init__(self, loop: WindowLoop) -> None:
+        self._loop = loop
+
+    def tick(self, dt: float) -> None:
+        self._loop.engine.resolve_tick(dt)
+        self._loop.offer("on_fixed_update", dt)
+
+    def frame(self, dt: float, real_dt: float) -> None:
+        self._loop.resolve_frame(dt, real_dt)
+        self._loop.offer("on_update", dt)
+
+
+class WindowLoop(Loop):
+    showing: ViewRunnable | None
+
+    def __init__(self, window: Any, system: InputSystem, devices: Devices, observer: Observer | None) -> None:
+        super().__init__(system, window.get_size, observer)
+        self.window, self._devices = window, devices
+        offer = MethodType(EventDispatcher.dispatch_event, window)
+        # Dispatches to the window's handlers, as pyglet would, and says whether one handled the event.
+        self.offer: Final[Callable[..., object]] = partial(observer.offer, offer) if observer else offer
+        self.draw: Final = partial(observer.draw, self._draw) if observer else self._draw
+        self._trees: WeakValueDictionary[int, ViewRunnable] = WeakValueDictionary()  # by the id of each one's View
+        self._plain_view = _PlainView(self)
+        self._last_frame = time.perf_counter()
+        self._first_tick = 0.0  # when this frame's began
+        self._ticks = 0  # of this frame, while events wait for theirs
+
+    def add_view(self, view: object, tree: ViewRunnable) -> None:
+        """The two must hold each other, and are forgotten together."""
+        self._trees[id(view)] = tree
+
+    def now_showing(self, tree: ViewRunnable | None) -> None:
+        """When `show_view` is called from inside `show_view`, arcade replaces the inner View without hiding it."""
+        if self.showing is not tree:
+            if self.showing:
+                self.showing.hide_view()
+            self.showing = tree
+
+    def forget(self, tree: ViewRunnable) -> None:
+        if self.showing is tree:
+            self.showing = None
+
+    def runnable(self) -> Runnable:
+        view = getattr(self.window, "current_view", None)
+        tree = None if view is None else self._trees.get(id(view))
+        if tree is not self.showing:
+            self.now_showing(tree)
+        return tree or self._plain_view
+
+    def key_label(self, key: Key) -> str | None:
+        return self._devices.key_label(key)
+
+    def on_fixed_update(self, dt: float) -> None:
+        if self.engine.hub.pads.connected:
+            self._devices.poll_pads(0.0, 0.0)
+        if self.queue.timed:
+            self.queue.advance(self._end_of_tick(dt))
+        if not getattr(self.window, "closed", False):  # as a click on Quit may just have made it
+            self.tick(dt)
+
+    def on_update(self, dt: float) -> None:
+        speed, now = GLOBAL_CLOCK.speed, time.perf_counter()
+        dt = dt if dt > 0 else 0.0
+        real_dt = dt / speed if speed > 0 else now - self._last_frame
+        self._last_frame, self._ticks = now, 0
+        self._devices.poll_pads(now, real_dt)
+        if self.queue.timed:
+            self.queue.advance(math.inf)
+        if not getattr(self.window, "closed", False):
+            self.frame(dt, real_dt, speed <= 0)
+
+    def _draw(self) -> None:
+        stage = self.queue.delivery.stage
+        with self.draws.drawing(), contextlib.ExitStack() as watching:
+            if widgets := stage.widgets:  # they must know what is drawn over them
+                for manager in managers_of(self.window):
+                    watching.enter_context(followed_by(manager, "draw", partial(widgets.gui_drawn, manager)))
+            stage.is_drawing = True
+            try:
+                self.offer("on_draw")
+            finally:
+                stage.is_drawing = False
+            for draw in list(stage.drawn_last):
+                draw()
+            if widgets:
+                widgets.window_drawn()
+
+    def _end_of_tick(self, dt: float) -> float:
+        """The moment up to which this tick stands for. The frame's last takes whatever is left."""
+        if not self._ticks:
+            self._first_tick = time.perf_counter()
+        self._ticks += 1
+        if dt <= 0 or GLOBAL_CLOCK.speed <= 0:
+            return math.inf
+        later_ticks, spare = divmod(GLOBAL_FIXED_CLOCK.accumulated, dt)
+        seconds = later_ticks * dt + spare
+        cap = getattr(self.window, "_fixed_frame_cap", None)
+        if cap is not None and later_ticks > cap + 1 - self._ticks:  # the ticks that may run share the frame's time
+            later_ticks = cap + 1 - self._ticks
+            seconds = GLOBAL_CLOCK.delta_time * later_ticks / (cap + 1)
+        return self._first_tick - seconds / GLOBAL_CLOCK.speed if later_ticks > 0 else math.inf

@@ -1,0 +1,76 @@
+"""The one loop that runs ticks and frames, for a window, a Playtest and a replay alike.
+
+Whoever has the clock puts events in the queue and calls `tick` and `frame`: arcade in a window, `run` in a Playtest, or
+a recording's steps. What they run is a `Runnable`, such as the tree of the View that is showing. An `Observer` stands
+round all of it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, Final, Protocol
+
+from floptle_arcade.events.delivery import Observer
+from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.players.listeners import Listeners
+from floptle_arcade.state.draws import Draws
+from floptle_arcade.state.engine import Host
+from floptle_arcade.system import InputSystem
+
+
+class Runnable(Protocol):
+    """It resolves each pass itself, since a tick of netplay may wait, or run on other players' input."""
+
+    def tick(self, dt: float) -> None: ...
+    def frame(self, dt: float, real_dt: float) -> None: ...
+
+
+class Loop(Host):
+    def __init__(
+        self, system: InputSystem, size: Callable[[], tuple[int, int]], observer: Observer | None = None
+    ) -> None:
+        self.system, self.size, self.observer = system, size, observer
+        self.queue = EventQueue(system, size, observer)
+        self.engine = self.queue.engine
+        self.draws = Draws(self.engine)
+        self.showing: Runnable | None = None
+        self.before_frame: Final[Listeners[[Any]]] = Listeners()  # each is given the root of the shown tree
+        # Bound once, so that a game that is not observed pays nothing for it.
+        self.tick: Final = partial(observer.tick, self._tick) if observer else self._tick
+        self.frame: Final = partial(observer.frame, self._frame) if observer else self._frame
+        self.engine.run_by(self)
+
+    def resolve_frame(self, dt: float, real_dt: float) -> None:
+        inbox = self.engine.frame.inbox
+        if inbox.busy or inbox.polls_due:
+            self.draws.keep_last_frame()
+        self.engine.resolve_frame(dt, real_dt)
+
+    def catch_up(self) -> None:
+        self.queue.catch_up()
+
+    def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
+        return self.observer.profile_folder(folder, is_chosen) if self.observer else folder
+
+    def save_recording(self, path: Path) -> bool:
+        return self.observer is not None and self.observer.save_recording(path)
+
+    def runnable(self) -> Runnable:
+        assert self.showing is not None
+        return self.showing
+
+    def _tick(self, dt: float) -> None:
+        self.runnable().tick(dt)
+
+    def _frame(self, dt: float, real_dt: float, stopped: bool) -> None:
+        """`stopped`: so is the game's clock, and what happens meanwhile must not reach it later."""
+        engine = self.engine
+        if stopped:
+            engine.forget_unpublished(engine.tick)
+        self.runnable().frame(dt, real_dt)
+        if stopped:
+            engine.forget_unpublished(engine.frame)
+        if self.queue.deferred.players:
+            self.queue.deferred.frame_done()
