@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from floptle_arcade.contexts.stock import MENU
 from floptle_arcade.contexts.widgets.menu import Menu
 from floptle_arcade.contexts.widgets.menu_items import MenuItem
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode, is_chosen
 from floptle_arcade.nodes.tree.state import NodeState, state_of
 from floptle_arcade.nodes.tree.tree import Tree, TreeEntry
+from floptle_arcade.routing.contexts import MENU
 from floptle_arcade.state.engine import Engine
 from floptle_arcade.ui.style import Style
 

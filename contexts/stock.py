@@ -1,17 +1,11 @@
-"""The three stock contexts, with their Views and mixins."""
+"""The Views and mixins that hold the three stock contexts."""
 
 from __future__ import annotations
 
-from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.view import InputView
-from floptle_arcade.routing.contexts import ConsumeMode, Context
-
-# It lists nothing, so a game's own names just work.
-GAMEPLAY = Context("gameplay", 0, mode=ConsumeMode.PASSTHROUGH)
-DIALOGUE = Context("dialogue", 100, tuple(DIALOGUE_NAMES))
-MENU = Context("menu", 200, tuple(MENU_NAMES))
+from floptle_arcade.routing.contexts import DIALOGUE, GAMEPLAY, MENU
 
 
 class GameplayView(InputView):

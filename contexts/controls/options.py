@@ -14,7 +14,6 @@ from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Row
 from floptle_arcade.contexts.controls.player_controls import ControlsEditor, PlayerControls
 from floptle_arcade.contexts.controls.question import Question
 from floptle_arcade.contexts.controls.wording import Words, plain
-from floptle_arcade.contexts.stock import MENU
 from floptle_arcade.maps.bindings import MouseMotion, Stick, Tunable, changed
 from floptle_arcade.maps.entries import Axis1, Axis2, Entry
 from floptle_arcade.maps.input_map import by_name
@@ -23,6 +22,7 @@ from floptle_arcade.maps.sources import PadAxis
 from floptle_arcade.maps.translation import Translator, gettext_noop
 from floptle_arcade.players.settings import PlayerSettings, PromptFamily
 from floptle_arcade.rebinding.edits import Place
+from floptle_arcade.routing.contexts import MENU
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Style
 

@@ -7,7 +7,6 @@ from functools import partial
 from typing import NamedTuple
 
 from floptle_arcade.contexts.controls.wording import Words
-from floptle_arcade.contexts.stock import DIALOGUE, MENU
 from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, MouseMotion, Press, Stick, changed, pad_axis_of
 from floptle_arcade.maps.entries import Action, Entry, blank_keys, served
 from floptle_arcade.maps.input_map import by_name
@@ -20,6 +19,7 @@ from floptle_arcade.nodes.tree.settings import is_chosen
 from floptle_arcade.rebinding import edits, lockout
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.rebinding.lockout import LockoutError
+from floptle_arcade.routing.contexts import DIALOGUE, MENU
 from floptle_arcade.state.input import Input
 from floptle_arcade.system import InputSystem, parts_of
 

@@ -11,7 +11,6 @@ from arcade.types import LBWH, XYWH, Rect
 from floptle_arcade.contexts.controls.player_controls import ControlsEditor, Field, PlayerControls
 from floptle_arcade.contexts.controls.question import Question
 from floptle_arcade.contexts.controls.wording import Words, place_label
-from floptle_arcade.contexts.stock import DIALOGUE, MENU
 from floptle_arcade.contexts.widgets.fitting import fit_text
 from floptle_arcade.contexts.widgets.widget import Modal
 from floptle_arcade.maps.bindings import Binding
@@ -26,7 +25,7 @@ from floptle_arcade.rebinding.capture import BindFilter
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.routing.channels import Channel
-from floptle_arcade.routing.contexts import Context
+from floptle_arcade.routing.contexts import DIALOGUE, MENU, Context
 from floptle_arcade.system import InputSystem, parts_of
 from floptle_arcade.ui.painter import Painter
 

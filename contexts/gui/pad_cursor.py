@@ -9,13 +9,12 @@ from arcade.types import Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.gui.cursor import StickPointer, cursors_of
-from floptle_arcade.contexts.stock import DIALOGUE, MENU
 from floptle_arcade.contexts.widgets.widget import Gui, stack_of
 from floptle_arcade.maps.entries import Action, Axis2
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.players.hub import Device
-from floptle_arcade.routing.contexts import ConsumeMode, Context
+from floptle_arcade.routing.contexts import DIALOGUE, MENU, ConsumeMode, Context
 from floptle_arcade.routing.edges import CUT, PRESS
 from floptle_arcade.ui.style import Style
 from floptle_arcade.ui.viewport import ViewportProjector

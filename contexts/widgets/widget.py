@@ -11,7 +11,6 @@ import attrs
 from arcade.types import LBWH, Rect
 from pyglet.math import Vec2
 
-from floptle_arcade.contexts.stock import DIALOGUE, MENU
 from floptle_arcade.errors import log
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.keys import Key
@@ -21,7 +20,7 @@ from floptle_arcade.nodes.tree.settings import is_chosen
 from floptle_arcade.nodes.tree.state import state_of
 from floptle_arcade.nodes.tree.tree import Tree
 from floptle_arcade.routing.channels import MOUSE_CHANNELS, Channel
-from floptle_arcade.routing.contexts import Context
+from floptle_arcade.routing.contexts import DIALOGUE, MENU, Context
 from floptle_arcade.routing.edges import PRESS, Stroke
 from floptle_arcade.state.input import Input
 from floptle_arcade.state.navigation import NAVIGATE, Step, Steps

@@ -15,14 +15,13 @@ from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, with_en
 from floptle_arcade.maps.keys import MODIFIER_OF, Key
 from floptle_arcade.maps.labels import is_on_pad, is_virtual
 from floptle_arcade.maps.sources import Source
-from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.maps.text import source_text
 from floptle_arcade.players.settings import PlayerSettings
 from floptle_arcade.rebinding import edits, lockout
 from floptle_arcade.rebinding.conflicts import live_together, with_the_world
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.routing.channels import Side, physical, sides_of
-from floptle_arcade.routing.contexts import Context
+from floptle_arcade.routing.contexts import DIALOGUE, MENU, MENU_NAMES, Context
 
 # Carries what a player did to an entry over to another version of it, binding by binding and field by field.
 
@@ -137,10 +136,7 @@ def _joined(own: list[list[AnyBinding]]) -> list[AnyBinding]:
 
 
 # A profile is loaded before any menu has opened, so the stock contexts are not on the stack to be asked.
-_STOCK = (
-    Context("menu", enabled=tuple(MENU_NAMES)),
-    Context("dialogue", enabled=tuple(DIALOGUE_NAMES)),
-)
+_STOCK = (MENU, DIALOGUE)
 
 
 @attrs.frozen(order=True)

@@ -23,14 +23,12 @@ from floptle_arcade.maps.entries import Action, served
 from floptle_arcade.maps.input_map import InputMap, entries_of, entry_named
 from floptle_arcade.maps.keys import MODIFIER_OF, Key
 from floptle_arcade.maps.sources import Source
-from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.rebinding.edits import Place, binding_at, rebound, replaced
 from floptle_arcade.routing.channels import Side, physical, sides_of
-from floptle_arcade.routing.contexts import ConsumeMode, Context
+from floptle_arcade.routing.contexts import DIALOGUE, DIALOGUE_NAMES, MENU_NAMES, ConsumeMode, Context
 
 _SCREENS_ONLY = {*MENU_NAMES, *DIALOGUE_NAMES} - {"Pause"}
 _STARTER_NAMES = {entry.name for entry in (*starter.ACTIONS, *starter.AXES1, *starter.AXES2)}
-_SCREEN_PRIORITY = 100  # the stock dialogue's
 
 
 class OnConflict(Enum):
@@ -56,7 +54,7 @@ def with_the_world(contexts: Collection[Context], defaults: InputMap) -> list[Co
 
     Nothing says which those are, so all count, but for one that the game itself has put on a control of the world's.
     """
-    screens = (each for each in contexts if each.priority >= _SCREEN_PRIORITY or _SCREENS_ONLY & set(each.enabled))
+    screens = (each for each in contexts if each.priority >= DIALOGUE.priority or _SCREENS_ONLY & set(each.enabled))
     names = {"Pause", *(name for screen in screens for name in screen.enabled)} - _SCREENS_ONLY
     if own := names - _STARTER_NAMES:
         listed = _SCREENS_ONLY.union(*(each.enabled for each in contexts if each.mode is ConsumeMode.CONSUME))

@@ -9,9 +9,9 @@ from floptle_arcade.maps.entries import served
 from floptle_arcade.maps.input_map import InputMap, by_name
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.labels import title_of
-from floptle_arcade.maps.stock_names import MENU_NAMES
 from floptle_arcade.maps.translation import Translator, gettext_noop
 from floptle_arcade.routing.channels import PadChannel, Side, physical, sides_of
+from floptle_arcade.routing.contexts import MENU_NAMES
 
 _DIRECTED = {
     "up": gettext_noop("{name} up"),

@@ -16,7 +16,6 @@ from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry, served
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, entry_named, name_problem, with_entries
 from floptle_arcade.maps.labels import is_on_pad
 from floptle_arcade.maps.sources import LEFT_STICK, MOST_AXES, RIGHT_STICK, MouseAxis, PadAxis
-from floptle_arcade.maps.stock_names import MENU_NAMES
 from floptle_arcade.maps.text import SourceLike, to_sources
 from floptle_arcade.players.settings import PlayerSettings
 from floptle_arcade.rebinding import conflicts, edits, lockout
@@ -25,10 +24,8 @@ from floptle_arcade.rebinding.changes import Changes, Outcome, carried
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.routing.channels import Channel
-from floptle_arcade.routing.contexts import Context
+from floptle_arcade.routing.contexts import DIALOGUE, MENU, MENU_NAMES, Context
 from floptle_arcade.state.engine import Engine
-
-_MENUS = ("menu", "dialogue")  # the stock contexts
 
 
 class Keeper(NamedTuple):
@@ -268,7 +265,9 @@ class Rebinder:
 
     def _note_menus(self) -> None:
         """A menu's names are no rivals of the world's, open or not. Other contexts often borrow the world's names."""
-        self._menus_seen |= {each.name: each for each in self._engine.contexts if each.name in _MENUS}
+        self._menus_seen |= {
+            each.name: each for each in self._engine.contexts if each.name in (MENU.name, DIALOGUE.name)
+        }
 
     def _check(self, place: Place) -> None:
         self._engine.player_state(place.player)

@@ -10,6 +10,7 @@ from enum import Enum
 import attrs
 
 from floptle_arcade.maps import checks
+from floptle_arcade.maps.entries import Action, Axis2
 
 
 class ConsumeMode(Enum):
@@ -32,6 +33,15 @@ class Context:
     enabled: tuple[str, ...] = attrs.field(default=(), converter=_names, validator=checks.each(checks.text))
     mode: ConsumeMode = attrs.field(default=ConsumeMode.CONSUME, validator=checks.instance(ConsumeMode))
     player: int | None = attrs.field(default=None, validator=checks.player)
+
+
+# The names that the stock menus and dialogue read, each with its kind.
+MENU_NAMES = {"Navigate": Axis2, "Confirm": Action, "Cancel": Action, "Pause": Action}
+DIALOGUE_NAMES = {"Advance": Action, "Skip": Action, "Navigate": Axis2}
+
+GAMEPLAY = Context("gameplay", 0, mode=ConsumeMode.PASSTHROUGH)  # it lists nothing, so a game's own names just work
+DIALOGUE = Context("dialogue", 100, tuple(DIALOGUE_NAMES))
+MENU = Context("menu", 200, tuple(MENU_NAMES))
 
 
 class ContextStack:

@@ -13,7 +13,7 @@ from floptle_arcade.maps import files
 from floptle_arcade.maps.entries import SECTIONS, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, entries_of
 from floptle_arcade.maps.ron import Parser
-from floptle_arcade.maps.stock_names import MENU_NAMES
+from floptle_arcade.routing.contexts import MENU_NAMES
 from floptle_arcade.tools import findings, project, scanner
 from floptle_arcade.tools.findings import Finding
 from floptle_arcade.tools.scanner import SourceLocation

@@ -18,10 +18,9 @@ from floptle_arcade.maps.keys import MODIFIER_OF, Key
 from floptle_arcade.maps.labels import words
 from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis
 from floptle_arcade.maps.starter import ANYONES_ESCAPE
-from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.rebinding.conflicts import live_together
 from floptle_arcade.routing.channels import bound_sides, physical
-from floptle_arcade.routing.contexts import ConsumeMode, Context
+from floptle_arcade.routing.contexts import DIALOGUE_NAMES, MENU_NAMES, ConsumeMode, Context
 from floptle_arcade.tools.scanner import Kinds, Scan, SourceLocation, Use
 
 # Press styles, `always` actions and labels that load, but cannot work or would surprise a player.

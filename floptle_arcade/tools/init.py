@@ -14,8 +14,8 @@ from floptle_arcade.maps.bindings import Analog, Binding, Keys1, Keys2, Stick, c
 from floptle_arcade.maps.entries import KINDS, Action, Axis1, Axis2, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, with_entries
 from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK
-from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.maps.text import source_text, to_source
+from floptle_arcade.routing.contexts import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.tools import project, scanner
 from floptle_arcade.tools.scanner import Scan
 

@@ -15,7 +15,7 @@ import attrs
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, entries_of
-from floptle_arcade.maps.stock_names import DIALOGUE_NAMES, MENU_NAMES
+from floptle_arcade.routing.contexts import DIALOGUE_NAMES, MENU_NAMES
 from floptle_arcade.tools import project
 from floptle_arcade.tools.constants import UNREADABLE, Constants, Module, module_name
 
