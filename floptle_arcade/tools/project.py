@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 MAP_NAME = "input.ron"
@@ -15,14 +17,14 @@ _ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
 
 def walk(folder: Path) -> list[Path]:
     """The maps and Python files under a folder, sorted."""
-    found, ignored = [], _ignored(folder)
+    found, is_ignored = [], _ignored(folder)
     for parent, folders, files in os.walk(folder):
         here = Path(parent)
-        folders[:] = [name for name in folders if here / name not in ignored and _may_hold_source(here / name)]
+        folders[:] = [name for name in folders if _may_hold_source(here / name) and not is_ignored(here / name)]
         found += [
             here / name
             for name in files
-            if name == MAP_NAME or (name.endswith((".py", ".pyw")) and here / name not in ignored)
+            if name == MAP_NAME or (name.endswith((".py", ".pyw")) and not is_ignored(here / name))
         ]
     return sorted(path for path in found if path.is_file())
 
@@ -66,37 +68,18 @@ def _may_hold_source(folder: Path) -> bool:
     return not hidden and not any(os.path.exists(folder / mark) for mark in _ENVIRONMENT_MARKS)
 
 
-def _ignored(folder: Path) -> set[Path]:
-    """Git knows its own rules best. Without it, or outside a repository, read the plain patterns of .gitignore."""
+def _ignored(folder: Path) -> Callable[[Path], bool]:
+    """Git knows all of its rules. A project that is no repository has only its .gitignore."""
     # A repository's settings can name a program for git to run, and nothing of the project's may run here.
-    command = [
-        "git",
-        "-c",
-        "core.fsmonitor=false",
-        "ls-files",
-        "-z",
-        "--others",
-        "--ignored",
-        "--exclude-standard",
-        "--directory",
-    ]
-    try:
+    command = "git -c core.fsmonitor=false ls-files -z --others --ignored --exclude-standard --directory".split()  # noqa: SIM905
+    with contextlib.suppress(OSError, subprocess.SubprocessError):
         listing = subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=30).stdout
         if listing != b"./\0":
-            return {folder / os.fsdecode(name) for name in listing.split(b"\0") if name}
-    except (OSError, subprocess.SubprocessError):
-        pass
+            return {folder / os.fsdecode(name) for name in listing.split(b"\0") if name}.__contains__
+    from pathspec import GitIgnoreSpec
+
     try:
-        lines = [line.strip() for line in (folder / ".gitignore").read_text(errors="replace").splitlines()]
-    except OSError:
-        return set()
-    ignored: set[Path] = set()
-    for line in lines:
-        pattern = line.removeprefix("!").rstrip("/")
-        if pattern.strip("/.") and not line.startswith("#"):
-            try:
-                matches = set(folder.glob(pattern.lstrip("/") if "/" in pattern else f"**/{pattern}"))
-            except ValueError:
-                continue
-            ignored = ignored - matches if line.startswith("!") else ignored | matches
-    return ignored
+        spec = GitIgnoreSpec.from_lines((folder / ".gitignore").read_text("utf-8-sig", "replace").splitlines())
+    except (OSError, ValueError, re.error):
+        return lambda path: False
+    return lambda path: spec.match_file(path.relative_to(folder).as_posix() + "/" * path.is_dir())

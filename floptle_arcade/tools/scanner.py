@@ -1,4 +1,8 @@
-"""Finds the names that a project's Python uses, with `ast`. It never runs any of it."""
+"""Finds the names that a project's Python uses, with `ast`. It never runs any of it.
+
+`scan` reads a whole project at once, for `check` and `init`. The editor's `ProjectScan` reads a little at a time, and
+on later rounds only what has changed.
+"""
 
 from __future__ import annotations
 
@@ -20,8 +24,6 @@ from floptle_arcade.tools import project
 from floptle_arcade.tools.constants import UNREADABLE, Constants, Module, module_name
 
 # What the scanner knows of this library: which calls take a name, and which names the stock nodes use.
-
-
 Kinds = tuple[type, ...]
 
 ACTION: Kinds = (Action,)
@@ -90,6 +92,9 @@ NAMED_BY_ARGUMENTS: dict[str, tuple[tuple[str, str, type], ...]] = {
 
 _LIBRARY = "floptle_arcade"
 _EVENT_CALLBACK = "on_input"
+
+Stamp = tuple[int, int, int] | None
+Stamps = dict[Path, Stamp]
 
 
 @attrs.frozen
@@ -432,13 +437,6 @@ class _Finder:
 def _argument(call: ast.Call, position: int, *keywords: str) -> ast.expr | None:
     named = [keyword.value for keyword in call.keywords if keyword.arg in keywords]
     return next(iter([*call.args[position : position + 1], *named]), None)
-
-
-# Scans a project a little at a time, and on later rounds only what has changed.
-
-
-Stamp = tuple[int, int, int] | None
-Stamps = dict[Path, Stamp]
 
 
 class _Known(NamedTuple):

@@ -33,154 +33,7 @@ from floptle_arcade.tools.bench.screen_cases import screen_cases
 from floptle_arcade.tools.bench.sides import DT, Case, Frame, Workload
 from floptle_arcade.window import hook_of
 
-# What it costs to open and close a menu.
-
-
 _MENU = Context("menu", enabled=["Action2", "Action3", "Axis1"], player=1)
-
-
-def switch_cases() -> Iterator[Case]:
-    yield _players()
-    yield _seen_before("a context that was seen before", Workload.of(1))
-    yield _seen_before("the same, ten times the map", Workload.of(10))
-
-
-def _players() -> Case:
-    ours, one = (_visits(InputSystem(Workload.of(1).input_map(players)), [_MENU]) for players in (16, 1))
-    return Case("one player's context, with 16 players", 2, {"ours": ours, "one player": one})
-
-
-def _seen_before(name: str, plan: Workload) -> Case:
-    """On both sides the pop goes back to tables that are known, as it does in a game."""
-    strangers = [attrs.evolve(_MENU, name=f"menu {number}") for number in range(100)]  # more than are remembered
-    again, first = (_visits(InputSystem(plan.input_map()), menus) for menus in ([_MENU], strangers))
-    return Case(name, 0.3, {"ours": again, "first time": first})
-
-
-def _visits(system: InputSystem, menus: Iterable[Context]) -> Frame:
-    contexts, turns = sides.hold(system).contexts, itertools.cycle(menus)
-
-    def visit() -> None:
-        contexts.push(menu := next(turns))
-        contexts.pop(menu.name, menu.player)
-
-    return visit
-
-
-# The benchmark's cases for big trees: sprites that come and go, the cursor, and `on_input`.
-
-
-_WIDTH, _HEIGHT = 320, 200
-
-
-def tree_cases(new_window: Callable[[], Any]) -> Iterator[Case]:
-    yield _sprites(new_window)
-    yield _cursor()
-    yield _tap()
-
-
-def _places(seed: int) -> Iterator[tuple[int, int]]:
-    chance = random.Random(seed)
-    while True:
-        yield chance.randrange(_WIDTH), chance.randrange(_HEIGHT)
-
-
-class _Mote(arcade.SpriteSolidColor):
-    def __init__(self, place: tuple[int, int]) -> None:
-        super().__init__(4, 4, *place)
-
-    def update(self, delta_time: float = DT) -> None:
-        self.center_x += delta_time
-
-
-class _MoteNode(InputNode, _Mote):
-    def on_update(self, delta_time: float) -> None:
-        self.center_x += delta_time
-
-
-class _PlainView(arcade.View):
-    def __init__(self, window: arcade.Window) -> None:
-        super().__init__(window)
-        self.sprites: arcade.SpriteList[_Mote] = arcade.SpriteList()
-
-    def on_update(self, delta_time: float) -> None:
-        self.sprites.update(delta_time)
-
-    def on_draw(self) -> None:
-        self.clear()
-        self.sprites.draw()
-
-
-def _sprites(new_window: Callable[[], Any]) -> Case:
-    def frames(view: arcade.View, kind: type[_Mote], add: Callable[[Any], object]) -> Frame:
-        window, places, alive = view.window, _places(1), deque[_Mote]()
-
-        def spawn(count: int) -> None:
-            for _ in range(count):
-                alive.append(kind(next(places)))
-                add(alive[-1])
-
-        def frame() -> None:
-            if arcade.get_window() is not window:
-                arcade.set_window(window)
-                window.switch_to()
-                arcade.ArcadeContext.activate(window.ctx)
-            spawn(10)
-            for _ in range(10):
-                alive.popleft().kill()
-            run_updates(window, DT)
-            window.dispatch_event("on_draw")
-
-        window.show_view(view)
-        spawn(5000)
-        return frame
-
-    tree = InputView(InputMap.starter(), window=new_window())
-    ours = frames(tree, _MoteNode, tree.add_child)
-    plain = _PlainView(new_window())
-    sides = {"ours": ours, "SpriteList": frames(plain, _Mote, plain.sprites.append)}
-    return Case("5,000 sprites, ten in and out a frame", 1.5, sides)
-
-
-class _Tile(PointerNode, _Mote):
-    pass
-
-
-def _cursor() -> Case:
-    """The tiles are small, so the cursor is mostly over none, and each one has to be tried."""
-    game, sprites = Playtest(), arcade.SpriteList[_Mote](lazy=True)
-    for place in itertools.islice(_places(1), 1000):
-        game.add(_Tile(place))
-        sprites.append(_Mote(place))
-    our_path, their_path = _places(2), _places(2)
-    sides: dict[str, Frame] = {
-        "ours": lambda: game.point_at(*next(our_path)).run(frames=1),
-        "get_sprites_at_point": lambda: arcade.get_sprites_at_point(next(their_path), sprites),
-    }
-    return Case("a moving cursor over 1,000 nodes", 0.5, sides)
-
-
-class _Jumper(InputNode):
-    jumps = 0
-
-    def on_input(self, event: InputEvent) -> None:
-        if event.action == "Jump" and event.pressed:
-            self.jumps += 1
-
-
-def _tap() -> Case:
-    """The key has one action, so each side calls each node twice."""
-    game = Playtest(InputMap(actions=[Action("Jump", [Key.SPACE])]))
-    nodes = [game.add(_Jumper()) for _ in range(1000)]
-
-    def plain_loop() -> None:
-        for pressed in (True, False):
-            event = InputEvent("Jump", 1, pressed)
-            for node in nodes:
-                node.on_input(event)
-
-    sides: dict[str, Frame] = {"ours": lambda: game.tap(Key.SPACE).run(frames=1), "plain loop": plain_loop}
-    return Case("a tap with 1,000 on_input nodes", 3, sides)
 
 
 def _window() -> Any:
@@ -203,10 +56,10 @@ def cases() -> Iterator[Case]:
     yield _keys(small)
     yield Case("idle resolves alone, ten times the map", 1.2, {"ours": _resolves(large), "small map": _resolves(small)})
     yield _nodes()
-    yield from tree_cases(_window)
+    yield from _tree_cases()
     yield _rollback(small)
     yield _bots()
-    yield from switch_cases()
+    yield from _switch_cases()
     texts = [plan.input_map().dumps() for plan in (large, small)]
     yield Case(
         "loading a map ten times the size",
@@ -343,3 +196,145 @@ def _rollback(plan: Workload) -> Case:
         3,
         {"ours": lambda: system.restore(system.snapshot()), "tick with events": tick},
     )
+
+
+def _switch_cases() -> Iterator[Case]:
+    """Opening and closing a menu."""
+    yield _players()
+    yield _seen_before("a context that was seen before", Workload.of(1))
+    yield _seen_before("the same, ten times the map", Workload.of(10))
+
+
+def _players() -> Case:
+    ours, one = (_visits(InputSystem(Workload.of(1).input_map(players)), [_MENU]) for players in (16, 1))
+    return Case("one player's context, with 16 players", 2, {"ours": ours, "one player": one})
+
+
+def _seen_before(name: str, plan: Workload) -> Case:
+    """On both sides the pop goes back to tables that are known, as it does in a game."""
+    strangers = [attrs.evolve(_MENU, name=f"menu {number}") for number in range(100)]  # more than are remembered
+    again, first = (_visits(InputSystem(plan.input_map()), menus) for menus in ([_MENU], strangers))
+    return Case(name, 0.3, {"ours": again, "first time": first})
+
+
+def _visits(system: InputSystem, menus: Iterable[Context]) -> Frame:
+    contexts, turns = sides.hold(system).contexts, itertools.cycle(menus)
+
+    def visit() -> None:
+        contexts.push(menu := next(turns))
+        contexts.pop(menu.name, menu.player)
+
+    return visit
+
+
+_WIDTH, _HEIGHT = 320, 200
+
+
+def _tree_cases() -> Iterator[Case]:
+    yield _sprites()
+    yield _cursor()
+    yield _tap()
+
+
+def _places(seed: int) -> Iterator[tuple[int, int]]:
+    chance = random.Random(seed)
+    while True:
+        yield chance.randrange(_WIDTH), chance.randrange(_HEIGHT)
+
+
+class _Mote(arcade.SpriteSolidColor):
+    def __init__(self, place: tuple[int, int]) -> None:
+        super().__init__(4, 4, *place)
+
+    def update(self, delta_time: float = DT) -> None:
+        self.center_x += delta_time
+
+
+class _MoteNode(InputNode, _Mote):
+    def on_update(self, delta_time: float) -> None:
+        self.center_x += delta_time
+
+
+class _PlainView(arcade.View):
+    def __init__(self, window: arcade.Window) -> None:
+        super().__init__(window)
+        self.sprites: arcade.SpriteList[_Mote] = arcade.SpriteList()
+
+    def on_update(self, delta_time: float) -> None:
+        self.sprites.update(delta_time)
+
+    def on_draw(self) -> None:
+        self.clear()
+        self.sprites.draw()
+
+
+def _sprites() -> Case:
+    def frames(view: arcade.View, kind: type[_Mote], add: Callable[[Any], object]) -> Frame:
+        window, places, alive = view.window, _places(1), deque[_Mote]()
+
+        def spawn(count: int) -> None:
+            for _ in range(count):
+                alive.append(kind(next(places)))
+                add(alive[-1])
+
+        def frame() -> None:
+            if arcade.get_window() is not window:
+                arcade.set_window(window)
+                window.switch_to()
+                arcade.ArcadeContext.activate(window.ctx)
+            spawn(10)
+            for _ in range(10):
+                alive.popleft().kill()
+            run_updates(window, DT)
+            window.dispatch_event("on_draw")
+
+        window.show_view(view)
+        spawn(5000)
+        return frame
+
+    tree = InputView(InputMap.starter(), window=_window())
+    ours = frames(tree, _MoteNode, tree.add_child)
+    plain = _PlainView(_window())
+    sides = {"ours": ours, "SpriteList": frames(plain, _Mote, plain.sprites.append)}
+    return Case("5,000 sprites, ten in and out a frame", 1.5, sides)
+
+
+class _Tile(PointerNode, _Mote):
+    pass
+
+
+def _cursor() -> Case:
+    """The tiles are small, so the cursor is mostly over none, and each one has to be tried."""
+    game, sprites = Playtest(), arcade.SpriteList[_Mote](lazy=True)
+    for place in itertools.islice(_places(1), 1000):
+        game.add(_Tile(place))
+        sprites.append(_Mote(place))
+    our_path, their_path = _places(2), _places(2)
+    sides: dict[str, Frame] = {
+        "ours": lambda: game.point_at(*next(our_path)).run(frames=1),
+        "get_sprites_at_point": lambda: arcade.get_sprites_at_point(next(their_path), sprites),
+    }
+    return Case("a moving cursor over 1,000 nodes", 0.5, sides)
+
+
+class _Jumper(InputNode):
+    jumps = 0
+
+    def on_input(self, event: InputEvent) -> None:
+        if event.action == "Jump" and event.pressed:
+            self.jumps += 1
+
+
+def _tap() -> Case:
+    """The key has one action, so each side calls each node twice."""
+    game = Playtest(InputMap(actions=[Action("Jump", [Key.SPACE])]))
+    nodes = [game.add(_Jumper()) for _ in range(1000)]
+
+    def plain_loop() -> None:
+        for pressed in (True, False):
+            event = InputEvent("Jump", 1, pressed)
+            for node in nodes:
+                node.on_input(event)
+
+    sides: dict[str, Frame] = {"ours": lambda: game.tap(Key.SPACE).run(frames=1), "plain loop": plain_loop}
+    return Case("a tap with 1,000 on_input nodes", 3, sides)

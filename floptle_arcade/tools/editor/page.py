@@ -31,13 +31,12 @@ from floptle_arcade.tools.editor.widgets import (
     commands,
 )
 
-# What the editor shows in place of the list when the file does not parse.
-
-
 _ROOM = AREA.width - 48
 
 
 class ErrorPage(Panel):
+    """In place of the list, when the file does not parse."""
+
     def __init__(self) -> None:
         super().__init__(AREA)
         self._column = self.add(Column(_ROOM, 22), anchor_y="top", align_y=-24)

@@ -1,4 +1,7 @@
-"""arcade.gui's widgets, in the editor's look and with its habits."""
+"""arcade.gui's widgets, in the editor's look and with its habits.
+
+Making a widget takes milliseconds. So a `Row` or a `Column` is told what to show, and reuses its widgets for it.
+"""
 
 from __future__ import annotations
 
@@ -14,9 +17,6 @@ from arcade.types import Rect
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Color, Style
 
-# The editor's colours, rounded backgrounds and text measures.
-
-
 WIDTH, HEIGHT = 1200, 720
 STYLE = Style(font_size=11, corner_radius=5, panel=(30, 35, 50))
 BACKGROUND = (20, 23, 34)
@@ -24,6 +24,11 @@ KEY_CHIP, PAD_CHIP, LIT = (58, 72, 108), (44, 92, 88), (110, 226, 150)
 DISABLED = (31, 36, 51)
 
 RULER = Painter(STYLE)  # only measures
+
+BUTTON_HEIGHT = 26
+Action = Callable[[], object]
+SPACING = 6
+_NOWHERE = (-1, -1)
 
 
 @functools.cache
@@ -38,11 +43,6 @@ def rounded(color: Color, radius: int = 5, outline: Color | None = None) -> gui.
 @functools.lru_cache(maxsize=4096)
 def fitted(text: str, room: float, scale: float = 1.0, bold: bool = False) -> str:
     return RULER.fit(text, room, scale, bold)
-
-
-BUTTON_HEIGHT = 26
-
-Action = Callable[[], object]
 
 
 class Bare(gui.UIWidget):
@@ -156,12 +156,6 @@ class ScrollBar(gui.UIAnchorLayout):
             self._dragged((self.top - event.y) / self.height)
             return True
         return None
-
-
-# Box layouts that are told what to show, and reuse their widgets for it: making one takes milliseconds.
-
-
-SPACING = 6
 
 
 @attrs.frozen
@@ -303,14 +297,11 @@ def _set_children(layout: gui.UIBoxLayout, widgets: Sequence[gui.UIWidget]) -> N
     layout.trigger_full_render()
 
 
-# A UIManager for the page or for the dialog. They are two, because the live tester is drawn between them.
-
-
-_NOWHERE = (-1, -1)
-
-
 class Layer(gui.UIManager):
-    """While `covered`, it takes no events. UIMouseFilterMixin would also keep them from the tester and the binder."""
+    """The page's manager or the dialog's. They are two, because the live tester is drawn between them.
+
+    While `covered`, it takes no events. UIMouseFilterMixin would also keep them from the tester and the binder.
+    """
 
     def __init__(self, window: arcade.Window) -> None:
         super().__init__(window)
