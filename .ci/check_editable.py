@@ -31,7 +31,7 @@ REVEALED = ["Menu", "InputView", "InputSystem", "Playtest"]
 GAME = """\
 import arcade
 from floptle_arcade import GameplayView, InputMap, Menu
-from floptle_arcade.devices.attach import hook_of
+from floptle_arcade.window import hook_of
 
 window = arcade.Window()
 view = GameplayView(InputMap.starter())

@@ -6,11 +6,19 @@ from floptle_arcade.contexts.gui.navigator import GuiNavigator
 from floptle_arcade.contexts.gui.pad_cursor import PadCursor
 from floptle_arcade.contexts.lobby import Lobby
 from floptle_arcade.contexts.lost_pad import LostPadPrompt
-from floptle_arcade.contexts.stock import DialogueNode, GameplayNode, GameplayView, MenuNode, MenuView
+from floptle_arcade.contexts.stock import (
+    DIALOGUE,
+    GAMEPLAY,
+    MENU,
+    DialogueNode,
+    GameplayNode,
+    GameplayView,
+    MenuNode,
+    MenuView,
+)
 from floptle_arcade.contexts.widgets.dialogue import DialogueBox, DialogueChoice, DialogueLine
 from floptle_arcade.contexts.widgets.menu import Menu
 from floptle_arcade.contexts.widgets.menu_items import MenuChoice, MenuItem, MenuSlider, MenuToggle
-from floptle_arcade.routing.contexts import DIALOGUE, GAMEPLAY, MENU
 
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "ControlsScreen", "ControlsView", "DialogueBox", "DialogueChoice", "DialogueLine",

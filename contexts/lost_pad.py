@@ -1,16 +1,18 @@
-"""A pad that drops out pauses the game with a prompt, if someone in the game is playing on it."""
+"""A pad that drops out pauses the game with a prompt, if someone in the game is playing on it.
+
+A LostPadWatcher does the work. A LostPadPrompt runs one for its own View, and a Lobby leaves one running for all Views.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from floptle_arcade.contexts.stock import MENU
 from floptle_arcade.contexts.widgets.menu import Menu
 from floptle_arcade.contexts.widgets.menu_items import MenuItem
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode, is_chosen
-from floptle_arcade.nodes.tree.state import NodeState, state_of
-from floptle_arcade.nodes.tree.tree import Tree, TreeEntry
-from floptle_arcade.routing.contexts import MENU
+from floptle_arcade.nodes.tree.tree import NodeState, Tree, TreeEntry, state_of
 from floptle_arcade.state.engine import Engine
 from floptle_arcade.ui.style import Style
 
@@ -25,45 +27,47 @@ class LostPadPrompt(InputNode):
 
     def __init__(self, *, style: Style | None = None) -> None:
         self.__style = style or Style()
-        self.__dropouts: Dropouts | None = None
+        self.__watcher: LostPadWatcher | None = None
 
     def _node_entered(self) -> None:
         super()._node_entered()
-        self.__dropouts = Dropouts(self._node.home().engine, None, self.__style)
+        self.__watcher = LostPadWatcher(self._node.home().engine, None, self.__style)
 
     def _node_update(self, delta_time: float) -> None:
         tree = self._node.home()
-        assert self.__dropouts is not None
+        assert self.__watcher is not None
         is_first = tree.parts.setdefault(LostPadPrompt, self) is self
-        if watched_by(tree) or tree.engine.hub.pads.joining or not is_first:
-            self.__dropouts.close()
+        if lobby_watcher(tree) or tree.engine.hub.pads.joining or not is_first:
+            self.__watcher.close()
         else:
-            self.__dropouts(tree.root.node)
+            self.__watcher(self.get_view())
 
     def _node_left(self) -> None:
         super()._node_left()
         parts = self._node.home().parts
         if parts.get(LostPadPrompt) is self:
             del parts[LostPadPrompt]
-        if self.__dropouts:
-            self.__dropouts.close()
+        if self.__watcher:
+            self.__watcher.close()
 
 
-def watched_by(tree: Tree) -> Dropouts | None:
+def lobby_watcher(tree: Tree) -> LostPadWatcher | None:
     """What a Lobby has left to watch the pads, whichever View is showing."""
-    return next((each for each in tree.loop.before_frame if isinstance(each, Dropouts)), None)
+    return next((each for each in tree.loop.before_frame if isinstance(each, LostPadWatcher)), None)
 
 
-class Dropouts:
+class LostPadWatcher:
+    """Opens the prompt while a player's pad is gone, and closes it when they have one again."""
+
     def __init__(self, engine: Engine, players: list[int] | None, style: Style) -> None:
         """With None, it watches every player of the map."""
-        self._engine, self._style, self._party = engine, style, players
+        self._engine, self._style, self._watched = engine, style, players
         self._uses = engine.hotplug.last_devices.pad_uses
         self._pads: dict[int, str] = {}
         self._lost: list[int] = []
         self._menu: Menu | None = None
         self._shown: TreeEntry | None = None
-        self._quiet = self._uses.copy()  # each player's uses when the View was shown, or they last had a node in it
+        self._earlier_uses = self._uses.copy()  # as of when the View was shown, or the player last had a node in it
         self._keyless: set[int] = set()
         self._given_keys: dict[int, int] = {}  # their uses when they were handed keys
         self._follow_devices()
@@ -104,7 +108,7 @@ class Dropouts:
             menu.close()
 
     def _players(self) -> Sequence[int]:
-        return self._party or range(1, self._engine.map.players + 1)
+        return self._watched or range(1, self._engine.map.players + 1)
 
     def _follow_devices(self) -> None:
         """Code may swap or assign pads and keys, and a lone player may pick up another pad."""
@@ -124,7 +128,7 @@ class Dropouts:
     def _follow_nodes(self, tree: Tree) -> set[int]:
         """The players who have been given a node in this tree."""
         if self._shown is not tree.root.tree_entry:
-            self._shown, self._quiet = tree.root.tree_entry, self._uses.copy()
+            self._shown, self._earlier_uses = tree.root.tree_entry, self._uses.copy()
         if self._engine.map.players == 1:
             return set()
         players = {
@@ -132,7 +136,7 @@ class Dropouts:
             for state in tree.sorted_nodes("given to a player", _given_to_a_player)
         }
         for player in players:
-            self._quiet[player] = self._uses[player]
+            self._earlier_uses[player] = self._uses[player]
         return players
 
     def _is_on_pad(self, player: int) -> bool:
@@ -142,7 +146,7 @@ class Dropouts:
 
     def _is_in_game(self, player: int, tree: Tree, with_nodes: set[int]) -> bool:
         """A View may read its players with no nodes. So using the pad counts too, as does a tree that has nobody."""
-        if self._engine.map.players == 1 or player in with_nodes or self._uses[player] != self._quiet[player]:
+        if self._engine.map.players == 1 or player in with_nodes or self._uses[player] != self._earlier_uses[player]:
             return True
         if any(_reads_first_player(state) for state in tree.root.walk()):
             return player == 1
@@ -163,5 +167,5 @@ def _reads_first_player(state: NodeState) -> bool:
     tree_entry = state.tree_entry
     if tree_entry is None or state.parent is None or tree_entry.screen_space:
         return False
-    reads = "input" in vars(state.node) or (state.in_line and "on_input" in tree_entry.callbacks())
+    reads = "input" in vars(state.node) or (state.hears_own_player and "on_input" in tree_entry.callbacks())
     return reads and state.reader_scope().player_state.player == 1 and not is_chosen(state.node, "player_number")

@@ -1,11 +1,19 @@
-"""The Views and mixins that hold the three stock contexts."""
+"""The three stock contexts, and the Views and mixins that hold them.
+
+The rest of this folder takes its contexts from here, and so need not import routing.
+"""
 
 from __future__ import annotations
 
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.view import InputView
-from floptle_arcade.routing.contexts import DIALOGUE, GAMEPLAY, MENU
+from floptle_arcade.routing.contexts import DIALOGUE, GAMEPLAY, MENU, ConsumeMode, Context
+
+__all__ = [
+    "DIALOGUE", "GAMEPLAY", "MENU", "ConsumeMode", "Context", "DialogueNode", "GameplayNode", "GameplayView",
+    "MenuNode", "MenuView",
+]  # fmt: skip
 
 
 class GameplayView(InputView):

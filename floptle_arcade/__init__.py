@@ -42,18 +42,18 @@ from floptle_arcade.maps.sources import (
     Virtual,
 )
 from floptle_arcade.netplay.handshake import HandshakeError, check_handshake, handshake
-from floptle_arcade.netplay.session import RollbackSession, SessionStatus
+from floptle_arcade.netplay.peers import SessionStatus
+from floptle_arcade.netplay.session import RollbackSession
 from floptle_arcade.netplay.spectator import SpectatorSession
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.players.hub import Device
-from floptle_arcade.players.pads import PadEvent, PadInfo
 from floptle_arcade.players.raw import RawInput
 from floptle_arcade.players.settings import PlayerSettings, PromptFamily
+from floptle_arcade.players.slots import PadEvent, PadInfo
 from floptle_arcade.rebinding.capture import BindFilter
-from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
-from floptle_arcade.rebinding.lockout import LockoutError
+from floptle_arcade.rebinding.conflicts import Conflict, LockoutError, OnConflict
 from floptle_arcade.routing.contexts import ConsumeMode, Context, ContextStack
-from floptle_arcade.state.bot import Bot
+from floptle_arcade.state.bots import Bot
 from floptle_arcade.state.fighting import Moment, MotionMatch
 from floptle_arcade.state.input import Input
 from floptle_arcade.system import InputSystem

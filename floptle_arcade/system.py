@@ -15,9 +15,9 @@ from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.text import SourceLike
 from floptle_arcade.netplay.ticks import Ticks
 from floptle_arcade.netplay.wire import NetInput
-from floptle_arcade.players.pads import PadEvent, PadInfo
 from floptle_arcade.players.raw import RawInput
 from floptle_arcade.players.settings import PlayerSettings
+from floptle_arcade.players.slots import PadEvent, PadInfo
 from floptle_arcade.rebinding.capture import BindFilter
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
 from floptle_arcade.rebinding.edits import Place
@@ -38,7 +38,7 @@ class InputSystem:
 
     def __init__(self, input_map: InputMap, strict: bool = True) -> None:
         self._engine = Engine(input_map, strict)
-        self._rebinder = Rebinder(self._engine)
+        self._rebinder = Rebinder(self._engine, self._save_profile)
         self._ticks = Ticks(self._engine)
         self.raw: RawInput = self._engine.raw
         self.contexts: ContextStack = self._engine.contexts
@@ -118,7 +118,7 @@ class InputSystem:
         return list(self._engine.pad_events)
 
     def start_joining(self, *, keyboard: bool = False) -> None:
-        """Unseat every pad. Each then takes the lowest free player's slot when one of its buttons is pressed.
+        """Free every pad. Each then takes the lowest free player's slot when one of its buttons is pressed.
 
         With `keyboard`, so does each player's set of keys. Without it, every player has their own set.
         """
@@ -135,26 +135,21 @@ class InputSystem:
             raise TypeError(f"assign_pad() takes a PadInfo, such as system.pads[0], not {brief(pad)}.")
         if pad.id not in engine.hub.pads.connected:
             raise ValueError(f"The pad {brief(pad.name or pad.id)} is not connected. Take one from system.pads.")
-        engine.joining.assign_pad(
-            engine.hub.pads.connected[pad.id], None if player is None else engine.player_state(player).player
-        )
+        engine.joining.assign_pad(engine.hub.pads.connected[pad.id], None if player is None else self._checked(player))
 
     def assign_keys(self, keys: int, player: int | None) -> None:
         """Give the keys and mouse buttons that the map has for player `keys` to this player, as `assign_pad` does."""
-        engine = self._engine
-        engine.joining.assign_keys(
-            engine.player_state(keys).player, None if player is None else engine.player_state(player).player
-        )
+        self._engine.joining.assign_keys(self._checked(keys), None if player is None else self._checked(player))
 
     def swap_devices(self, first: int, second: int) -> None:
         """These two players exchange their pads and their keys."""
-        self._engine.joining.swap(self._engine.player_state(first).player, self._engine.player_state(second).player)
+        self._engine.joining.swap(self._checked(first), self._checked(second))
 
     # Rebinding
 
     def bindings(self, name: str, player: int = 1) -> list[AnyBinding]:
         """The bindings of an action or axis that serve a player. A `slot` is a place in this list."""
-        return served(entry_named(self.map, name), self._engine.player_state(player).player)
+        return served(entry_named(self.map, name), self._checked(player))
 
     def start_rebind(
         self,
@@ -245,10 +240,14 @@ class InputSystem:
         """Go back to the defaults: for one entry or all, and for one player or all."""
         self._rebinder.reset(name, player, keep_menus)
 
+    def _save_profile(self) -> None:
+        if self.profiles:
+            self.profiles._save_or_report()  # noqa: SLF001
+
     # Netplay
 
     def sample_tick(self, dt: float) -> list[NetInput]:
-        """Empty the tick's bank into a NetInput for each player. No reader sees anything change."""
+        """Empty the tick's buffer into a NetInput for each player. No reader sees anything change."""
         return self._ticks.sample(dt)
 
     def defer_tick(self) -> None:
@@ -266,6 +265,9 @@ class InputSystem:
     def restore(self, saved: object) -> None:
         """Go back to a snapshot, any number of times."""
         self._ticks.restore(saved)
+
+    def _checked(self, player: int) -> int:
+        return self._engine.player_state(player).player
 
 
 class Parts(NamedTuple):

@@ -7,7 +7,7 @@ import os
 import random
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from floptle_arcade.errors import log
 from floptle_arcade.events.loop import Loop
@@ -50,81 +50,10 @@ from floptle_arcade.replay.file import RecordingReader, check_output
 from floptle_arcade.replay.playback import Playback
 from floptle_arcade.system import InputSystem, parts_of
 
-# A masher: a player who presses everything, at random but by a seed.
-
+__all__ = ["Playtest", "PlaytestView"]
 
 _MOVES_A_SECOND = 14
 _HOLDS = (0, 0, 0.05, 0.1, 0.2, 0.5, 1.5)  # seconds
-
-
-class Playable(Protocol):
-    def press(self, *controls: Source) -> object: ...
-    def release(self, *controls: Source) -> object: ...
-    def tilt(self, axis: Source, value: float) -> object: ...
-    def move_mouse(self, dx: float, dy: float) -> object: ...
-    def point_at(self, x: float, y: float) -> object: ...
-    def scroll(self, notches: float) -> object: ...
-    def lose_focus(self) -> object: ...
-
-
-class Masher:
-    def __init__(self, game: Playable, size: tuple[int, int], seed: int, skip: Collection[str]) -> None:
-        self._game, self._size, self._skip = game, size, skip
-        self._chance = random.Random(seed)
-        self._held: dict[Source, float] = {}  # and until when
-        self._now = self._next_move = 0.0
-
-    def play(self, input_map: InputMap, seconds: float) -> None:
-        """What the player does in so much time."""
-        self._now += seconds
-        self.let_go(self._now)
-        while self._next_move <= self._now:
-            self._next_move += self._chance.expovariate(_MOVES_A_SECOND * input_map.players)
-            self._move(input_map)
-
-    def let_go(self, until: float = math.inf) -> None:
-        for source in [source for source, end in self._held.items() if end <= until]:
-            del self._held[source]
-            self._game.release(source)
-
-    def _move(self, input_map: InputMap) -> None:
-        chance, player = self._chance, self._chance.randint(1, input_map.players)
-        entries = list(entries_of(input_map))
-        skipped = {
-            source for each in entries if each.name in self._skip for one in each.bindings for source in one.sources
-        }
-        if (luck := chance.random()) < 0.002:
-            self._game.lose_focus()
-        elif luck < 0.1:
-            self._game.point_at(*(chance.uniform(0, side) for side in self._size))
-            if luck < 0.05 and MouseButton.LEFT not in skipped:
-                self._hold(MouseButton.LEFT, self._now + chance.choice(_HOLDS))
-        elif entries:
-            bindings = [each for each in served(chance.choice(entries), player) if skipped.isdisjoint(each.sources)]
-            if bindings:
-                self._use(chance.choice(bindings), player)
-        self.let_go(self._now)
-
-    def _use(self, binding: AnyBinding, player: int) -> None:
-        chance, end = self._chance, self._now + self._chance.choice(_HOLDS)
-        sources = [chance.choice(binding.sources)] if binding.parts and binding.sources else binding.sources
-        for source in (*binding.requires, *sources):
-            if source in (MouseAxis.SCROLL_X, MouseAxis.SCROLL_Y):
-                self._game.scroll(chance.choice((-2, -1, 1, 2)))
-            elif isinstance(source, MouseAxis):
-                self._game.move_mouse(chance.gauss(0, 40), chance.gauss(0, 40))
-            elif not isinstance(source, Pointer):
-                self._hold(Pad(source.ctrl, source.id or player) if isinstance(source, Pad) else source, end)
-
-    def _hold(self, source: Source, end: float) -> None:
-        self._held[source] = end
-        if isinstance(source, Pad) and isinstance(source.ctrl, PadAxis):
-            self._game.tilt(source, self._chance.choice((-1, 1, self._chance.uniform(-1, 1))))
-        else:
-            self._game.press(source)
-
-
-__all__ = ["Playtest", "PlaytestView"]
 
 N = TypeVar("N", bound=InputNode)
 
@@ -177,7 +106,8 @@ class Playtest:
         """
         playback = Playback(RecordingReader(Path(path)), _fail)
         game = cls(InputMap() if input_map is None else input_map)
-        game._playback = game._event_log.playback = playback
+        game._playback = playback
+        game._event_log.replay(playback)
         playback.connect(game._loop.queue)
         playback.catch_up(steps.Defaults)
         playback.attached()
@@ -282,7 +212,7 @@ class Playtest:
         If the game raises, everything that this Playtest has played is first written to `path`, for `replay`.
         """
         names = parts_of(self.system).engine.names
-        masher = Masher(
+        masher = _Masher(
             self, self._loop.size(), seed, [name for name in checks.listed(skip) if names.check(name, "In skip: ")]
         )
         frames, outside = math.ceil(checks.seconds(seconds, "seconds") * self._fps), random.getstate()
@@ -355,6 +285,65 @@ class Playtest:
                     self.tilt(Pad(axis, source.id), down * (-1.0 if isinstance(control, AxisMinus) else 1.0))
             case MouseAxis() | Pointer():
                 raise ValueError(f"{source_text(source)} cannot be pressed. Use move_mouse(), scroll() or point_at().")
+
+
+class _Masher:
+    """A player who presses everything, at random but by a seed."""
+
+    def __init__(self, game: Playtest, size: tuple[int, int], seed: int, skip: Collection[str]) -> None:
+        self._game, self._size, self._skip = game, size, skip
+        self._chance = random.Random(seed)
+        self._held: dict[Source, float] = {}  # and until when
+        self._now = self._next_move = 0.0
+
+    def play(self, input_map: InputMap, seconds: float) -> None:
+        """What the player does in so much time."""
+        self._now += seconds
+        self.let_go(self._now)
+        while self._next_move <= self._now:
+            self._next_move += self._chance.expovariate(_MOVES_A_SECOND * input_map.players)
+            self._move(input_map)
+
+    def let_go(self, until: float = math.inf) -> None:
+        for source in [source for source, end in self._held.items() if end <= until]:
+            del self._held[source]
+            self._game.release(source)
+
+    def _move(self, input_map: InputMap) -> None:
+        chance, player = self._chance, self._chance.randint(1, input_map.players)
+        entries = list(entries_of(input_map))
+        skipped = {
+            source for each in entries if each.name in self._skip for one in each.bindings for source in one.sources
+        }
+        if (luck := chance.random()) < 0.002:
+            self._game.lose_focus()
+        elif luck < 0.1:
+            self._game.point_at(*(chance.uniform(0, side) for side in self._size))
+            if luck < 0.05 and MouseButton.LEFT not in skipped:
+                self._hold(MouseButton.LEFT, self._now + chance.choice(_HOLDS))
+        elif entries:
+            bindings = [each for each in served(chance.choice(entries), player) if skipped.isdisjoint(each.sources)]
+            if bindings:
+                self._use(chance.choice(bindings), player)
+        self.let_go(self._now)
+
+    def _use(self, binding: AnyBinding, player: int) -> None:
+        chance, end = self._chance, self._now + self._chance.choice(_HOLDS)
+        sources = [chance.choice(binding.sources)] if binding.parts and binding.sources else binding.sources
+        for source in (*binding.requires, *sources):
+            if source in (MouseAxis.SCROLL_X, MouseAxis.SCROLL_Y):
+                self._game.scroll(chance.choice((-2, -1, 1, 2)))
+            elif isinstance(source, MouseAxis):
+                self._game.move_mouse(chance.gauss(0, 40), chance.gauss(0, 40))
+            elif not isinstance(source, Pointer):
+                self._hold(Pad(source.ctrl, source.id or player) if isinstance(source, Pad) else source, end)
+
+    def _hold(self, source: Source, end: float) -> None:
+        self._held[source] = end
+        if isinstance(source, Pad) and isinstance(source.ctrl, PadAxis):
+            self._game.tilt(source, self._chance.choice((-1, 1, self._chance.uniform(-1, 1))))
+        else:
+            self._game.press(source)
 
 
 def _fail(message: str) -> None:

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 
 from floptle_arcade.devices.display import refuse_if_missing
 from floptle_arcade.devices.hook import WindowHook, WindowObserver
+from floptle_arcade.devices.overrides import wrap
 from floptle_arcade.errors import log
 from floptle_arcade.maps import script
 from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.rebinding.profiles import Profiles, ScriptProfiles
+from floptle_arcade.rebinding.profiles import Profiles
 from floptle_arcade.system import InputSystem, parts_of
 
 if TYPE_CHECKING:
@@ -79,18 +80,18 @@ def take_over_the_first_window(observer: WindowObserver, loop: Callable[[], None
     import arcade
     import pyglet
 
-    def run(*args: Any, original: Any = pyglet.app.run, **kwargs: Any) -> None:
+    def run(original: Callable[..., None], *args: Any, **kwargs: Any) -> None:
         if _observers:
             attach(arcade.get_window(), InputMap())
         loop() if loop else original(*args, **kwargs)
 
     _observers.append(observer)
-    vars(pyglet.app).update(run=run)
+    wrap(pyglet.app, "run", run)
 
 
 def _open_the_scripts_profiles(hook: WindowHook) -> None:
     if file := script.running().file:
-        hook.observer.open_profiles(file) if hook.observer else ScriptProfiles(hook.system, file, is_replay=False)
+        (hook.observer or WindowObserver()).open_profiles(hook.system, file)
 
 
 def _recorder(record: bool | str | os.PathLike[str], game: str | None) -> WindowObserver | None:

@@ -15,9 +15,10 @@ from floptle_arcade.nodes.sword import Sword
 from floptle_arcade.nodes.sync import SyncError, SyncTest
 from floptle_arcade.nodes.targets import Targeter, TargetNode
 from floptle_arcade.nodes.timer import Timer
-from floptle_arcade.nodes.tree.node import InputEvent, InputNode, PredictedNode
+from floptle_arcade.nodes.tree.node import InputNode, PredictedNode
 from floptle_arcade.nodes.tree.root import HeadlessView
 from floptle_arcade.nodes.tree.settings import ProcessMode
+from floptle_arcade.nodes.tree.tree import InputEvent
 from floptle_arcade.nodes.tree.view import InputView
 from floptle_arcade.nodes.walkers import PlatformerCharacter, SteeringWalker, TopDownWalker
 from floptle_arcade.ui.hinted import Hinted

@@ -35,14 +35,14 @@ class _Camera(InputNode):
         tree = self._node.home()
         tree.areas.review()
         self.get_view().world_camera = tree.areas.cameras[0] if self.camera in tree.areas.cameras else self.camera
-        tree.before_draw[self._node] = self._node_place
+        tree.unplaced[self._node] = None
         self._node_place()
 
     def _node_update(self, delta_time: float) -> None:
-        self._node.home().before_draw.pop(self._node, None)
+        self._node.home().unplaced.pop(self._node, None)
 
     def _node_left(self) -> None:
-        self._node.home().before_draw.pop(self._node, None)
+        self._node.home().unplaced.pop(self._node, None)
         super()._node_left()
 
     def _node_place(self) -> None:

@@ -57,7 +57,7 @@ class OnScreenButton(_OnScreenControl):
             if self._node_held_by:
                 paint.disc(self.x, self.y, self.radius - 3, paint.style.accent)
             color = paint.style.on_accent if self._node_held_by else paint.style.text
-            label = paint.spell(self.label, self.input)
+            label = paint.with_glyphs(self.label, self.input)
             paint.text(label, self.x, self.y, color, scale=0.85, bold=True, align="center", room=self.radius * 1.8)
 
 

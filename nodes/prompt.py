@@ -48,7 +48,7 @@ class Prompt(InputNode):
             paint.text(self.__caption(), left + self.__control_width(), self.y)
 
     def __caption(self) -> str:
-        return f"  {self.__painter.spell(as_text(self.caption), self.input)}" if self.caption else ""
+        return f"  {self.__painter.with_glyphs(as_text(self.caption), self.input)}" if self.caption else ""
 
     def __control_width(self) -> float:
         height = self.__painter.style.font_size * _GLYPH_HEIGHT

@@ -1,11 +1,24 @@
-"""Targeter and TargetNode: input that finds things by nearness."""
+"""Targeter and TargetNode: input that finds things by nearness.
+
+Each targeter picks at the start of a frame, and again before each press, since the last one may have used its target
+up. Callbacks may change anything meanwhile, and yet each enter has its exit and each press its release: the picks and
+holds are kept here and not in the nodes, and each is forgotten just before the callback that ends it.
+"""
 
 from __future__ import annotations
 
+import contextlib
+import math
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, cast
 
+import attrs
+
+from floptle_arcade.errors import brief
 from floptle_arcade.nodes.tree.node import InputNode, PredictedNode
-from floptle_arcade.nodes.tree.targeting import targeting_of
+from floptle_arcade.nodes.tree.tree import InputEvent, NodeState, Tree, TreeEntry
+from floptle_arcade.routing.edges import PRESS
+from floptle_arcade.state.player import NOBODY, PassEvent, PlayerState, ReaderScope
 
 
 class Targeter(InputNode):
@@ -29,18 +42,18 @@ class Targeter(InputNode):
     def target(self) -> TargetNode | None:
         """The node that it has picked."""
         tree = self._node.tree
-        return cast("TargetNode | None", tree and targeting_of(tree).target_of(self._node))
+        return _targeting_of(tree).target_of(self._node) if tree else None
 
     def _node_entered(self) -> None:
         super()._node_entered()
         _refuse_prediction(self)
-        targeting_of(self._node.home()).add_targeter(self._node)
+        _targeting_of(self._node.home()).add_targeter(self._node)
 
     def _node_left(self) -> None:
         try:
             super()._node_left()
         finally:
-            targeting_of(self._node.home()).remove_targeter(self._node)
+            _targeting_of(self._node.home()).remove_targeter(self._node)
 
 
 class TargetNode(InputNode):
@@ -53,7 +66,7 @@ class TargetNode(InputNode):
     def targeters(self) -> tuple[Targeter, ...]:
         """Those that have picked this node."""
         tree = self._node.tree
-        return cast("tuple[Targeter, ...]", targeting_of(tree).targeters_of(self._node) if tree else ())
+        return _targeting_of(tree).targeters_of(self._node) if tree else ()
 
     def accepts_targeter(self, targeter: Targeter) -> bool:
         """May this one, which is in reach, pick it? Return False for a chest that is empty, or not that player's."""
@@ -68,14 +81,14 @@ class TargetNode(InputNode):
     def _node_entered(self) -> None:
         super()._node_entered()
         _refuse_prediction(self)
-        self._node.in_line = self.hears_own_player
-        targeting_of(self._node.home()).add_target(self._node)
+        self._node.hears_own_player = self.hears_own_player
+        _targeting_of(self._node.home()).add_target(self._node)
 
     def _node_left(self) -> None:
         try:
             super()._node_left()
         finally:
-            targeting_of(self._node.home()).remove_target(self._node)
+            _targeting_of(self._node.home()).remove_target(self._node)
 
 
 def _refuse_prediction(node: InputNode) -> None:
@@ -84,3 +97,239 @@ def _refuse_prediction(node: InputNode) -> None:
             f"{type(node).__name__} cannot be a PredictedNode as well as a Targeter or TargetNode, because targets "
             "do not roll back. Measure the distance in on_fixed_update instead."
         )
+
+
+@attrs.define(eq=False)
+class _Aim:
+    """What is known of one targeter."""
+
+    targeter: NodeState
+    target: NodeState | None = None
+    player: int = 0  # whose it was when it picked the target
+    player_state: PlayerState | None = None  # that player's, or its bot's
+    favourite: TreeEntry | None = None  # the last pick, which outlasts a pause or a dialogue
+
+    def has_other_input(self) -> bool:
+        """Has it gone to another player, or to or from a bot, since it picked?"""
+        return (
+            self.player != self.targeter.node.player_number
+            or self.player_state is not self.targeter.reader_scope().player_state
+        )
+
+
+class _Targeting:
+    """Who targets what in one tree, and the presses that the targets hold. It is the tree's `Targets`."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._aims: dict[NodeState, _Aim] = {}
+        self._bodies: dict[NodeState, Any] = {}  # each target, and the node that has its position
+        self._new: dict[NodeState, None] = {}  # targets that may yet be given a position, in on_ready
+        self._held: dict[tuple[NodeState, PlayerState, str], int] = {}  # the player, by target, input and action
+        # So that a node that leaves need not search the others.
+        self._pickers: dict[NodeState, dict[PlayerState | None, dict[_Aim, None]]] = {}
+        self._actions: dict[str, None] = {}  # each one that was ever held
+
+    def add_targeter(self, targeter: NodeState) -> None:
+        self._aims[targeter] = _Aim(targeter)
+
+    def remove_targeter(self, targeter: NodeState) -> None:
+        if aim := self._aims.pop(targeter, None):
+            self._let_go(aim)
+
+    def add_target(self, target: NodeState) -> None:
+        self._new[target] = None
+
+    def remove_target(self, target: NodeState) -> None:
+        self._new.pop(target, None)
+        self._bodies.pop(target, None)
+        with contextlib.ExitStack() as exits:  # all of them, even if one raises
+            for aims in reversed(self._pickers.get(target, {}).values()):
+                for aim in reversed(aims):
+                    exits.callback(self._let_go, aim)
+
+    def target_of(self, targeter: NodeState) -> TargetNode | None:
+        aim = self._aims.get(targeter)
+        return cast("TargetNode", aim.target.node) if aim and aim.target else None
+
+    def targeters_of(self, target: NodeState) -> tuple[Targeter, ...]:
+        return tuple(cast("Targeter", aim.targeter.node) for aim in self._aims.values() if aim.target is target)
+
+    def begin_frame(self) -> None:
+        self._pick_for(list(self._aims.values()))
+        for hold in list(self._held):
+            if hold in self._held and hold[2] not in (self._reader_scope(*hold[:2]).scope.now.sample.held_before or ()):
+                self._cut(hold)
+
+    def end_frame(self) -> None:
+        """So that a prompt is not drawn once more, under the dialogue that has just opened."""
+        for aim in list(self._aims.values()):
+            if aim.target and not (
+                _is_active(aim.targeter) and not aim.has_other_input() and self._allows(aim.targeter, aim.target)
+            ):
+                self._let_go(aim)
+
+    def reader_scopes(self) -> list[ReaderScope]:
+        """Between them, these see every edge that a target may be given in this pass."""
+        player_states = dict.fromkeys(
+            aim.targeter.reader_scope().player_state for aim in self._aims.values() if _is_active(aim.targeter)
+        )
+        return [
+            *(ReaderScope(player_state, player_state.unscoped, None) for player_state in player_states),
+            *(self._reader_scope(target, player_state) for target, player_state, _ in self._held),
+        ]
+
+    def take_press(self, player_state: PlayerState, place: float, action: str) -> Iterator[tuple[NodeState, int]]:
+        """The targets that get this press, and whose it is. Each is owed its release from when it is yielded."""
+        aims = [
+            aim
+            for aim in self._aims.values()
+            if player_state in (aim.player_state, aim.targeter.reader_scope().player_state)
+        ]
+        self._pick_for(aims)  # an earlier press of this frame may have used the target up, or opened a dialogue
+        for aim in aims:
+            if aim.target and aim.player_state is player_state:
+                hold = aim.target, player_state, action
+                seen = self._reader_scope(aim.target, player_state).pass_events()
+                if hold not in self._held and PassEvent(place, (action, PRESS)) in seen:
+                    self._held[hold], self._actions[action] = aim.player, None
+                    yield aim.target, aim.player
+
+    def release(self, player_state: PlayerState, action: str, interrupted: bool) -> None:
+        for hold in list(self._held):
+            if hold[1:] == (player_state, action) and hold in self._held:
+                hold[0].node.on_input(InputEvent(action, self._held.pop(hold), False, interrupted))
+
+    def _pick_for(self, aims: list[_Aim]) -> None:
+        for aim in aims:
+            best = self._best(aim)
+            while aim.target and (best is not aim.target or aim.has_other_input()):
+                self._let_go(aim)
+                best = self._best(aim)  # on_target_exit may have changed anything
+            if best and not aim.target:
+                target: Any = best.node
+                aim.target, aim.player = best, aim.targeter.node.player_number
+                aim.player_state = aim.targeter.reader_scope().player_state
+                self._pickers.setdefault(best, {}).setdefault(aim.player_state, {})[aim] = None
+                target.on_target_enter(aim.targeter.node, aim.player)
+
+    def _best(self, aim: _Aim) -> NodeState | None:
+        targeter = aim.targeter
+        if self._aims.get(targeter) is not aim or not _is_active(targeter):
+            return None
+        if self._new:
+            self._bodies.update({target: _body_of(target).node for target in self._new})
+            self._new.clear()
+        character: Any = _body_of(targeter).node
+        favourite = aim.favourite.state if aim.favourite and aim.favourite.present else None
+        best = _nearest(
+            targeter.node, character.position, self._bodies, favourite, lambda each: self._allows(targeter, each)
+        )
+        aim.favourite = best.tree_entry if best else None
+        return best
+
+    def _allows(self, targeter: NodeState, target: NodeState) -> bool:
+        node: Any = target.node
+        return (
+            _is_there(target)
+            and target not in targeter.lineage()
+            and _body_of(targeter) not in target.lineage()
+            and not self._seen_by(targeter, target).is_blocked()
+            and bool(node.accepts_targeter(targeter.node))
+        )
+
+    def _let_go(self, aim: _Aim) -> None:
+        target, player, aim.target = aim.target, aim.player, None
+        if target is None:
+            return
+        node: Any = target.node
+        with contextlib.ExitStack() as steps:  # run last to first
+            steps.callback(node.on_target_exit, aim.targeter.node, player)
+            player_states = self._pickers[target]
+            del player_states[aim.player_state][aim]
+            if aim.player_state and not player_states[aim.player_state]:
+                del player_states[aim.player_state]
+                for action in reversed(self._actions):
+                    steps.callback(self._cut, (target, aim.player_state, action))
+            if not player_states:
+                del self._pickers[target]
+            aim.player_state = None  # it may be that of a bot, which may be freed
+
+    def _cut(self, hold: tuple[NodeState, PlayerState, str]) -> None:
+        if hold in self._held:
+            (target, _, action), player = hold, self._held.pop(hold)
+            target.node.on_input(InputEvent(action, player, pressed=False, interrupted=True))
+
+    def _reader_scope(self, target: NodeState, player_state: PlayerState) -> ReaderScope:
+        aim = next(iter(self._pickers[target][player_state]))
+        return self._seen_by(aim.targeter, target, player_state)
+
+    def _seen_by(self, targeter: NodeState, target: NodeState, player_state: PlayerState | None = None) -> ReaderScope:
+        """A target reads within its own context, or if it has none, within the targeter's."""
+        player_state = player_state or targeter.reader_scope().player_state
+        if player_state.player == NOBODY:
+            return ReaderScope(player_state, player_state.unscoped, None)
+        return self._tree.engine.reader_scope(player_state.player, target.within() or targeter.within())
+
+
+def _targeting_of(tree: Tree) -> _Targeting:
+    if not isinstance(tree.targets, _Targeting):
+        tree.targets = _Targeting(tree)
+    return tree.targets
+
+
+def _nearest(
+    targeter: Any,
+    here: tuple[float, float],
+    bodies: Mapping[NodeState, Any],
+    favourite: NodeState | None,
+    allows: Callable[[NodeState], bool],
+) -> NodeState | None:
+    """The nearest in reach, with a lean towards the one that it had."""
+    reach, margin, distance = _pixels(targeter, "reach"), _pixels(targeter, "margin"), math.dist
+    near = [(away, target) for target, body in bodies.items() if (away := distance(here, body.position)) <= reach]
+    near.sort(key=lambda each: each[0])
+    away, best = next((each for each in near if allows(each[1])), (math.inf, None))
+    if favourite is None or favourite is best or favourite not in bodies:
+        return best
+    place = bodies[favourite].position
+    if distance(here, place) > reach + margin or not allows(favourite):
+        return best
+    if best is None:
+        return favourite
+    lean = min(margin, distance(place, bodies[best].position) / 2)  # or of two that are close, one could never win
+    return best if away < distance(here, place) - lean else favourite
+
+
+def _pixels(targeter: Any, setting: str) -> float:
+    value = getattr(targeter, setting)
+    if not isinstance(value, (int, float)) or not value >= 0:
+        raise ValueError(
+            f"{type(targeter).__name__}.{setting} must be a number of pixels, 0 or more, not {brief(value)}."
+        )
+    return value
+
+
+def _body_of(state: NodeState) -> NodeState:
+    """The node whose position stands for this one's: itself, or its nearest ancestor that has one."""
+    for each in state.lineage():
+        if hasattr(each.node, "position"):
+            return each
+    raise TypeError(
+        f"This {type(state.node).__name__} has no position to measure from. Mix it into a sprite, add it as a child "
+        "of one, or set its position = (x, y)."
+    )
+
+
+def _is_there(state: NodeState) -> bool:
+    """Running, visible and not about to be freed."""
+    if not (state.tree_entry and state.tree_entry.running):
+        return False
+    free_queue = state.home().free_queue
+    if free_queue and any(each in free_queue for each in state.lineage()):
+        return False
+    return bool(getattr(state.node, "visible", True) and getattr(_body_of(state).node, "visible", True))
+
+
+def _is_active(targeter: NodeState) -> bool:
+    return _is_there(targeter) and not targeter.reader_scope().is_blocked()

@@ -55,20 +55,16 @@ class Timer(InputNode):
         """Stop without firing."""
         self.__left = None
 
-    def _node_entered(self) -> None:
-        super()._node_entered()
-        self._node.each_tick = self.__count
-
-    def __count(self, delta_time: float) -> None:
-        tree, tree_entry = self._node.home(), self._node.tree_entry
+    def _node_fixed_update(self, delta_time: float) -> None:
+        tree, entry = self._node.home(), self._node.tree_entry
         started_in, self.__started_in = self.__started_in, None
         if self.__left is None or started_in == tree.engine.tick.passes:
             return
         if tree.engine.online.is_on and any(each.predicted for each in self._node.lineage()):
             tree.engine.online.warn_once("timer", _DOES_NOT_ROLL_BACK)
         self.__left -= delta_time
-        while self.__left is not None and self.__left <= _ROUNDING and tree_entry and tree_entry.running:
-            if any(each in tree.doomed for each in self._node.lineage()):
+        while self.__left is not None and self.__left <= _ROUNDING and entry and entry.running:
+            if any(each in tree.free_queue for each in self._node.lineage()):
                 return
             self.__left = self.__left + self.__seconds if self.__repeat else None
             if self.__action:

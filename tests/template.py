@@ -26,7 +26,8 @@ def sentences():
         for node in ast.walk(ast.parse(path.read_bytes())):
             match node:
                 case ast.Call(
-                    ast.Name("gettext" | "gettext_noop") | ast.Attribute(attr="gettext"), [ast.Constant(str(text)), *_]
+                    ast.Name("gettext" | "gettext_noop") | ast.Attribute(attr="gettext" | "_gettext"),
+                    [ast.Constant(str(text)), *_],
                 ):
                     yield text
 

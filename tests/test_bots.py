@@ -281,7 +281,7 @@ def test_a_bot_steered_in_the_simulation_rolls_back(seed):
     assert play(rolls_back=True) == play(rolls_back=False)
 
 
-def test_a_games_own_drive_is_not_hidden():
+def test_a_game_may_have_its_own_drive():
     class Vehicle:
         def drive(self):
             return "vroom"
@@ -289,21 +289,26 @@ def test_a_games_own_drive_is_not_hidden():
     class Geared:
         drive = property(lambda self: self.gear, lambda self, gear: setattr(self, "gear", gear))
 
-    class Car(InputNode, Vehicle):
+    class Car(Vehicle, InputNode):
         pass
 
-    class Truck(InputNode, Geared):
+    class Truck(Geared, InputNode):
         pass
 
     @dataclasses.dataclass(eq=False)
     class Robot(InputNode):
-        drive: float
+        drive: float = dataclasses.field()
         name: str
 
     car, truck = Playtest().add(Car()), Truck()
     truck.drive = 4
     assert (car.drive(), truck.gear, Robot(2, "Bob").drive) == ("vroom", 4, 2)
     assert InputNode.drive(car) is InputNode.drive(car)
+    game = Playtest()
+    for node in (game.add(truck), game.add(Robot(2, "Bob"))):
+        InputNode.drive(node).press("Jump")
+        game.run(0.1)
+        assert node.input.pressed("Jump")
 
 
 def test_check_sees_the_names_given_to_a_bot(tmp_path):

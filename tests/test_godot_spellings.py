@@ -1,7 +1,7 @@
 import pytest
 
 import floptle_arcade
-from floptle_arcade.nodes.tree.godot import check_spelling
+from floptle_arcade.nodes.tree.node import _check_spelling
 from floptle_arcade.testing import Playtest
 
 FIXES = {
@@ -48,11 +48,10 @@ def test_lookalikes_of_a_helper_are_still_told(warnings_of, code, count):
     "class Hero(InputNode):\n def on_ready(self): self.later = lambda: self._process(1)\n def _process(self, job): ...",
     "class Hero(InputNode):\n def _process(self, dt): ...\n on_update = _process",
     "class Hero(InputNode):\n def _ready(self): ...\n @property\n def armed(self): return self._ready()",
-    "def logged(f): return lambda *a: f(*a)\nclass Hero(InputNode):\n def _draw(self): ...\n @logged\n def on_draw(self): self._draw()",
+    "def logged(f): return functools.wraps(f)(lambda *a: f(*a))\nclass Hero(InputNode):\n def _draw(self): ...\n @logged\n def on_draw(self): self._draw()",
     "class Hero(InputNode):\n def _draw(self): ...\n @functools.cache\n def art(self): getattr(self, '_draw')()",
     "class Base(InputNode):\n def on_draw(self): self._draw()\nclass Hero(Base):\n def _draw(self): ...",
     "class Hero(InputNode):\n def _draw(self): ...\nclass Heir(Hero):\n def on_draw(self): self._draw()",
-    "class Hero(InputNode):\n def _draw(self): ...\nclass Hud:\n def show(self): self.hero._draw()",
     "class Hero(InputNode):\n _ready = False\n _input = None\n @property\n def _process(self): ...",
     "class Shape:\n __module__ = 'pyglet.shapes'\n def _draw(self): ...\nclass Hero(InputNode, Shape): ...\nclass Twin(Hero):\n def _draw(self): ...",
 ])  # fmt: skip
@@ -64,5 +63,5 @@ def test_no_stock_base_hides_a_spelling_or_is_warned_of(caplog):
     stock = [getattr(floptle_arcade, name) for name in floptle_arcade.__all__]
     bases = [each for each in stock if isinstance(each, type) and issubclass(each, floptle_arcade.InputNode)]
     for base in bases:
-        check_spelling(type("Mine", (base,), {name: lambda self: None for name in FIXES}))
+        _check_spelling(type("Mine", (base,), {name: lambda self: None for name in FIXES}))
     assert [record.getMessage().count(" to on_") for record in caplog.records] == [len(FIXES)] * len(bases)

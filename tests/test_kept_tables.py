@@ -10,7 +10,6 @@ from test_properties import BASE, BUTTONS, CONTEXTS, MAPS, NAMES, PAD_AXES, do, 
 
 from floptle_arcade import Action, Analog, Axis1, Binding, Context, InputMap, OnConflict, Press
 from floptle_arcade.routing import cache as reuse
-from floptle_arcade.routing import tables as plans
 from floptle_arcade.routing.router import Router
 from floptle_arcade.routing.tables import Tables
 from floptle_arcade.testing import Playtest
@@ -62,7 +61,7 @@ def play(seed):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_game_plays_the_same_if_every_switch_compiles_everyones_tables(seed):
     usual = play(seed)
-    with mock.patch.object(plans, "KEPT", 0), mock.patch.object(reuse, "is_settled", lambda tables: False):
+    with mock.patch.object(reuse, "KEPT", 0), mock.patch.object(reuse, "is_settled", lambda tables: False):
         assert play(seed) == usual
 
 
@@ -97,4 +96,4 @@ def test_a_game_with_ever_new_contexts_keeps_few_tables():
     for number in range(50):
         contexts.push(Context(f"room {number}", player=1))
         contexts.pop(f"room {number}", 1)
-    assert tables() - before <= plans.KEPT
+    assert tables() - before <= reuse.KEPT

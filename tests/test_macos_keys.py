@@ -18,10 +18,10 @@ import pytest
 from pyglet.event import EventDispatcher
 
 from floptle_arcade import Action, Analog, Axis1, InputMap, InputSystem, Key, MouseButton
-from floptle_arcade.devices import cocoa, stamps
+from floptle_arcade.devices import base, cocoa
 from floptle_arcade.devices import cocoa as cocoa_quit
+from floptle_arcade.devices.base import BUTTONS
 from floptle_arcade.devices.hook import WindowHook
-from floptle_arcade.devices.mouse import BUTTONS
 from floptle_arcade.devices.scancodes import MACOS
 
 W, ONE, SPACE, SHIFT, CMD, CAPS, SECTION, GRAVE = 0x0D, 0x12, 0x31, 0x38, 0x37, 0x39, 0x0A, 0x32  # key codes
@@ -384,7 +384,7 @@ def test_a_kill_is_not_refused_and_still_finishes_recordings_and_rumble(start, e
 
 
 def test_stamps_count_the_time_that_the_machine_has_been_awake(monkeypatch):
-    monkeypatch.setattr(stamps, "time", SimpleNamespace(perf_counter=lambda: 7.0))
+    monkeypatch.setattr(base, "time", SimpleNamespace(perf_counter=lambda: 7.0))
     monkeypatch.setattr(cocoa, "time", SimpleNamespace(monotonic=lambda: 100.25))
     assert cocoa.CocoaStamps(lambda: SimpleNamespace(timestamp=lambda: 100)).current == 6.75
     assert cocoa.CocoaStamps(lambda: None).current is None

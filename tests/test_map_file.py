@@ -78,6 +78,22 @@ def test_a_mistake_says_where_and_why(tmp_path, right, wrong, place, says):
     assert str(caught.value).startswith(f"{path}:{place[0]}:{place[1]}: ")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_a_file_reads_the_same_in_any_unicode_encoding(tmp_path, encoding):
+    text = TEXT.replace("Move", "M\xf6ve")
+    (tmp_path / "input.ron").write_bytes(text.encode(encoding))
+    assert InputMap.load(tmp_path / "input.ron") == InputMap.parse(text)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_broken_character_is_located_in_any_encoding(tmp_path, encoding, ending):
+    text = TEXT.replace("Move", "M\udc00ve").replace("\n", ending)
+    (tmp_path / "input.ron").write_bytes(text.encode(encoding, "surrogatepass"))
+    with pytest.raises(MapError, match=r":9:23: .*Save the file as UTF-8"):
+        InputMap.load(tmp_path / "input.ron")
+
+
 def test_a_file_in_an_old_encoding_or_a_folder_is_an_error_and_not_an_empty_map(tmp_path):
     (tmp_path / "input.ron").write_bytes(TEXT.replace("Move", "M\xf6ve").encode("cp1252"))
     with pytest.raises(MapError, match=r":9:23: .*UTF-8"):

@@ -128,13 +128,13 @@ def test_a_personal_rebind_is_no_mismatch_and_two_player_ones_are():
 def test_the_wire_format_is_as_documented_and_bad_bytes_are_refused():
     game = Playtest(FIGHTER).press("KeyG", "KeyD").tap("KeyF")
     data = game.system.sample_tick(DT)[0].to_bytes()
-    assert data == struct.pack("<5B3H4fH", 1, 0b10, 0b01, 0, 0, 2, 1, 0, 1, 0, 1, 0, 0)
+    assert data == struct.pack("<5B3H4f3H", 2, 0b10, 0b01, 0, 0, 2, 1, 0, 1, 0, 1, 0, 0, 0, 0)
     nan = data[:11] + struct.pack("<f", math.nan) + data[15:]
     for bad in (
         *(data[:size] for size in range(len(data))),
         data + b"\0",
         nan,
-        b"\2" + data[1:],
+        b"\1" + data[1:],
         data[:1] + b"\x82" + data[2:],
     ):
         with pytest.raises(ValueError, match="The input"):
@@ -174,7 +174,7 @@ def test_a_host_listens_on_loopback_and_ignores_junk_strangers_and_other_games()
 
     with socket.socket(type=socket.SOCK_DGRAM) as friend, socket.socket(type=socket.SOCK_DGRAM) as stranger:
         stranger.settimeout(10)
-        for data in (b"", b"FLA2" + bytes(60), guest.session.outgoing()[:-1], other_game.session.outgoing()):
+        for data in (b"", b"FLA3" + bytes(60), guest.session.outgoing()[:-1], other_game.session.outgoing()):
             send(stranger, data)
         other_game.session.receive(stranger.recv(9999))
         assert (host, link.session.status) == (

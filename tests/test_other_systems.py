@@ -6,7 +6,7 @@ import arcade
 import pytest
 
 from floptle_arcade import Key
-from floptle_arcade.devices import stamps, systems
+from floptle_arcade.devices import base, systems
 from floptle_arcade.devices.scancodes import EVDEV, MACOS, WINDOWS
 from floptle_arcade.devices.win32 import Win32Keyboard
 from floptle_arcade.testing import Playtest
@@ -115,9 +115,9 @@ def test_without_pyglets_private_tables_keys_still_work_by_symbol_after_one_warn
     ("stamp", "now", "age"), [(900, 1000, 0.1), (2**32 - 50, 50, 0.1), (-50, -(2**32) + 50, 0.1), (1003, 1000, 0)]
 )
 def test_a_stamp_in_milliseconds_gives_an_events_age_also_as_the_count_wraps(monkeypatch, stamp, now, age):
-    monkeypatch.setattr(stamps.time, "perf_counter", lambda: 7.0)
-    assert stamps.from_milliseconds(stamp, now) == pytest.approx(7 - age)
+    monkeypatch.setattr(base.time, "perf_counter", lambda: 7.0)
+    assert base.from_milliseconds(stamp, now) == pytest.approx(7 - age)
 
 
 def test_a_stamp_from_another_machines_clock_is_no_stamp():
-    assert stamps.from_milliseconds(5, 9_000_000) is stamps.from_milliseconds(9_000_000, 5) is None
+    assert base.from_milliseconds(5, 9_000_000) is base.from_milliseconds(9_000_000, 5) is None

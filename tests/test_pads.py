@@ -11,7 +11,7 @@ from screens import Screen
 from words import ROOT
 
 from floptle_arcade import Binding, InputMap, MapError, PadAxis, PadButton
-from floptle_arcade.devices.pads import steam
+from floptle_arcade.devices.pads.device import is_hidden_by_steam
 from floptle_arcade.devices.pads.layouts import PadInput, Unmapped
 
 CASES = ["-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", "tests/pads/cases.py"]
@@ -70,7 +70,7 @@ def test_steams_variables_are_read_as_sdl_reads_them(monkeypatch, tmp_path, igno
     (tmp_path / "pads.txt").write_text("# Café\r\n0x045e/0x028e\r\n", encoding="utf-8-sig")
     for name, value in (("IGNORE_DEVICES", ignore), ("IGNORE_DEVICES_EXCEPT", only), ("ALLOW_STEAM_VIRTUAL_GAMEPAD", allow)):  # fmt: skip
         monkeypatch.setenv(f"SDL_GAMECONTROLLER_{name}", value)
-    assert [each for each in (XBOX, STEAMS, None) if not steam.hides(each)] == shown
+    assert [each for each in (XBOX, STEAMS, None) if not is_hidden_by_steam(each)] == shown
 
 
 def tilts(rest, *moves, axis=1):

@@ -252,7 +252,7 @@ class Player:
                     )
                 )
             while not (places := [rect.center for _, each, rect in page._cells() if each is cell]):
-                self.game.point_at(1, 1).scroll(-1 if number > page._first_row else 1)
+                self.game.point_at(1, 1).scroll(-1 if number > page._list.scrolled else 1)
             place = places[0]
         if self.device == "mouse":
             self.game.point_at(*place).tap("Mouse:Left").run(frames=2)

@@ -217,7 +217,7 @@ def test_every_read_and_every_event_is_the_same_on_two_unlike_machines(seed):
         for pair in itertools.zip_longest(mine, theirs):
             assert pair[0] == pair[1], f"The machines differ in tick {tick}."
     assert len(ticks) > 60 and min(here.rollbacks, there.rollbacks) > 10
-    assert {net.to_bytes()[0] for net in here.sent + there.sent} == {1, 2}
+    assert {net.to_bytes().endswith(bytes(4)) for net in here.sent + there.sent} == {True, False}  # with an order too
 
 
 class Diarist(PredictedNode):

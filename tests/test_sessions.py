@@ -262,9 +262,9 @@ def test_both_sides_are_told_what_differs(theirs, says):
 
 
 def test_an_older_protocol_is_named():
-    here, body = Machine(1), b"FLA1" + bytes(40)
+    here, body = Machine(1), b"FLA2" + bytes(40)
     assert here.session.receive(body + zlib.crc32(body).to_bytes(4, "little"))
-    assert "an older protocol (FLA1" in here.session.problem
+    assert "an older protocol (FLA2" in here.session.problem
 
 
 @pytest.mark.parametrize("victim", [0, 1])
@@ -330,7 +330,7 @@ def test_presses_made_while_connecting_stay_out_and_facing_holds():
 
 numbers = st.integers(0, 5)
 runs = st.builds(Run, numbers, st.integers(0, 40), st.binary(max_size=12)) | st.builds(
-    Run.of, numbers, st.integers(0, 300), st.lists(st.binary(max_size=24) | st.just(b"\1" + bytes(16)), max_size=4)
+    Run.of, numbers, st.integers(0, 300), st.lists(st.binary(max_size=24) | st.just(b"\2" + bytes(20)), max_size=4)
 )
 forgeries = st.fixed_dictionaries({}, optional={
     "sender": numbers, "stamp": st.integers(0, 65535), "echo": st.integers(0, 65535), "made": st.integers(0, 2**32 - 1),

@@ -13,7 +13,7 @@ FILES = {
     "walkers": ["TopDownWalker", "SteeringWalker", "PlatformerCharacter"],
     "sword": ["Sword"],
 }
-SCANS = {name: scan([ROOT / "nodes" / "starter" / f"{name}.py"]) for name in FILES}
+SCANS = {name: scan([ROOT / "nodes" / f"{name}.py"]) for name in FILES}
 
 
 @pytest.mark.parametrize("file", FILES)

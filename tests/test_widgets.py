@@ -71,7 +71,7 @@ def test_a_long_list_of_choices_holds_still_under_the_mouse(game):
     )
     game.tap("Space").run(frames=1)
     box.selected = 16
-    index, row = min(box._DialogueBox__panel.choice_rows(box.selected).items())
+    index, row = min(box._DialogueBox__panel.choice_rows().items())
     game.point_at(0, 0).point_at(*row.center).point_at(row.x + 1, row.y)
     assert (box.line.text, box.selected) == ("Two?", index) and index > 0
 

@@ -1,32 +1,39 @@
-"""A full-screen page of cells, which the keyboard, a pad or the mouse can each use alone."""
+"""What each page of the controls screen is: a full-screen grid of cells, which can ask a question over itself.
+
+The keyboard, a pad or the mouse can each use it alone. A page only says what its rows are, and what they depend on. It
+is built again when that changes, so the focus is kept as a row and a place across it, and not as a cell.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import attrs
 from arcade.types import LBWH, XYWH, Rect
 
 from floptle_arcade.contexts.controls.player_controls import ControlsEditor
-from floptle_arcade.contexts.controls.wording import Words
+from floptle_arcade.contexts.controls.wording import LazyText
 from floptle_arcade.contexts.stock import MenuNode
-from floptle_arcade.contexts.widgets.fitting import fit_text
-from floptle_arcade.contexts.widgets.widget import Command, Modal, Widget
+from floptle_arcade.contexts.widgets.list_model import ListModel
+from floptle_arcade.contexts.widgets.menu import Menu
+from floptle_arcade.contexts.widgets.menu_items import MenuItem
+from floptle_arcade.contexts.widgets.widget import Modal, Widget
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.nodes.pointer import PointerEvent
-from floptle_arcade.state.navigation import Notches, Step
+from floptle_arcade.state.navigation import Command, Step
+from floptle_arcade.system import parts_of
 from floptle_arcade.ui.painter import Align, Painter
 from floptle_arcade.ui.style import Style
 
-# A long list whose items are made when they are first looked at.
-
-
 T = TypeVar("T")
+Answer = tuple[LazyText, Callable[[], object]]
 
 
 class LazyRows(Sequence[T]):
+    """A long list whose items are made when they are first looked at."""
+
     def __init__(self) -> None:
         self._places: list[tuple[Callable[[], Sequence[T]], int]] = []
         self._made: dict[object, Sequence[T]] = {}
@@ -52,7 +59,7 @@ class LazyRows(Sequence[T]):
 class Cell:
     """`left` and `width` are shares of the page. With no action, a cell is a caption."""
 
-    words: Words
+    text: LazyText
     left: float
     width: float
     action: Callable[[], object] | None = None
@@ -63,7 +70,7 @@ class Cell:
 
     @property
     def label(self) -> str:
-        return self.words()
+        return self.text()
 
 
 Row = list[Cell]
@@ -86,13 +93,13 @@ class Page:
 
 
 class Grid(MenuNode, Widget):
-    def __init__(self, changes: ControlsEditor, style: Style | None) -> None:
-        self._node_modal = Modal(self, style, self._obey, self._repeat_confirm, lambda point: True)
-        self._changes = changes
-        self._focus = (1, 0.0)  # a row, and a place across it
-        self._first_row = 0
+    def __init__(self, editor: ControlsEditor, style: Style | None) -> None:
+        self._node_modal = Modal(self, style, on_command=self._on_command, on_frame=self._repeat_confirm)
+        self._editor = editor
+        self._rows: Sequence[Row] = ()  # of the page that was built last
+        self._list = ListModel(lambda: self._rows, lambda row: any(cell.action for cell in row), pinned=1)
+        self._focus = (1, 0.0)
         self._on_scroll_bar = False
-        self._wheel = Notches()
         self._page_cache: tuple[object, Page] | None = None
 
     @property
@@ -101,7 +108,16 @@ class Grid(MenuNode, Widget):
 
     @property
     def message(self) -> str:
-        return self._changes.message()
+        return self._editor.message()
+
+    @property
+    def _focus(self) -> tuple[int, float]:
+        """A row, and a place across it."""
+        return self._list.selected, self._across
+
+    @_focus.setter
+    def _focus(self, focus: tuple[int, float]) -> None:
+        self._list.selected, self._across = focus
 
     def on_pointer_move(self, event: PointerEvent) -> None:
         self._point(event)
@@ -126,7 +142,7 @@ class Grid(MenuNode, Widget):
         self._on_scroll_bar = False
 
     def on_pointer_scroll(self, event: PointerEvent) -> bool:
-        self._scroll_to(self._first_row - 2 * self._wheel.add(event.delta.y))
+        self._scroll_to(self._list.scrolled - 2 * self._list.turn_wheel(event.delta.y))
         return True
 
     def on_draw(self) -> None:
@@ -137,19 +153,19 @@ class Grid(MenuNode, Widget):
             paint.box(self._node_modal.screen(), (*style.panel[:3], 255), radius=0)
             zoom, y = self._zoom(), area.top - 2.6 * unit
             title = LBWH(area.left, y - unit, area.width * 0.55, 2 * unit)
-            fit_text(paint, self._heading(), title, style.text, 1.7 * zoom, bold=True, align="left")
+            paint.text_box(self._heading(), title, style.text, 1.7 * zoom, bold=True, align="left")
             corner = LBWH(title.right, y - 1.5 * unit, area.right - title.right - 6, 3 * unit)
-            fit_text(paint, self._hints(), corner, style.muted, max(0.75 * zoom, 0.65), align="right")
+            paint.text_box(self._hints(), corner, style.muted, max(0.75 * zoom, 0.65), align="right")
             for _, cell, rect in self._cells():
                 self._draw_cell(paint, cell, rect, cell is focused)
             body, shown = len(self._page().body), self._rows_that_fit()
             if shown < body:
                 track = shown * self._pitch()
-                top = area.top - self._head_height() - track * self._first_row / body
+                top = area.top - self._head_height() - track * self._list.scrolled / body
                 paint.box(
                     LBWH(area.right + 6, top - track * shown / body, 5, track * shown / body), style.muted, radius=2
                 )
-            fit_text(paint, self.message, XYWH(area.x, 5.1 * unit, area.width, 2.4 * unit), style.warning, 0.8 * zoom)
+            paint.text_box(self.message, XYWH(area.x, 5.1 * unit, area.width, 2.4 * unit), style.warning, 0.8 * zoom)
             self._draw_more(paint)
 
     def _build(self) -> Page:
@@ -179,20 +195,22 @@ class Grid(MenuNode, Widget):
     def _page(self) -> Page:
         if self._page_cache is None or self._page_cache[0] != self._depends_on():
             self._page_cache = (self._depends_on(), self._build())
+            self._rows = self._page_cache[1].rows
         return self._page_cache[1]
 
     def _repeat_confirm(self, seconds: float) -> None:
-        readers = [self.input.player(player) for player in self._node_modal.players()]
-        if self.focused.repeats and any(me.repeated("Confirm") and not me.just_pressed("Confirm") for me in readers):
+        readers = map(self.input.player, self._node_modal.players()) if self.focused.repeats else ()
+        if any(me.repeated("Confirm") and not me.just_pressed("Confirm") for me in readers):
             self._activate()
 
-    def _obey(self, command: Command) -> None:
+    def _on_command(self, command: Command) -> None:
         if self.input_system.rebind_seconds_left:
             return
         row, cell = self._nearest(*self._focus)
         if isinstance(command, Step) and command.down:
-            self._focus = (self._nearest(row + command.down, self._focus[1], command.down)[0], self._focus[1])
-            self._reveal(self._focus[0])
+            self._list.selected = row
+            self._list.move(command.down)
+            self._list.reveal(self._rows_that_fit(), above=1)  # the row above may be a heading
         elif isinstance(command, Step):
             cells = [each for each in self._page().rows[row] if each.action]
             cell = cells[(cells.index(cell) + command.right) % len(cells)]
@@ -203,15 +221,14 @@ class Grid(MenuNode, Widget):
             self._back()
 
     def _activate(self) -> None:
-        self._changes.message = str
+        self._editor.message = str
         if action := self.focused.action:
             action()
 
-    def _nearest(self, row: int, across: float, step: int = 1) -> tuple[int, Cell]:
+    def _nearest(self, row: int, across: float) -> tuple[int, Cell]:
         """The cell to focus, in the first row from here that has one."""
         rows = self._page().rows
-        order = ((min(row, len(rows)) + step * count) % len(rows) for count in range(len(rows)))
-        row = next(index for index in order if any(cell.action for cell in rows[index]))
+        row = self._list.find(row if row < len(rows) else 0)
         return row, min(
             (cell for cell in rows[row] if cell.action), key=lambda cell: abs(cell.left + cell.width / 2 - across)
         )
@@ -223,12 +240,8 @@ class Grid(MenuNode, Widget):
                 return True
         return False
 
-    def _reveal(self, row: int) -> None:
-        if 1 <= row <= len(self._page().body):
-            self._scroll_to(max(min(self._first_row, row - 2), row - self._rows_that_fit()))
-
-    def _scroll_to(self, first: int) -> None:
-        self._first_row = max(0, min(first, len(self._page().body) - self._rows_that_fit()))
+    def _scroll_to(self, scrolled: int) -> range:
+        return self._list.scroll_to(scrolled, self._rows_that_fit())
 
     def _zoom(self) -> float:
         """Below 1 on a small screen, such as one player's half of the window."""
@@ -250,18 +263,15 @@ class Grid(MenuNode, Widget):
         return (7.6 if self._page().head else 5) * self._unit()
 
     def _rows_that_fit(self) -> int:
-        return max(
-            1,
-            int((self._node_modal.screen().height - self._head_height() - 5.8 * self._unit()) // self._pitch()),
-        )
+        room = self._node_modal.screen().height - self._head_height() - 5.8 * self._unit()
+        return max(1, int(room // self._pitch()))
 
     def _cells(self) -> list[tuple[int, Cell, Rect]]:
         """The cells on screen, each with its row's number."""
         page, area, unit, pitch = self._page(), self._area(), self._unit(), self._pitch()
-        self._scroll_to(self._first_row)
         tops = {0: area.top - 4.8 * unit, len(page.body) + 1: 3.9 * unit}
-        for count in range(min(self._rows_that_fit(), len(page.body))):
-            tops[self._first_row + count + 1] = area.top - self._head_height() - count * pitch
+        for count, row in enumerate(self._scroll_to(self._list.scrolled)):
+            tops[row] = area.top - self._head_height() - count * pitch
         rows = page.rows
         return [
             (
@@ -282,4 +292,31 @@ class Grid(MenuNode, Widget):
             paint.box(rect, style.accent if focused else (*style.cell[:3], 110) if cell.faint else style.cell)
         box = XYWH(rect.x, rect.y, rect.width - 6, rect.height) if cell.action else rect
         align: Align = "center" if cell.action or cell.centred else "left"
-        fit_text(paint, cell.label, box, color, 0.85 * self._zoom(), cell.strong, align)
+        paint.text_box(cell.label, box, color, 0.85 * self._zoom(), cell.strong, align)
+
+
+class Question(Menu):
+    """A menu over a page, whose last answer is Cancel. An answer is carried out before `on_close` is called."""
+
+    def __init__(
+        self,
+        page: Grid,
+        title: LazyText,
+        answers: Iterable[Answer],
+        text: LazyText = str,
+        on_close: Callable[[], object] | None = None,
+    ) -> None:
+        gettext = parts_of(page.input_system).engine.gettext
+        self._title, self._text = title, text
+        self._answers = [*answers, (lambda: gettext("Cancel"), lambda: None)]
+        items = [MenuItem(label(), partial(self._answer, action)) for label, action in self._answers]
+        super().__init__(title(), items, text=text(), on_close=on_close, style=page.style)
+
+    def on_late_update(self, delta_time: float) -> None:
+        self.title, self.text = self._title(), self._text()
+        for item, (label, _) in zip(self.items, self._answers, strict=True):
+            item.label = label()
+
+    def _answer(self, action: Callable[[], object]) -> None:
+        action()
+        self.close()

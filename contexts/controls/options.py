@@ -1,4 +1,4 @@
-"""The controls screen's page for one player's settings: rumble, button prompts and the two sticks."""
+"""The controls screen's two pages of options: a player's settings, and the tuning of one axis."""
 
 from __future__ import annotations
 
@@ -10,10 +10,10 @@ import attrs
 from arcade.types import XYWH
 from pyglet.math import Vec2
 
-from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Row
+from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Question, Row
 from floptle_arcade.contexts.controls.player_controls import ControlsEditor, PlayerControls
-from floptle_arcade.contexts.controls.question import Question
-from floptle_arcade.contexts.controls.wording import Words, plain
+from floptle_arcade.contexts.controls.wording import LazyText, plain
+from floptle_arcade.contexts.stock import MENU
 from floptle_arcade.maps.bindings import MouseMotion, Stick, Tunable, changed
 from floptle_arcade.maps.entries import Axis1, Axis2, Entry
 from floptle_arcade.maps.input_map import by_name
@@ -22,35 +22,13 @@ from floptle_arcade.maps.sources import PadAxis
 from floptle_arcade.maps.translation import Translator, gettext_noop
 from floptle_arcade.players.settings import PlayerSettings, PromptFamily
 from floptle_arcade.rebinding.edits import Place
-from floptle_arcade.routing.contexts import MENU
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Style
 
-# The rows of the tuning and settings pages. `span` is the share of the page that a row takes.
+# The share of a page's width that its rows take.
+_SETTINGS_SPAN = 1.0
+_TUNING_SPAN = 0.56  # the dial has the rest
 
-
-def stepper(span: float, label: Words, value: Words, put: Callable[[float], None], less: float, more: float) -> Row:
-    return [
-        _caption(span, label),
-        Cell(plain("\u2212"), 0.48 * span, 0.14 * span, partial(put, less), repeats=True),
-        Cell(value, 0.62 * span, 0.24 * span, centred=True),
-        Cell(plain("+"), 0.86 * span, 0.14 * span, partial(put, more), repeats=True),
-    ]
-
-
-def button(span: float, label: Words, value: Words, action: Callable[[], object]) -> Row:
-    return [_caption(span, label), Cell(value, 0.48 * span, 0.52 * span, action)]
-
-
-def on_or_off(gettext: Translator, on: bool) -> Words:
-    return lambda: gettext("On") if on else gettext("Off")
-
-
-def _caption(span: float, label: Words) -> Cell:
-    return Cell(label, 0.02, 0.48 * span - 0.02)
-
-
-_SPAN = 1.0
 _FAMILIES = {
     PromptFamily.AUTOMATIC: gettext_noop("Automatic"),
     PromptFamily.KEYBOARD: gettext_noop("Keyboard"),
@@ -59,13 +37,19 @@ _FAMILIES = {
     PromptFamily.NINTENDO: gettext_noop("Nintendo"),
 }
 _STICK_FIELDS = {"invert_x": gettext_noop("Invert X"), "snap_back": gettext_noop("Snap-back filter")}
+_SENSITIVITY_STEP = 1.1
+_INVERTS = {
+    "invert": gettext_noop("Invert"),
+    "invert_y": gettext_noop("Invert Y"),
+    "invert_x": gettext_noop("Invert X"),
+}
 
 
 class SettingsPage(Grid):
-    def __init__(
-        self, controls: PlayerControls, changes: ControlsEditor, hidden: Collection[str], style: Style
-    ) -> None:
-        super().__init__(changes, style)
+    """One player's rumble, button prompts and sticks."""
+
+    def __init__(self, controls: PlayerControls, editor: ControlsEditor, hidden: Collection[str], style: Style) -> None:
+        super().__init__(editor, style)
         self._controls, self._hidden = controls, hidden
         self._focus = (1, 0.55)
 
@@ -84,13 +68,15 @@ class SettingsPage(Grid):
 
     def _build(self) -> Page:
         gettext, rumble, family = self._controls.gettext, self._settings.rumble, _FAMILIES[self._settings.prompts]
-        strength = plain(f"{rumble:.0%}") if rumble else on_or_off(gettext, False)
+        strength = plain(f"{rumble:.0%}") if rumble else _on_or_off(gettext, False)
         body = [
-            stepper(_SPAN, lambda: gettext("Rumble"), strength, self._set_rumble, rumble - 0.1, rumble + 0.1),
-            button(_SPAN, lambda: gettext("Button prompts"), lambda: gettext(family), self._ask_family),
+            _stepper_row(
+                _SETTINGS_SPAN, lambda: gettext("Rumble"), strength, self._set_rumble, rumble - 0.1, rumble + 0.1
+            ),
+            _button_row(_SETTINGS_SPAN, lambda: gettext("Button prompts"), lambda: gettext(family), self._ask_family),
         ]
         for (x, y), sticks in self._sticks().items():
-            body.append([Cell(partial(self._controls.me.label, Stick(None, x, y)), 0, _SPAN, strong=True)])
+            body.append([Cell(partial(self._controls.me.label, Stick(None, x, y)), 0, _SETTINGS_SPAN, strong=True)])
             body += [self._stick_row(sticks, field) for field in _STICK_FIELDS]
         return Page([], body, [Cell(lambda: gettext("Back"), 0.8, 0.2, self._back)])
 
@@ -108,13 +94,13 @@ class SettingsPage(Grid):
     def _stick_row(self, sticks: list[tuple[Place, Stick]], field: str) -> Row:
         gettext, states = self._controls.gettext, {getattr(stick, field) for _, stick in sticks}
         steps = [(place, changed(stick, **{field: not all(states)})) for place, stick in sticks]
-        value = on_or_off(gettext, all(states)) if len(states) == 1 else lambda: gettext("On for some")
-        flip = partial(self._changes.make, partial(self._controls.apply, steps))
-        return button(_SPAN, partial(gettext, _STICK_FIELDS[field]), value, flip)
+        value = _on_or_off(gettext, all(states)) if len(states) == 1 else lambda: gettext("On for some")
+        flip = partial(self._editor.make, partial(self._controls.apply, steps))
+        return _button_row(_SETTINGS_SPAN, partial(gettext, _STICK_FIELDS[field]), value, flip)
 
     def _set(self, **fields: object) -> None:
         settings = changed(self._settings, **fields)
-        self._changes.make(partial(self.input_system.set_settings, settings, self._controls.player))
+        self._editor.make(partial(self.input_system.set_settings, settings, self._controls.player))
 
     def _set_rumble(self, strength: float) -> None:
         self._set(rumble=round(max(0.0, min(1.0, strength)), 2))
@@ -130,21 +116,11 @@ class SettingsPage(Grid):
         self.add_child(question)
 
 
-# The controls screen's page for one axis: sensitivity, deadzone, invert and smoothing, with its live position.
-
-
-_SENSITIVITY_STEP = 1.1
-_TUNING_SPAN = 0.56  # the dial has the rest
-_INVERTS = {
-    "invert": gettext_noop("Invert"),
-    "invert_y": gettext_noop("Invert Y"),
-    "invert_x": gettext_noop("Invert X"),
-}
-
-
 class TuningPage(Grid):
-    def __init__(self, entry: Entry, controls: PlayerControls, changes: ControlsEditor, style: Style) -> None:
-        super().__init__(changes, style)
+    """One axis's sensitivity, deadzone, invert and smoothing, with its live position."""
+
+    def __init__(self, entry: Entry, controls: PlayerControls, editor: ControlsEditor, style: Style) -> None:
+        super().__init__(editor, style)
         self._name, self._controls = entry.name, controls
         # The same owner as the menu's names, so that a stick can both navigate and be watched.
         self.input_context = attrs.evolve(MENU, name="tuning", enabled=(*MENU.enabled, entry.name))
@@ -172,12 +148,12 @@ class TuningPage(Grid):
             if isinstance(binding, Tunable):
                 body.append([Cell(partial(self._controls.me.label, binding), 0, _TUNING_SPAN, strong=True)])
                 body += self._rows_for(place, binding)
-        if not self._changes.are_one_players:  # all players share it
+        if not self._editor.is_for_one_player:  # all players share it
             now = self._axis().smoothing
             seconds = partial(gettext, gettext_noop("{seconds} s"), seconds=f"{now:.2f}")
             body.append([Cell(lambda: gettext("Whole axis"), 0, _TUNING_SPAN, strong=True)])
             body.append(
-                stepper(_TUNING_SPAN, lambda: gettext("Smoothing"), seconds, self._smooth, now - 0.02, now + 0.02)
+                _stepper_row(_TUNING_SPAN, lambda: gettext("Smoothing"), seconds, self._smooth, now - 0.02, now + 0.02)
             )
         return Page([], body, [Cell(lambda: gettext("Back"), 0.8, 0.2, self._back)])
 
@@ -190,22 +166,26 @@ class TuningPage(Grid):
         gettext, now = self._controls.gettext, binding.sensitivity or 0.01
         steps = (now / _SENSITIVITY_STEP, now * _SENSITIVITY_STEP)
         rows = [
-            stepper(_TUNING_SPAN, lambda: gettext("Sensitivity"), plain(f"{now:.3g}"), setter("sensitivity"), *steps)
+            _stepper_row(
+                _TUNING_SPAN, lambda: gettext("Sensitivity"), plain(f"{now:.3g}"), setter("sensitivity"), *steps
+            )
         ]
         if not isinstance(binding, MouseMotion) and is_on_pad(binding):
             value, steps = plain(f"{binding.deadzone:.0%}"), (binding.deadzone - 0.01, binding.deadzone + 0.01)
-            rows.append(stepper(_TUNING_SPAN, lambda: gettext("Deadzone"), value, setter("deadzone", 0, 0.9), *steps))
+            rows.append(
+                _stepper_row(_TUNING_SPAN, lambda: gettext("Deadzone"), value, setter("deadzone", 0, 0.9), *steps)
+            )
         for field, name in _INVERTS.items():
             if (inverted := getattr(binding, field, None)) is not None:
                 flip = partial(self._set, place, binding, **{field: not inverted})
-                rows.append(button(_TUNING_SPAN, partial(gettext, name), on_or_off(gettext, inverted), flip))
+                rows.append(_button_row(_TUNING_SPAN, partial(gettext, name), _on_or_off(gettext, inverted), flip))
         return rows
 
     def _set(self, place: Place, binding: Tunable, **fields: object) -> None:
-        self._changes.make(partial(self._controls.apply, [(place, changed(binding, **fields))]))
+        self._editor.make(partial(self._controls.apply, [(place, changed(binding, **fields))]))
 
     def _smooth(self, seconds: float) -> None:
-        self._changes.make(partial(self.input_system.set_smoothing, self._name, round(max(0.0, min(1.0, seconds)), 3)))
+        self._editor.make(partial(self.input_system.set_smoothing, self._name, round(max(0.0, min(1.0, seconds)), 3)))
 
     def _draw_more(self, paint: Painter) -> None:
         area, style = self._area(), self.style
@@ -228,3 +208,26 @@ class TuningPage(Grid):
             scale=0.85 * self._zoom(),
             align="center",
         )
+
+
+def _stepper_row(
+    span: float, label: LazyText, value: LazyText, put: Callable[[float], None], less: float, more: float
+) -> Row:
+    return [
+        _caption(span, label),
+        Cell(plain("\u2212"), 0.48 * span, 0.14 * span, partial(put, less), repeats=True),
+        Cell(value, 0.62 * span, 0.24 * span, centred=True),
+        Cell(plain("+"), 0.86 * span, 0.14 * span, partial(put, more), repeats=True),
+    ]
+
+
+def _button_row(span: float, label: LazyText, value: LazyText, action: Callable[[], object]) -> Row:
+    return [_caption(span, label), Cell(value, 0.48 * span, 0.52 * span, action)]
+
+
+def _on_or_off(gettext: Translator, on: bool) -> LazyText:
+    return lambda: gettext("On") if on else gettext("Off")
+
+
+def _caption(span: float, label: LazyText) -> Cell:
+    return Cell(label, 0.02, 0.48 * span - 0.02)

@@ -1,4 +1,8 @@
-"""The bindings that one player really has. A lobby may have dealt them another player's keys, or none."""
+"""One player's controls, as the controls screen reads and changes them.
+
+They are the bindings that the player really has, which need not be those under their number in the map: a lobby may
+have given them another player's keys, or none.
+"""
 
 from __future__ import annotations
 
@@ -6,26 +10,25 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from floptle_arcade.contexts.controls.wording import Words
-from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, MouseMotion, Press, Stick, changed, pad_axis_of
-from floptle_arcade.maps.entries import Action, Entry, blank_keys, served
+from floptle_arcade.contexts.controls.wording import LazyText
+from floptle_arcade.contexts.stock import DIALOGUE, MENU
+from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, Press, Stick, changed, pad_axis_of
+from floptle_arcade.maps.entries import Entry, served
 from floptle_arcade.maps.input_map import by_name
-from floptle_arcade.maps.keys import Key
-from floptle_arcade.maps.labels import is_on_pad, is_virtual
-from floptle_arcade.maps.sources import MouseAxis, Pad, Pointer
+from floptle_arcade.maps.labels import is_on_pad
+from floptle_arcade.maps.sources import Pad
 from floptle_arcade.maps.translation import Translator
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import is_chosen
-from floptle_arcade.rebinding import edits, lockout
+from floptle_arcade.rebinding import edits
+from floptle_arcade.rebinding.conflicts import LockoutError, check_menus
 from floptle_arcade.rebinding.edits import Place
-from floptle_arcade.rebinding.lockout import LockoutError
-from floptle_arcade.routing.contexts import DIALOGUE, MENU
 from floptle_arcade.state.input import Input
 from floptle_arcade.system import InputSystem, parts_of
 
 STYLES = (Press.HOLD, Press.TOGGLE, Press.TURBO)  # the others are the game's way to share a control
 
-Edit = tuple[Place, AnyBinding | None]
+_Edit = tuple[Place, AnyBinding | None]
 
 
 class PlayerControls(NamedTuple):
@@ -63,7 +66,7 @@ class PlayerControls(NamedTuple):
         return None if owner is None else Place(name, len(served(self._entries[name], owner)), part, owner)
 
     def styles(self, entry: Entry) -> set[Press]:
-        """Empty if the player has no say in it."""
+        """Empty if the player may not choose."""
         if entry.name in (*MENU.enabled, *DIALOGUE.enabled):
             return set()
         return {binding.press for _, binding in self._styled(entry.name)}
@@ -87,10 +90,10 @@ class PlayerControls(NamedTuple):
             after = system.map
             for place, binding in steps:
                 after = edits.replaced(after, place, binding)
-            lockout.check(system.map, after, parts_of(system).engine.gettext)
+            check_menus(system.map, after, parts_of(system).engine.gettext)
         self.apply(steps)
 
-    def apply(self, steps: Iterable[Edit]) -> None:
+    def apply(self, steps: Iterable[_Edit]) -> None:
         for place, binding in steps:
             if binding is None:
                 self.system.clear_binding(place.name, place.position, place.player)
@@ -107,7 +110,7 @@ class PlayerControls(NamedTuple):
         name, found = entry.name, enumerate(served(entry, owner))
         return [(Place(name, position, None, owner), each) for position, each in found if is_on_pad(each) == on_pad]
 
-    def _steps_to_default(self, default: Entry, on_pad: bool) -> Iterator[Edit]:
+    def _steps_to_default(self, default: Entry, on_pad: bool) -> Iterator[_Edit]:
         now = self._on_device(self._entries[default.name], on_pad)
         wanted = [binding for _, binding in self._on_device(default, on_pad)]
         for (place, old), new in zip(now, wanted, strict=False):
@@ -117,9 +120,6 @@ class PlayerControls(NamedTuple):
         if end := self.free_place(default.name, on_pad):
             added = enumerate(wanted[len(now) :], end.position)
             yield from ((end._replace(position=position), binding) for position, binding in added)
-
-
-# Lays a player's bindings out as the controls screen's rows: two keyboard columns and one for the pad.
 
 
 class Field(NamedTuple):
@@ -137,74 +137,24 @@ class Field(NamedTuple):
         return isinstance(self.shown, Binding) and str(self.shown) == str(chosen)
 
 
-class BindingRow(NamedTuple):
-    part: str | None
-    continues: bool  # the row above it
-    fields: list[Field | None]
-
-
-def rows_of(entry: Entry, controls: PlayerControls) -> Iterator[BindingRow]:
-    def rows(part: str | None, bindings: list[tuple[Place, AnyBinding]], add_keys: bool) -> Iterator[BindingRow]:
-        fields = [_filled(place._replace(part=part), binding) for place, binding in bindings]
-        keys, pads = ([field for field in fields if field.on_pad == on_pad] for on_pad in (False, True))
-        new_key, new_pad = (empty_field(controls, entry, on_pad, part) for on_pad in (False, True))
-        for row in range(_height(len(keys), len(pads))):
-            left = [*keys[2 * row : 2 * row + 2], *[new_key if add_keys else None] * 2][:2]
-            yield BindingRow(part, row > 0, [*left, pads[row] if row < len(pads) else new_pad])
-
-    listed = [(place, binding) for place, binding in controls.bindings(entry.name) if not is_virtual(binding)]
-    whole = [(place, binding) for place, binding in listed if not binding.parts]
-    key_sets, blank = [(place, binding) for place, binding in listed if binding.parts], blank_keys(entry)
-    yield from rows(None, whole, add_keys=blank is None)
-    if blank and (key_sets or not any(isinstance(each, MouseMotion) for _, each in whole)):
-        for part in blank.parts:
-            yield from rows(part, key_sets, add_keys=True)
-
-
-def count_rows(entry: Entry, controls: PlayerControls) -> int:
-    """A map may have hundreds of actions, so theirs are counted without being laid out."""
-    if not isinstance(entry, Action):
-        return len(list(rows_of(entry, controls)))
-    on_pad = [is_on_pad(binding) for _, binding in controls.bindings(entry.name) if not is_virtual(binding)]
-    return _height(on_pad.count(False), on_pad.count(True))
-
-
-def _height(keys: int, pads: int) -> int:
-    return max(1, (keys + 1) // 2, pads)
-
-
-def empty_field(controls: PlayerControls, entry: Entry, on_pad: bool, part: str | None = None) -> Field | None:
-    place = controls.free_place(entry.name, on_pad, part)
-    return Field(place, on_pad) if place else None
-
-
-def _filled(place: Place, binding: AnyBinding) -> Field:
-    if place.part is not None:
-        source = binding.parts[place.part]
-        return Field(place, is_on_pad(binding), None if source is Key.UNIDENTIFIED else Binding(source))
-    fixed = not isinstance(binding, Binding) and any(isinstance(each, MouseAxis | Pointer) for each in binding.sources)
-    return Field(place, is_on_pad(binding), binding, fixed)
-
-
-# Makes the changes that a controls screen's pages ask for, and says why one was not made or not saved.
-
-
 class ControlsEditor:
+    """Makes the changes that a screen's pages ask for, and says why one was not made or not saved."""
+
     def __init__(self, screen: InputNode, personal: bool) -> None:
-        self.message: Words = str
+        self.message: LazyText = str
         self.owns_rebind = False  # the system has only one at a time
         self._screen, self._personal = screen, personal
 
     @property
-    def are_one_players(self) -> bool:
-        """Must they leave the other players' controls alone?"""
+    def is_for_one_player(self) -> bool:
+        """Must it leave the other players' controls alone?"""
         screen = self._screen
         return self._personal and screen.input_system.map.players > 1 and is_chosen(screen, "player_number")
 
     def must_wait(self) -> bool:
         """Any change would end the rebind that another player's screen is asking about."""
         system = self._screen.input_system
-        if waits := self.are_one_players and system.rebinding and not self.owns_rebind:
+        if waits := self.is_for_one_player and system.rebinding and not self.owns_rebind:
             gettext = parts_of(system).engine.gettext
             self.message = lambda: gettext("Another player is changing a control. Try again when they have finished.")
         return waits

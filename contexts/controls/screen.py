@@ -1,4 +1,4 @@
-"""ControlsScreen: the controls screen as a node, over a paused game."""
+"""The controls screen, in its two forms: a node over a paused game, and a View of its own."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable
 import arcade
 
 from floptle_arcade.contexts.controls.table import ControlsTable
-from floptle_arcade.contexts.stock import MenuView
+from floptle_arcade.contexts.stock import Context, MenuView
 from floptle_arcade.contexts.widgets.menu import Menu
 from floptle_arcade.contexts.widgets.widget import Submenu
 from floptle_arcade.maps import checks
 from floptle_arcade.nodes.tree.settings import ProcessMode
-from floptle_arcade.routing.contexts import Context
 from floptle_arcade.ui.style import Style
 
 
@@ -50,7 +49,7 @@ class ControlsScreen(Submenu):
                 self.__on_close()
 
     def _node_entered(self) -> None:
-        """Each stay has a new table, so that it opens on its first page."""
+        """It has a new table each time, so that it opens on its first page."""
         self._node.home().pause(self._node.tree_entry, True)
         style = self.__style or (self.parent.style if isinstance(self.parent, Menu) else None)
         self.add_child(ControlsTable(self.close, self.__hide, self.__contexts, style, personal=True))
@@ -59,9 +58,6 @@ class ControlsScreen(Submenu):
         for child in self.children:
             if isinstance(child, ControlsTable):
                 self.remove_child(child)
-
-
-# ControlsView: a finished controls screen.
 
 
 class ControlsView(MenuView):

@@ -1,115 +1,29 @@
-"""The controls screen's main page."""
+"""The controls screen's main page: a row for each name, with two keyboard columns, one for the pad, and More."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from floptle_arcade.contexts.controls.grid import Cell, Grid, LazyRows, Page, Row
+from floptle_arcade.contexts.controls.grid import Answer, Cell, Grid, LazyRows, Page, Question, Row
 from floptle_arcade.contexts.controls.options import SettingsPage, TuningPage
-from floptle_arcade.contexts.controls.player_controls import (
-    STYLES,
-    BindingRow,
-    ControlsEditor,
-    Field,
-    PlayerControls,
-    count_rows,
-    empty_field,
-    rows_of,
-)
-from floptle_arcade.contexts.controls.question import Answer, Question
+from floptle_arcade.contexts.controls.player_controls import STYLES, ControlsEditor, Field, PlayerControls
 from floptle_arcade.contexts.controls.rebind import RebindFlow
-from floptle_arcade.contexts.controls.wording import PRESSES, Words, place_label, plain, profile_label, with_press
-from floptle_arcade.contexts.widgets.widget import Widget
-from floptle_arcade.maps.bindings import AnyBinding, Binding, Press, Tunable
-from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry
+from floptle_arcade.contexts.controls.wording import PRESSES, LazyText, place_label, plain, profile_label, with_press
+from floptle_arcade.contexts.stock import Context
+from floptle_arcade.maps.bindings import AnyBinding, Binding, MouseMotion, Press, Tunable
+from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry, blank_keys
 from floptle_arcade.maps.input_map import by_name, entries_of
-from floptle_arcade.maps.labels import title_of
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.labels import is_on_pad, is_virtual, title_of
+from floptle_arcade.maps.sources import MouseAxis, Pointer
 from floptle_arcade.maps.translation import gettext_noop
 from floptle_arcade.players.hub import Device
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.rebinding.profiles import Profiles
-from floptle_arcade.routing.contexts import Context
 from floptle_arcade.ui.style import Style
-
-# What More offers for one action or axis, and what Reset all does.
-
-
-class EntryOptions(NamedTuple):
-    page: Widget
-    controls: PlayerControls
-    changes: ControlsEditor
-    rebind: RebindFlow
-
-    def offer(self, entry: Entry) -> None:
-        controls, gettext, answers = self.controls, self.controls.gettext, list[Answer]()
-        if self._can_tune(entry):
-            answers.append((lambda: gettext("Sensitivity and feel"), partial(self.tune, entry)))
-        if styles := controls.styles(entry):
-            answers.append((lambda: gettext("Hold, toggle or turbo"), partial(self._ask_style, entry, styles)))
-        answers.append(
-            (lambda: gettext("Reset to default"), partial(self.changes.make, partial(self._reset, entry.name)))
-        )
-        fields = [field for row in rows_of(entry, controls) for field in row.fields if field]
-        answers += [self._clearing(field.place, field.shown) for field in fields if field.shown]
-        if isinstance(entry, Action) and (free := empty_field(controls, entry, on_pad=True)):
-            listen = partial(self.rebind.start, controls, free, chord=True)
-            answers.append((lambda: gettext("Add a pad combination"), listen))
-        self.page.add_child(Question(self.page, partial(title_of, entry, gettext), answers))
-
-    def tune(self, entry: Entry) -> None:
-        self.page.add_child(TuningPage(entry, self.controls, self.changes, self.page.style))
-
-    def ask_reset_all(self) -> None:
-        gettext = self.controls.gettext
-
-        def text() -> str:
-            if self.controls.system.map.players == 1:
-                return gettext("All controls go back to their defaults.")
-            return gettext("Player {number}'s controls go back to their defaults.", number=self.controls.player)
-
-        answer = (lambda: gettext("Reset"), partial(self.changes.make, self._reset))
-        self.page.add_child(Question(self.page, lambda: gettext("Reset all?"), [answer], text))
-
-    def _can_tune(self, entry: Entry) -> bool:
-        if isinstance(entry, Action) or entry.name == "Navigate":  # a dulled Navigate would be a lockout too
-            return False
-        bindings = self.controls.bindings(entry.name)
-        return not self.changes.are_one_players or any(isinstance(each, Tunable) for _, each in bindings)
-
-    def _ask_style(self, entry: Entry, current: set[Press]) -> None:
-        gettext = self.controls.gettext
-
-        def answer(press: Press) -> Answer:
-            change = partial(self.controls.set_style, entry.name, press)
-            return partial(gettext, PRESSES[press]), partial(self.changes.make, change)
-
-        question = Question(
-            self.page,
-            partial(title_of, entry, gettext),
-            map(answer, STYLES),
-            lambda: gettext(
-                "Hold lasts until you let go. Toggle lasts until you press again. Turbo taps while you hold."
-            ),
-        )
-        question.selected = min(map(STYLES.index, current))
-        self.page.add_child(question)
-
-    def _clearing(self, place: Place, shown: AnyBinding) -> Answer:
-        system, gettext, me = self.controls.system, self.controls.gettext, self.controls.me
-        clear = partial(system.clear_binding, place.name, place.position, place.player, place.part, keep_menus=True)
-        return lambda: gettext("Clear {control}", control=me.label(shown)), partial(self.changes.make, clear)
-
-    def _reset(self, name: str | None = None) -> None:
-        system, before = self.controls.system, by_name(self.controls.system.map)
-        self.controls.reset(name)
-        for axis in entries_of(system.map) if self.changes.are_one_players else ():  # all players share its smoothing
-            old = before.get(axis.name)
-            if isinstance(axis, Axis1 | Axis2) and isinstance(old, Axis1 | Axis2) and axis.smoothing != old.smoothing:
-                system.set_smoothing(axis.name, old.smoothing)
-
 
 _COLUMNS = ((0.25, gettext_noop("Keyboard")), (0.47, gettext_noop("Alternative")), (0.69, gettext_noop("Pad")))
 _COLUMN_WIDTH = 0.22
@@ -128,17 +42,17 @@ class ControlsTable(Grid):
     ) -> None:
         super().__init__(ControlsEditor(self, personal), style)
         self._on_back, self._hidden, self._tab = on_back, hide, 1
-        self._rebind = RebindFlow(self._node_modal, self._changes, hide, contexts)
+        self._rebind = RebindFlow(self, self._node_modal, self._editor, hide, contexts)
 
     @property
     def _controls(self) -> PlayerControls:
         system = self.input_system
-        player = self.player_number if self._changes.are_one_players else min(self._tab, system.map.players)
+        player = self.player_number if self._editor.is_for_one_player else min(self._tab, system.map.players)
         return PlayerControls(system, player)
 
     @property
-    def _options(self) -> EntryOptions:
-        return EntryOptions(self, self._controls, self._changes, self._rebind)
+    def _options(self) -> _EntryOptions:
+        return _EntryOptions(self, self._controls, self._editor, self._rebind)
 
     def on_update(self, delta_time: float) -> None:
         """Before any widget hears this frame, since another player's screen may start the next rebind."""
@@ -149,7 +63,7 @@ class ControlsTable(Grid):
 
     def _node_entered(self) -> None:
         super()._node_entered()
-        self._changes.show_problem()
+        self._editor.show_problem()
         for name in self._hidden:
             self._node.home().engine.names.check(name, prefix="In hide: ")
         on_pad = self.input.last_device is Device.PAD or self._controls.owner(on_pad=False) is None
@@ -170,13 +84,13 @@ class ControlsTable(Grid):
 
     def _heading(self) -> str:
         gettext = self._controls.gettext
-        if self._changes.are_one_players:
+        if self._editor.is_for_one_player:
             return gettext("Player {number}'s controls", number=self.player_number)
         return gettext("Controls")
 
     def _depends_on(self) -> object:
         controls = self._controls
-        whose = controls.player, controls.owner(on_pad=False), self._changes.are_one_players
+        whose = controls.player, controls.owner(on_pad=False), self._editor.is_for_one_player
         return super()._depends_on(), whose, self._is_narrow()
 
     def _is_narrow(self) -> bool:
@@ -197,7 +111,7 @@ class ControlsTable(Grid):
             if members:
                 body.extend([[Cell(partial(gettext, group or gettext_noop("Game")), 0, 0.25, strong=True), *captions]])
                 for entry in members:
-                    body.add(count_rows(entry, controls), partial(self._rows_of, entry))
+                    body.add(_count_rows(entry, controls), partial(self._rows_of, entry))
         foot = [
             Cell(lambda: gettext("Reset all"), 0, 0.2, self._options.ask_reset_all),
             Cell(lambda: gettext("Settings"), 0.4, 0.2, self._open_settings),
@@ -206,15 +120,15 @@ class ControlsTable(Grid):
         return Page(self._head(), body, foot)
 
     def _head(self) -> Row:
-        if self._changes.are_one_players:
+        if self._editor.is_for_one_player:
             return []
         gettext, players = self._controls.gettext, self.input_system.map.players
         width = min(0.15, 0.66 / players)
 
         def tab(number: int) -> Cell:
-            words = (lambda: gettext("Player {number}", number=number)) if players <= 6 else plain(str(number))
+            label = (lambda: gettext("Player {number}", number=number)) if players <= 6 else plain(str(number))
             show = partial(self._show_player, number)
-            return Cell(words, (number - 1) * width, width, show, strong=number == self._controls.player)
+            return Cell(label, (number - 1) * width, width, show, strong=number == self._controls.player)
 
         head = [tab(number) for number in range(1, players + 1) if players > 1]
         if profiles := self.input_system.profiles:
@@ -229,20 +143,20 @@ class ControlsTable(Grid):
         styles = controls.styles(entry)
         style = styles.pop() if len(styles) == 1 else Press.HOLD  # the name shows it, and a binding shows any other
 
-        def name(row: BindingRow) -> Words:
+        def name(row: _BindingRow) -> LazyText:
             return str if row.continues else lambda: with_press(gettext, place_label(gettext, entry, row.part), style)
 
         def cell(field: Field, left: float) -> Cell:
             shown, me = field.shown, controls.me
             press = shown.press if isinstance(shown, Binding) and shown.press is not style else Press.HOLD
-            words = plain("\u2013") if shown is None else lambda: with_press(gettext, me.label(shown), press)
+            label = plain("\u2013") if shown is None else lambda: with_press(gettext, me.label(shown), press)
             act = partial(self._options.tune, entry) if field.fixed else partial(self._rebind.start, controls, field)
-            return Cell(words, left, _COLUMN_WIDTH, act, faint=not shown)
+            return Cell(label, left, _COLUMN_WIDTH, act, faint=not shown)
 
         rows = [
             [Cell(name(row), 0.02, 0.23)]
             + [cell(field, left) for (left, _), field in zip(_COLUMNS, row.fields, strict=True) if field]
-            for row in rows_of(entry, controls)
+            for row in _binding_rows(entry, controls)
         ]
         more = plain("\u2026") if self._is_narrow() else lambda: gettext("More")
         rows[0].append(Cell(more, 0.91, 0.09, partial(self._options.offer, entry), faint=True))
@@ -252,11 +166,11 @@ class ControlsTable(Grid):
         self._tab = number
 
     def _open_settings(self) -> None:
-        self.add_child(SettingsPage(self._controls, self._changes, self._hidden, self.style))
+        self.add_child(SettingsPage(self._controls, self._editor, self._hidden, self.style))
 
     def _choose_profile(self, profiles: Profiles) -> None:
-        def answer(words: Words, name: str) -> Answer:
-            return words, partial(self._changes.make, partial(profiles.use, name))
+        def answer(label: LazyText, name: str) -> Answer:
+            return label, partial(self._editor.make, partial(profiles.use, name))
 
         gettext, names = self._controls.gettext, profiles.names
         new = next(name for count in itertools.count(2) if (name := f"Profile {count}") not in names)
@@ -264,3 +178,128 @@ class ControlsTable(Grid):
         self.add_child(
             Question(self, lambda: gettext("Profiles"), [*answers, answer(lambda: gettext("New profile"), new)])
         )
+
+
+class _EntryOptions(NamedTuple):
+    """What More offers for one action or axis, and what Reset all does."""
+
+    page: Grid
+    controls: PlayerControls
+    editor: ControlsEditor
+    rebind: RebindFlow
+
+    def offer(self, entry: Entry) -> None:
+        controls, gettext, answers = self.controls, self.controls.gettext, list[Answer]()
+        if self._can_tune(entry):
+            answers.append((lambda: gettext("Sensitivity and feel"), partial(self.tune, entry)))
+        if styles := controls.styles(entry):
+            answers.append((lambda: gettext("Hold, toggle or turbo"), partial(self._ask_style, entry, styles)))
+        answers.append(
+            (lambda: gettext("Reset to default"), partial(self.editor.make, partial(self._reset, entry.name)))
+        )
+        fields = [field for row in _binding_rows(entry, controls) for field in row.fields if field]
+        answers += [self._clearing(field.place, field.shown) for field in fields if field.shown]
+        if isinstance(entry, Action) and (free := _empty_field(controls, entry, on_pad=True)):
+            listen = partial(self.rebind.start, controls, free, chord=True)
+            answers.append((lambda: gettext("Add a pad combination"), listen))
+        self.page.add_child(Question(self.page, partial(title_of, entry, gettext), answers))
+
+    def tune(self, entry: Entry) -> None:
+        self.page.add_child(TuningPage(entry, self.controls, self.editor, self.page.style))
+
+    def ask_reset_all(self) -> None:
+        gettext = self.controls.gettext
+
+        def text() -> str:
+            if self.controls.system.map.players == 1:
+                return gettext("All controls go back to their defaults.")
+            return gettext("Player {number}'s controls go back to their defaults.", number=self.controls.player)
+
+        answer = (lambda: gettext("Reset"), partial(self.editor.make, self._reset))
+        self.page.add_child(Question(self.page, lambda: gettext("Reset all?"), [answer], text))
+
+    def _can_tune(self, entry: Entry) -> bool:
+        if isinstance(entry, Action) or entry.name == "Navigate":  # a dulled Navigate would be a lockout too
+            return False
+        bindings = self.controls.bindings(entry.name)
+        return not self.editor.is_for_one_player or any(isinstance(each, Tunable) for _, each in bindings)
+
+    def _ask_style(self, entry: Entry, current: set[Press]) -> None:
+        gettext = self.controls.gettext
+
+        def answer(press: Press) -> Answer:
+            change = partial(self.controls.set_style, entry.name, press)
+            return partial(gettext, PRESSES[press]), partial(self.editor.make, change)
+
+        question = Question(
+            self.page,
+            partial(title_of, entry, gettext),
+            map(answer, STYLES),
+            lambda: gettext(
+                "Hold lasts until you let go. Toggle lasts until you press again. Turbo taps while you hold."
+            ),
+        )
+        question.selected = min(map(STYLES.index, current))
+        self.page.add_child(question)
+
+    def _clearing(self, place: Place, shown: AnyBinding) -> Answer:
+        system, gettext, me = self.controls.system, self.controls.gettext, self.controls.me
+        clear = partial(system.clear_binding, place.name, place.position, place.player, place.part, keep_menus=True)
+        return lambda: gettext("Clear {control}", control=me.label(shown)), partial(self.editor.make, clear)
+
+    def _reset(self, name: str | None = None) -> None:
+        system, before = self.controls.system, by_name(self.controls.system.map)
+        self.controls.reset(name)
+        for axis in entries_of(system.map) if self.editor.is_for_one_player else ():  # all players share its smoothing
+            old = before.get(axis.name)
+            if isinstance(axis, Axis1 | Axis2) and isinstance(old, Axis1 | Axis2) and axis.smoothing != old.smoothing:
+                system.set_smoothing(axis.name, old.smoothing)
+
+
+class _BindingRow(NamedTuple):
+    part: str | None
+    continues: bool  # the row above it
+    fields: list[Field | None]
+
+
+def _binding_rows(entry: Entry, controls: PlayerControls) -> Iterator[_BindingRow]:
+    def rows(part: str | None, bindings: list[tuple[Place, AnyBinding]], add_keys: bool) -> Iterator[_BindingRow]:
+        fields = [_filled_field(place._replace(part=part), binding) for place, binding in bindings]
+        keys, pads = ([field for field in fields if field.on_pad == on_pad] for on_pad in (False, True))
+        new_key, new_pad = (_empty_field(controls, entry, on_pad, part) for on_pad in (False, True))
+        for row in range(_height(len(keys), len(pads))):
+            left = [*keys[2 * row : 2 * row + 2], *[new_key if add_keys else None] * 2][:2]
+            yield _BindingRow(part, row > 0, [*left, pads[row] if row < len(pads) else new_pad])
+
+    listed = [(place, binding) for place, binding in controls.bindings(entry.name) if not is_virtual(binding)]
+    whole = [(place, binding) for place, binding in listed if not binding.parts]
+    key_sets, blank = [(place, binding) for place, binding in listed if binding.parts], blank_keys(entry)
+    yield from rows(None, whole, add_keys=blank is None)
+    if blank and (key_sets or not any(isinstance(each, MouseMotion) for _, each in whole)):
+        for part in blank.parts:
+            yield from rows(part, key_sets, add_keys=True)
+
+
+def _count_rows(entry: Entry, controls: PlayerControls) -> int:
+    """A map may have hundreds of actions, so theirs are counted without being laid out."""
+    if not isinstance(entry, Action):
+        return len(list(_binding_rows(entry, controls)))
+    on_pad = [is_on_pad(binding) for _, binding in controls.bindings(entry.name) if not is_virtual(binding)]
+    return _height(on_pad.count(False), on_pad.count(True))
+
+
+def _height(keys: int, pads: int) -> int:
+    return max(1, (keys + 1) // 2, pads)
+
+
+def _empty_field(controls: PlayerControls, entry: Entry, on_pad: bool, part: str | None = None) -> Field | None:
+    place = controls.free_place(entry.name, on_pad, part)
+    return Field(place, on_pad) if place else None
+
+
+def _filled_field(place: Place, binding: AnyBinding) -> Field:
+    if place.part is not None:
+        source = binding.parts[place.part]
+        return Field(place, is_on_pad(binding), None if source is Key.UNIDENTIFIED else Binding(source))
+    fixed = not isinstance(binding, Binding) and any(isinstance(each, MouseAxis | Pointer) for each in binding.sources)
+    return Field(place, is_on_pad(binding), binding, fixed)

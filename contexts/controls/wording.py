@@ -1,4 +1,4 @@
-"""The controls screen's words. Each is said anew whenever it is drawn, so it follows the language and the layout."""
+"""The controls screen's words. Each is translated as it is drawn, so it follows the language and the layout."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from floptle_arcade.maps.entries import Entry
 from floptle_arcade.maps.labels import title_of
 from floptle_arcade.maps.translation import Translator, gettext_noop
 
-Words = Callable[[], str]
+LazyText = Callable[[], str]  # `str` itself is the empty one
 
 PRESSES = {
     Press.HOLD: gettext_noop("Hold"),
@@ -20,7 +20,7 @@ PRESSES = {
     Press.LONG: gettext_noop("Long"),
     Press.DOUBLE: gettext_noop("Double"),
 }
-_WAYS = {
+_DIRECTIONS = {
     "up": gettext_noop("{name} Up"),
     "down": gettext_noop("{name} Down"),
     "left": gettext_noop("{name} Left"),
@@ -29,7 +29,7 @@ _WAYS = {
 _SIGNS = {"minus": "\u2212", "plus": "+"}
 
 
-def plain(text: str) -> Words:
+def plain(text: str) -> LazyText:
     """For a sign or a number, which reads the same in any language."""
     return lambda: text
 
@@ -38,7 +38,7 @@ def place_label(gettext: Translator, entry: Entry, part: str | None) -> str:
     title = title_of(entry, gettext)
     if part is None:
         return title
-    return gettext(_WAYS[part], name=title) if part in _WAYS else f"{title} {_SIGNS[part]}"
+    return gettext(_DIRECTIONS[part], name=title) if part in _DIRECTIONS else f"{title} {_SIGNS[part]}"
 
 
 def with_press(gettext: Translator, name: str, press: Press) -> str:

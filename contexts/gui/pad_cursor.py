@@ -1,4 +1,8 @@
-"""PadCursor: point and click with a pad."""
+"""PadCursor: point and click with a pad.
+
+The node reads the stick and the button, and draws the arrow. Its VirtualMouse sends the moves and clicks where the
+mouse's would go: to the window's handlers, then to pointer nodes.
+"""
 
 from __future__ import annotations
 
@@ -8,19 +12,24 @@ import arcade
 from arcade.types import Rect
 from pyglet.math import Vec2
 
-from floptle_arcade.contexts.gui.cursor import StickPointer, cursors_of
+from floptle_arcade.contexts.stock import DIALOGUE, MENU, ConsumeMode, Context
 from floptle_arcade.contexts.widgets.widget import Gui, stack_of
+from floptle_arcade.devices.gui import NOWHERE
+from floptle_arcade.events.types import MouseMove
 from floptle_arcade.maps.entries import Action, Axis2
+from floptle_arcade.maps.sources import MouseButton
+from floptle_arcade.nodes.pointer import router_of
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
+from floptle_arcade.nodes.tree.tree import Tree
 from floptle_arcade.players.hub import Device
-from floptle_arcade.routing.contexts import DIALOGUE, MENU, ConsumeMode, Context
-from floptle_arcade.routing.edges import CUT, PRESS
+from floptle_arcade.state.navigation import edges_of, stick_tilt
+from floptle_arcade.ui.painter import ViewportProjector
 from floptle_arcade.ui.style import Style
-from floptle_arcade.ui.viewport import ViewportProjector
 
 _ARROW = ((0, 0), (0, -26), (7, -19), (19, -19))  # from its tip
 _LONGEST_MOVE = 0.1  # seconds: a hitch must not throw it across the screen
+_LEFT = arcade.MOUSE_BUTTON_LEFT
 
 
 class PadCursor(InputNode):
@@ -38,7 +47,7 @@ class PadCursor(InputNode):
 
     def __init__(self, axis: str = "Navigate", click: str = "Confirm", *, style: Style | None = None) -> None:
         self.__axis, self.__click, self.__style = axis, click, style or Style()
-        self.__cursor: StickPointer | None = None
+        self.__cursor: VirtualMouse | None = None
         self.__start: Vec2 | None = None  # its position, while it is out of the tree
         self.__device: Device | None = None
         self.__held: Context | None = None
@@ -69,23 +78,24 @@ class PadCursor(InputNode):
 
     def _node_entered(self) -> None:
         super()._node_entered()
-        tree, tree_entry = self._node.home(), self._node.tree_entry
-        assert tree_entry is not None
+        tree = self._node.home()
         names = tree.engine.names
         for name, known, kind in ((self.__axis, names.axes2, Axis2), (self.__click, names.actions, Action)):
             if name not in known:
                 names.unknown(name, kind, prefix="In PadCursor: ")
         place = self.__area().center if self.__start is None else self.__area().bottom_left + self.__start
-        self.__cursor = StickPointer(tree, self.player_number, self.__axis, place)
+        self.__cursor = VirtualMouse(tree, self.player_number, self.__axis, place)
         self.__device = None
         cursors_of(tree).append(self.__cursor)
-        # A gui may be drawn after the tree, and the cursor belongs over it.
-        tree_entry.draw = lambda: None if tree.stage.is_drawing else self.on_draw()
         tree.stage.drawn_last.append(self.__draw_last)
+
+    def _node_draw(self) -> None:
+        if not self._node.home().stage.is_drawing:  # a gui may be drawn after the tree, and the cursor belongs over it
+            self.on_draw()
 
     def _node_stopped(self) -> None:
         if self.__cursor:
-            self.__cursor.put_away()
+            self.__cursor.hide()
         self.__hold(None)
 
     def _node_left(self) -> None:
@@ -112,37 +122,36 @@ class PadCursor(InputNode):
         if self.__cursor is cursor and not cursor.is_down:  # a click may have removed it
             self.__hold(self.__wanted_context(cursor, gui))
 
-    def __follow_device(self, cursor: StickPointer, gui: Gui | None) -> None:
+    def __follow_device(self, cursor: VirtualMouse, gui: Gui | None) -> None:
         """Beside a navigator it waits for the stick, since the player may want only the d-pad."""
         cursor.give_way_to_mouse()
         before, self.__device = self.__device, self.input.last_device
         if before is Device.PAD and self.__device is Device.KEYBOARD:
-            cursor.put_away()
+            cursor.hide()
         elif before is not Device.PAD and self.__device is Device.PAD and not gui:
             cursor.move_to(self.__inside(cursor.place))
 
-    def __move(self, cursor: StickPointer) -> None:
+    def __move(self, cursor: VirtualMouse) -> None:
         engine = self._node.home().engine
-        axis = engine.player_state(cursor.player).router.tables.axes.get(self.__axis)
-        tilt = Vec2(*max(axis.tilts().values() if axis else (), key=lambda each: math.hypot(*each), default=(0, 0)))
+        tilt = Vec2(*stick_tilt(engine.player_state(cursor.player), self.__axis))
         if length := tilt.length():
             pace = self.speed * min(length, 1) ** 2 * min(engine.frame.real_dt, _LONGEST_MOVE)  # squared, for fine aim
             cursor.move_to(self.__inside(cursor.place + tilt / length * pace))
 
-    def __hear_clicks(self, cursor: StickPointer, gui: Gui | None) -> None:
-        for _, what in self._node.home().engine.reader_scope(cursor.player, None).happenings():
-            if what[0] != self.__click or self.__cursor is not cursor:
+    def __hear_clicks(self, cursor: VirtualMouse, gui: Gui | None) -> None:
+        for edge in edges_of(self._node.home().engine.reader_scope(cursor.player, None), self.__click):
+            if self.__cursor is not cursor:
                 continue
-            if what[1] == CUT and cursor.is_down:
-                cursor.put_away()
-            elif what[1] != PRESS:
+            if edge == "cut" and cursor.is_down:
+                cursor.hide()
+            elif edge != "press":
                 cursor.release()
             elif self.__device is Device.PAD and (not gui or (cursor.is_shown and not gui.is_typing())):
                 cursor.press()
             elif gui and self.__click not in MENU.enabled:  # it has taken that button from Confirm
                 gui.confirm()
 
-    def __wanted_context(self, cursor: StickPointer, gui: Gui | None) -> Context | None:
+    def __wanted_context(self, cursor: VirtualMouse, gui: Gui | None) -> Context | None:
         """Its own names stay live beside a navigator. In the world, a click on something is not also a jump."""
         if gui:
             names = [each for each in (self.__axis, self.__click) if each not in MENU.enabled]
@@ -170,3 +179,71 @@ class PadCursor(InputNode):
     def __inside(self, place: Vec2) -> Vec2:
         area = self.__area()
         return Vec2(max(area.left, min(area.right - 1, place.x)), max(area.bottom, min(area.top - 1, place.y)))
+
+
+class VirtualMouse:
+    """One player's pointer. Places are in window pixels."""
+
+    def __init__(self, tree: Tree, player: int, axis: str, place: Vec2) -> None:
+        self.player, self.axis, self.place = player, axis, place
+        self.is_shown = self.is_down = False
+        self._tree = tree
+        self._last_sent: Vec2 | None = None  # where it last put the pointer
+        self._pressed_in = -1  # a frame
+
+    def steers(self, axis: str, player: int) -> bool:
+        return (axis, player) == (self.axis, self.player)
+
+    def has_this_press(self) -> bool:
+        return self._pressed_in == self._tree.engine.frame.passes
+
+    def is_over_something(self) -> bool:
+        handlers = self._tree.delivery.handlers
+        return router_of(self._tree).hovered is not None or bool(handlers and handlers.would_take_click(self.place))
+
+    def give_way_to_mouse(self) -> None:
+        pointer = self._tree.cursor.position
+        if self.is_shown and pointer is not None and all(each.has_left(pointer) for each in cursors_of(self._tree)):
+            self.hide(pointer)
+
+    def has_left(self, pointer: Vec2) -> bool:
+        return self._last_sent != pointer
+
+    def hide(self, place: Vec2 | None = None) -> None:
+        """It comes back at this place. A click that it holds is called off."""
+        self.is_shown = False
+        if self.is_down:
+            self.is_down = False
+            router_of(self._tree).interrupt()
+            self._offer("on_mouse_release", NOWHERE, NOWHERE, _LEFT, 0)
+        self.place = self.place if place is None else place
+
+    def move_to(self, place: Vec2) -> None:
+        (dx, dy), self.place, self.is_shown = place - self.place, place, True
+        if place != self._tree.cursor.position or self._last_sent != place:
+            self._last_sent = self._tree.cursor.newest = place
+            self._tree.delivery.carry_out(MouseMove(0, 0, place))
+            if self.is_down:
+                self._offer("on_mouse_drag", *map(math.floor, place), dx, dy, _LEFT, 0)
+            else:
+                self._offer("on_mouse_motion", *map(math.floor, place), dx, dy)
+
+    def press(self) -> None:
+        self.move_to(self.place)
+        self.is_down, self._pressed_in = True, self._tree.engine.frame.passes
+        if not self._offer("on_mouse_press", *map(math.floor, self.place), _LEFT, 0):
+            router_of(self._tree).pressed(MouseButton.LEFT)
+
+    def release(self) -> None:
+        if self.is_down:
+            self.is_down = False
+            router_of(self._tree).released(MouseButton.LEFT)
+            self._offer("on_mouse_release", *map(math.floor, self.place), _LEFT, 0)
+
+    def _offer(self, *call: object) -> bool:
+        handlers = self._tree.delivery.handlers
+        return bool(handlers and handlers.take((call,)))
+
+
+def cursors_of(tree: Tree) -> list[VirtualMouse]:
+    return tree.parts[list[VirtualMouse]]

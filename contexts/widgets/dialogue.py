@@ -1,4 +1,7 @@
-"""DialogueBox: lines that type themselves out, and choices."""
+"""DialogueBox: lines that type themselves out, and choices.
+
+The node goes through the script. Each line gets a new panel, which has its pages, its typing and its drawing.
+"""
 
 from __future__ import annotations
 
@@ -12,140 +15,18 @@ from arcade.types import LBWH, LRBT, Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.stock import DialogueNode
-from floptle_arcade.contexts.widgets.fitting import fit_text
-from floptle_arcade.contexts.widgets.widget import Command, LastUser, Modal, Widget, first_shown
+from floptle_arcade.contexts.widgets.list_model import ListModel
+from floptle_arcade.contexts.widgets.widget import LastUser, Modal, Widget
 from floptle_arcade.maps.checks import listed
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.nodes.pointer import PointerEvent
 from floptle_arcade.state.input import hints_of
-from floptle_arcade.state.navigation import Step
+from floptle_arcade.state.navigation import Command, Step
 from floptle_arcade.ui.hinted import Hinted, names_in
 from floptle_arcade.ui.style import Style
-
-# One line of a DialogueBox on the screen: its pages, its typing, and its choices.
-
+from floptle_arcade.ui.text import wrap
 
 _TEXT_ROWS = 3
-
-
-class DialoguePanel:
-    """With `skipped`, it opens at the end of its last page."""
-
-    def __init__(
-        self, line: DialogueLine, modal: Modal, last_user: LastUser, letters_per_second: float, skipped: bool = False
-    ) -> None:
-        self.line = line
-        self._page_start = 0
-        self._modal, self._last_user, self._speed, self._skipped = modal, last_user, letters_per_second, skipped
-        self._length = len(modal.painter.spell(line.text, None))  # a glyph is one letter, whatever it shows
-        self._typed: float = self._length if skipped else 0
-        self._page: tuple[object, list[tuple[int, str]], int] = (None, [], 0)  # what it was laid out for; rows; its end
-        self._first_choice = 0
-        # Only a label that names controls can change its length, so of the others the longest is enough.
-        labels = [each.label for each in line.choices]
-        plain = [label for label in labels if not isinstance(label, Hinted)]
-        self._widest = [max(plain, key=len, default=""), *(label for label in labels if isinstance(label, Hinted))]
-
-    @property
-    def shown_text(self) -> str:
-        return self._modal.painter.stand_ins.readable(self._last_user.spell(self.line.text)[: self._shown])
-
-    def type_on(self, seconds: float) -> None:
-        self._typed += self._speed * seconds
-
-    def show_more(self) -> bool:
-        """Finish the typing, or turn the page. False if the whole line has been shown."""
-        end = self._page_end
-        if self._shown < end:
-            self._typed = end
-        elif end < self._length:
-            self._typed = self._page_start = end
-        else:
-            return False
-        return True
-
-    def choice_rows(self, selected: int) -> dict[int, Rect]:
-        """Those on show: none until the line is typed."""
-        choices = self.line.choices
-        if not choices or self._shown < self._length:
-            return {}
-        panel, unit = self._rect(), self._modal.painter.style.font_size
-        readable, spell = self._modal.painter.stand_ins.readable, self._last_user.spell
-        longest = max(len(readable(spell(label))) + 2 * len(names_in(label)) for label in self._widest)
-        width = min(max(24, 0.62 * longest + 2) * unit, panel.width)
-        bottom, pitch = panel.top + 1.4 * unit, 2.7 * unit
-        count = min(len(choices), max(1, int((self._modal.screen().top - bottom) // pitch)))
-        first = self._first_choice = first_shown(self._first_choice, selected, count, len(choices))
-        return {
-            first + row: LBWH(panel.right - width, bottom + pitch * (count - 1 - row), width, 2.35 * unit)
-            for row in range(count)
-        }
-
-    def covers(self, point: Vec2, selected: int) -> bool:
-        return self._rect().point_in_rect(point) or self.choice_at(point, selected) is not None
-
-    def choice_at(self, point: Vec2, selected: int) -> int | None:
-        return next((index for index, row in self.choice_rows(selected).items() if row.point_in_rect(point)), None)
-
-    def page_rows(self) -> list[tuple[int, str]]:
-        """Each with the place of its first letter. Wrapped whole, so that no word jumps as it is typed."""
-        painter, text, room = self._modal.painter, self._last_user.spell(self.line.text), self._room()
-        if self._page[0] != (key := (self._page_start, room, painter.style, text)):
-            wrapped = painter.rows(text, self._page_start, room)
-            rows = list(wrapped)[-_TEXT_ROWS:] if self._skipped else list(islice(wrapped, _TEXT_ROWS + 1))
-            self._page = (key, rows[:_TEXT_ROWS], rows[_TEXT_ROWS][0] if len(rows) > _TEXT_ROWS else len(text))
-        return self._page[1]
-
-    def draw(self, selected: int) -> None:
-        style, panel, room = self._modal.painter.style, self._rect(), self._room()
-        unit, shown, spell = style.font_size, self._shown, self._last_user.spell
-        with self._modal.painter as paint:
-            paint.box(panel, style.panel, radius=style.corner_radius * 1.75)
-            if speaker := spell(self.line.speaker or ""):
-                width = min(paint.width(speaker, 1, True), room / 2) + 2 * unit
-                tag = LBWH(panel.left + 1.2 * unit, panel.top - unit, width, 2.1 * unit)
-                paint.box(tag, style.accent)
-                paint.text(speaker, tag.x, tag.y, style.on_accent, bold=True, align="center", room=room / 2)
-            for count, (start, text) in enumerate(self.page_rows()):
-                typed = text[: max(0, shown - start)]
-                paint.text(typed, panel.left + 1.6 * unit, panel.top - (2.4 + 1.65 * count) * unit)
-            for index, row in self.choice_rows(selected).items():
-                chosen, label = index == selected, spell(self.line.choices[index].label)
-                paint.box(row, style.accent if chosen else style.panel)
-                color = style.on_accent if chosen else style.text
-                paint.text(label, row.left + unit, row.y, color, bold=chosen, room=row.width - 2 * unit)
-            footer = LRBT(
-                panel.right - 1.4 * unit - room, panel.right - 1.4 * unit, panel.bottom, panel.bottom + 2 * unit
-            )
-            fit_text(paint, self._hints(), footer, style.muted, 0.8, align="right")
-
-    def _hints(self) -> str:
-        """What goes on and what skips, less any that is unbound."""
-        hints = hints_of(self._last_user.me or self._modal.widget.input)
-        gettext, spell = hints.labels.gettext, self._last_user.spell
-        words = {"Advance": gettext("next"), "Skip": gettext("skip")}
-        bound = [name for name in words if hints.binding(name)]
-        return "     ".join(spell(Hinted("{" + name + "} {word}", word=words[name])) for name in bound)
-
-    @property
-    def _shown(self) -> int:
-        return int(min(self._typed if self._speed > 0 else math.inf, self._page_end))
-
-    @property
-    def _page_end(self) -> int:
-        """With no window to measure text in, a line is one page."""
-        if not self._modal.can_measure_text():
-            return self._length
-        self.page_rows()
-        return self._page[2]
-
-    def _rect(self) -> Rect:
-        screen, unit = self._modal.screen(), self._modal.painter.style.font_size
-        width = min(54 * unit, screen.width - 2 * unit)
-        return LBWH(screen.x - width / 2, 1.2 * unit, width, (3.2 + 1.65 * _TEXT_ROWS) * unit)
-
-    def _room(self) -> float:
-        return self._rect().width - 3.2 * self._modal.painter.style.font_size
 
 
 def _lines(lines: Iterable[DialogueLine | tuple[str, str] | str]) -> tuple[DialogueLine, ...]:
@@ -212,17 +93,16 @@ class DialogueBox(DialogueNode, Widget):
         self._node_modal = Modal(
             self,
             style,
-            self.__obey,
-            self.__each_frame,
-            lambda point: self.__panel.covers(point, self.selected),
+            on_command=self.__on_command,
+            on_frame=self.__on_frame,
+            covers=lambda point: self.__panel.covers(point),
+            dims=False,
         )
-        self._node_modal.dims = False
         self.__last_user = LastUser(self._node_modal)
         self.__checked = False
         self.__script = _lines(lines)
         if not self.__script:
             raise ValueError("A DialogueBox needs at least one line.")
-        self.selected = 0
         self.__on_finish, self.__speed = on_finish, letters_per_second
         self.__waiting = deque(self.__script)
         self.__begin_line()
@@ -237,38 +117,44 @@ class DialogueBox(DialogueNode, Widget):
         """The line, as far as it has been typed. A Hinted line has each control's label in the place of its glyph."""
         return self.__panel.shown_text
 
+    @property
+    def selected(self) -> int:
+        """The index of the choice that is highlighted. Assign to move it."""
+        return self.__panel.choices.selected
+
+    @selected.setter
+    def selected(self, index: int) -> None:
+        self.__panel.choices.selected = index
+
     def on_pointer_move(self, event: PointerEvent) -> None:
-        if (index := self.__panel.choice_at(event.position, self.selected)) is not None:
+        if (index := self.__panel.choice_at(event.position)) is not None:
             self.selected = index
 
     def on_pointer_press(self, event: PointerEvent) -> bool:
-        if not self.__panel.choice_rows(self.selected):
+        if not self.__panel.choice_rows():
             return False  # Advance decides whether a click goes on
-        if (
-            event.button is MouseButton.LEFT
-            and (index := self.__panel.choice_at(event.position, self.selected)) is not None
-        ):
+        if event.button is MouseButton.LEFT and (index := self.__panel.choice_at(event.position)) is not None:
             self.selected = index
             self.__advance()
         return True
 
     def on_draw(self) -> None:
-        self.__panel.draw(self.selected)
+        self.__panel.draw()
 
     def _node_left(self) -> None:
         super()._node_left()
         self.__last_user.forget()
 
-    def __each_frame(self, seconds: float) -> None:
+    def __on_frame(self, seconds: float) -> None:
         if not self.__checked:
             self.__checked = True
             self.__last_user.check(_texts(self.__script))
         self.__last_user.watch()
         self.__panel.type_on(seconds)
 
-    def __obey(self, command: Command) -> None:
-        if isinstance(command, Step) and self.__panel.choice_rows(self.selected):
-            self.selected = (self.selected + command.down) % len(self.line.choices)
+    def __on_command(self, command: Command) -> None:
+        if isinstance(command, Step) and self.__panel.choice_rows():
+            self.__panel.choices.move(command.down)
         elif command == "Advance":
             self.__advance()
         elif command == "Skip":
@@ -295,5 +181,124 @@ class DialogueBox(DialogueNode, Widget):
             self.__on_finish()
 
     def __begin_line(self, skipped: bool = False) -> None:
-        self.__panel = DialoguePanel(self.line, self._node_modal, self.__last_user, self.__speed, skipped)
-        self.selected = self.selected if skipped else 0
+        selected = self.selected if skipped else 0
+        self.__panel = _DialoguePanel(self.line, self._node_modal, self.__last_user, self.__speed, skipped)
+        self.selected = selected
+
+
+class _DialoguePanel:
+    """One line on the screen. With `skipped`, it opens at the end of its last page."""
+
+    def __init__(
+        self, line: DialogueLine, modal: Modal, last_user: LastUser, letters_per_second: float, skipped: bool = False
+    ) -> None:
+        self.line = line
+        self.choices = ListModel(lambda: line.choices)
+        self._page_start = 0
+        self._modal, self._last_user, self._speed, self._skipped = modal, last_user, letters_per_second, skipped
+        self._length = len(modal.painter.with_glyphs(line.text, None))  # a glyph is one letter, whatever it shows
+        self._typed: float = self._length if skipped else 0
+        self._page: tuple[object, list[tuple[int, str]], int] = (None, [], 0)  # what it was laid out for; rows; its end
+        # Only a label that names controls can change its length, so of the others the longest is enough.
+        labels = [each.label for each in line.choices]
+        plain = [label for label in labels if not isinstance(label, Hinted)]
+        self._widest = [max(plain, key=len, default=""), *(label for label in labels if isinstance(label, Hinted))]
+
+    @property
+    def shown_text(self) -> str:
+        return self._modal.painter.placeholders.readable(self._last_user.with_glyphs(self.line.text)[: self._shown])
+
+    def type_on(self, seconds: float) -> None:
+        self._typed += self._speed * seconds
+
+    def show_more(self) -> bool:
+        """Finish the typing, or turn the page. False if the whole line has been shown."""
+        end = self._page_end
+        if self._shown < end:
+            self._typed = end
+        elif end < self._length:
+            self._typed = self._page_start = end
+        else:
+            return False
+        return True
+
+    def choice_rows(self) -> dict[int, Rect]:
+        """Those on show: none until the line is typed."""
+        if not self.line.choices or self._shown < self._length:
+            return {}
+        panel, unit = self._rect(), self._modal.painter.style.font_size
+        readable, with_glyphs = self._modal.painter.placeholders.readable, self._last_user.with_glyphs
+        longest = max(len(readable(with_glyphs(label))) + 2 * len(names_in(label)) for label in self._widest)
+        width = min(max(24, 0.62 * longest + 2) * unit, panel.width)
+        bottom, pitch = panel.top + 1.4 * unit, 2.7 * unit
+        shown = self.choices.reveal(max(1, int((self._modal.screen().top - bottom) // pitch)))
+        return {
+            index: LBWH(panel.right - width, bottom + pitch * (shown[-1] - index), width, 2.35 * unit)
+            for index in shown
+        }
+
+    def covers(self, point: Vec2) -> bool:
+        return self._rect().point_in_rect(point) or self.choice_at(point) is not None
+
+    def choice_at(self, point: Vec2) -> int | None:
+        return next((index for index, row in self.choice_rows().items() if row.point_in_rect(point)), None)
+
+    def page_rows(self) -> list[tuple[int, str]]:
+        """Each with the place of its first letter. Wrapped whole, so that no word jumps as it is typed."""
+        painter, text, room = self._modal.painter, self._last_user.with_glyphs(self.line.text), self._room()
+        if self._page[0] != (key := (self._page_start, room, painter.style, text)):
+            wrapped = wrap(text, room, painter.measure(), self._page_start)
+            rows = list(wrapped)[-_TEXT_ROWS:] if self._skipped else list(islice(wrapped, _TEXT_ROWS + 1))
+            self._page = (key, rows[:_TEXT_ROWS], rows[_TEXT_ROWS][0] if len(rows) > _TEXT_ROWS else len(text))
+        return self._page[1]
+
+    def draw(self) -> None:
+        style, panel, room = self._modal.painter.style, self._rect(), self._room()
+        unit, shown, with_glyphs = style.font_size, self._shown, self._last_user.with_glyphs
+        with self._modal.painter as paint:
+            paint.box(panel, style.panel, radius=style.corner_radius * 1.75)
+            if speaker := with_glyphs(self.line.speaker or ""):
+                width = min(paint.width(speaker, 1, True), room / 2) + 2 * unit
+                tag = LBWH(panel.left + 1.2 * unit, panel.top - unit, width, 2.1 * unit)
+                paint.box(tag, style.accent)
+                paint.text(speaker, tag.x, tag.y, style.on_accent, bold=True, align="center", room=room / 2)
+            for count, (start, text) in enumerate(self.page_rows()):
+                typed = text[: max(0, shown - start)]
+                paint.text(typed, panel.left + 1.6 * unit, panel.top - (2.4 + 1.65 * count) * unit)
+            for index, row in self.choice_rows().items():
+                chosen, label = index == self.choices.selected, with_glyphs(self.line.choices[index].label)
+                paint.box(row, style.accent if chosen else style.panel)
+                color = style.on_accent if chosen else style.text
+                paint.text(label, row.left + unit, row.y, color, bold=chosen, room=row.width - 2 * unit)
+            footer = LRBT(
+                panel.right - 1.4 * unit - room, panel.right - 1.4 * unit, panel.bottom, panel.bottom + 2 * unit
+            )
+            paint.text_box(self._hints(), footer, style.muted, 0.8, align="right")
+
+    def _hints(self) -> str:
+        """What goes on and what skips, less any that is unbound."""
+        hints = hints_of(self._last_user.me or self._modal.widget.input)
+        gettext, with_glyphs = hints.labels.gettext, self._last_user.with_glyphs
+        words = {"Advance": gettext("next"), "Skip": gettext("skip")}
+        bound = [name for name in words if hints.binding(name)]
+        return "     ".join(with_glyphs(Hinted("{" + name + "} {word}", word=words[name])) for name in bound)
+
+    @property
+    def _shown(self) -> int:
+        return int(min(self._typed if self._speed > 0 else math.inf, self._page_end))
+
+    @property
+    def _page_end(self) -> int:
+        """With no window to measure text in, a line is one page."""
+        if not self._modal.can_measure_text():
+            return self._length
+        self.page_rows()
+        return self._page[2]
+
+    def _rect(self) -> Rect:
+        screen, unit = self._modal.screen(), self._modal.painter.style.font_size
+        width = min(54 * unit, screen.width - 2 * unit)
+        return LBWH(screen.x - width / 2, 1.2 * unit, width, (3.2 + 1.65 * _TEXT_ROWS) * unit)
+
+    def _room(self) -> float:
+        return self._rect().width - 3.2 * self._modal.painter.style.font_size

@@ -1,4 +1,8 @@
-"""A Menu's rows: the plain item, and the three that hold a value."""
+"""A Menu's items: the plain one, and the three that hold a value.
+
+Each of those three keeps its value in a model, which the menu works for the player. So an item shows a game only
+`value`, and only the player's changes reach `on_change`.
+"""
 
 from __future__ import annotations
 
@@ -41,12 +45,12 @@ class MenuItem:
     closes: bool = attrs.field(default=False, kw_only=True)
 
 
-class Knob:
-    """An item's value, and what the player can do to it. Each kind of item has its own kind of knob."""
+class ValueModel:
+    """An item's value, and what the player can do to it."""
 
     value: Any
 
-    def turn(self, direction: int) -> None:
+    def step(self, direction: int) -> None:
         """Left or right."""
         raise NotImplementedError
 
@@ -54,17 +58,17 @@ class Knob:
         """Confirm."""
 
 
-class Switch(Knob):
+class ToggleModel(ValueModel):
     value: bool = False
 
-    def turn(self, direction: int) -> None:
+    def step(self, direction: int) -> None:
         self.value = direction > 0
 
     def press(self) -> None:
         self.value = not self.value
 
 
-class Dial(Knob):
+class ChoiceModel(ValueModel):
     def __init__(self, options: list[tuple[str, Any]]) -> None:
         self.options, self.index = options, 0
 
@@ -80,18 +84,18 @@ class Dial(Knob):
     def value(self, value: Any) -> None:
         self.index = [each for _, each in self.options].index(value)
 
-    def turn(self, direction: int) -> None:
+    def step(self, direction: int) -> None:
         self.index = (self.index + direction) % len(self.options)
 
     def press(self) -> None:
-        self.turn(1)
+        self.step(1)
 
 
-class Scale(Knob):
+class SliderModel(ValueModel):
     """It counts in fractions, so that three steps of 0.1 are 0.3. The stops are `low`, each step on, and `high`."""
 
-    def __init__(self, low: Fraction, high: Fraction, step: Fraction, spell: Callable[[Any], object]) -> None:
-        self._low, self._high, self._step, self._spell = low, high, step, spell
+    def __init__(self, low: Fraction, high: Fraction, step: Fraction, to_text: Callable[[Any], object]) -> None:
+        self._low, self._high, self._step_size, self._to_text = low, high, step, to_text
         self._whole = all(each.denominator == 1 for each in (low, high, step))
         self._at = low
 
@@ -105,20 +109,20 @@ class Scale(Knob):
 
     @property
     def text(self) -> str:
-        return as_text(self._spell(self.value))
+        return as_text(self._to_text(self.value))
 
     @property
     def share(self) -> float:
         return float((self._at - self._low) / (self._high - self._low))
 
-    def turn(self, direction: int) -> None:
-        steps = (self._at - self._low) / self._step
-        self._go_to(self._low + self._step * (math.floor(steps) + 1 if direction > 0 else math.ceil(steps) - 1))
+    def step(self, direction: int) -> None:
+        steps = (self._at - self._low) / self._step_size
+        self._go_to(self._low + self._step_size * (math.floor(steps) + 1 if direction > 0 else math.ceil(steps) - 1))
 
     def slide_to(self, share: float) -> None:
         """To the stop that is nearest to this share of the way along."""
         wanted = self._low + Fraction(share) * (self._high - self._low)
-        stop = self._low + self._step * round((wanted - self._low) / self._step)
+        stop = self._low + self._step_size * round((wanted - self._low) / self._step_size)
         self._go_to(min(stop, self._high, key=lambda each: abs(each - wanted)))
 
     def _go_to(self, place: Fraction) -> None:
@@ -155,11 +159,11 @@ class MenuSlider(MenuItem):
         stride = _round_step(high - low) if step is None else _exact(_number(label, "step", step))
         if stride <= 0:
             raise ValueError(f"The step of {label!r} must be above 0, not {step}.")
-        self._menu_knob = Scale(low, high, stride, format.format if isinstance(format, str) else format)
+        self._menu_model = SliderModel(low, high, stride, format.format if isinstance(format, str) else format)
         self.value = value
         self.on_change = _callback(label, on_change)
         try:
-            _ = self._menu_knob.text  # so that a bad format fails here, and not while drawing
+            _ = self._menu_model.text  # so that a bad format fails here, and not while drawing
         except (TypeError, ValueError, LookupError) as error:
             advice = 'Use text such as "{:.0%}", or a function of the value.'
             raise ValueError(f"The format of {label!r} cannot show {self.value}: {error}. {advice}") from error
@@ -167,11 +171,11 @@ class MenuSlider(MenuItem):
     @property
     def value(self) -> float:
         """An int if the ends and the step are whole. Setting it keeps it between the ends, and calls nothing."""
-        return self._menu_knob.value
+        return self._menu_model.value
 
     @value.setter
     def value(self, value: float) -> None:
-        self._menu_knob.value = _number(self.label, "value", value)
+        self._menu_model.value = _number(self.label, "value", value)
 
 
 class MenuToggle(MenuItem):
@@ -186,21 +190,21 @@ class MenuToggle(MenuItem):
         enabled: bool = True,
     ) -> None:
         super().__init__(label, enabled=enabled)
-        self._menu_knob = Switch()
+        self._menu_model = ToggleModel()
         self.value = value
         self.on_change = _callback(label, on_change)
 
     @property
     def value(self) -> bool:
         """True for on. Setting it calls nothing."""
-        return self._menu_knob.value
+        return self._menu_model.value
 
     @value.setter
     def value(self, value: bool) -> None:
         if value not in (True, False):
             advice = " Pass a function as on_change=." if callable(value) else ""
             raise TypeError(f"The value of {self.label!r} must be True or False, not {brief(value)}.{advice}")
-        self._menu_knob.value = bool(value)
+        self._menu_model.value = bool(value)
 
 
 class MenuChoice(MenuItem):
@@ -222,7 +226,7 @@ class MenuChoice(MenuItem):
         pairs = options.items() if isinstance(options, Mapping) else [(each, each) for each in listed(options)]
         if not pairs:
             raise ValueError(f'{label!r} has no options. Give it a list, such as ["Easy", "Hard"].')
-        self._menu_knob = Dial([(as_text(text), each) for text, each in pairs])
+        self._menu_model = ChoiceModel([(as_text(text), each) for text, each in pairs])
         if value is not None or any(each is None for _, each in pairs):
             self.value = value
         self.on_change = _callback(label, on_change)
@@ -230,24 +234,27 @@ class MenuChoice(MenuItem):
     @property
     def value(self) -> Any:
         """The option that is chosen. Setting it calls nothing."""
-        return self._menu_knob.value
+        return self._menu_model.value
 
     @value.setter
     def value(self, value: Any) -> None:
         try:
-            self._menu_knob.value = value
+            self._menu_model.value = value
         except ValueError:
-            known = ", ".join(brief(each) for _, each in self._menu_knob.options)
+            known = ", ".join(brief(each) for _, each in self._menu_model.options)
             raise ValueError(f"{brief(value)} is not an option of {self.label!r}. Use one of: {known}.") from None
 
 
-def knob_of(item: MenuItem | None) -> Knob | None:
-    return getattr(item, "_menu_knob", None)
+_WITH_VALUES = (MenuSlider, MenuToggle, MenuChoice)
+
+
+def model_of(item: MenuItem | None) -> ValueModel | None:
+    return item._menu_model if isinstance(item, _WITH_VALUES) else None  # noqa: SLF001
 
 
 def change(item: MenuItem, how: Callable[[], None]) -> None:
-    """Work the item's knob for the player, and tell the game if that changed the value."""
-    assert isinstance(item, MenuSlider | MenuToggle | MenuChoice)
+    """Change the item's model for the player, and tell the game if that changed the value."""
+    assert isinstance(item, _WITH_VALUES)
     before = item.value
     how()
     if item.on_change and item.value != before:

@@ -1,4 +1,9 @@
-"""Stands in a window's event dispatch. It gives the window's handlers their turn, and translates for the queue."""
+"""Takes over a window's `dispatch_event`, through which every one of pyglet's events passes.
+
+An input event is first offered to the window's own handlers (gui.py). What they leave is translated and put in the
+event queue, with the time at which it happened. Ticks, updates and draws go to the window's loop. A change of focus
+lets go of what is held, since its release will not come.
+"""
 
 from __future__ import annotations
 
@@ -9,15 +14,15 @@ from pathlib import Path
 from typing import Any
 
 from floptle_arcade.devices import systems
-from floptle_arcade.devices.fullscreen import Fullscreen
-from floptle_arcade.devices.mouse import BUTTONS
-from floptle_arcade.devices.pads.window import Pads
-from floptle_arcade.devices.relay import Relay
+from floptle_arcade.devices.base import BUTTONS
+from floptle_arcade.devices.gui import Relay
+from floptle_arcade.devices.overrides import replace, wrap
+from floptle_arcade.devices.pads.manager import Pads
 from floptle_arcade.devices.window_loop import WindowLoop
-from floptle_arcade.events.delivery import Observer
-from floptle_arcade.events.types import CursorLeft, Event, FocusLost, MouseEdge, Relayed, Scroll, Taken
+from floptle_arcade.events.types import CursorLeft, Event, FocusLost, MouseEdge, Observer, Relayed, Scroll, Taken
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.sources import MouseButton
+from floptle_arcade.rebinding.profiles import ScriptProfiles
 from floptle_arcade.system import InputSystem
 
 _QUEUED = "on_queued_input"
@@ -25,24 +30,6 @@ _MOTIONS = ("on_mouse_motion", "on_mouse_drag")
 _TEXTS = ("on_text", "on_text_motion", "on_text_motion_select")
 _PASSES = ("on_fixed_update", "on_update")
 _RAISING_SECONDS = 0.05  # a click this soon after the focus is the one that brought it
-
-
-class WindowObserver(Observer):
-    """A recorder or a replayer, which also sees the window being set up."""
-
-    def defaults(self, given: InputMap) -> InputMap:
-        """The game gives the window this map. Returns the one to use."""
-        return given
-
-    def attaching(self, hook: WindowHook) -> None:
-        """The hook has its loop, and no device has sent an event yet."""
-
-    def attached(self) -> None:
-        """The devices that were there at the start have been found."""
-
-    def open_profiles(self, script: Path) -> None:
-        """For a game that has not named itself."""
-        raise NotImplementedError
 
 
 class WindowHook:
@@ -53,13 +40,14 @@ class WindowHook:
         if observer:
             observer.attaching(self)
         self.background_pads = False
-        self.keyboard, self._stamps = systems.keyboard_and_stamps(window, self._put)
-        self.relay = self.keyboard.relay = Relay(window, self.queue, self.offer)
-        self.queue.delivery.handlers = self.relay
+        self.relay = Relay(window, self.queue, self.offer)
+        self.queue.delivery.connect(self.relay)
+        self.keyboard, self._stamps = systems.keyboard_and_stamps(window, self._put, self.relay)
+        self.key_label = self.keyboard.label
         self.mouse = systems.mouse_of(window, self.queue)
         self._input_method = systems.input_method_of(window, self.relay.wants_text)
         self.pads = Pads(window, self._put_from_pad)
-        self.poll_pads, self.key_label = self.pads.poll, self.keyboard.label
+        self.poll_pads = self.pads.poll
         if observer:
             observer.attached()
         self._focused = True
@@ -81,13 +69,12 @@ class WindowHook:
         queues = all(hasattr(window, name) for name in ("_enable_event_queue", "_allow_dispatch_event", "_event_queue"))
         systems.watch_system_loops(window, self._let_go)
         systems.close_on_quit(window)
-        self._fullscreen = Fullscreen(window, systems.focus_patience(window), self._watch_held, self._set_focus)
-        self._close_window = window.close
+        self._fullscreen = _Fullscreen(window, systems.focus_patience(window), self._watch_held, self._set_focus)
         if _QUEUED not in window.event_types:
             window.register_event_type(_QUEUED)
-        setattr(window, _QUEUED, self._handle)
-        window.dispatch_event = self._dispatcher() if queues else self._handle
-        window.close = self._close
+        replace(window, _QUEUED, self._handle)
+        replace(window, "dispatch_event", self._dispatcher() if queues else self._handle)
+        wrap(window, "close", self._close)
 
     def _dispatcher(self) -> Callable[..., None]:
         """A closure, since this runs for every motion of a fast mouse."""
@@ -164,9 +151,9 @@ class WindowHook:
         self.keyboard.watch_held()
         self.mouse.watch_held()
 
-    def _close(self) -> None:
+    def _close(self, close_window: Callable[[], None]) -> None:
         self.pads.close()
-        self._close_window()
+        close_window()
 
     def _on_key_press(self, symbol: int, modifiers: int) -> None:
         call, relay = ("on_key_press", symbol, modifiers), self.relay
@@ -264,3 +251,74 @@ class WindowHook:
         self.pads.lose_focus(play_on=self.background_pads)
         self._put(FocusLost(pads_too=not self.background_pads))
         self._pass_on("on_deactivate")
+
+
+class WindowObserver(Observer):
+    """A recorder or a replayer, which also sees the window being set up."""
+
+    def defaults(self, given: InputMap) -> InputMap:
+        """The game gives the window this map. Returns the one to use."""
+        return given
+
+    def attaching(self, hook: WindowHook) -> None:
+        """The hook has its loop, and no device has sent an event yet."""
+
+    def attached(self) -> None:
+        """The devices that were there at the start have been found."""
+
+    def open_profiles(self, system: InputSystem, script: Path) -> None:
+        """The game has not named itself, so its saved controls go by its script."""
+        ScriptProfiles(system, script, is_replay=False)
+
+
+class _Fullscreen:
+    """Going fullscreen, or back, hides or replaces the window. The player has not gone away, so nothing is let go.
+
+    This holds changes of focus back for the switch and `patience` seconds more, then gives `set_focus` the last one.
+    `watch_held` is called meanwhile, since releases may go to another window.
+    """
+
+    def __init__(
+        self, window: Any, patience: float, watch_held: Callable[[], None], set_focus: Callable[[bool], None]
+    ) -> None:
+        self._window, self._patience, self._watch_held, self._set_focus = window, patience, watch_held, set_focus
+        self.is_recent = False
+        self._holding = False
+        self._focused: bool | None = None  # the latest change that was held back
+        self._deadline: float | None = None
+        if hasattr(window, "set_fullscreen"):
+            wrap(window, "set_fullscreen", self._set_fullscreen)
+
+    def holds_back(self, focused: bool) -> bool:
+        if self._holding:
+            self._focused = focused
+        return self._holding
+
+    def frame(self) -> None:
+        """While the switch is recent. Time counts from the first frame, which a switch can delay for long."""
+        self._watch_held()  # again, for the presses that were being handled just then, or were waiting
+        now = time.perf_counter()
+        self._deadline = self._deadline or now + self._patience
+        if now >= self._deadline:
+            self.is_recent = False
+            self._settle()
+
+    def _set_fullscreen(self, switch: Callable[..., None], *args: Any, **kwargs: Any) -> None:
+        before, self._holding = self._mode(), True
+        try:
+            switch(*args, **kwargs)
+        finally:
+            if before is None or before != self._mode():
+                self.is_recent, self._deadline = True, None
+                self._watch_held()
+            if not (self.is_recent and self._patience):
+                self._settle()
+
+    def _mode(self) -> object:
+        window = self._window
+        return (window.fullscreen, window.screen, window.get_size()) if hasattr(window, "fullscreen") else None
+
+    def _settle(self) -> None:
+        focused, self._focused, self._holding = self._focused, None, False
+        if focused is not None:
+            self._set_focus(focused)

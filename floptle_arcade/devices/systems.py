@@ -10,42 +10,40 @@ from typing import Any
 import pyglet
 
 from floptle_arcade.devices import cocoa, win32
-from floptle_arcade.devices.cocoa import CocoaMouse, close_windows_on_quit
-from floptle_arcade.devices.keyboard import Keyboard
-from floptle_arcade.devices.mouse import Mouse
-from floptle_arcade.devices.stamps import Stamps
-from floptle_arcade.devices.win32 import InputMethod, Win32Mouse, watch
+from floptle_arcade.devices.base import Keyboard, Mouse, Stamps
+from floptle_arcade.devices.gui import Relay
 from floptle_arcade.errors import log
 from floptle_arcade.events.queue import EventQueue
 from floptle_arcade.events.types import Event
 
 
-def keyboard_and_stamps(window: Any, put: Callable[[Event], None]) -> tuple[Keyboard, Stamps]:
-    """The keyboard comes first, so that the stamps stand round its handlers too."""
-    kinds = {kind.__name__ for kind in type(window).__mro__}
+def keyboard_and_stamps(
+    window: Any, put: Callable[[Event], None], relay: Relay | None = None
+) -> tuple[Keyboard, Stamps]:
+    """The keyboard comes first, so that the stamps wrap its handlers too."""
     try:
-        if "XlibWindow" in kinds:
+        if _is_a(window, "XlibWindow"):
             from floptle_arcade.devices import x11
 
-            return x11.X11Keyboard(window, put), x11.stamps(window)
-        if "Win32Window" in kinds:
-            return win32.Win32Keyboard(window, put), win32.stamps(window)
-        if "CocoaWindow" in kinds:
-            return cocoa.CocoaKeyboard(window, put), cocoa.CocoaStamps()
+            return x11.X11Keyboard(window, put, relay=relay), x11.stamps(window)
+        if _is_a(window, "Win32Window"):
+            return win32.Win32Keyboard(window, put, relay=relay), win32.stamps(window)
+        if _is_a(window, "CocoaWindow"):
+            return cocoa.CocoaKeyboard(window, put, relay=relay), cocoa.CocoaStamps()
     except (AttributeError, ImportError, KeyError, OSError) as error:
         log.warning("This pyglet hides the physical keys (%r), so keys will follow the layout.", error)
-    return Keyboard(window, put), Stamps()
+    return Keyboard(window, put, relay=relay), Stamps()
 
 
 def mouse_of(window: Any, queue: EventQueue) -> Mouse:
     if _is_a(window, "CocoaWindow"):
         try:
-            return CocoaMouse(window, queue)
+            return cocoa.CocoaMouse(window, queue)
         except (AttributeError, ImportError, OSError) as error:
             log.warning("This pyglet hides the mouse's events (%r), so side buttons will be the middle one.", error)
     if _is_a(window, "Win32Window"):
         try:
-            return Win32Mouse(window, queue)
+            return win32.Win32Mouse(window, queue)
         except (AttributeError, OSError) as error:
             log.warning("This pyglet hides the mouse's messages (%r), so a button released outside may stick.", error)
     if _is_a(window, "XlibWindow"):
@@ -58,13 +56,13 @@ def mouse_of(window: Any, queue: EventQueue) -> Mouse:
 
 def watch_system_loops(window: Any, let_go: Callable[[], None]) -> None:
     if _is_a(window, "Win32Window") and hasattr(window, "_event_handlers"):  # else the keyboard has given the warning
-        watch(window, let_go)
+        win32.watch_modal_loops(window, let_go)
 
 
-def input_method_of(window: Any, is_wanted: Callable[[], bool]) -> InputMethod | None:
+def input_method_of(window: Any, is_wanted: Callable[[], bool]) -> win32.InputMethod | None:
     if _is_a(window, "Win32Window"):
         try:
-            return InputMethod(window, is_wanted)
+            return win32.InputMethod(window, is_wanted)
         except (AttributeError, OSError) as error:
             log.warning("The input method cannot be reached (%r), so it stays on while the game is played.", error)
     return None
@@ -73,7 +71,7 @@ def input_method_of(window: Any, is_wanted: Callable[[], bool]) -> InputMethod |
 def close_on_quit(window: Any) -> None:
     if _is_a(window, "CocoaWindow"):
         try:
-            close_windows_on_quit()
+            cocoa.close_windows_on_quit()
         except (AttributeError, ImportError) as error:
             log.warning("This pyglet hides the application (%r), so Cmd+Q will skip on_close.", error)
 

@@ -1,27 +1,23 @@
-"""Keys and time stamps on Windows, from its messages."""
+"""Physical keys and their labels, the mouse, time stamps and the input method on Windows, from its messages."""
 
 from __future__ import annotations
 
 import ctypes
-import functools
 from collections.abc import Callable
 from ctypes import wintypes
 from typing import Any
 
 from pyglet.window import key as symbols
 
-from floptle_arcade.devices.keyboard import Keyboard, as_label
-from floptle_arcade.devices.mouse import Mouse, Place
+from floptle_arcade.devices.base import Keyboard, Mouse, Place, Stamps, as_label, from_milliseconds
+from floptle_arcade.devices.gui import Relay
+from floptle_arcade.devices.overrides import wrap_native
 from floptle_arcade.devices.scancodes import EXTENDED, WINDOWS, code_of
-from floptle_arcade.devices.stamps import Stamps, from_milliseconds
 from floptle_arcade.events.queue import EventQueue
 from floptle_arcade.events.types import Event
 from floptle_arcade.maps.keys import SYMBOLS, Key
 
-# Which key a Windows key message is about: the one in that place, unless the desktop has made it another.
-
-
-VK_SHIFT, VK_LEFT_SHIFT, VK_RIGHT_SHIFT = 0x10, 0xA0, 0xA1
+_VK_SHIFT, _VK_LEFT_SHIFT, _VK_RIGHT_SHIFT = 0x10, 0xA0, 0xA1
 _VK_CONTROL, _VK_ALT, _VK_ENTER = 0x11, 0x12, 0x0D
 _VK_TEXT = 0xE7  # injected text, whose scan code is part of a character
 _TO_SCAN_CODE = 4  # MAPVK_VK_TO_VSC_EX
@@ -49,37 +45,14 @@ _WHEN_EXTENDED = {_VK_CONTROL: Key.CONTROL_RIGHT, _VK_ALT: Key.ALT_RIGHT, _VK_EN
 _TYPING = {*range(0x30, 0x5B), *range(0x60, 0x70), *range(0xBA, 0xC1), *range(0xDB, 0xE3)}
 _ON_THE_NUMPAD = {*range(0x21, 0x29), 0x2D, 0x2E}  # what its keys are with Num Lock off
 
-
-def in_place(l_param: int) -> Key | None:
-    return WINDOWS.get(l_param >> 16 & (EXTENDED | 0xFF))
-
-
-def key_of(virtual: int, l_param: int, user32: Any) -> Key | None:
-    """A remapper injects the new virtual key with its own scan code, with the old key's, or with none."""
-    if virtual == _VK_TEXT:
-        return None
-    placed = in_place(l_param)
-    name = placed.value if placed else ""
-    if name.startswith("Key") or (name.startswith("Numpad") and virtual in _ON_THE_NUMPAD):
-        return placed
-    if virtual in _WHEN_EXTENDED and l_param >> 16 & EXTENDED:
-        return _WHEN_EXTENDED[virtual]
-    if virtual in _NAMED:
-        return placed if placed is Key.NUM_LOCK else _NAMED[virtual]  # with Ctrl, Num Lock says that it is Pause
-    if virtual in _TYPING and placed not in SYMBOLS and not name.startswith(("Numpad", "Intl")):
-        code = user32.MapVirtualKeyW(virtual, _TO_SCAN_CODE)
-        return WINDOWS.get(code & 0xFF | (EXTENDED if code >> 8 else 0), placed)
-    return placed
-
-
 _DOWN = (0x100, 0x104)  # WM_KEYDOWN, WM_SYSKEYDOWN
 _UP = (0x101, 0x105)
 _WAS_DOWN, _GOING_UP = 1 << 30, 1 << 31
 _HELD = 0x8000
-_SHIFTS = {0x2A: VK_LEFT_SHIFT, 0x36: VK_RIGHT_SHIFT}
+_SHIFTS = {0x2A: _VK_LEFT_SHIFT, 0x36: _VK_RIGHT_SHIFT}
 _RAW_SHIFTS = {Key.SHIFT_LEFT: (0x2A, symbols.LSHIFT), Key.SHIFT_RIGHT: (0x36, symbols.RSHIFT)}
 _SIDED = {
-    Key.SHIFT_LEFT: VK_LEFT_SHIFT, Key.SHIFT_RIGHT: VK_RIGHT_SHIFT, Key.CONTROL_LEFT: 0xA2, Key.CONTROL_RIGHT: 0xA3,
+    Key.SHIFT_LEFT: _VK_LEFT_SHIFT, Key.SHIFT_RIGHT: _VK_RIGHT_SHIFT, Key.CONTROL_LEFT: 0xA2, Key.CONTROL_RIGHT: 0xA3,
     Key.ALT_LEFT: 0xA4, Key.ALT_RIGHT: 0xA5,
 }  # fmt: skip
 _WINDOWS_KEYS = (Key.SUPER_LEFT, Key.SUPER_RIGHT)  # after a shortcut such as Win+V, no key-up comes
@@ -89,30 +62,28 @@ _FOCUS, _RAW_INPUT, _MOUSE, _MOUSE_LEAVE = 0x07, 0xFF, range(0x200, 0x20F), 0x2A
 
 _Handler = Callable[[int, int, int], Any]
 
+_MODAL_LOOPS = (0x211, 0x212, 0x231, 0x232)  # WM_ENTERMENULOOP, WM_EXITMENULOOP, WM_ENTERSIZEMOVE, WM_EXITSIZEMOVE
 
-def library(name: str) -> Any:
-    return ctypes.WinDLL(name)  # type: ignore[attr-defined,unused-ignore]
+_RELEASES = (0x202, 0x205, 0x208, 0x20C)  # WM_LBUTTONUP, and the right, middle and side buttons'
+_STILL_HELD = 0x73  # each button's bit in wParam
+_SIDEWAYS_WHEEL, _NOTCH = 0x20E, 120
+_VIRTUAL_KEYS = {1: 1, 4: 2, 2: 4, 8: 5, 16: 6}  # of pyglet's buttons
+_LEFT_HANDED = 23  # SM_SWAPBUTTON
 
-
-def stamps(window: Any) -> Stamps:
-    made, sent_at, now = Stamps(), library("user32").GetMessageTime, library("kernel32").GetTickCount
-    kinds = (*_DOWN, *_UP, _RAW_INPUT, *_MOUSE, _MOUSE_LEAVE)
-    made.time_handlers(window, kinds, lambda *_: from_milliseconds(sent_at(), now()))
-    return made
+_DETACHED, _DEFAULT = 0, 0x10  # IACE_DEFAULT gives the window the thread's own context back
 
 
 class Win32Keyboard(Keyboard):
-    def __init__(self, window: Any, put: Callable[[Event], None], user32: Any = None) -> None:
-        super().__init__(window, put)
-        self._user32 = user32 or library("user32")
-        tables = (window._event_handlers, window._view_event_handlers)
+    def __init__(
+        self, window: Any, put: Callable[[Event], None], user32: Any = None, *, relay: Relay | None = None
+    ) -> None:
+        super().__init__(window, put, relay=relay)
+        self._user32 = user32 or _library("user32")
         self._shifts_down: dict[int, bool] = window._keyboard_state  # by scan code
         self._made_shifts: dict[Key | None, Key] = {}  # each held key that a remapper made a Shift, and which
         self._presses: dict[Key, tuple[_Handler, int, int]] = {}  # the message of each held key
-        tables[0][_FOCUS] = functools.partial(self._on_focus, tables[0][_FOCUS])
-        for table in tables:
-            for message in table.keys() & (*_DOWN, *_UP):
-                table[message] = functools.partial(self._on_key, table[message])
+        wrap_native(window, [_FOCUS], self._on_focus)
+        wrap_native(window, (*_DOWN, *_UP), self._on_key)
 
     def label(self, key: Key) -> str | None:
         code, user32 = code_of(WINDOWS, key), self._user32
@@ -161,12 +132,12 @@ class Win32Keyboard(Keyboard):
 
     def _on_key(self, handler: _Handler, message: int, w_param: int, l_param: int) -> Any:
         down = message in _DOWN
-        if w_param != VK_SHIFT:
-            key = key_of(w_param, l_param, self._user32)
+        if w_param != _VK_SHIFT:
+            key = _key_of(w_param, l_param, self._user32)
         elif l_param >> 16 & 0xFF in _SHIFTS:  # pyglet learns of these by raw input, and reports them by symbol
             key = None
         else:
-            key = self._made_shift(in_place(l_param), down)
+            key = self._made_shift(_in_place(l_param), down)
         if key is None:
             return handler(message, w_param, l_param)
         if down and (l_param & _WAS_DOWN or (key is Key.CONTROL_LEFT and self._alt_gr_follows())):
@@ -183,7 +154,7 @@ class Win32Keyboard(Keyboard):
     def _made_shift(self, placed: Key | None, down: bool) -> Key | None:
         if not down:
             return self._made_shifts.pop(placed, None)
-        right = self._user32.GetKeyState(VK_RIGHT_SHIFT) & _HELD and Key.SHIFT_RIGHT not in self.down
+        right = self._user32.GetKeyState(_VK_RIGHT_SHIFT) & _HELD and Key.SHIFT_RIGHT not in self.down
         return self._made_shifts.setdefault(placed, Key.SHIFT_RIGHT if right else Key.SHIFT_LEFT)
 
     def _alt_gr_follows(self) -> bool:
@@ -192,47 +163,20 @@ class Win32Keyboard(Keyboard):
         if not self._user32.PeekMessageW(ctypes.byref(message), None, _DOWN[0], _UP[1], 0):
             return False
         same_time = message.time == self._user32.GetMessageTime() & 0xFFFFFFFF
-        return bool(same_time and message.message in _DOWN and in_place(message.lParam) is Key.ALT_RIGHT)
-
-
-# While the window is dragged or its menu is open, Windows keeps the input to itself, yet takes no focus away.
-
-
-_EDGES = (0x211, 0x212, 0x231, 0x232)  # WM_ENTERMENULOOP, WM_EXITMENULOOP, WM_ENTERSIZEMOVE, WM_EXITSIZEMOVE
-
-
-def watch(window: Any, let_go: Callable[[], None]) -> None:
-    """Calls `let_go` as such a loop begins, and as it ends, since a press can get through without its release."""
-
-    def on_edge(handler: Callable[..., object] | None, *message: int) -> object:
-        let_go()
-        return handler(*message) if handler else None
-
-    table = window._event_handlers
-    for message in _EDGES:
-        table[message] = functools.partial(on_edge, table.get(message))
-
-
-# The mouse on Windows, where pyglet loses releases, misplaces the wheel and has no sideways wheel.
-
-
-_RELEASES = (0x202, 0x205, 0x208, 0x20C)  # WM_LBUTTONUP, and the right, middle and side buttons'
-_STILL_HELD = 0x73  # each button's bit in wParam
-_SIDEWAYS_WHEEL, _NOTCH = 0x20E, 120
-_VIRTUAL_KEYS = {1: 1, 4: 2, 2: 4, 8: 5, 16: 6}  # of pyglet's buttons
-_LEFT_HANDED, _HELD_BUTTONS = 23, 0x8000  # SM_SWAPBUTTON
+        return bool(same_time and message.message in _DOWN and _in_place(message.lParam) is Key.ALT_RIGHT)
 
 
 class Win32Mouse(Mouse):
+    """pyglet loses releases here, misplaces the wheel and has no sideways wheel."""
+
     def __init__(self, window: Any, queue: EventQueue) -> None:
-        self._user32 = library("user32")
+        self._user32 = _library("user32")
         frame, view = window._event_handlers, window._view_event_handlers
         self._view = wintypes.HWND(window._view_hwnd)
         super().__init__(window, queue)
-        for message in view.keys() & _RELEASES:
-            view[message] = functools.partial(self._on_release, view[message])
+        wrap_native(window, _RELEASES, self._on_release)
         if _SIDEWAYS_WHEEL not in frame | view:  # it goes to the window with the focus, or to the one under the cursor
-            frame[_SIDEWAYS_WHEEL] = view[_SIDEWAYS_WHEEL] = self._on_sideways_wheel
+            wrap_native(window, [_SIDEWAYS_WHEEL], self._on_sideways_wheel, add_missing=True)
 
     def scrolled_at(self, x: float, y: float, when: float | None) -> None:
         """pyglet only repeats the last motion's place, and forgets to scale it."""
@@ -240,16 +184,16 @@ class Win32Mouse(Mouse):
     def _is_down(self, button: int) -> bool:
         if self._user32.GetSystemMetrics(_LEFT_HANDED):  # the answer is about the physical button
             button = {1: 4, 4: 1}.get(button, button)
-        return bool(self._user32.GetAsyncKeyState(_VIRTUAL_KEYS[button]) & _HELD_BUTTONS)
+        return bool(self._user32.GetAsyncKeyState(_VIRTUAL_KEYS[button]) & _HELD)
 
-    def _on_release(self, handler: Callable[[int, int, int], Any], message: int, w_param: int, l_param: int) -> Any:
+    def _on_release(self, handler: _Handler, message: int, w_param: int, l_param: int) -> Any:
         """pyglet ends the capture at any release, and without it no release outside the window arrives."""
         result = handler(message, w_param, l_param)
         if w_param & _STILL_HELD and self.travels:
             self._user32.SetCapture(self._view)
         return result
 
-    def _on_sideways_wheel(self, message: int, w_param: int, l_param: int) -> int:
+    def _on_sideways_wheel(self, handler: _Handler, message: int, w_param: int, l_param: int) -> int:
         notches = ctypes.c_short(w_param >> 16).value / _NOTCH
         self._window.dispatch_event("on_mouse_scroll", *(self._cursor() or (0, 0)), notches, 0)
         return 0
@@ -272,15 +216,11 @@ class Win32Mouse(Mouse):
         return point.x / scale, (area.bottom - point.y) / scale
 
 
-# Windows' input method, for Chinese, Japanese and Korean. Left on, it opens its candidate window on WASD.
-
-
-_DETACHED, _DEFAULT = 0, 0x10  # IACE_DEFAULT gives the window the thread's own context back
-
-
 class InputMethod:
+    """For Chinese, Japanese and Korean. Left on, it opens its candidate window on WASD."""
+
     def __init__(self, window: Any, is_wanted: Callable[[], bool]) -> None:
-        self._associate = library("imm32").ImmAssociateContextEx
+        self._associate = _library("imm32").ImmAssociateContextEx
         self._handle = wintypes.HWND(window._hwnd)
         self._is_wanted = is_wanted
         self._attached = True
@@ -289,3 +229,52 @@ class InputMethod:
         if (wanted := self._is_wanted()) != self._attached:
             self._attached = wanted
             self._associate(self._handle, None, _DEFAULT if wanted else _DETACHED)
+
+
+def stamps(window: Any) -> Stamps:
+    made, sent_at, now = Stamps(), _library("user32").GetMessageTime, _library("kernel32").GetTickCount
+    kinds = (*_DOWN, *_UP, _RAW_INPUT, *_MOUSE, _MOUSE_LEAVE)
+    made.time_handlers(window, kinds, lambda *_: from_milliseconds(sent_at(), now()))
+    return made
+
+
+def watch_modal_loops(window: Any, let_go: Callable[[], None]) -> None:
+    """While the window is dragged or its menu is open, Windows keeps the input to itself, yet takes no focus away.
+
+    Calls `let_go` as such a loop begins, and as it ends, since a press can get through without its release.
+    """
+
+    def on_message(handler: _Handler, *message: int) -> object:
+        let_go()
+        return handler(*message)
+
+    wrap_native(window, _MODAL_LOOPS, on_message, add_missing=True)
+
+
+def _key_of(virtual: int, l_param: int, user32: Any) -> Key | None:
+    """The key in that place, unless the desktop has made it another.
+
+    A remapper injects the new virtual key with its own scan code, with the old key's, or with none.
+    """
+    if virtual == _VK_TEXT:
+        return None
+    placed = _in_place(l_param)
+    name = placed.value if placed else ""
+    if name.startswith("Key") or (name.startswith("Numpad") and virtual in _ON_THE_NUMPAD):
+        return placed
+    if virtual in _WHEN_EXTENDED and l_param >> 16 & EXTENDED:
+        return _WHEN_EXTENDED[virtual]
+    if virtual in _NAMED:
+        return placed if placed is Key.NUM_LOCK else _NAMED[virtual]  # with Ctrl, Num Lock says that it is Pause
+    if virtual in _TYPING and placed not in SYMBOLS and not name.startswith(("Numpad", "Intl")):
+        code = user32.MapVirtualKeyW(virtual, _TO_SCAN_CODE)
+        return WINDOWS.get(code & 0xFF | (EXTENDED if code >> 8 else 0), placed)
+    return placed
+
+
+def _in_place(l_param: int) -> Key | None:
+    return WINDOWS.get(l_param >> 16 & (EXTENDED | 0xFF))
+
+
+def _library(name: str) -> Any:
+    return ctypes.WinDLL(name)  # type: ignore[attr-defined,unused-ignore]

@@ -5,19 +5,19 @@ from __future__ import annotations
 import contextlib
 import math
 import time
+import weakref
 from collections.abc import Callable
 from functools import partial
 from types import MethodType
 from typing import Any, Final, Protocol
-from weakref import WeakValueDictionary
 
 from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 from pyglet.event import EventDispatcher
 
 from floptle_arcade.devices.gui import managers_of
 from floptle_arcade.devices.overrides import followed_by
-from floptle_arcade.events.delivery import Observer
 from floptle_arcade.events.loop import Loop, Runnable
+from floptle_arcade.events.types import Observer
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.labels import KeyLabel
 from floptle_arcade.system import InputSystem
@@ -29,14 +29,16 @@ class ViewRunnable(Runnable, Protocol):
     def hide_view(self) -> None: ...
 
 
-class Devices(Protocol):
+class _Devices(Protocol):
+    """The window's hook. Its devices need the loop's queue, so they are made after the loop."""
+
     @property
     def poll_pads(self) -> Callable[[float, float], None]: ...
     @property
     def key_label(self) -> KeyLabel: ...
 
 
-class _PlainView:
+class _NoTree:
     """Any other View, or none: the window's own handlers read the input."""
 
     def __init__(self, loop: WindowLoop) -> None:
@@ -54,22 +56,23 @@ class _PlainView:
 class WindowLoop(Loop):
     showing: ViewRunnable | None
 
-    def __init__(self, window: Any, system: InputSystem, devices: Devices, observer: Observer | None) -> None:
+    def __init__(self, window: Any, system: InputSystem, devices: _Devices, observer: Observer | None) -> None:
         super().__init__(system, window.get_size, observer)
         self.window, self._devices = window, devices
         offer = MethodType(EventDispatcher.dispatch_event, window)
         # Dispatches to the window's handlers, as pyglet would, and says whether one handled the event.
         self.offer: Final[Callable[..., object]] = partial(observer.offer, offer) if observer else offer
         self.draw: Final = partial(observer.draw, self._draw) if observer else self._draw
-        self._trees: WeakValueDictionary[int, ViewRunnable] = WeakValueDictionary()  # by the id of each one's View
-        self._plain_view = _PlainView(self)
+        self._trees: dict[int, weakref.ref[ViewRunnable]] = {}  # by the id of each one's View
+        self._no_tree = _NoTree(self)
         self._last_frame = time.perf_counter()
         self._first_tick = 0.0  # when this frame's began
         self._ticks = 0  # of this frame, while events wait for theirs
 
     def add_view(self, view: object, tree: ViewRunnable) -> None:
         """The two must hold each other, and are forgotten together."""
-        self._trees[id(view)] = tree
+        key = id(view)  # a View need not be hashable
+        self._trees[key] = weakref.ref(tree, lambda _: self._trees.pop(key, None))
 
     def now_showing(self, tree: ViewRunnable | None) -> None:
         """When `show_view` is called from inside `show_view`, arcade replaces the inner View without hiding it."""
@@ -83,11 +86,11 @@ class WindowLoop(Loop):
             self.showing = None
 
     def runnable(self) -> Runnable:
-        view = getattr(self.window, "current_view", None)
-        tree = None if view is None else self._trees.get(id(view))
+        found = self._trees.get(id(getattr(self.window, "current_view", None)))
+        tree = found() if found else None
         if tree is not self.showing:
             self.now_showing(tree)
-        return tree or self._plain_view
+        return tree or self._no_tree
 
     def key_label(self, key: Key) -> str | None:
         return self._devices.key_label(key)

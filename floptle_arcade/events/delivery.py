@@ -1,12 +1,14 @@
-"""Carries out one event: the window's handlers and pointer nodes get their turn, and what is left goes to RawInput."""
+"""Carries out one event: the window's handlers and pointer nodes get their turn, and what is left goes to RawInput.
+
+Those all live in higher layers. The protocols here are all that an event knows of them, and the `Stage` is where a
+tree puts its own.
+"""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
-from pathlib import Path
-from typing import Any, Final, Protocol
+from typing import Final, Protocol
 
 import attrs
 from pyglet.math import Vec2
@@ -19,6 +21,7 @@ from floptle_arcade.events.types import (
     KeyEdge,
     MouseEdge,
     MouseMove,
+    Observer,
     PadEdge,
     PadMove,
     PadPlugged,
@@ -32,8 +35,6 @@ from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.players.hotplug import Hotplug
 from floptle_arcade.players.raw import RawInput
-
-# What is on the screen, as the intake needs to know it. The tree and the widgets fill these in.
 
 
 @attrs.define
@@ -86,50 +87,16 @@ class Handlers(Protocol):
 
 @attrs.define(eq=False)
 class Stage:
-    pointer_targets: PointerTargets | None = None  # None until the first PointerNode enters
-    widgets: Widgets | None = None  # None while none is open
-    is_drawing: bool = False  # the window is in its on_draw
-    drawn_last: list[Callable[[], object]] = attrs.Factory(list)  # over whatever the window's handlers draw
+    """What one tree has on the screen. Each tree owns one, and makes it `Delivery.stage` for as long as it is shown."""
 
-
-class Observer:
-    """Stands round everything that enters a loop from outside, to record it or to put a recording in its place.
-
-    Each method is first given `proceed`, which carries the thing out.
-    """
-
-    def put(self, proceed: Callable[[Event, float | None], None], event: Event, time: float | None = None) -> None:
-        """An event enters the queue."""
-        proceed(event, time)
-
-    def advance(self, proceed: Callable[[float], None], until: float = math.inf) -> None:
-        """The events up to that time stop waiting for their tick."""
-        proceed(until)
-
-    def deliver(self, proceed: Callable[[Event], bool], event: Event) -> bool:
-        """An event leaves the queue."""
-        return proceed(event)
-
-    def offer(self, proceed: Callable[..., object], *call: Any) -> object:
-        """One of pyglet's events goes to the window's handlers."""
-        return proceed(*call)
-
-    def tick(self, proceed: Callable[[float], None], dt: float) -> None:
-        proceed(dt)
-
-    def frame(self, proceed: Callable[[float, float, bool], None], dt: float, real_dt: float, stopped: bool) -> None:
-        proceed(dt, real_dt, stopped)
-
-    def draw(self, proceed: Callable[[], None]) -> None:
-        proceed()
-
-    def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
-        """The game is opening saved controls there. Returns the folder to use."""
-        return folder
-
-    def save_recording(self, path: Path) -> bool:
-        """False if it neither records nor replays."""
-        return False
+    pointer_targets: PointerTargets | None = None
+    """Set by the first PointerNode to enter."""
+    widgets: Widgets | None = None
+    """Set by the tree's widgets while any is open. The first to open also calls `Delivery.widget_opened`."""
+    drawn_last: list[Callable[[], object]] = attrs.Factory(list)
+    """The window calls these in order after each `on_draw`. Whoever adds one removes it."""
+    is_drawing: bool = False
+    """Set by the window while it is in its `on_draw`."""
 
 
 class Delivery:
@@ -137,11 +104,20 @@ class Delivery:
         self, raw: RawInput, hotplug: Hotplug, size: Callable[[], tuple[int, int]], observer: Observer | None
     ) -> None:
         self.cursor = PointerState()
-        self.stage = Stage()
+        self.stage = Stage()  # the shown tree's, or an empty one
         self.handlers: Handlers | None = None  # None with no window
-        self.may_relay = False  # a widget has opened since the window last found nothing to relay
+        # A widget has opened since the window last found nothing to relay. A flag, as every mouse motion reads it.
+        self.may_relay = False
         self._raw, self._hotplug, self._size = raw, hotplug, size
         self.carry_out: Final = partial(observer.deliver, self._carry_out) if observer else self._carry_out
+
+    def connect(self, handlers: Handlers) -> None:
+        """A window gives its handlers once, before any event. They read the queue, so they are made after it."""
+        self.handlers = handlers
+
+    def widget_opened(self) -> None:
+        """The window's handlers must now hear events in the queue's order, until it is empty and no widget is open."""
+        self.may_relay = True
 
     def _carry_out(self, event: Event) -> bool:
         """True if a pointer node or a handler took a click."""

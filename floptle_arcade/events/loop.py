@@ -1,8 +1,8 @@
 """The one loop that runs ticks and frames, for a window, a Playtest and a replay alike.
 
 Whoever has the clock puts events in the queue and calls `tick` and `frame`: arcade in a window, `run` in a Playtest, or
-a recording's steps. What they run is a `Runnable`, such as the tree of the View that is showing. An `Observer` stands
-round all of it.
+a recording's steps. What they run is a `Runnable`, such as the tree of the View that is showing. An `Observer` can
+wrap all of it.
 """
 
 from __future__ import annotations
@@ -12,11 +12,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Final, Protocol
 
-from floptle_arcade.events.delivery import Observer
 from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.events.types import Observer
 from floptle_arcade.players.listeners import Listeners
-from floptle_arcade.state.draws import Draws
-from floptle_arcade.state.engine import Host
+from floptle_arcade.state.engine import Draws, Host
 from floptle_arcade.system import InputSystem
 
 

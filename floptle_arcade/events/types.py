@@ -1,4 +1,4 @@
-"""What a device, a Playtest or a recording can say.
+"""The events that a device, a Playtest or a recording can send, and the `Observer` that may watch them.
 
 `locked` marks the mouse while it is exclusive and has no place. `calls` are the window's own events that came with this
 one, and that its handlers are still to hear. None means that they have had their turn.
@@ -6,11 +6,14 @@ one, and that its handlers are still to hear. None means that they have had thei
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import MouseButton, PadAxis, PadButton
-from floptle_arcade.players.pads import Rumble
+from floptle_arcade.players.slots import Rumble
 
 Call = tuple[Any, ...]  # one of pyglet's events: its name, then its arguments
 Calls = tuple[Call, ...]
@@ -86,7 +89,7 @@ class Relayed(NamedTuple):
 
 
 class Taken(NamedTuple):
-    """A handler has used this press. It still tells which device is in the player's hands."""
+    """A handler has used this press. It still tells which device the player used last."""
 
     control: Key | MouseButton | PadButton
     pad: str = ""
@@ -99,3 +102,43 @@ class FocusLost(NamedTuple):
 FromMouse = MouseEdge | MouseMove | Scroll | CursorLeft
 FromPad = PadEdge | PadMove | PadPlugged | PadUnplugged
 Event = KeyEdge | FromMouse | FromPad | VirtualEdge | Relayed | Taken | FocusLost
+
+
+class Observer:
+    """Wraps everything that enters a loop from outside, to record it or to put a recording in its place.
+
+    Each method is first given `proceed`, which carries the thing out.
+    """
+
+    def put(self, proceed: Callable[[Event, float | None], None], event: Event, time: float | None = None) -> None:
+        """An event enters the queue."""
+        proceed(event, time)
+
+    def advance(self, proceed: Callable[[float], None], until: float = math.inf) -> None:
+        """The events up to that time stop waiting for their tick."""
+        proceed(until)
+
+    def deliver(self, proceed: Callable[[Event], bool], event: Event) -> bool:
+        """An event leaves the queue."""
+        return proceed(event)
+
+    def offer(self, proceed: Callable[..., object], *call: Any) -> object:
+        """One of pyglet's events goes to the window's handlers."""
+        return proceed(*call)
+
+    def tick(self, proceed: Callable[[float], None], dt: float) -> None:
+        proceed(dt)
+
+    def frame(self, proceed: Callable[[float, float, bool], None], dt: float, real_dt: float, stopped: bool) -> None:
+        proceed(dt, real_dt, stopped)
+
+    def draw(self, proceed: Callable[[], None]) -> None:
+        proceed()
+
+    def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
+        """The game is opening saved controls there. Returns the folder to use."""
+        return folder
+
+    def save_recording(self, path: Path) -> bool:
+        """False if it neither records nor replays."""
+        return False

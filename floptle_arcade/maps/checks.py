@@ -29,13 +29,10 @@ def _check(accepts: Callable[[Any], bool], expected: str) -> Check:
 
 
 def number(low: float = -1e30, high: float = 1e30) -> Check:
-    expected = (
-        f"from {low:g} to {high:g}"
-        if high < 1e30
-        else f"{low:g} or more"
-        if low > -1e30
-        else "a finite number, within 1e30"
-    )
+    if high < 1e30:
+        expected = f"from {low:g} to {high:g}"
+    else:
+        expected = f"{low:g} or more" if low > -1e30 else "a finite number, within 1e30"
     return _check(
         lambda value: type(value) is not bool and isinstance(value, int | float) and low <= value <= high, expected
     )

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import errno
 import itertools
+import json
 import os
 import shutil
 import stat
@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from floptle_arcade.errors import MapError
-from floptle_arcade.maps.ron import MAX_SIZE, TOO_LARGE
+from floptle_arcade.maps.ron import MAX_SIZE, TOO_LARGE, locate
 from floptle_arcade.maps.translation import gettext_noop
 
 T = TypeVar("T")
@@ -46,13 +46,13 @@ def read_text(path: Path) -> str | None:
         raise MapError(f"The file cannot be read: {error.strerror}.", 1, 1, str(path)) from error
     if len(data) > MAX_SIZE:
         raise MapError(TOO_LARGE, 1, 1, str(path))
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    encoding = json.detect_encoding(data)
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
-        lines = error.object[: error.start].decode(encoding, "replace").split("\n")
+        before = error.object[: error.start].decode(encoding, "replace")
         cause = "The text is not UTF-8 here. Save the file as UTF-8."
-        raise MapError(cause, len(lines), len(lines[-1]) + 1, str(path)) from None
+        raise MapError(cause, *locate(before, len(before)), str(path)) from None
 
 
 def write_atomically(path: Path, text: str, draft_suffix: str = ".tmp") -> None:

@@ -1,4 +1,4 @@
-"""InputMap: everything that a game names, as one immutable value."""
+"""InputMap: everything that a game names, as one immutable value, and the look-up of those names."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from floptle_arcade.errors import MapError, UnknownNameError, brief, suggest
+from floptle_arcade.errors import MapError, UnknownNameError, brief, log, suggest
 from floptle_arcade.maps import checks, script, starter
 from floptle_arcade.maps.bindings import changed, serves
 from floptle_arcade.maps.entries import KINDS, SECTIONS, Action, Axis1, Axis2, Entry, Motion
@@ -47,7 +47,7 @@ class InputMap:
 
         A relative path is looked for beside the script that was started, and then in the working folder.
         """
-        from floptle_arcade.maps import files, reading
+        from floptle_arcade.maps import files, reading  # late, here and below: cattrs is slow to import
 
         text = files.read_text(found := script.to_read(path))
         return cls() if text is None else reading.read(text, cls, file=str(found))
@@ -128,10 +128,50 @@ class InputMap:
         for entry in entries_of(other):
             own = mine.get(entry.name, entry)
             if (own is entry and entry.name not in mine) or (type(own) is type(entry) and not own.bindings):
-                filled.append(changed(own, bindings=_seated(entry, self.players)))
+                filled.append(changed(own, bindings=_bindings_within(entry, self.players)))
         motions = {motion.name for motion in self.motions}
         new_motions = [motion for motion in other.motions if motion.name not in motions]
         return attrs.evolve(with_entries(self, filled), motions=(*self.motions, *new_motions))
+
+
+class Names:
+    """The names of the map in use by kind, and what happens when a game asks for another."""
+
+    __slots__ = ("_logged", "actions", "always", "axes1", "axes2", "entries", "map", "motions", "strict")
+
+    def __init__(self, input_map: InputMap, strict: bool) -> None:
+        self.strict = strict
+        self._logged: set[object] = set()
+        self.actions: set[str] = set()  # changed in place, since every reader holds it
+        self.use(input_map)
+
+    def use(self, input_map: InputMap) -> None:
+        self.map = input_map
+        self.entries = by_name(input_map)
+        self.actions.clear()
+        self.actions.update(action.name for action in input_map.actions)
+        self.always = frozenset(action.name for action in input_map.actions if action.always)
+        self.axes1 = {axis.name for axis in input_map.axes1}
+        self.axes2 = {axis.name for axis in input_map.axes2}
+        self.motions: dict[str, Motion] = {motion.name: motion for motion in input_map.motions}
+
+    def check(self, name: str, prefix: str = "") -> bool:
+        """Is it an action or an axis? If not, complain."""
+        if name not in self.entries:
+            self.unknown(name, Action, Axis1, Axis2, prefix=prefix)
+        return name in self.entries
+
+    def unknown(self, name: object, *kinds: type, prefix: str = "") -> None:
+        if self.strict or name not in self._logged:
+            self.complain(name, f"{prefix}{name_problem(self.map, name, *kinds)}")
+
+    def complain(self, name: object, problem: str) -> None:
+        """Raise, or when not strict, log once."""
+        if self.strict:
+            raise UnknownNameError(problem)
+        if name not in self._logged:
+            self._logged.add(name)
+            log.warning("%s", problem)
 
 
 def entries_of(input_map: InputMap) -> Iterator[Entry]:
@@ -188,12 +228,12 @@ def _tuning(entry: Entry) -> dict[str, object]:
     return {"bindings": entry.bindings} | ({} if isinstance(entry, Action) else {"smoothing": entry.smoothing})
 
 
-def _seated(entry: Entry, players: int) -> list[Any]:
+def _bindings_within(entry: Entry, players: int) -> list[Any]:
     return [binding for binding in entry.bindings if (binding.player or 1) <= players]
 
 
 def _overlaid(entry: Entry, theirs: Entry, players: int, their_players: int) -> Entry:
-    bindings = _seated(theirs, players)
+    bindings = _bindings_within(theirs, players)
     if their_players > 1:  # players that the game has gained since keep their defaults
         for player in range(their_players + 1, players + 1):
             defaults = [binding for binding in entry.bindings if serves(binding, player) and binding not in bindings]

@@ -1,4 +1,4 @@
-"""From a RON tree to the map's classes, through cattrs. Every error points at its place in the text."""
+"""From a RON tree to the map's classes, through cattrs. Every error points at its place, and says what to write."""
 
 from __future__ import annotations
 
@@ -42,12 +42,14 @@ from floptle_arcade.maps.sources import (
 )
 from floptle_arcade.maps.text import key_named, mouse_control_named, to_source
 
-# Reads one value of a RON tree as text, a number, a flag or an enum's member, or says what to write instead.
-
-
 T = TypeVar("T")
-Hook = Callable[[RonValue, Any], Any]
+_Hook = Callable[[RonValue, Any], Any]
 
+FILE_NAMES: dict[type, str] = {Keys1: "Keys", Keys2: "Keys", MouseMotion: "Mouse"}
+
+_SOURCE_FORMS = ("Key", "Mouse", "MouseButton", "MouseAxis", "Pad", "Virtual", "Pointer")
+_CONTROL_FORMS = ("Button", "Axis", "AxisPlus", "AxisMinus")
+_BUTTONS, _AXES = ({each.value for each in kind} for kind in (PadButton, PadAxis))
 _FLAGS = {
     **dict.fromkeys(("true", "yes", "on", "1"), "true"),
     **dict.fromkeys(("false", "no", "off", "0"), "false"),
@@ -65,95 +67,6 @@ class Misread(Exception):
         return MapError(self.cause, *locate(text, self.offset), file)
 
 
-def expected(what: str, node: RonValue, meant: str = "") -> Misread:
-    found = {"list": "a list", "group": f"{node.name[:40]}(..)", "name": brief(node.name)}.get(node.kind)
-    if node.kind == "string":
-        found = f"the text {brief(node.value)}"
-    fix = f" Write {meant[:60]} instead." if meant else ""
-    return Misread(f"Expected {what}, but found {found or brief(node.value)}.{fix}", node.start)
-
-
-def _unquoted(node: RonValue, pattern: str) -> str:
-    """What stands in the quotes, if they are all that is wrong."""
-    return str(node.value) if node.kind == "string" and re.fullmatch(pattern, str(node.value)) else ""
-
-
-def built_at(node: RonValue, build: Callable[..., T], *args: object) -> T:
-    try:
-        return build(*args)
-    except MapError as error:
-        for step in error.path:
-            inner = node.fields.get(step) if isinstance(step, str) else next(iter(node.items[step:]), None)
-            node = inner or node
-        raise Misread(error.cause, node.start) from None
-
-
-def unwrapped(node: RonValue, *wrappers: str) -> RonValue:
-    wrapped = node.kind == "group" and node.name in wrappers and len(node.items) == 1 and not node.fields
-    return node.items[0] if wrapped else node
-
-
-def only_item(node: RonValue) -> RonValue:
-    if len(node.items) != 1 or node.fields:
-        raise Misread(f"{node.name}(..) takes exactly one value.", node.start)
-    return node.items[0]
-
-
-def as_word(node: RonValue, what: str) -> str:
-    if node.kind != "name":
-        raise expected(what, node, _unquoted(node, r"\w+"))
-    return node.name
-
-
-def as_text(node: RonValue, _: object = None) -> str:
-    if node.kind != "string":
-        raise expected("text in double quotes", node, f'"{node.name}"' if node.kind == "name" else "")
-    return str(node.value)
-
-
-def as_float(node: RonValue, _: object) -> float:
-    if isinstance(node.value, str) or not abs(node.value) <= 1e30:
-        raise expected("a finite number", node, _unquoted(node, r"-?[0-9]*[.,]?[0-9]+").replace(",", "."))
-    return float(node.value)
-
-
-def as_int(node: RonValue, _: object = None) -> int:
-    if not isinstance(node.value, int):
-        raise expected("a whole number", node, _unquoted(node, "[0-9]+"))
-    return node.value
-
-
-def as_bool(node: RonValue, _: object) -> bool:
-    if node.kind != "name" or node.name not in ("true", "false"):
-        raise expected("true or false", node, _FLAGS.get((node.name or str(node.value)).lower(), ""))
-    return node.name == "true"
-
-
-def as_member(node: RonValue, kind: Any) -> Any:
-    spelled = {each.value.lower(): each.value for each in kind}.get((node.name or str(node.value)).lower())
-    if spelled and node.name != spelled:
-        raise expected(f"a {kind.__name__}, with its capital letters and without quotes", node, spelled)
-    return built_at(node, checks.member, kind, as_word(node, f"a {kind.__name__}, without quotes"))
-
-
-def or_none(hook: Hook) -> Hook:
-    def optional(node: RonValue, kind: Any) -> Any:
-        if node.name in ("none", "NONE", "null", "nil"):
-            raise expected("a value or None", node, "None")
-        return None if node.name == "None" else hook(unwrapped(node, "Some"), kind)
-
-    return optional
-
-
-__all__ = ["FILE_NAMES", "Misread", "read", "structure"]
-
-
-FILE_NAMES: dict[type, str] = {Keys1: "Keys", Keys2: "Keys", MouseMotion: "Mouse"}
-_SOURCE_FORMS = ("Key", "Mouse", "MouseButton", "MouseAxis", "Pad", "Virtual", "Pointer")
-_CONTROL_FORMS = ("Button", "Axis", "AxisPlus", "AxisMinus")
-_BUTTONS, _AXES = ({each.value for each in kind} for kind in (PadButton, PadAxis))
-
-
 def read(text: str, kind: type[T], file: str | None = None) -> T:
     tree = Parser(text, file).parse()
     try:
@@ -166,23 +79,103 @@ def structure(node: RonValue, kind: type[T] | Any) -> T:
     return _converter().structure(node, kind)
 
 
+def _expected(what: str, node: RonValue, meant: str = "") -> Misread:
+    found = {"list": "a list", "group": f"{node.name[:40]}(..)", "name": brief(node.name)}.get(node.kind)
+    if node.kind == "string":
+        found = f"the text {brief(node.value)}"
+    fix = f" Write {meant[:60]} instead." if meant else ""
+    return Misread(f"Expected {what}, but found {found or brief(node.value)}.{fix}", node.start)
+
+
+def _unquoted(node: RonValue, pattern: str) -> str:
+    """What stands in the quotes, if they are all that is wrong."""
+    return str(node.value) if node.kind == "string" and re.fullmatch(pattern, str(node.value)) else ""
+
+
+def _built_at(node: RonValue, build: Callable[..., T], *args: object) -> T:
+    try:
+        return build(*args)
+    except MapError as error:
+        for step in error.path:
+            inner = node.fields.get(step) if isinstance(step, str) else next(iter(node.items[step:]), None)
+            node = inner or node
+        raise Misread(error.cause, node.start) from None
+
+
+def _unwrapped(node: RonValue, *wrappers: str) -> RonValue:
+    wrapped = node.kind == "group" and node.name in wrappers and len(node.items) == 1 and not node.fields
+    return node.items[0] if wrapped else node
+
+
+def _only_item(node: RonValue) -> RonValue:
+    if len(node.items) != 1 or node.fields:
+        raise Misread(f"{node.name}(..) takes exactly one value.", node.start)
+    return node.items[0]
+
+
+def _as_word(node: RonValue, what: str) -> str:
+    if node.kind != "name":
+        raise _expected(what, node, _unquoted(node, r"\w+"))
+    return node.name
+
+
+def _as_text(node: RonValue, _: object = None) -> str:
+    if node.kind != "string":
+        raise _expected("text in double quotes", node, f'"{node.name}"' if node.kind == "name" else "")
+    return str(node.value)
+
+
+def _as_float(node: RonValue, _: object) -> float:
+    if isinstance(node.value, str) or not abs(node.value) <= 1e30:
+        raise _expected("a finite number", node, _unquoted(node, r"-?[0-9]*[.,]?[0-9]+").replace(",", "."))
+    return float(node.value)
+
+
+def _as_int(node: RonValue, _: object = None) -> int:
+    if not isinstance(node.value, int):
+        raise _expected("a whole number", node, _unquoted(node, "[0-9]+"))
+    return node.value
+
+
+def _as_bool(node: RonValue, _: object) -> bool:
+    if node.kind != "name" or node.name not in ("true", "false"):
+        raise _expected("true or false", node, _FLAGS.get((node.name or str(node.value)).lower(), ""))
+    return node.name == "true"
+
+
+def _as_member(node: RonValue, kind: Any) -> Any:
+    spelled = {each.value.lower(): each.value for each in kind}.get((node.name or str(node.value)).lower())
+    if spelled and node.name != spelled:
+        raise _expected(f"a {kind.__name__}, with its capital letters and without quotes", node, spelled)
+    return _built_at(node, checks.member, kind, _as_word(node, f"a {kind.__name__}, without quotes"))
+
+
+def _or_none(hook: _Hook) -> _Hook:
+    def optional(node: RonValue, kind: Any) -> Any:
+        if node.name in ("none", "NONE", "null", "nil"):
+            raise _expected("a value or None", node, "None")
+        return None if node.name == "None" else hook(_unwrapped(node, "Some"), kind)
+
+    return optional
+
+
 def _from_zero(node: RonValue, what: str, count: int) -> int:
-    if not 0 <= as_int(node) < count:
+    if not 0 <= _as_int(node) < count:
         raise Misread(f"In a file, a {what} counts from 0 to {count - 1}, not {brief(node.value)}.", node.start)
-    return as_int(node) + 1
+    return _as_int(node) + 1
 
 
 def _pad_id(node: RonValue, _: object = None) -> int | None:
     if node.kind == "name" and node.name == "Any":
         return None
     if node.kind != "group" or node.name != "Slot":
-        raise expected("Any or Slot(0)", node)
-    return _from_zero(only_item(node), "pad slot", checks.MAX_PAD_SLOTS)
+        raise _expected("Any or Slot(0)", node)
+    return _from_zero(_only_item(node), "pad slot", checks.MAX_PAD_SLOTS)
 
 
 def _form(node: RonValue, what: str, forms: Mapping[str, object] | tuple[str, ...]) -> str:
     if node.kind != "group" or not node.name:
-        raise expected(f"{what} such as {next(iter(forms))}(..)", node)
+        raise _expected(f"{what} such as {next(iter(forms))}(..)", node)
     if node.name not in forms:
         raise Misread(f"{brief(node.name)} is not {what}.{suggest(node.name, forms)}", node.start)
     return node.name
@@ -191,18 +184,18 @@ def _form(node: RonValue, what: str, forms: Mapping[str, object] | tuple[str, ..
 def _stick_axis(node: RonValue, _: object) -> Any:
     if node.name in _BUTTONS:
         raise Misread(f"{node.name} is a button, not an axis. Use one of: {', '.join(sorted(_AXES))}.", node.start)
-    return as_member(node, PadAxis)
+    return _as_member(node, PadAxis)
 
 
 def _pad_control(node: RonValue) -> PadControl:
     if node.kind == "name" and node.name in _BUTTONS | _AXES:
-        raise expected("a pad control", node, f"{'Axis' if node.name in _AXES else 'Button'}({node.name})")
-    form, inner = _form(node, "a pad control", _CONTROL_FORMS), only_item(node)
+        raise _expected("a pad control", node, f"{'Axis' if node.name in _AXES else 'Button'}({node.name})")
+    form, inner = _form(node, "a pad control", _CONTROL_FORMS), _only_item(node)
     if form == "Button" and (inner.name in _AXES or re.fullmatch("Axis[0-9]{1,3}", inner.name)):
         raise Misread(f"{inner.name} is an axis, not a button. Write Axis({inner.name}) instead.", inner.start)
     if form != "Button" and (inner.name in _BUTTONS or re.fullmatch("Button[0-9]{1,3}", inner.name)):
         raise Misread(f"{inner.name} is a button, not an axis. Write Button({inner.name}) instead.", inner.start)
-    control = as_member(inner, PadButton if form == "Button" else PadAxis)
+    control = _as_member(inner, PadButton if form == "Button" else PadAxis)
     return AxisPlus(control) if form == "AxisPlus" else AxisMinus(control) if form == "AxisMinus" else control
 
 
@@ -225,28 +218,28 @@ def _fields(node: RonValue, names: list[str], required: list[str], positional: i
 
 def _source(node: RonValue, _: object) -> Source:
     if node.kind == "name":
-        return built_at(node, key_named, node.name)
+        return _built_at(node, key_named, node.name)
     if node.kind == "string":
-        return built_at(node, to_source, node.value)
+        return _built_at(node, to_source, node.value)
     if node.name in _CONTROL_FORMS:
-        raise expected("a source", node, f"Pad(id: Any, ctrl: {node.name}(..))")
+        raise _expected("a source", node, f"Pad(id: Any, ctrl: {node.name}(..))")
     form = _form(node, "a source", _SOURCE_FORMS)
     if form == "Pad":
         fields = _fields(node, ["id", "ctrl"], ["id", "ctrl"], positional=2)
         return Pad(_pad_control(fields["ctrl"]), _pad_id(fields["id"]))
-    inner = only_item(node)
+    inner = _only_item(node)
     if form == "Virtual":
-        return built_at(inner, Virtual, as_text(inner))
+        return _built_at(inner, Virtual, _as_text(inner))
     if form == "Key":
-        return built_at(inner, key_named, as_word(inner, "a key's name such as KeyW or Digit1, without quotes"))
+        return _built_at(inner, key_named, _as_word(inner, "a key's name such as KeyW or Digit1, without quotes"))
     if form in ("Mouse", "MouseButton"):
-        return built_at(inner, mouse_control_named, as_word(inner, "a mouse button such as Left"))
-    return as_member(inner, MouseAxis if form == "MouseAxis" else Pointer)  # type: ignore[no-any-return]
+        return _built_at(inner, mouse_control_named, _as_word(inner, "a mouse button such as Left"))
+    return _as_member(inner, MouseAxis if form == "MouseAxis" else Pointer)  # type: ignore[no-any-return]
 
 
-def _axis_binding(wrapper: str, forms: Mapping[str, type], what: str) -> Hook:
+def _axis_binding(wrapper: str, forms: Mapping[str, type], what: str) -> _Hook:
     def hook(node: RonValue, _: object) -> Any:
-        node = unwrapped(node, wrapper)
+        node = _unwrapped(node, wrapper)
         if node.name == "Mouse" and node.items and "Analog" in forms:  # the spelling of Floptle's manual
             node = attrs.evolve(node, name="Analog")
         return structure(node, forms[_form(node, what, forms)])
@@ -259,26 +252,26 @@ def _is_tuple(kind: Any) -> bool:
     return origin is tuple
 
 
-def _tuple_hook(kind: Any, converter: Any) -> Hook:
+def _tuple_hook(kind: Any, converter: Any) -> _Hook:
     item_kind = get_args(kind)[0]
     item_hook = converter.get_structure_hook(item_kind)
 
     def hook(node: RonValue, _: object) -> tuple[Any, ...]:
         if node.kind != "list":
-            raise expected("a list in square brackets", node)
+            raise _expected("a list in square brackets", node)
         return tuple(item_hook(item, item_kind) for item in node.items)
 
     return hook
 
 
-def _class_hook(kind: Any, converter: cattrs.Converter) -> Hook:
+def _class_hook(kind: Any, converter: cattrs.Converter) -> _Hook:
     name = FILE_NAMES.get(kind, kind.__name__)
     names = [field.name for field in attrs.fields(kind)]
     required = [field.name for field in attrs.fields(kind) if field.default is attrs.NOTHING]
     special: dict[str, Any] = {}
     if "player" in names:
         special["player"] = override(
-            struct_hook=or_none(lambda node, _: _from_zero(node, "player", checks.MAX_PLAYERS))
+            struct_hook=_or_none(lambda node, _: _from_zero(node, "player", checks.MAX_PLAYERS))
         )
     if kind is Stick:
         special["id"] = override(struct_hook=_pad_id)
@@ -287,12 +280,12 @@ def _class_hook(kind: Any, converter: cattrs.Converter) -> Hook:
 
     def hook(node: RonValue, _: object) -> Any:
         if kind is Binding and (node.kind in ("name", "string") or node.name in (*_SOURCE_FORMS, *_CONTROL_FORMS)):
-            return built_at(node, Binding, node.value if node.kind == "string" else _source(node, None))
+            return _built_at(node, Binding, node.value if node.kind == "string" else _source(node, None))
         if node.kind != "group":
-            raise expected(f"{name}(..)", node)
+            raise _expected(f"{name}(..)", node)
         if node.name not in ("", name):
             raise Misread(f"Expected {name}(..), but found {brief(node.name)}.", node.start)
-        return built_at(node, build, _fields(node, names, required, positional=int(names[0] == "source")), kind)
+        return _built_at(node, build, _fields(node, names, required, positional=int(names[0] == "source")), kind)
 
     return hook
 
@@ -303,16 +296,16 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook_factory(attrs.has, _class_hook)
     converter.register_structure_hook_factory(_is_tuple, _tuple_hook)
     axis2_forms = {"Keys": Keys2, "Stick": Stick, "Mouse": MouseMotion, "VirtualStick": VirtualStick}
-    hooks: dict[Any, Hook] = {
+    hooks: dict[Any, _Hook] = {
         Source: _source,
         Axis1Binding: _axis_binding("Axis1Binding", {"Keys": Keys1, "Analog": Analog}, "a 1D axis's binding"),
         Axis2Binding: _axis_binding("Axis2Binding", axis2_forms, "a 2D axis's binding"),
         int | tuple[int, ...]: lambda node, _: structure(node, tuple[int, ...] if node.kind == "list" else int),
-        str | None: or_none(as_text),
-        Socd | None: or_none(lambda node, _: as_member(node, Socd)),
-        Accel | None: or_none(lambda node, _: structure(node, Accel)),
+        str | None: _or_none(_as_text),
+        Socd | None: _or_none(lambda node, _: _as_member(node, Socd)),
+        Accel | None: _or_none(lambda node, _: structure(node, Accel)),
     }
     converter.register_structure_hook_factory(lambda kind: kind in hooks, lambda kind: hooks[kind])
-    for kind, hook in ((str, as_text), (float, as_float), (int, as_int), (bool, as_bool), (Spelled, as_member)):
+    for kind, hook in ((str, _as_text), (float, _as_float), (int, _as_int), (bool, _as_bool), (Spelled, _as_member)):
         converter.register_structure_hook(kind, hook)
     return converter

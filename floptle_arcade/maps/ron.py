@@ -1,4 +1,8 @@
-"""A parser for RON, Rust's object notation. It knows nothing of maps: it gives a tree that remembers its places."""
+"""A parser for RON, Rust's object notation. It gives a tree that remembers its places in the text.
+
+Where the text is not RON, the functions after the parser name the likely mistake. Most mistakes are habits from Python,
+Rust, JSON or a word processor.
+"""
 
 from __future__ import annotations
 
@@ -12,9 +16,27 @@ from floptle_arcade.errors import MapError, brief
 from floptle_arcade.maps.checks import MAX_NAMES
 from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING
 
-# Names the slip behind text that is not RON. Most are habits from Python, Rust, JSON or a word processor.
+MAX_SIZE = 4 * 1024 * 1024
+_MAX_DEPTH = 64
+TOO_LARGE = "A map can be at most 4 MB. Is this the right file?"
 
+_SPACE = re.compile(r"[\s\u200e\u200f]*")
+_LINE = re.compile(r"[^\r\n]*")
+_LINE_END = re.compile(r"\r\n?|\n")
+_BLOCK_MARK = re.compile(r"/\*|\*/")
+_ATTRIBUTE = re.compile(r"#\s*!\s*\[[^\]]*\]")
+_NAME = re.compile(r"(?:r#)?([^\W\d]\w*)")
+_RAW_STRING = re.compile(r'r(#*)"')
+_STRING_STOP = re.compile(r'["\\]')
+_ESCAPE = re.compile(r"""\\(?:([nrt0bf"'\\/])|x([0-7][0-9a-fA-F])|u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4}))""")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "0": "\0", "b": "\b", "f": "\f"}
+_NUMBER = re.compile(
+    r"[+-]?(?:(?P<based>0x[0-9a-fA-F_]+|0b[01_]+|0o[0-7_]+)|(?P<special>inf|NaN)"
+    r"|(?:[0-9][0-9_]*(?:\.[0-9_]*)?|\.[0-9][0-9_]*)(?:[eE][+-]?[0-9_]+)?)"
+    r"(?P<suffix>[iu](?:8|16|32|64|128)|f32|f64)?(?![\w.])"
+)
 
+# For naming mistakes.
 _WRONG_QUOTES = "'`\u00b4\u2018\u2019\u201a\u201c\u201d\u201e\u00ab\u00bb\u300c"
 _WRONG_CLOSING_QUOTE = re.compile(r"['\u2019\u201c\u201d\u00bb](?=\s*(?:[,)]|$))")
 _QUOTES = 'Text goes in straight double quotes, as in "Jump".'
@@ -39,116 +61,6 @@ _SIGNS = {
     **dict.fromkeys("\u2212\u2013\u2014", "This is a dash. For a minus sign, type a plain '-'."),
     **dict.fromkeys(_WRONG_QUOTES, _QUOTES),
 }
-
-
-class Slip(NamedTuple):
-    cause: str
-    offset: int
-
-
-def wrong_sign(text: str, at: int) -> Slip | None:
-    """A sign that has no place anywhere in a map."""
-    for sign, cause in _SIGNS.items():
-        if text.startswith(sign, at):
-            return Slip(cause, at)
-    char = text[at]
-    if (plain := unicodedata.normalize("NFKC", char)) != char and plain in '()[],:."':
-        return Slip(f"{char!r} is a full-width sign. Type a plain {plain!r}.", at)
-    return None
-
-
-def in_place_of_value(text: str, at: int) -> Slip | None:
-    if numeral := _NUMERAL.match(text, at):
-        return _not_a_number(numeral)
-    if text[at] in ",)]":
-        return Slip(f"A value is missing before this {text[at]!r}. Add it, or remove what is left over.", at)
-    return wrong_sign(text, at)
-
-
-def decimal_comma(text: str, at: int, field: str) -> Slip | None:
-    """For a field's value. No number follows one without a name of its own, so the comma cannot be a separator."""
-    if not (found := _DECIMAL_COMMA.match(text, at)):
-        return None
-    if field in _WHOLE_FIELDS:
-        return Slip(f"{found[0]} has a comma in it. Write {field} as a whole number, in digits alone.", at)
-    return Slip(f"{found[0]} has a decimal comma. Write it with a point: {found[1] or 0}.{found[2]}", at)
-
-
-def wrong_closing_quote(text: str, start: int, end: int) -> Slip | None:
-    """For text that runs on past the place where its writer thought that it ended."""
-    found = _WRONG_CLOSING_QUOTE.search(text[start : min(end, start + 200)].splitlines()[0])
-    return Slip(f"This quote does not close the text. {_QUOTES}", start + found.start()) if found else None
-
-
-def after_value(text: str, start: int, end: int, at: int, field: str) -> Slip | None:
-    """The value from `start` to `end`, of this field if any, is followed at `at` by neither a comma nor a bracket."""
-    value, char = text[start:end], text[at]
-    if value.startswith('"'):
-        if char == ":" and not field:
-            return Slip(f"A field's name has no quotes. Write {value[1:-1][:40]}: instead.", start)
-        if at == end and char.isalnum():
-            cause = 'This text ends too soon or too late. Close it with a double quote, and write one inside it as \\".'
-            return wrong_closing_quote(text, start, end) or Slip(cause, start)
-    elif value.isidentifier():
-        return _after_word(text, start, end, at, field)
-    elif char in "%/" and (numeral := _NUMERAL.match(text, start)):
-        return _not_a_number(numeral)
-    return wrong_sign(text, at)
-
-
-def _after_word(text: str, start: int, end: int, at: int, field: str) -> Slip | None:
-    word, char = text[start:end], text[at]
-    if path := _PATH.match(text, start):
-        return Slip(f"A map has no '::' or '.' in its names. Write {_spelled(path)} instead.", start)
-    if chord := _TEXT_FORM.match(text, start):
-        return Slip(f'The text form of a binding goes in double quotes. Write "{chord[0]}".', start)
-    if char == "[" and word[0].isupper():
-        return Slip(f"{word[:40]} takes round brackets. Write {word[:40]}(..).", at)
-    if field in _TEXT_FIELDS and char.isalnum() and not _FIELD.match(text, at) and (words := _WORDS.match(text, start)):
-        return Slip(f'Text goes in double quotes. Write "{words[0].strip()}".', start)
-    if not field and word.islower() and (char.isalnum() or char in '"[-'):
-        return Slip(f"A ':' is missing after {brief(word)}. Add one.", end)
-    return wrong_sign(text, at)
-
-
-def _not_a_number(numeral: re.Match[str]) -> Slip:
-    return Slip(f"{brief(numeral[0])} is not a number. Write one such as 0.25, with no unit.", numeral.start())
-
-
-def _spelled(path: re.Match[str]) -> str:
-    """`Key::Space` as `Key(Space)`, and Python's `Press.TOGGLE` as `Toggle`."""
-    owner, name = re.findall(r"\w+", path[1])[-1], path[2]
-    if path[3]:
-        return f"{name}(..)"
-    if name.isupper():
-        name = name.title().replace("_", "").replace("Dpad", "DPad")
-    if owner.lower() in ("key", "keycode"):
-        key = (BY_SHORT_NAME | BY_SPELLING).get(name.lower())
-        return f"Key({key.value if key else name})"
-    if owner == "Pad":
-        return f'"Pad:{name}"'
-    return (_WRAPPERS | _CONTROLS).get(owner, "{}").format(name)
-
-
-MAX_SIZE = 4 * 1024 * 1024
-MAX_DEPTH = 64
-TOO_LARGE = "A map can be at most 4 MB. Is this the right file?"
-
-_SPACE = re.compile(r"[\s\u200e\u200f]*")
-_LINE = re.compile(r"[^\r\n]*")
-_LINE_END = re.compile(r"\r\n?|\n")
-_BLOCK_MARK = re.compile(r"/\*|\*/")
-_ATTRIBUTE = re.compile(r"#\s*!\s*\[[^\]]*\]")
-_NAME = re.compile(r"(?:r#)?([^\W\d]\w*)")
-_RAW_STRING = re.compile(r'r(#*)"')
-_STRING_STOP = re.compile(r'["\\]')
-_ESCAPE = re.compile(r"""\\(?:([nrt0bf"'\\/])|x([0-7][0-9a-fA-F])|u\{([0-9a-fA-F]{1,6})\}|u([0-9a-fA-F]{4}))""")
-_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "0": "\0", "b": "\b", "f": "\f"}
-_NUMBER = re.compile(
-    r"[+-]?(?:(?P<based>0x[0-9a-fA-F_]+|0b[01_]+|0o[0-7_]+)|(?P<special>inf|NaN)"
-    r"|(?:[0-9][0-9_]*(?:\.[0-9_]*)?|\.[0-9][0-9_]*)(?:[eE][+-]?[0-9_]+)?)"
-    r"(?P<suffix>[iu](?:8|16|32|64|128)|f32|f64)?(?![\w.])"
-)
 
 
 @attrs.define(eq=False)
@@ -193,16 +105,16 @@ class Parser:
             self._fail("There is no map here. The smallest one is InputMap().", 0)
         node = self._value(1)
         if self._peek():
-            self._blame(wrong_sign(self.text, self._at))
+            self._blame(_wrong_sign(self.text, self._at))
             self._fail(f"The map has ended, but {self._found()} follows. Is there one ')' too many above?")
         return node
 
     def _fail(self, cause: str, offset: int | None = None) -> NoReturn:
         raise MapError(cause, *locate(self.text, self._at if offset is None else offset), self.file)
 
-    def _blame(self, slip: Slip | None) -> None:
-        if slip:
-            self._fail(*slip)
+    def _blame(self, mistake: _Mistake | None) -> None:
+        if mistake:
+            self._fail(*mistake)
 
     def _found(self) -> str:
         word = _NAME.match(self.text, self._at)
@@ -250,14 +162,14 @@ class Parser:
         elif not char:
             self._fail("The text ends where a value should be. Is part of the file missing?")
         else:
-            self._blame(in_place_of_value(self.text, start))
+            self._blame(_in_place_of_value(self.text, start))
             self._fail(f"Expected a value, but found {self._found()}.")
         node.end = self._at
         return node
 
     def _contents(self, node: RonValue, closer: str, depth: int) -> RonValue:
-        if depth > MAX_DEPTH:
-            self._fail(f"Brackets can nest at most {MAX_DEPTH} deep.")
+        if depth > _MAX_DEPTH:
+            self._fail(f"Brackets can nest at most {_MAX_DEPTH} deep.")
         opener = self._at
         self._at += 1
         while (char := self._peek()) != closer:
@@ -270,7 +182,7 @@ class Parser:
             if char == ",":
                 self._at += 1
             elif char and char != closer:
-                self._blame(after_value(self.text, value.start, value.end, self._at, field))
+                self._blame(_after_value(self.text, value.start, value.end, self._at, field))
                 self._fail_to_separate(value, opener, closer)
         self._at += 1
         return node
@@ -295,7 +207,7 @@ class Parser:
             self._fail(f"The field {brief(first.name)} is given twice. Keep one.", first.start)
         self._at += 1
         self._peek()
-        self._blame(decimal_comma(self.text, self._at, first.name))
+        self._blame(_decimal_comma(self.text, self._at, first.name))
         value = parent.fields[first.name] = self._value(depth + 1)
         value.label_start = first.start
         return first.name, value
@@ -337,5 +249,94 @@ class Parser:
                 self._fail("This is not an escape. For a backslash, write two.", stop.start())
             pieces.append(_ESCAPED.get(escape[1], escape[1]) if escape[1] else chr(code))
             at = escape.end()
-        self._blame(wrong_closing_quote(self.text, self._at, len(self.text)))
+        self._blame(_wrong_closing_quote(self.text, self._at, len(self.text)))
         self._fail("This text is never closed. End it with a double quote.")
+
+
+class _Mistake(NamedTuple):
+    cause: str
+    offset: int
+
+
+def _wrong_sign(text: str, at: int) -> _Mistake | None:
+    """A sign that has no place anywhere in a map."""
+    for sign, cause in _SIGNS.items():
+        if text.startswith(sign, at):
+            return _Mistake(cause, at)
+    char = text[at]
+    if (plain := unicodedata.normalize("NFKC", char)) != char and plain in '()[],:."':
+        return _Mistake(f"{char!r} is a full-width sign. Type a plain {plain!r}.", at)
+    return None
+
+
+def _in_place_of_value(text: str, at: int) -> _Mistake | None:
+    if numeral := _NUMERAL.match(text, at):
+        return _not_a_number(numeral)
+    if text[at] in ",)]":
+        return _Mistake(f"A value is missing before this {text[at]!r}. Add it, or remove what is left over.", at)
+    return _wrong_sign(text, at)
+
+
+def _decimal_comma(text: str, at: int, field: str) -> _Mistake | None:
+    """For a field's value. No number follows one without a name of its own, so the comma cannot be a separator."""
+    if not (found := _DECIMAL_COMMA.match(text, at)):
+        return None
+    if field in _WHOLE_FIELDS:
+        return _Mistake(f"{found[0]} has a comma in it. Write {field} as a whole number, in digits alone.", at)
+    return _Mistake(f"{found[0]} has a decimal comma. Write it with a point: {found[1] or 0}.{found[2]}", at)
+
+
+def _wrong_closing_quote(text: str, start: int, end: int) -> _Mistake | None:
+    """For text that runs on past the place where its writer thought that it ended."""
+    found = _WRONG_CLOSING_QUOTE.search(text[start : min(end, start + 200)].splitlines()[0])
+    return _Mistake(f"This quote does not close the text. {_QUOTES}", start + found.start()) if found else None
+
+
+def _after_value(text: str, start: int, end: int, at: int, field: str) -> _Mistake | None:
+    """The value from `start` to `end`, of this field if any, is followed at `at` by neither a comma nor a bracket."""
+    value, char = text[start:end], text[at]
+    if value.startswith('"'):
+        if char == ":" and not field:
+            return _Mistake(f"A field's name has no quotes. Write {value[1:-1][:40]}: instead.", start)
+        if at == end and char.isalnum():
+            cause = 'This text ends too soon or too late. Close it with a double quote, and write one inside it as \\".'
+            return _wrong_closing_quote(text, start, end) or _Mistake(cause, start)
+    elif value.isidentifier():
+        return _after_word(text, start, end, at, field)
+    elif char in "%/" and (numeral := _NUMERAL.match(text, start)):
+        return _not_a_number(numeral)
+    return _wrong_sign(text, at)
+
+
+def _after_word(text: str, start: int, end: int, at: int, field: str) -> _Mistake | None:
+    word, char = text[start:end], text[at]
+    if path := _PATH.match(text, start):
+        return _Mistake(f"A map has no '::' or '.' in its names. Write {_spelled(path)} instead.", start)
+    if chord := _TEXT_FORM.match(text, start):
+        return _Mistake(f'The text form of a binding goes in double quotes. Write "{chord[0]}".', start)
+    if char == "[" and word[0].isupper():
+        return _Mistake(f"{word[:40]} takes round brackets. Write {word[:40]}(..).", at)
+    if field in _TEXT_FIELDS and char.isalnum() and not _FIELD.match(text, at) and (words := _WORDS.match(text, start)):
+        return _Mistake(f'Text goes in double quotes. Write "{words[0].strip()}".', start)
+    if not field and word.islower() and (char.isalnum() or char in '"[-'):
+        return _Mistake(f"A ':' is missing after {brief(word)}. Add one.", end)
+    return _wrong_sign(text, at)
+
+
+def _not_a_number(numeral: re.Match[str]) -> _Mistake:
+    return _Mistake(f"{brief(numeral[0])} is not a number. Write one such as 0.25, with no unit.", numeral.start())
+
+
+def _spelled(path: re.Match[str]) -> str:
+    """`Key::Space` as `Key(Space)`, and Python's `Press.TOGGLE` as `Toggle`."""
+    owner, name = re.findall(r"\w+", path[1])[-1], path[2]
+    if path[3]:
+        return f"{name}(..)"
+    if name.isupper():
+        name = name.title().replace("_", "").replace("Dpad", "DPad")
+    if owner.lower() in ("key", "keycode"):
+        key = (BY_SHORT_NAME | BY_SPELLING).get(name.lower())
+        return f"Key({key.value if key else name})"
+    if owner == "Pad":
+        return f'"Pad:{name}"'
+    return (_WRAPPERS | _CONTROLS).get(owner, "{}").format(name)

@@ -1,4 +1,4 @@
-"""Puts what a player reads into their language. The gettext template is made from the calls of `say` and `to_say`."""
+"""Puts what a player reads into their language. The template is made from calls of `gettext` and `gettext_noop`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ _BLANK = re.compile(r"\{(\w+)\}")
 
 
 def gettext_noop(text: str) -> str:
-    """Marks a text for the template, where it is written down before there is anyone to say it to."""
+    """Marks a text for the template, where it is written down before the language is known."""
     return text
 
 
@@ -21,15 +21,15 @@ class Translator:
         self._logged: set[str] = set()
 
     def __call__(self, text: str, /, **blanks: object) -> str:
-        """`say("Player {number}", number=2)`. With no blanks given, braces are plain text."""
-        said = (text and self.translate(text)) or text  # gettext would answer "" with its file's header
+        """`gettext("Player {number}", number=2)`. With no blanks given, braces are plain text."""
+        translated = (text and self.translate(text)) or text  # gettext would answer "" with its file's header
         if not blanks:
-            return said
-        if set(_BLANK.findall(said)) != set(blanks):
+            return translated
+        if set(_BLANK.findall(translated)) != set(blanks):
             if text not in self._logged:
                 self._logged.add(text)
                 log.warning(
-                    "%r is not used for %r: a translation must keep the words in braces as they are.", said, text
+                    "%r is not used for %r: a translation must keep the words in braces as they are.", translated, text
                 )
-            said = text
-        return _BLANK.sub(lambda blank: str(blanks[blank[1]]), said)
+            translated = text
+        return _BLANK.sub(lambda blank: str(blanks[blank[1]]), translated)

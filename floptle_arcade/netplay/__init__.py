@@ -1,1 +1,1 @@
-"""A tick of input as bytes, and the parts of a rollback session. No I/O."""
+"""Playing online: a tick of input as bytes, rollback sessions and spectators. No I/O."""

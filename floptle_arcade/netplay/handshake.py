@@ -1,4 +1,8 @@
-"""What two peers must agree on before they play. Bindings are not part of it, so a rebind never matters."""
+"""What two peers must agree on before they play. Bindings are not part of it, so a rebind never matters.
+
+`handshake` holds the protocol's version and the map's terms. A session sends it inside a Hello, which adds what only a
+session knows: the game's own version, the tick rate and the seed.
+"""
 
 from __future__ import annotations
 
@@ -8,33 +12,22 @@ import struct
 import zlib
 
 from floptle_arcade.errors import brief
+from floptle_arcade.maps.entries import Motion
 from floptle_arcade.maps.input_map import InputMap, entries_of
-from floptle_arcade.netplay.wire import VERSION
+from floptle_arcade.netplay.wire import ByteReader
+
+PROTOCOL = 3  # in the handshake and in every packet. Raise it when an older peer could not read what we send
 
 _MAX_BYTES = 1 << 20
 _MAX_NAME_BYTES = 2000  # names only make a better message, so a huge map goes without
+_MAX_HELLO_MAP_BYTES = 600  # likewise: the digest decides, and a packet has little room
+_MAX_VERSION_BYTES = 64
+_HELLO = "<IQdB"  # a digest of the map's terms, the seed, the tick's length, and the size of the game's version
+_NOT_A_HANDSHAKE = "These bytes are not a handshake."
 
 
 class HandshakeError(ValueError):
     """The two games cannot play together. The message names what differs."""
-
-
-def _terms(input_map: InputMap) -> dict[str, object]:
-    motions = {}
-    for motion in input_map.motions:
-        steps = [step if isinstance(step, int) else list(step) for step in motion.dirs]
-        extras = [motion.max_hold, motion.any_order] if motion.max_hold or motion.any_order else []
-        extras += [motion.from_walk] if motion.from_walk else []
-        motions[motion.name] = [steps, motion.window, motion.charge, motion.strict, motion.diagonal_charge, *extras]
-    names = [entry.name for entry in entries_of(input_map)]
-    return {
-        "version": VERSION,
-        "hash": input_map.hash(),
-        "names": names if len(json.dumps(names)) <= _MAX_NAME_BYTES else [],
-        "players": input_map.players,
-        "motion_axis": input_map.motion_axis or "Move",
-        "motions": motions,
-    }
 
 
 def handshake(input_map: InputMap) -> bytes:
@@ -48,12 +41,12 @@ def check_handshake(data: bytes, input_map: InputMap) -> None:
     try:
         theirs = json.loads(zlib.decompressobj().decompress(data, _MAX_BYTES))
         version = theirs["version"]
-        if version in (1, VERSION) and any(type(theirs[term]) is not type(mine[term]) for term in mine):
+        if version == PROTOCOL and any(type(theirs[term]) is not type(mine[term]) for term in mine):
             raise TypeError
     except (zlib.error, ValueError, KeyError, TypeError, RecursionError):
-        raise ValueError("These bytes are not a handshake.") from None
-    if version not in (1, VERSION):
-        raise HandshakeError(f"The wire version differs: {VERSION} here, {brief(version)} there.")
+        raise ValueError(_NOT_A_HANDSHAKE) from None
+    if version != PROTOCOL:
+        raise HandshakeError(f"The wire version differs: {PROTOCOL} here, {brief(version)} there.")
     problems = [
         f"{term} is {mine[term]!r} here and {brief(theirs[term])} there"
         for term in ("players", "motion_axis")
@@ -69,48 +62,33 @@ def check_handshake(data: bytes, input_map: InputMap) -> None:
         raise HandshakeError(f"The two games have different maps: {'; '.join(problems)}.")
 
 
-def _odd_names(mine: object, theirs: list[object]) -> str:
-    if not (isinstance(mine, list) and mine and theirs):
-        return ""
-    odd = [f"{brief(name)} is only here" for name in mine if name not in theirs]
-    odd += [f"{brief(name)} is only there" for name in theirs[:500] if name not in mine]
-    return f" ({', '.join(odd[:8]) or 'the same names, in another order or of another kind'})"
-
-
-# A session's handshake: the map's, and with it the game's own version, the tick rate and a seed.
-
-
-_FIELDS = struct.Struct("<IQdB")
-_MOST_VERSION_BYTES = 64
-_MOST_MAP_BYTES = 600  # the map's own handshake only makes a better message, so a huge map goes without
-
-
 class Hello:
+    """A session's handshake, which goes in its packets until the peer has answered."""
+
     def __init__(self, input_map: InputMap, game_version: str) -> None:
-        if not isinstance(game_version, str) or len(game_version.encode()) > _MOST_VERSION_BYTES:
+        if not isinstance(game_version, str) or len(game_version.encode()) > _MAX_VERSION_BYTES:
             raise ValueError(f"game_version must be text of at most 64 bytes, not {brief(game_version)}.")
         self.dt = 0.0  # until the first tick tells
-        self._map, self._version, terms = input_map, game_version.encode(), handshake(input_map)
-        self._digest = zlib.crc32(json.dumps(json.loads(zlib.decompress(terms)), sort_keys=True).encode())
-        self._terms = terms if len(terms) <= _MOST_MAP_BYTES else b""
+        self._map, self._version = input_map, game_version.encode()
+        self._digest = zlib.crc32(json.dumps(_terms(input_map), sort_keys=True).encode())
+        self._handshake = data if len(data := handshake(input_map)) <= _MAX_HELLO_MAP_BYTES else b""
 
     def to_bytes(self, seed: int) -> bytes:
-        return _FIELDS.pack(self._digest, seed, self.dt, len(self._version)) + self._version + self._terms
+        return struct.pack(_HELLO, self._digest, seed, self.dt, len(self._version)) + self._version + self._handshake
 
     def read(self, data: bytes) -> tuple[int, float]:
         """Their seed and their tick's length. Raises HandshakeError if the two games cannot play together."""
-        if len(data) < _FIELDS.size:
-            raise ValueError("These bytes are not a handshake.")
-        digest, seed, dt, size = _FIELDS.unpack_from(data)
-        version, terms = data[_FIELDS.size :][:size], data[_FIELDS.size + size :]
+        reader = ByteReader(data, _NOT_A_HANDSHAKE)
+        digest, seed, dt, size = reader.take(_HELLO)
+        version = reader.read(size)
         if not 0 <= dt < math.inf:
-            raise ValueError("These bytes are not a handshake.")
+            raise ValueError(_NOT_A_HANDSHAKE)
         if version != self._version:
             here, there = (brief(each.decode(errors="replace")) for each in (self._version, version))
             raise HandshakeError(f"The game's version is {here} here and {there} there.")
         if digest != self._digest:
-            if terms:
-                check_handshake(terms, self._map)
+            if theirs := reader.rest():
+                check_handshake(theirs, self._map)
             raise HandshakeError("The two games have different maps.")
         self.check_rate(dt)
         return seed, dt
@@ -118,3 +96,31 @@ class Hello:
     def check_rate(self, dt: float) -> None:
         if dt and self.dt and not math.isclose(dt, self.dt):
             raise HandshakeError(f"The tick rate is {1 / self.dt:g} a second here and {1 / dt:g} there.")
+
+
+def _terms(input_map: InputMap) -> dict[str, object]:
+    names = [entry.name for entry in entries_of(input_map)]
+    return {
+        "version": PROTOCOL,
+        "hash": input_map.hash(),
+        "names": names if len(json.dumps(names)) <= _MAX_NAME_BYTES else [],
+        "players": input_map.players,
+        "motion_axis": input_map.motion_axis or "Move",
+        "motions": {motion.name: _motion_terms(motion) for motion in input_map.motions},
+    }
+
+
+def _motion_terms(motion: Motion) -> list[object]:
+    steps = [step if isinstance(step, int) else list(step) for step in motion.dirs]
+    return [
+        steps, motion.window, motion.charge, motion.strict, motion.diagonal_charge,
+        motion.max_hold, motion.any_order, motion.from_walk,
+    ]  # fmt: skip
+
+
+def _odd_names(mine: object, theirs: list[object]) -> str:
+    if not (isinstance(mine, list) and mine and theirs):
+        return ""
+    odd = [f"{brief(name)} is only here" for name in mine if name not in theirs]
+    odd += [f"{brief(name)} is only there" for name in theirs[:500] if name not in mine]
+    return f" ({', '.join(odd[:8]) or 'the same names, in another order or of another kind'})"

@@ -5,18 +5,20 @@ from __future__ import annotations
 import struct
 import zlib
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from floptle_arcade.netplay.handshake import HandshakeError
+from floptle_arcade.netplay.handshake import PROTOCOL, HandshakeError
+from floptle_arcade.netplay.wire import ByteReader
 
 MOST_BYTES = 1200
 
-_MAGIC = b"FLA2"
+_MAGIC = b"FLA%d" % PROTOCOL
 _HEADER = struct.Struct("<4sBBBBIIHHIb")
 _CHECK, _ACK, _RUN = struct.Struct("<IQ"), struct.Struct("<BIB"), struct.Struct("<BIH")
 _LENGTH, _CRC = struct.Struct("<H"), struct.Struct("<I")
 _HAS_ECHO, _HAS_CHECK, _HAS_HELLO, _CLOSED = 1, 2, 4, 8
 _MOST_UNPACKED, _MOST_INPUTS = 2**18, 256
+_BAD_LENGTHS = "The packet's lengths do not add up."
 
 
 class Ack(NamedTuple):
@@ -44,18 +46,18 @@ class Run(NamedTuple):
         return _RUN.size + len(self.packed)
 
     def inputs(self) -> list[bytes]:
-        unpacker, inputs, at = zlib.decompressobj(-11), [b""], 0
+        unpacker, inputs = zlib.decompressobj(-11), [b""]
         try:
-            data = unpacker.decompress(self.packed, _MOST_UNPACKED)
-            while at < len(data) and len(inputs) <= _MOST_INPUTS:
-                start, before = at, inputs[-1]
-                at += _LENGTH.size + _LENGTH.unpack(_xor(data[at : at + _LENGTH.size], before))[0]
-                inputs.append(_xor(data[start:at], before))
-        except (zlib.error, struct.error):
+            reader = ByteReader(unpacker.decompress(self.packed, _MOST_UNPACKED), _BAD_LENGTHS)
+        except zlib.error:
             raise ValueError("The packet's inputs cannot be unpacked.") from None
-        if at != len(data) or not unpacker.eof or unpacker.unused_data:
-            raise ValueError("The packet's lengths do not add up.")
-        return [each[_LENGTH.size :] for each in inputs[1:]]
+        size = 0
+        while not reader.at_end and len(inputs) <= _MOST_INPUTS:
+            size ^= reader.take(_LENGTH.format)[0]
+            inputs.append(_xor(reader.read(size), inputs[-1]))
+        if not reader.at_end or not unpacker.eof or unpacker.unused_data:
+            raise ValueError(_BAD_LENGTHS)
+        return inputs[1:]
 
 
 class Packet(NamedTuple):
@@ -96,37 +98,23 @@ class Packet(NamedTuple):
             age = "an older" if body[:4] < _MAGIC else "a later"
             theirs = body[:4].decode("ascii", "replace")
             raise HandshakeError(
-                f"The other game speaks {age} protocol ({theirs}, not FLA2). Both need the same version."
+                f"The other game speaks {age} protocol ({theirs}, not FLA{PROTOCOL}). Both need the same version."
             )
-        cursor = _Cursor(body)
-        _, sender, flags, gone, ack_count, nonce, to_nonce, stamp, echo, made, guessing = cursor.take(_HEADER)
-        check = cursor.take(_CHECK) if flags & _HAS_CHECK else None
-        hello = cursor.read(*cursor.take(_LENGTH)) if flags & _HAS_HELLO else b""
-        acks, runs = [Ack(*cursor.take(_ACK)) for _ in range(ack_count)], list[Run]()
-        while cursor.left and len(runs) < 8:
-            player, first, size = cursor.take(_RUN)
-            runs.append(Run(player, first, cursor.read(size)))
-        if cursor.left or not nonce:
-            raise ValueError("The packet's lengths do not add up.")
+        reader = ByteReader(body, _BAD_LENGTHS)
+        _, sender, flags, gone, ack_count, nonce, to_nonce, stamp, echo, made, guessing = reader.take(_HEADER.format)
+        check = reader.take(_CHECK.format) if flags & _HAS_CHECK else None
+        hello = reader.read(*reader.take(_LENGTH.format)) if flags & _HAS_HELLO else b""
+        acks, runs = [Ack(*reader.take(_ACK.format)) for _ in range(ack_count)], list[Run]()
+        while not reader.at_end and len(runs) < 8:
+            player, first, size = reader.take(_RUN.format)
+            runs.append(Run(player, first, reader.read(size)))
+        if not reader.at_end or not nonce:
+            raise ValueError(_BAD_LENGTHS)
         players = frozenset(player for player in range(8) if gone >> player & 1)
         return cls(
             sender, nonce, to_nonce, stamp, echo if flags & _HAS_ECHO else None, made, guessing, players,
             bool(flags & _CLOSED), check, hello, acks, runs,
         )  # fmt: skip
-
-
-class _Cursor:
-    def __init__(self, data: bytes) -> None:
-        self.left = data
-
-    def read(self, count: int) -> bytes:
-        if count > len(self.left):
-            raise ValueError("The packet's lengths do not add up.")
-        taken, self.left = self.left[:count], self.left[count:]
-        return taken
-
-    def take(self, form: struct.Struct) -> Any:
-        return form.unpack(self.read(form.size))
 
 
 def _xor(data: bytes, other: bytes) -> bytes:

@@ -1,4 +1,13 @@
-"""All the other players: whose packet this is, who has left, and whether to wait for them.
+"""The protocol between the machines of a session, over packets that can be lost, late or doubled.
+
+A Link is what any two ends know of each other, and an Outbox chooses the inputs for a packet. A Peer is those two for
+one other player, and the Mesh is all the peers: who has left, and whether to wait for anyone.
+
+Sessions. Each has a random nonce, and each packet names its sender's and its receiver's. So a late packet of an earlier
+match is not taken for one of this match.
+
+Loss. While all that is unacknowledged is small, all of it goes each time, and no loss costs anything. Otherwise the
+newest inputs go, each several times over, and older ones only when the other end reports a gap.
 
 Leaving. Each peer has had a different number of a leaver's inputs. Once one hears that a player has gone, it takes no
 more from them, and the peers pass those that they have to each other. When all that remain name the same players as
@@ -13,19 +22,37 @@ import math
 import os
 from collections import deque
 from collections.abc import Callable, Mapping
+from enum import Enum
 from functools import partial
+from typing import Literal
 
 from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.netplay.input_queue import InputQueue
 from floptle_arcade.netplay.packets import MOST_BYTES, Ack, Packet, Run
-from floptle_arcade.netplay.timeline import remember
+from floptle_arcade.netplay.timeline import InputQueue, keep_checksum
 from floptle_arcade.netplay.wire import NetInput
 
-# What any two ends of a session keep about each other: who it is, when it was last heard, and how far away it is.
-
+OnEvent = Callable[[Literal["started", "interrupted", "resumed", "left"], int], object]
 
 _INTERRUPTED = 0.5  # seconds of silence
-_WRAP = 2**16
+_WRAP = 2**16  # of time stamps
+_WINDOW = 200  # inputs that may be sent beyond the last that was acknowledged
+_LEAST_TIMES = 3  # that an input is sent
+_USUAL_BYTES = 240  # of inputs in a packet
+_CHECK_EVERY = 4  # packets
+_MOST_UNACKNOWLEDGED = 128  # inputs, before we wait
+_UNEVEN = 1.5  # guesses. A wait moves the difference by 2, so any less would only tip it the other way
+_GENTLE = 12  # ticks between waits, for the smallest lead
+
+
+class SessionStatus(Enum):
+    """Where a session stands. All but the first two are final, and `problem` then says why."""
+
+    CONNECTING = "Connecting"
+    RUNNING = "Running"
+    REFUSED = "Refused"
+    DESYNCED = "Desynced"
+    TIMED_OUT = "TimedOut"
+    CLOSED = "Closed"
 
 
 def new_nonce() -> int:
@@ -34,6 +61,8 @@ def new_nonce() -> int:
 
 
 class Link:
+    """One other end: who it is, when it was last heard, and how far away it is."""
+
     def __init__(self, number: int, nonce: int) -> None:
         """The number and the nonce are our own."""
         self.their_nonce = 0
@@ -53,7 +82,7 @@ class Link:
         self.silence += seconds
 
     def is_stranger(self, packet: Packet) -> bool:
-        """Is it the greeting of a session that we do not know? Raises ValueError if it is for another of ours."""
+        """Is it the hello of a session that we do not know? Raises ValueError if it is for another of ours."""
         is_known, is_answer = packet.nonce == self.their_nonce, packet.to_nonce == self._nonce
         if not is_answer and (packet.to_nonce or packet.runs or packet.nonce == self._nonce):
             raise ValueError("The packet is of another session.")
@@ -81,18 +110,9 @@ class Link:
         return Packet(self._number, self._nonce, self.their_nonce, round(self._now * 1000) % _WRAP, echo)
 
 
-# Chooses which of a player's inputs go in a packet.
-#
-# While all that is unacknowledged is small, all of it goes each time, and no loss costs anything. Otherwise the newest
-# go, each several times over, and older ones only when the other end reports a gap.
-
-
-WINDOW = 200  # inputs beyond the last that was acknowledged
-
-_LEAST_TIMES = 3  # that an input is sent
-
-
 class Outbox:
+    """Chooses which of a player's inputs go in a packet."""
+
     def __init__(self, player: int, inputs: Callable[[int, int], list[bytes]], usual_bytes: int) -> None:
         self.acknowledged = 0
         self._player, self._inputs, self._usual_bytes = player, inputs, usual_bytes
@@ -104,7 +124,7 @@ class Outbox:
 
     def runs(self, made: int, room: int) -> list[Run]:
         oldest = self.acknowledged
-        end = min(made, oldest + WINDOW)
+        end = min(made, oldest + _WINDOW)
         if oldest >= end:
             return []
         if (whole := self._run(oldest, end)).size <= min(room, self._usual_bytes):
@@ -134,14 +154,9 @@ class Outbox:
         return latest - bisect.bisect(starts, room, key=lambda each: self._run(each, end).size)
 
 
-# The protocol with one other player: what to send them, and how far ahead of them we run.
-
-
-_USUAL_BYTES = 240  # of inputs in a packet
-_CHECK_EVERY = 4  # packets
-
-
 class Peer:
+    """One other player: what to send them, and how far ahead of them we run."""
+
     def __init__(self, player: int, local_player: int, nonce: int, queues: Mapping[int, InputQueue]) -> None:
         self.player = player
         self.link = Link(local_player, nonce)
@@ -167,7 +182,7 @@ class Peer:
         for ack in packet.acks:
             self.outboxes[ack.player].hear(ack)
         if packet.check:
-            remember(self.checksums, *packet.check)
+            keep_checksum(self.checksums, *packet.check)
 
     def wait(self, seconds: float) -> None:
         self.link.wait(seconds)
@@ -199,12 +214,9 @@ class Peer:
         return packet._replace(runs=runs).to_bytes()
 
 
-_MOST_UNACKNOWLEDGED = 128
-_UNEVEN = 1.5  # guesses. A wait moves the difference by 2, so any less would only tip it the other way
-_GENTLE = 12  # ticks between waits, for the smallest lead
-
-
 class Mesh:
+    """All the other players."""
+
     def __init__(self, player: int, queues: dict[int, InputQueue], input_map: InputMap) -> None:
         self.nonce = new_nonce()
         self.peers = {number: Peer(number, player, self.nonce, queues) for number in queues if number != player}
@@ -230,16 +242,16 @@ class Mesh:
         )
         if not is_sound:
             raise ValueError("The packet is not of this session.")
-        news = [(queues[run.player], queues[run.player].news(run, tick, self._decode)) for run in packet.runs]
+        unseen = [(queues[run.player], queues[run.player].unseen(run, tick, self._decode)) for run in packet.runs]
         peer.hear(packet, tick)
         for player in sorted(packet.gone - self.gone - {self._player}):
             self.drop(player)
-        for queue, inputs in news:
+        for queue, inputs in unseen:
             if not queue.has_ended:
                 queue.take(inputs)
 
     def wait_to_start(self, seconds: float) -> None:
-        """Nobody times out yet, but silence tells a peer that has started again from a late greeting."""
+        """Nobody times out yet, but silence tells a peer that has started again from a late hello."""
         for peer in self.present:
             peer.link.silence += seconds
 

@@ -16,14 +16,19 @@ import cattrs
 from floptle_arcade.netplay.wire import NetInput, WireLayout, unpack
 from floptle_arcade.state.domain import SECOND
 from floptle_arcade.state.engine import Engine
-from floptle_arcade.state.history import History
+from floptle_arcade.state.fighting import History
 from floptle_arcade.state.reader import Presses, Push, ReaderState
 
-VERSION = 1
-LIMIT = 2**18  # bytes, both packed and unpacked
+_VERSION = 1
+_MAX_BYTES = 2**18  # bytes, both packed and unpacked
 
 _HEAD = struct.Struct("<BIQ16sd")
 _GAPS = ""  # the key of a list of times. No name in a map is empty
+# History's and Presses' fields, which are stored by their place. Saved bytes have a checksum of these very words.
+_FIELDS = [
+    ["runs", "facing", "motions_from", "consumed", "consumed_releases", "charges_from", "freezes", "skipped"],
+    ["starts", "count", "cancelled", "untoggled", "last_pass", "last_release", "recent"],
+]
 
 
 class _SavedTime(NamedTuple):
@@ -48,7 +53,7 @@ class _SavedReader:
 class _SavedPlayer:
     history: History
     unscoped: _SavedReader
-    scoped: list[tuple[str, list[str], _SavedReader]]  # a context, and the names in its sight
+    scoped: list[tuple[str, list[str], _SavedReader]]  # a context, and the names that it sees
     heard: list[list[str]]  # for each listening node, the presses that it has been given
 
 
@@ -58,15 +63,15 @@ def save_input(engine: Engine, player: int, heard: Sequence[Sequence[str]]) -> b
     record = _SavedPlayer(
         history,
         _reader_of(unscoped, layout),
-        [(name, sorted(scoped[name].sight or ()), _reader_of(scoped[name], layout)) for name in sorted(scoped)],
+        [(name, sorted(scoped[name].visible or ()), _reader_of(scoped[name], layout)) for name in sorted(scoped)],
         [[action for action in each if action in layout.actions] for each in heard],
     )
     clock = _SavedTime(engine.tick.passes, engine.tick.now, engine.tick.dt)
     plain = _with_gaps(_converter().unstructure(record), clock)
     text = json.dumps(plain, separators=(",", ":"), sort_keys=True).encode()
-    if len(text) > LIMIT:
-        raise ValueError(f"This player's input state is over {LIMIT} bytes. Use a map with fewer actions.")
-    data = _HEAD.pack(VERSION, _fingerprint(layout), clock.passes, clock.now.to_bytes(16, "little"), clock.dt)
+    if len(text) > _MAX_BYTES:
+        raise ValueError(f"This player's input state is over {_MAX_BYTES} bytes. Use a map with fewer actions.")
+    data = _HEAD.pack(_VERSION, _fingerprint(layout), clock.passes, clock.now.to_bytes(16, "little"), clock.dt)
     data += zlib.compress(text, 9)
     return data + zlib.crc32(data).to_bytes(4, "little")
 
@@ -96,21 +101,21 @@ def _set_clock(engine: Engine, clock: _SavedTime) -> bool:
         return False
     tick.passes, tick.now = clock.passes, clock.now
     tick.set_dt(clock.dt)
-    for player_state in engine.player_states:
-        facing = player_state.history.facing
-        player_state.load(None)
-        player_state.history.facing = facing
+    for state in engine.player_states:
+        facing = state.history.facing
+        state.load(None)
+        state.history.facing = facing
     if engine.bots.in_use:
         engine.bots.load(engine.bots.as_if_new(), before)
     return True
 
 
 def _open(data: memoryview, layout: WireLayout) -> tuple[_SavedTime, memoryview]:
-    if not _HEAD.size + 4 < len(data) <= LIMIT or zlib.crc32(data[:-4]) != int.from_bytes(data[-4:], "little"):
+    if not _HEAD.size + 4 < len(data) <= _MAX_BYTES or zlib.crc32(data[:-4]) != int.from_bytes(data[-4:], "little"):
         raise ValueError("The input state is damaged or cut short. Pass all the bytes that save_input() gave.")
     version, fingerprint, passes, now, dt = _HEAD.unpack_from(data)
-    if version != VERSION:
-        raise ValueError(f"The input state has version {version}, and this library reads version {VERSION}.")
+    if version != _VERSION:
+        raise ValueError(f"The input state has version {version}, and this library reads version {_VERSION}.")
     if fingerprint != _fingerprint(layout):
         raise ValueError("The input state was made with another map, or another release of floptle-arcade.")
     clock = _SavedTime(passes, int.from_bytes(now, "little"), dt)
@@ -120,9 +125,7 @@ def _open(data: memoryview, layout: WireLayout) -> tuple[_SavedTime, memoryview]
 
 
 def _fingerprint(layout: WireLayout) -> int:
-    """Fields are written by their place, so both sides must have the same ones."""
-    fields = [[field.name for field in attrs.fields(kind)] for kind in (History, Presses)]
-    return zlib.crc32(json.dumps([layout.actions, layout.axes, fields]).encode())
+    return zlib.crc32(json.dumps([layout.actions, layout.axes, _FIELDS]).encode())
 
 
 def _reader_of(state: ReaderState, layout: WireLayout) -> _SavedReader:
@@ -177,7 +180,7 @@ def _inflate(packed: memoryview, clock: _SavedTime) -> Any:
         return [clock.now - ticks * clock.step for ticks in ticks_ago][::-1]
 
     inflater = zlib.decompressobj()
-    text = inflater.decompress(packed, LIMIT + 1)
+    text = inflater.decompress(packed, _MAX_BYTES + 1)
     _require(inflater.eof and not inflater.unused_data)
     return json.loads(text.decode("ascii"), object_hook=without_gaps)
 

@@ -1,48 +1,52 @@
-"""A rollback session for two to four players, after GGPO's published design. It has no socket and no clock."""
+"""A rollback session for two to four players, after GGPO's published design. It has no socket and no clock.
+
+It admits the other players by their hellos, and then joins the two halves: peers.py carries the inputs, and timeline.py
+guesses those that are late and corrects the guesses.
+"""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from enum import Enum
-from typing import Generic, Literal, TypeVar
+from typing import Generic, TypeVar
 
 import attrs
 
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
 from floptle_arcade.netplay.handshake import HandshakeError, Hello
-from floptle_arcade.netplay.input_queue import InputQueue
 from floptle_arcade.netplay.packets import Packet
-from floptle_arcade.netplay.peers import Mesh, Peer
-from floptle_arcade.netplay.spectators import Spectators
-from floptle_arcade.netplay.timeline import Timeline, remember
+from floptle_arcade.netplay.peers import Mesh, OnEvent, Peer, SessionStatus
+from floptle_arcade.netplay.spectator import MOST_SPECTATORS, Spectators
+from floptle_arcade.netplay.timeline import InputQueue, Timeline, keep_checksum
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.system import InputSystem, parts_of
 
-# Who may take part in a session: it greets the other players, and judges their greetings.
+S = TypeVar("S")
 
 
-class PeerDiffersError(HandshakeError):
+class _PeerDiffersError(HandshakeError):
     """It counts even once the session is running: the tick rate is known only after a first tick."""
 
 
-class PeerRestartedError(ValueError):
-    """A player who had fallen silent greets us from a new session."""
+class _PeerRestartedError(ValueError):
+    """A player who had fallen silent says hello from a new session."""
 
     def __init__(self, peer: Peer) -> None:
         self.peer = peer
 
 
 @attrs.define(eq=False)
-class Greeter:
+class _Admission:
+    """Who may take part: when to send our hello, and what to make of another's."""
+
     hello: Hello
     _mesh: Mesh
     _player: int
     _delay: int
     _uses_seed: bool
 
-    def owes_greeting(self, peer: Peer) -> bool:
+    def owes_hello(self, peer: Peer) -> bool:
         """Until it has one of our real inputs. Word that player 1 has gone takes their seed along."""
         return peer.acknowledged <= self._delay or 1 in self._mesh.gone - peer.gone
 
@@ -60,20 +64,20 @@ class Greeter:
         peer = mesh.peers[packet.sender]
         is_stranger = peer.link.is_stranger(packet)
         if is_stranger and peer.link.is_confirmed:
-            if peer.link.is_interrupted:  # or else it is only a late greeting of an earlier match
-                raise PeerRestartedError(peer)
+            if peer.link.is_interrupted:  # or else it is only a late hello of an earlier match
+                raise _PeerRestartedError(peer)
             raise ValueError("The packet is of another session.")
         if not packet.hello:
             return peer, None
         try:
             seed, peer.dt = self.hello.read(packet.hello)
         except HandshakeError as error:
-            raise error if is_stranger else PeerDiffersError(str(error)) from None
+            raise error if is_stranger else _PeerDiffersError(str(error)) from None
         is_first_hand, is_passed_on = is_stranger and peer.player == 1, 1 in packet.gone - mesh.gone - {self._player}
         return peer, seed if is_first_hand or is_passed_on else None
 
     def has_met_everyone(self) -> bool:
-        """A greeting may be a late one of an earlier match. That does no harm, unless the game has used its seed."""
+        """A hello may be a late one of an earlier match. That does no harm, unless the game has used its seed."""
         return all(
             peer.link.is_confirmed if self._uses_seed and peer.player == 1 else peer.link.their_nonce
             for peer in self._mesh.present
@@ -84,23 +88,6 @@ class Greeter:
         self.hello.dt = dt
         for peer in self._mesh.present:
             self.hello.check_rate(peer.dt)
-
-
-S = TypeVar("S")
-OnEvent = Callable[[Literal["started", "interrupted", "resumed", "left"], int], object]
-
-MOST_SPECTATORS = 32
-
-
-class SessionStatus(Enum):
-    """Where a session stands. All but the first two are final, and `problem` then says why."""
-
-    CONNECTING = "Connecting"
-    RUNNING = "Running"
-    REFUSED = "Refused"
-    DESYNCED = "Desynced"
-    TIMED_OUT = "TimedOut"
-    CLOSED = "Closed"
 
 
 class RollbackSession(Generic[S]):
@@ -148,7 +135,7 @@ class RollbackSession(Generic[S]):
         """The latest checksums of this side's state, by tick. They cover only ticks that can no longer change."""
         self.seed = int.from_bytes(os.urandom(4), "little") if seed is None else seed
         """From "started" on, it is player 1's on every machine."""
-        self._player, self._ticks, self._say = player, parts_of(system).ticks, parts_of(system).engine.gettext
+        self._player, self._ticks, self._gettext = player, parts_of(system).ticks, parts_of(system).engine.gettext
         self._max_rollback, self._timeout = max_rollback, checks.seconds(timeout, "timeout")
         self._on_event: OnEvent = on_event or (lambda what, player: None)
         self._on_confirmed = on_confirmed
@@ -156,7 +143,7 @@ class RollbackSession(Generic[S]):
         queues = {number: InputQueue(idle, input_delay * (number == player)) for number in range(1, players + 1)}
         self._local, self._hello = queues[player], Hello(system.map, game_version)
         self._mesh = Mesh(player, queues, system.map)
-        self._greeter = Greeter(self._hello, self._mesh, player, input_delay, on_event is not None)
+        self._admission = _Admission(self._hello, self._mesh, player, input_delay, on_event is not None)
         self._spectators = Spectators(player, self._mesh.nonce, range(players + 1, players + 1 + spectators))
         self._timeline = Timeline(self._ticks, list(queues.values()), save, load, step, checksum)
 
@@ -191,16 +178,16 @@ class RollbackSession(Generic[S]):
             packet = Packet.from_bytes(bytes(data))
             if packet.sender in self._spectators.numbers:
                 return self._hear_spectator(packet)
-            peer, seed = self._greeter.sender(packet)
+            peer, seed = self._admission.sender(packet)
             was_interrupted = peer.link.is_interrupted and self.status is SessionStatus.RUNNING
             self._mesh.take(packet, self.tick)
         except HandshakeError as error:
-            if self.status is SessionStatus.CONNECTING or isinstance(error, PeerDiffersError):
+            if self.status is SessionStatus.CONNECTING or isinstance(error, _PeerDiffersError):
                 self._end(SessionStatus.REFUSED, str(error))
             return self.status is SessionStatus.REFUSED
-        except PeerRestartedError as error:
+        except _PeerRestartedError as error:
             if self._mesh.present == [error.peer]:
-                self._end(SessionStatus.CLOSED, self._say("The other player has started again."))
+                self._end(SessionStatus.CLOSED, self._gettext("The other player has started again."))
             else:
                 self._mesh.drop(error.peer.player)
             return False
@@ -216,8 +203,8 @@ class RollbackSession(Generic[S]):
             has_seed = self.status is not SessionStatus.CONNECTING
             return self._spectators.packet(peer, hello * has_seed, self.problem is not None)
         to = self._peer(peer)
-        greets = self._greeter.owes_greeting(to) or self.status is SessionStatus.REFUSED
-        return to.packet(self._mesh.gone, hello * greets, self.checksums, closed)
+        with_hello = self._admission.owes_hello(to) or self.status is SessionStatus.REFUSED
+        return to.packet(self._mesh.gone, hello * with_hello, self.checksums, closed)
 
     def advance(self, dt: float, local: NetInput | None) -> list[NetInput] | None:
         """Correct any wrong guess, then give every player's input for the next tick, which the game must now run.
@@ -230,11 +217,11 @@ class RollbackSession(Generic[S]):
         checks.seconds(dt, "dt")
         if local is not None and not self._hello.dt:
             try:
-                self._greeter.learn_rate(dt)
+                self._admission.learn_rate(dt)
             except HandshakeError as error:
                 self._end(SessionStatus.REFUSED, str(error))
         if self._mesh.is_played_out(self.tick if local is not None else None):
-            self._end(SessionStatus.CLOSED, self._say("The other player has left."))
+            self._end(SessionStatus.CLOSED, self._gettext("The other player has left."))
         if self.status is SessionStatus.CONNECTING:
             self._ticks.discard()
             self._mesh.wait_to_start(dt)
@@ -257,7 +244,7 @@ class RollbackSession(Generic[S]):
 
     def close(self) -> None:
         """Leave. Go on sending `outgoing()` for a moment, and the others hear of it without waiting for the timeout."""
-        self._end(SessionStatus.CLOSED, self._say("You have left the match."))
+        self._end(SessionStatus.CLOSED, self._gettext("You have left the match."))
 
     def _peer(self, number: int | None) -> Peer:
         peers = self._mesh.peers
@@ -280,7 +267,7 @@ class RollbackSession(Generic[S]):
 
     def _follow(self, packet: Packet, peer: Peer, seed: int | None, was_interrupted: bool) -> None:
         self.seed = self.seed if seed is None else seed
-        if self.status is SessionStatus.CONNECTING and self._greeter.has_met_everyone():
+        if self.status is SessionStatus.CONNECTING and self._admission.has_met_everyone():
             self.status = SessionStatus.RUNNING
             self._mesh.start()
             self._ticks.restart()
@@ -290,11 +277,13 @@ class RollbackSession(Generic[S]):
         if was_interrupted:
             self._on_event("resumed", peer.player)
         if self._player in packet.gone:
-            self._end(SessionStatus.TIMED_OUT, self._say("The other players could not hear you, and have played on."))
+            self._end(
+                SessionStatus.TIMED_OUT, self._gettext("The other players could not hear you, and have played on.")
+            )
         elif packet.closed and packet.to_nonce:
             self._mesh.hear_goodbye(peer, packet.made)
             if self._mesh.is_played_out(self.tick if self.status is SessionStatus.RUNNING else None):
-                self._end(SessionStatus.CLOSED, self._say("The other player has left."))
+                self._end(SessionStatus.CLOSED, self._gettext("The other player has left."))
         self._compare(packet.check[0] if packet.check else 0)
 
     def _listen_for(self, peer: Peer, dt: float) -> None:
@@ -303,10 +292,12 @@ class RollbackSession(Generic[S]):
         if peer.link.is_interrupted and not was_interrupted:
             self._on_event("interrupted", peer.player)
         if peer.link.silence > self._timeout:
-            problem = self._say(
+            problem = self._gettext(
                 "Nothing has come from the other player for {seconds} seconds.", seconds=f"{self._timeout:g}"
             )
-            if all(each.link.is_interrupted or each is peer for each in self._mesh.present):  # it may be our own line
+            if all(
+                each.link.is_interrupted or each is peer for each in self._mesh.present
+            ):  # it may be our own connection
                 self._end(SessionStatus.TIMED_OUT, problem)
             else:
                 self._mesh.drop(peer.player)
@@ -320,13 +311,13 @@ class RollbackSession(Generic[S]):
             if self._on_confirmed:
                 self._on_confirmed(tick, inputs)
         for tick, checksum in self._timeline.retire(self.tick).items():
-            remember(self.checksums, tick, checksum)
+            keep_checksum(self.checksums, tick, checksum)
             self._compare(tick)
 
     def _compare(self, tick: int) -> None:
         mine = self.checksums.get(tick)
         if mine is not None and any(peer.checksums.get(tick, mine) != mine for peer in self._mesh.present):
-            self._end(SessionStatus.DESYNCED, self._say("The two games' states differ at tick {tick}.", tick=tick))
+            self._end(SessionStatus.DESYNCED, self._gettext("The two games' states differ at tick {tick}.", tick=tick))
 
     def _end(self, status: SessionStatus, problem: str) -> None:
         """The first reason stands."""

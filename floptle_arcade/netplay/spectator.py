@@ -1,24 +1,32 @@
-"""Watching a rollback session. A spectator gets confirmed ticks only, so it never guesses and never rolls back."""
+"""Watching a rollback session: a SpectatorSession at one end, and at the other the Spectators of one player.
+
+A spectator gets confirmed ticks only, so it never guesses and never rolls back, and nobody waits for it.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+import struct
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
+from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.netplay.handshake import HandshakeError, Hello
-from floptle_arcade.netplay.input_queue import Arrivals
-from floptle_arcade.netplay.packets import Packet
-from floptle_arcade.netplay.peers import Link, new_nonce
-from floptle_arcade.netplay.session import MOST_SPECTATORS, OnEvent, SessionStatus
-from floptle_arcade.netplay.spectators import EVERYONE, tick_from_bytes
-from floptle_arcade.netplay.wire import NetInput
+from floptle_arcade.netplay.packets import MOST_BYTES, Packet
+from floptle_arcade.netplay.peers import Link, OnEvent, Outbox, SessionStatus, new_nonce
+from floptle_arcade.netplay.timeline import ReorderBuffer
+from floptle_arcade.netplay.wire import ByteReader, NetInput
 from floptle_arcade.state.player import NOBODY
 from floptle_arcade.system import InputSystem, parts_of
 
-_CUSHION = 12  # ticks kept in hand against a lost packet. Further behind than this, it hurries
-_HURRY = 4  # ticks more in each call
+MOST_SPECTATORS = 32
+
+_EVERYONE = 0  # the player of a run that holds whole ticks
+_USUAL_BYTES = 500  # of ticks in a packet
+_BUFFERED = 12  # ticks buffered against a lost packet. Further behind than this, it catches up
+_CATCH_UP = 4  # ticks more in each call
+_BAD_LENGTHS = "The tick's lengths do not add up."
 
 
 class SpectatorSession:
@@ -47,12 +55,12 @@ class SpectatorSession:
         """How many ticks have been simulated."""
         self.seed = 0
         """The players' seed, from "started" on."""
-        self._ticks, self._say = parts_of(system).ticks, parts_of(system).engine.gettext
+        self._ticks, self._gettext = parts_of(system).ticks, parts_of(system).engine.gettext
         self._step, self._timeout = step, checks.seconds(timeout, "timeout")
         self._on_event: OnEvent = on_event or (lambda what, player: None)
         self._link, self._hello = Link(number, new_nonce()), Hello(system.map, game_version)
-        self._decode = partial(tick_from_bytes, input_map=system.map)
-        self._arrivals: Arrivals[tuple[list[NetInput], list[int]]] = Arrivals()
+        self._decode = partial(_tick_from_bytes, input_map=system.map)
+        self._received: ReorderBuffer[tuple[list[NetInput], list[int]]] = ReorderBuffer()
         self._left: dict[int, int] = {}
         self._host, self._host_dt = 0, 0.0
         self._last_tick: int | None = None  # once the host has ended
@@ -67,10 +75,10 @@ class SpectatorSession:
         link, connecting = self._link, self.status is SessionStatus.CONNECTING
         try:
             packet = Packet.from_bytes(bytes(data))
-            if (link.is_stranger(packet) and not connecting) or any(run.player != EVERYONE for run in packet.runs):
+            if (link.is_stranger(packet) and not connecting) or any(run.player != _EVERYONE for run in packet.runs):
                 return False
             seed, dt = self._hello.read(packet.hello) if packet.hello else (self.seed, self._host_dt)
-            news = [self._arrivals.news(run, self._arrivals.count, self._decode) for run in packet.runs]
+            unseen = [self._received.unseen(run, self._received.count, self._decode) for run in packet.runs]
         except HandshakeError as error:
             if connecting or not self.tick:
                 self._end(SessionStatus.REFUSED, str(error))
@@ -81,9 +89,9 @@ class SpectatorSession:
             return True
         was_interrupted, self._host, self.seed, self._host_dt = link.is_interrupted, packet.sender, seed, dt
         link.hear(packet)
-        if self._arrivals.count - self.tick < 100 * _CUSHION:  # or a late viewer would hold the whole match
-            for each in news:
-                self._arrivals.take(each)
+        if self._received.count - self.tick < 100 * _BUFFERED:  # or a late viewer would hold the whole match
+            for each in unseen:
+                self._received.take(each)
         self._last_tick = packet.made if packet.closed else self._last_tick
         if connecting:
             self.status = SessionStatus.RUNNING
@@ -96,7 +104,7 @@ class SpectatorSession:
     def outgoing(self) -> bytes:
         """The packet to send now, to the player who serves this spectator."""
         hello = b"" if self.status is SessionStatus.RUNNING else self._hello.to_bytes(0)
-        return self._link.packet()._replace(hello=hello, acks=[self._arrivals.ack(EVERYONE)]).to_bytes()
+        return self._link.packet()._replace(hello=hello, acks=[self._received.ack(_EVERYONE)]).to_bytes()
 
     def advance(self, dt: float) -> list[NetInput] | None:
         """The inputs for the next tick, which the game must now run, or None to wait. When behind, it steps first."""
@@ -105,9 +113,9 @@ class SpectatorSession:
             self._listen(dt)
         if self.status is not SessionStatus.RUNNING:
             return None
-        for _ in range(min(_HURRY, self._arrivals.count - self.tick - _CUSHION)):
+        for _ in range(min(_CATCH_UP, self._received.count - self.tick - _BUFFERED)):
             self._step(dt, self._next())
-        return self._next() if self.tick < self._arrivals.count else None
+        return self._next() if self.tick < self._received.count else None
 
     def _listen(self, dt: float) -> None:
         link, was_interrupted = self._link, self._link.is_interrupted
@@ -119,21 +127,86 @@ class SpectatorSession:
         except HandshakeError as error:
             self._end(SessionStatus.REFUSED, str(error))
         if self.tick == self._last_tick:
-            self._end(SessionStatus.CLOSED, self._say("The match has ended."))
-        elif link.silence > self._timeout and self.tick == self._arrivals.count:
+            self._end(SessionStatus.CLOSED, self._gettext("The match has ended."))
+        elif link.silence > self._timeout and self.tick == self._received.count:
             seconds = f"{self._timeout:g}"
-            self._end(SessionStatus.TIMED_OUT, self._say("Nothing has come for {seconds} seconds.", seconds=seconds))
+            self._end(
+                SessionStatus.TIMED_OUT, self._gettext("Nothing has come for {seconds} seconds.", seconds=seconds)
+            )
 
     def _next(self) -> list[NetInput]:
-        inputs, left = self._arrivals.by_tick[self.tick]
+        inputs, left = self._received.by_tick[self.tick]
         for player in left:
             if player not in self._left:
                 self._left[player] = self.tick
                 self._on_event("left", player)
         self.tick += 1
-        self._arrivals.forget_before(self.tick)
+        self._received.forget_before(self.tick)
         return inputs
 
     def _end(self, status: SessionStatus, problem: str) -> None:
         if self.problem is None:
             self.status, self.problem, self._ticks.local_player = status, problem, None
+
+
+class Spectators:
+    """The serving player's end."""
+
+    def __init__(self, player: int, nonce: int, numbers: range) -> None:
+        self.numbers = numbers
+        self._links = {number: Link(player, nonce) for number in numbers}
+        self._outboxes = {number: self._new_outbox() for number in numbers}
+        self._ticks: list[bytes] = []  # the whole match, since a spectator may come late
+
+    def confirm(self, inputs: Sequence[NetInput], left: Collection[int]) -> None:
+        if self.numbers:
+            data = _tick_to_bytes(inputs, left)
+            self._ticks.append(self._ticks[-1] if self._ticks[-1:] == [data] else data)  # equal ticks share memory
+
+    def wait(self, seconds: float) -> None:
+        for link in self._links.values():
+            link.wait(seconds)
+
+    def take(self, packet: Packet) -> None:
+        """Raises ValueError, and changes nothing, for a packet that its sender could not have sent."""
+        link = self._links[packet.sender]
+        is_stranger = link.is_stranger(packet)
+        if packet.runs or any(ack.received > len(self._ticks) for ack in packet.acks):
+            raise ValueError("The packet is not of this session.")
+        if is_stranger and link.is_confirmed and not link.is_interrupted:
+            raise ValueError("Another spectator has that number.")
+        if is_stranger:
+            self._outboxes[packet.sender] = self._new_outbox()
+        link.hear(packet)
+        for ack in packet.acks:
+            self._outboxes[packet.sender].hear(ack)
+
+    def packet(self, number: int, hello: bytes, closed: bool) -> bytes:
+        link, outbox = self._links[number], self._outboxes[number]
+        packet = link.packet()._replace(
+            made=len(self._ticks),
+            closed=closed,
+            hello=b"" if outbox.acknowledged else hello,
+        )
+        is_there = link.their_nonce and not link.is_interrupted
+        runs = outbox.runs(len(self._ticks), MOST_BYTES - len(packet.to_bytes())) if is_there else []
+        return packet._replace(runs=runs).to_bytes()
+
+    def _new_outbox(self) -> Outbox:
+        return Outbox(_EVERYONE, lambda start, end: self._ticks[start:end], _USUAL_BYTES)
+
+
+def _tick_to_bytes(inputs: Sequence[NetInput], left: Collection[int]) -> bytes:
+    sizes = [len(net.to_bytes()) for net in inputs]
+    head = struct.pack(f"<B{len(sizes)}H", sum(1 << player for player in left), *sizes)
+    return head + b"".join(net.to_bytes() for net in inputs)
+
+
+def _tick_from_bytes(data: bytes, input_map: InputMap) -> tuple[list[NetInput], list[int]]:
+    """Each player's input, and the players who have left."""
+    reader = ByteReader(data, _BAD_LENGTHS)
+    left, *sizes = reader.take(f"<B{input_map.players}H")
+    inputs = [NetInput.from_bytes(reader.read(size), input_map) for size in sizes]
+    if not reader.at_end:
+        raise ValueError(_BAD_LENGTHS)
+    return inputs, [player for player in range(1, input_map.players + 1) if left >> player & 1]

@@ -13,7 +13,7 @@ from floptle_arcade.routing.edges import TICK
 from floptle_arcade.state.bots import SavedBots
 from floptle_arcade.state.engine import Engine
 from floptle_arcade.state.player import PlayerState, SavedPlayerState
-from floptle_arcade.state.prediction import SavedHeard
+from floptle_arcade.state.prediction import SavedHolds
 from floptle_arcade.state.sample import Sample
 
 
@@ -22,7 +22,7 @@ class _Snapshot(NamedTuple):
     now: int
     dt: float
     player_states: list[SavedPlayerState]
-    heard: SavedHeard
+    heard: SavedHolds
     effects: Counter[Hashable]
     bots: SavedBots | None
 
@@ -30,7 +30,7 @@ class _Snapshot(NamedTuple):
 class Ticks:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._laid_out = (engine.map, WireLayout.of(engine.map))
+        self._cached_layout = (engine.map, WireLayout.of(engine.map))
 
     @property
     def count(self) -> int:
@@ -38,7 +38,7 @@ class Ticks:
 
     @property
     def local_player(self) -> int | None:
-        """A session sets this: who plays with this machine's seat 1. None offline, and 0 for a spectator."""
+        """A session sets this: who plays with this machine's player 1 controls. None offline, and 0 for a spectator."""
         return self._engine.online.local_player
 
     @local_player.setter
@@ -61,11 +61,11 @@ class Ticks:
         checks.seconds(dt, "dt")
         if self._engine.clock.is_needed:
             self._engine.clock.tick(dt)
-        return [pack(player_state.samplers[TICK].take(dt), self._layout) for player_state in self._players()]
+        return [pack(state.samplers[TICK].take(dt), self._layout) for state in self._players()]
 
     def defer(self) -> None:
-        for player_state in self._players():
-            player_state.samplers[TICK].put_back()
+        for state in self._players():
+            state.samplers[TICK].put_back()
         self._engine.tick.inbox.busy = True
 
     def discard(self) -> None:
@@ -73,9 +73,9 @@ class Ticks:
         self._engine.host.catch_up()
         inbox = self._engine.tick.inbox
         inbox.pressed, inbox.wheel, inbox.pads_pressed, inbox.busy = 0, 0.0, set(), True
-        for player_state in self._players():
-            player_state.samplers[TICK].discard()
-            for scope in player_state.all_scopes():
+        for state in self._players():
+            state.samplers[TICK].discard()
+            for scope in state.all_scopes():
                 scope.forget_missed(TICK)
 
     def apply(self, dt: float, inputs: Sequence[NetInput]) -> None:
@@ -89,9 +89,9 @@ class Ticks:
 
     def snapshot(self) -> object:
         tick = self._engine.tick
-        player_states = [player_state.save() for player_state in self._engine.player_states]
+        player_states = [state.save() for state in self._engine.player_states]
         bots = self._engine.bots.save() if self._engine.bots.in_use else None
-        heard, effects = self._engine.heard.save(), self._engine.online.asked.copy()
+        heard, effects = self._engine.predicted_holds.save(), self._engine.online.asked.copy()
         return _Snapshot(tick.passes, tick.now, tick.dt, player_states, heard, effects, bots)
 
     def restore(self, saved: object) -> None:
@@ -100,11 +100,11 @@ class Ticks:
         tick = self._engine.tick
         from_tick = tick.passes
         tick.passes, tick.now, self._engine.online.asked = saved.passes, saved.now, saved.effects.copy()
-        self._engine.heard.load(saved.heard)
+        self._engine.predicted_holds.load(saved.heard)
         if saved.dt != tick.dt:
             tick.set_dt(saved.dt)
-        for index, player_state in enumerate(self._engine.player_states):
-            player_state.load(saved.player_states[index] if index < len(saved.player_states) else None)
+        for index, state in enumerate(self._engine.player_states):
+            state.load(saved.player_states[index] if index < len(saved.player_states) else None)
         if saved.bots or self._engine.bots.in_use:
             self._engine.bots.load(saved.bots or SavedBots({}, {}), from_tick)
         tick.inbox.busy = True
@@ -112,18 +112,17 @@ class Ticks:
     def restart(self) -> None:
         """Forget every tick so far, so that peers begin a session in the same state. Only facing is kept."""
         facings = {
-            player_state: player_state.history.facing
-            for player_state in (*self._engine.player_states, *self._engine.bots.player_states)
+            state: state.history.facing for state in (*self._engine.player_states, *self._engine.bots.player_states)
         }
-        self.restore(_Snapshot(0, 0, 0.0, [], SavedHeard({}, {}), Counter(), self._engine.bots.as_if_new()))
-        for player_state, facing in facings.items():
-            player_state.history.facing = facing
+        self.restore(_Snapshot(0, 0, 0.0, [], SavedHolds({}, {}), Counter(), self._engine.bots.as_if_new()))
+        for state, facing in facings.items():
+            state.history.facing = facing
 
     @property
     def _layout(self) -> WireLayout:
-        if self._laid_out[0] is not self._engine.map:
-            self._laid_out = (self._engine.map, WireLayout.of(self._engine.map))
-        return self._laid_out[1]
+        if self._cached_layout[0] is not self._engine.map:
+            self._cached_layout = (self._engine.map, WireLayout.of(self._engine.map))
+        return self._cached_layout[1]
 
     def _players(self) -> list[PlayerState]:
         return self._engine.player_states[: self._engine.map.players]

@@ -1,4 +1,8 @@
-"""NetInput: one player's input for one tick, and its bytes. docs/simulation.md has the layout."""
+"""NetInput: one player's input for one tick, and its bytes. docs/simulation.md has the layout.
+
+Each input has exactly one spelling, so that inputs can be compared by their bytes. `from_bytes` holds others to that by
+encoding what it has decoded, and refusing any difference.
+"""
 
 from __future__ import annotations
 
@@ -13,9 +17,40 @@ from pyglet.math import Vec2
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.routing.edges import CUT, PRESS, Edge
 from floptle_arcade.state.reader import components
-from floptle_arcade.state.sample import AxisValue, Sample, sample_of
+from floptle_arcade.state.sample import NOTHING, AxisValue, Sample, sample_of
 
-VERSION = 2  # adds the order of edges, and strengths. An input that needs neither is still written as version 1
+_VERSION = 2
+_ADDED_IN_2 = bytes(4)  # version 1 ends before the order of edges and the strengths, so it reads as having neither
+_CUT_SHORT = "The input is cut short, or was made with another map."
+
+
+class ByteReader:
+    """Reads from front to back. Reading past the end raises a ValueError that says `cut_short`."""
+
+    def __init__(self, data: bytes, cut_short: str) -> None:
+        self._data, self._cut_short, self._at = data, cut_short, 0
+
+    @property
+    def at_end(self) -> bool:
+        return self._at == len(self._data)
+
+    def take(self, form: str) -> tuple[Any, ...]:
+        """The values of a `struct` format."""
+        try:
+            values = struct.unpack_from(form, self._data, self._at)
+        except struct.error:
+            raise ValueError(self._cut_short) from None
+        self._at += struct.calcsize(form)
+        return values
+
+    def read(self, count: int) -> bytes:
+        start, self._at = self._at, self._at + count
+        if self._at > len(self._data):
+            raise ValueError(self._cut_short)
+        return self._data[start : self._at]
+
+    def rest(self) -> bytes:
+        return self.read(len(self._data) - self._at)
 
 
 class WireLayout(NamedTuple):
@@ -53,10 +88,12 @@ class NetInput:
     def from_bytes(cls, data: bytes, input_map: InputMap) -> NetInput:
         """Raises ValueError for anything that `to_bytes` could not have written with this map."""
         layout, data = WireLayout.of(input_map), bytes(memoryview(data))
+        if data[:1] == b"\1":
+            data = b"\2" + data[1:] + _ADDED_IN_2
         try:
             net = cls(_decode(data, layout), layout)
-        except (struct.error, IndexError):
-            raise ValueError("The input is cut short, or was made with another map.") from None
+        except IndexError:
+            raise ValueError(_CUT_SHORT) from None
         if net.to_bytes() != data:
             raise ValueError("The input has stray bytes or bits, or was made with another map.")
         return net
@@ -110,7 +147,7 @@ def _held_before(sample: Sample) -> set[str]:
 
 
 def _order_to_send(sample: Sample) -> Sequence[Edge]:
-    """The edges, unless version 1 implies them."""
+    """The edges, unless they come in the order that the reader would assume."""
     if sample.edges and attrs.evolve(sample, edges=()).following(_held_before(sample)).edges != sample.edges:
         return sample.edges
     return ()
@@ -118,9 +155,9 @@ def _order_to_send(sample: Sample) -> Sequence[Edge]:
 
 def _encode(sample: Sample, layout: WireLayout) -> Iterator[bytes]:
     places = {name: index for index, name in enumerate(layout.actions)}
-    pulled = sorted(places[name] for name in sample.axes if name in places)
+    with_strength = sorted(places[name] for name in sample.axes if name in places)
     order = _order_to_send(sample)
-    yield bytes([VERSION if order or pulled else 1])
+    yield bytes([_VERSION])
     for names in (sample.held, sample.released, sample.interrupted, sample.spent):
         mask = sum(1 << places[name] for name in set(names) if name in places)
         yield mask.to_bytes((len(places) + 7) // 8, "little")
@@ -131,67 +168,61 @@ def _encode(sample: Sample, layout: WireLayout) -> Iterator[bytes]:
     yield struct.pack("<H", len(split))
     for index, name, size in split:
         yield struct.pack("<H", index) + b"".join(_floats(part, size) for part in sample.splits[name])
-    if order or pulled:
-        yield struct.pack("<H", len(order))
-        yield from (struct.pack("<HB", places[name], kind) for name, kind in order)
-        yield struct.pack("<H", len(pulled))
-        yield from (struct.pack("<Hf", index, sample.axes[layout.actions[index]]) for index in pulled)
-
-
-class _Cursor:
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-        self._at = 0
-
-    def take(self, form: str) -> tuple[int, ...]:
-        values = struct.unpack_from(form, self._data, self._at)
-        self._at += struct.calcsize(form)
-        return values
-
-    def names(self, names: Sequence[str]) -> frozenset[str]:
-        mask = int.from_bytes(bytes(self.take(f"{(len(names) + 7) // 8}B")), "little")
-        return frozenset(name for index, name in enumerate(names) if mask >> index & 1)
-
-    def axis(self, size: int) -> AxisValue:
-        values = self.take(f"<{size}f")
-        if not all(map(math.isfinite, values)):
-            raise ValueError("The input has an axis that is NaN or infinite.")
-        return Vec2(*values) if size == 2 else values[0]
+    yield struct.pack("<H", len(order))
+    for name, kind in order:
+        yield struct.pack("<HB", places[name], kind)
+    yield struct.pack("<H", len(with_strength))
+    for index in with_strength:
+        yield struct.pack("<Hf", index, sample.axes[layout.actions[index]])
 
 
 def _decode(data: bytes, layout: WireLayout) -> Sample:
-    cursor = _Cursor(data)
-    if (version := cursor.take("B")[0]) not in (1, VERSION):
-        raise ValueError(f"The input has wire version {version}, and this library reads up to version {VERSION}.")
-    held, released, interrupted, spent = (cursor.names(layout.actions) for _ in range(4))
-    presses = [layout.actions[index] for index in cursor.take(f"<{cursor.take('<H')[0]}H")]
+    reader, actions = ByteReader(data, _CUT_SHORT), layout.actions
+    if (version := reader.take("B")[0]) != _VERSION:
+        raise ValueError(f"The input has wire version {version}, and this library reads up to version {_VERSION}.")
+    held, released, interrupted, spent = (_read_mask(reader, actions) for _ in range(4))
+    presses = [actions[index] for index in reader.take(f"<{reader.take('<H')[0]}H")]
     _check_edges(held, presses, released, interrupted)
-    axes = {name: value for name, size in layout.axes if any(components(value := cursor.axis(size)))}
+    axes = {name: value for name, size in layout.axes if any(components(value := _read_axis(reader, size)))}
     splits = {}
-    for _ in range(cursor.take("<H")[0]):
-        name, size = layout.axes[cursor.take("<H")[0]]
-        splits[name] = (cursor.axis(size), cursor.axis(size))
-    order = [cursor.take("<HB") for _ in range(cursor.take("<H")[0] if version > 1 else 0)]
-    edges = [(layout.actions[index], kind) for index, kind in order]
-    for _ in range(cursor.take("<H")[0] if version > 1 else 0):
-        index, strength = cursor.take("<Hf")
+    for _ in range(reader.take("<H")[0]):
+        name, size = layout.axes[reader.take("<H")[0]]
+        splits[name] = (_read_axis(reader, size), _read_axis(reader, size))
+    edges = []
+    for _ in range(reader.take("<H")[0]):
+        index, kind = reader.take("<HB")
+        edges.append((actions[index], kind))
+    for _ in range(reader.take("<H")[0]):
+        index, strength = reader.take("<Hf")
         if not 0 < strength <= 1:
             raise ValueError("The input has a strength that is not between 0 and 1.")
-        axes[layout.actions[index]] = strength
+        axes[actions[index]] = strength
     sample = Sample(held, axes, splits, None, edges, presses, released, interrupted, spent)
     if edges:
         _check_order(sample)
     return sample
 
 
+def _read_mask(reader: ByteReader, names: Sequence[str]) -> frozenset[str]:
+    mask = int.from_bytes(reader.read((len(names) + 7) // 8), "little")
+    return frozenset(name for index, name in enumerate(names) if mask >> index & 1) if mask else NOTHING
+
+
+def _read_axis(reader: ByteReader, size: int) -> AxisValue:
+    values: tuple[float, ...] = reader.take(f"<{size}f")
+    if not all(map(math.isfinite, values)):
+        raise ValueError("The input has an axis that is NaN or infinite.")
+    return Vec2(*values) if size == 2 else values[0]
+
+
 def _check_order(sample: Sample) -> None:
     before = _held_before(sample)
-    told = sample_of(before, sample.edges, {}, {})
+    implied = sample_of(before, sample.edges, {}, {})
     if (
         any(kind > CUT for _, kind in sample.edges)
         or sample.following(before).edges != sample.edges
-        or (told.held, told.presses) != (sample.held, sample.presses)
-        or (set(told.released), set(told.interrupted)) != (sample.released, sample.interrupted)
+        or (implied.held, implied.presses) != (sample.held, sample.presses)
+        or (set(implied.released), set(implied.interrupted)) != (sample.released, sample.interrupted)
     ):
         raise ValueError("The input's order of edges and its presses, holds and releases contradict each other.")
 

@@ -1,4 +1,4 @@
-"""The hub holds every line's value and hands each change, once and in order, to each player's router."""
+"""The hub holds every channel's value and hands each change, once and in order, to each player's router."""
 
 from __future__ import annotations
 
@@ -11,15 +11,14 @@ from typing import Final, Protocol
 
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
 from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis, MouseButton, PadButton, Pointer, Virtual
-from floptle_arcade.players.key_sets import KeySets
 from floptle_arcade.players.listeners import Listeners
-from floptle_arcade.players.pads import PadEvent, PadInfo, PadSlots
+from floptle_arcade.players.slots import KeySets, PadEvent, PadInfo, PadSlots
 from floptle_arcade.routing.channels import AT_REST, Channel, VirtualChannel
 from floptle_arcade.routing.clock import AlarmClock
 from floptle_arcade.routing.router import Router
 
 _POINTER_X, _POINTER_Y = Pointer.X, Pointer.Y
-_CENTRE = math.ulp(0.0)  # the centre is a place too, but a line at 0 counts as at rest
+_CENTRE = math.ulp(0.0)  # the centre is a place too, but a channel at 0 counts as at rest
 
 # The keys and mouse buttons that can be down, each with its bit in the raw polls.
 POLL_BITS: dict[Channel | PadButton, int] = {
@@ -59,10 +58,10 @@ class Inbox:
 
 class Hub:
     def __init__(self) -> None:
-        self.values: dict[Channel, float] = {}  # a line at rest is left out
+        self.values: dict[Channel, float] = {}  # a channel at rest is left out
         self.routers: list[Router] = []
         self.watchers: Final[Listeners[[Channel, float]]] = Listeners()
-        self.prompt: RebindListener | None = None  # hears last, so what ends it reaches no name
+        self.prompt: RebindListener | None = None  # hears last, so what ends it dependents no name
         self.tick, self.frame = self.inboxes = (Inbox(), Inbox())
         self.polls_held = 0
         self.pointer: tuple[float, float] | None = None
@@ -73,7 +72,7 @@ class Hub:
         self.pad_events: deque[PadEvent] = deque(maxlen=256)
         self.players = 1
         self.last_pads: dict[int, int] = {}  # the slot of each player whose last device is a pad; never mutated
-        self.swallowed: set[Channel] = set()  # held lines that went down during a rebind prompt
+        self.swallowed: set[Channel] = set()  # held channels that went down during a rebind prompt
 
     @property
     def capturing(self) -> bool:
@@ -114,7 +113,7 @@ class Hub:
         self.watchers.notify(channel, value)
 
     def lift(self, channel: Channel, interrupted: bool) -> None:
-        """Put any line back to rest."""
+        """Put any channel back to rest."""
         if bit := POLL_BITS.get(channel):
             self.polls_held ^= bit
             self.tick.released |= bit
@@ -131,7 +130,7 @@ class Hub:
                 inbox.pads_pressed.add(pressed_slot)
 
     def interrupt_styles(self, concerned: Callable[[Channel | None], bool]) -> None:
-        """End the toggles and waiting taps that these lines began."""
+        """End the toggles and waiting taps that these channels began."""
         for router in self.routers:
             router.interrupt_styles(lambda _, styled: concerned(styled.channel))
         self.wake()
@@ -148,7 +147,7 @@ class Hub:
         for channel, value in ((_POINTER_X, place[0] or _CENTRE), (_POINTER_Y, place[1] or _CENTRE)):
             self.values[channel] = value
             for router in self.routers:
-                if channel in router.tables.reaches:
+                if channel in router.tables.dependents:
                     self.wake()
                     router.changed(channel, value, False)
 

@@ -1,4 +1,4 @@
-"""Press a button to join: deals pads and sets of keys to players."""
+"""Press a button to join: assigns pads and sets of keys to players."""
 
 from __future__ import annotations
 
@@ -9,13 +9,14 @@ from floptle_arcade.maps.input_map import InputMap, by_name
 from floptle_arcade.maps.sources import PadButton
 from floptle_arcade.players.hotplug import Hotplug
 from floptle_arcade.players.hub import Hub
-from floptle_arcade.players.key_sets import is_on
 from floptle_arcade.players.listeners import Listeners
-from floptle_arcade.players.pads import PadInfo, PadSlots
+from floptle_arcade.players.slots import PadInfo, PadSlots, is_on
 from floptle_arcade.routing.channels import Channel, PadChannel
 
 
-class Deal(NamedTuple):
+class Assignments(NamedTuple):
+    """Who had which device, for a lobby that is cancelled."""
+
     pads: PadSlots
     keys: dict[int, int] | None
 
@@ -35,15 +36,15 @@ class Joining:
         self._pads.forget_slots()
         for pad in list(self._pads.connected.values()):
             self.assign_pad(pad, None)
-        self._deal_keys({} if keyboard else None)
+        self._set_key_sets({} if keyboard else None)
 
     def stop(self) -> None:
         self._pads.joining = self._hub.keys_may_join = False
-        if self._keys.dealt is not None:
+        if self._keys.assigned is not None:
             self._switch()
 
     def has_device(self, player: int) -> bool:
-        return self._pads.in_slot(player) is not None or player in (self._keys.dealt or ())
+        return self._pads.in_slot(player) is not None or player in (self._keys.assigned or ())
 
     def free_player(self) -> int | None:
         return next((player for player in range(1, self._hub.players + 1) if not self.has_device(player)), None)
@@ -85,38 +86,38 @@ class Joining:
             self._hotplug.exchange(pad.slot, self._pads.lowest_vacant(self._hub.players + 1))
 
     def assign_keys(self, keys: int, player: int | None) -> None:
-        dealt = self._dealt()
-        holder = next((holder for holder, theirs in dealt.items() if theirs == keys), None)
-        if holder is not None and player in dealt:
-            dealt[holder] = dealt[player]
+        assigned = self._key_sets()
+        holder = next((holder for holder, theirs in assigned.items() if theirs == keys), None)
+        if holder is not None and player in assigned:
+            assigned[holder] = assigned[player]
         elif holder is not None:
-            del dealt[holder]
-        self._deal_keys(dealt if player is None else dealt | {player: keys})
+            del assigned[holder]
+        self._set_key_sets(assigned if player is None else assigned | {player: keys})
 
-    def unseat(self, player: int) -> None:
+    def unassign(self, player: int) -> None:
         if pad := self._pads.in_slot(player):
             self.assign_pad(pad, None)
-        if keys := (self._keys.dealt or {}).get(player):
+        if keys := (self._keys.assigned or {}).get(player):
             self.assign_keys(keys, None)
 
     def swap(self, first: int, second: int) -> None:
         self._hotplug.exchange(first, second)
         other = {first: second, second: first}
-        self._deal_keys({other.get(player, player): keys for player, keys in self._dealt().items()})
+        self._set_key_sets({other.get(player, player): keys for player, keys in self._key_sets().items()})
 
-    def deal(self) -> Deal:
-        return Deal(self._pads.copy(), self._keys.dealt)
+    def assignments(self) -> Assignments:
+        return Assignments(self._pads.copy(), self._keys.assigned)
 
-    def restore(self, deal: Deal) -> None:
-        self._deal_keys(deal.keys)
-        self._hotplug.put_back(deal.pads)
+    def restore(self, before: Assignments) -> None:
+        self._set_key_sets(before.keys)
+        self._hotplug.put_back(before.pads)
 
-    def _dealt(self) -> dict[int, int]:
+    def _key_sets(self) -> dict[int, int]:
         return {player: keys for player in range(1, self._hub.players + 1) if (keys := self._keys.of(player))}
 
-    def _deal_keys(self, dealt: dict[int, int] | None) -> None:
-        if dealt != self._keys.dealt:
-            self._keys.dealt = dealt
+    def _set_key_sets(self, assigned: dict[int, int] | None) -> None:
+        if assigned != self._keys.assigned:
+            self._keys.assigned = assigned
             self._switch()
 
     def _binds(self, name: str, channel: Channel) -> bool:

@@ -1,4 +1,4 @@
-"""Which device is in each player's hands. Prompts follow it, so it must not flicker."""
+"""Which device each player last used. Prompts follow it, so it must not flicker."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class LastDevices:
         self._mixing: dict[int, _Mixing] = {}
 
     def is_push(self, channel: PadChannel, value: float) -> bool:
-        """Asked before the line moves. A stick that only rests off centre is no push."""
+        """Asked before the channel moves. A stick that only rests off centre is no push."""
         stick = _stick_of(channel.control)
         tilt = math.hypot(value, *(self._value(channel.slot, axis) for axis in stick if axis is not channel.control))
         was_centred = (channel.slot, stick) not in self._pushed

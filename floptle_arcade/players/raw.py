@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 from floptle_arcade.errors import brief
 from floptle_arcade.maps.keys import EITHER_SIDE, Key
@@ -21,7 +20,7 @@ from floptle_arcade.maps.text import wrong_control
 from floptle_arcade.players.hotplug import Hotplug
 from floptle_arcade.players.hub import POLL_BITS, Hub
 from floptle_arcade.players.joining import Joining
-from floptle_arcade.players.pads import Rumble
+from floptle_arcade.players.slots import Rumble
 from floptle_arcade.routing.channels import Channel, PadChannel, VirtualChannel, pad_slot
 
 _MOTION_X, _MOTION_Y = MouseAxis.MOTION_X, MouseAxis.MOTION_Y  # reading an enum's member is slow
@@ -29,7 +28,7 @@ _MAX_TRAVEL = 1e9
 _INFINITIES = (math.inf, -math.inf)
 
 
-def _within(value: float, low: float, high: float) -> float:
+def _clamped(value: float, low: float, high: float) -> float:
     """A device's number made safe: clamped, and 0 for NaN."""
     try:
         return value if low <= value <= high else low if value < low else high if value > high else 0.0
@@ -38,17 +37,15 @@ def _within(value: float, low: float, high: float) -> float:
 
 
 def _travel(value: float) -> float:
-    return 0.0 if value in _INFINITIES else _within(value, -_MAX_TRAVEL, _MAX_TRAVEL)
+    return 0.0 if value in _INFINITIES else _clamped(value, -_MAX_TRAVEL, _MAX_TRAVEL)
 
 
 class RawInput:
     """Where events are written, as `system.raw`. Each counts at once. Games do not make one."""
 
-    def __init__(self, hub: Any, hotplug: Any, joining: Any) -> None:
-        self._hub: Hub = hub
-        self._hotplug: Hotplug = hotplug
-        self._last_devices = self._hotplug.last_devices
-        self._joining: Joining = joining
+    def __init__(self, hub: Hub, hotplug: Hotplug, joining: Joining) -> None:
+        self._hub, self._hotplug, self._joining = hub, hotplug, joining
+        self._last_devices = hotplug.last_devices
 
     def press(self, control: Key | MouseButton | PadButton, pad: str | None = None) -> None:
         """A control went down. A repeat is ignored, and so is a pad that is not connected."""
@@ -64,7 +61,7 @@ class RawInput:
             hub.tick.pressed |= bit
             hub.frame.pressed |= bit
             if hub.last_pads:
-                self._last_devices.used_keyboard(control)
+                self._last_devices.used_keyboard(control)  # type: ignore[arg-type]
             hub.set(control, 1.0)  # type: ignore[arg-type]  # no PadButton has a bit
 
     def release(self, control: Key | MouseButton | PadButton, pad: str | None = None) -> None:
@@ -109,7 +106,7 @@ class RawInput:
 
     def move_pointer(self, x: float, y: float) -> None:
         """The cursor is here, from -1 to 1 across the window."""
-        hub, place = self._hub, (_within(x, -1.0, 1.0), _within(y, -1.0, 1.0))
+        hub, place = self._hub, (_clamped(x, -1.0, 1.0), _clamped(y, -1.0, 1.0))
         if place != hub.pointer:
             hub.point(place)
 
@@ -119,11 +116,11 @@ class RawInput:
         if isinstance(value, tuple | list):
             x, y = value
             channels: dict[Channel, float] = {
-                VirtualChannel(control, 0): _within(x, -1e9, 1e9),
-                VirtualChannel(control, 1): _within(y, -1e9, 1e9),
+                VirtualChannel(control, 0): _clamped(x, -1e9, 1e9),
+                VirtualChannel(control, 1): _clamped(y, -1e9, 1e9),
             }
         else:
-            channels = {control: float(_within(value, -1.0, 1.0))}
+            channels = {control: float(_clamped(value, -1.0, 1.0))}
         for channel, amount in channels.items():
             if abs(amount) >= 0.5:
                 self._last_devices.used_keyboard(channel)
@@ -133,7 +130,7 @@ class RawInput:
         """A stick or trigger is now at this value."""
         if not isinstance(axis, PadAxis):
             raise TypeError(f"{brief(axis)} is not a PadAxis. Use one such as PadAxis.LEFT_STICK_X.")
-        value = _within(value, 0.0 if axis in TRIGGER_AXES.values() else -1.0, 1.0)
+        value = _clamped(value, 0.0 if axis in TRIGGER_AXES.values() else -1.0, 1.0)
         if info := self._hub.pads.connected.get(pad):
             if self._last_devices.is_push(PadChannel(info.slot, axis), value):
                 info = self._hotplug.used(info)

@@ -88,7 +88,7 @@ class Capture:
             self._hear_wheel(control, value)
         elif isinstance(control, Key) and control in MODIFIER_OF and self._chords:
             self._hear_modifier(control, value)
-        elif value and not self._is_pulled_trigger(channel):
+        elif value and not self._is_analog_trigger(channel):
             self._press(channel, source)  # but a trigger that has an axis is judged by the axis
 
     def forget_modifiers(self) -> None:
@@ -103,7 +103,7 @@ class Capture:
         else:
             self._choose(source)
 
-    def _is_pulled_trigger(self, channel: Channel) -> bool:
+    def _is_analog_trigger(self, channel: Channel) -> bool:
         axis = physical(Side(channel)).channel
         return axis != channel and axis in self._values
 

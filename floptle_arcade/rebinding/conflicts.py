@@ -1,15 +1,23 @@
-"""Which other names a binding would clash with, and the three ways to settle that."""
+"""Bindings that share a control: finding them, settling them, and refusing a change that would lock the menus.
+
+`controls_of` alone says which controls a binding occupies. It answers in physical terms, so Shift overlaps ShiftLeft,
+a trigger's button overlaps its axis, and a stick overlaps each of its directions. Two bindings conflict if they have a
+control and its modifiers in common, and their names can be live together. A player is locked out when something that
+menus need has no control left that is its alone.
+"""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Collection, Iterator
 from enum import Enum
+from typing import NamedTuple
 
 import attrs
 
 from floptle_arcade.maps import starter
 from floptle_arcade.maps.bindings import (
+    DIRECTIONS,
     AnyBinding,
     Binding,
     MouseMotion,
@@ -20,15 +28,24 @@ from floptle_arcade.maps.bindings import (
     take_turns,
 )
 from floptle_arcade.maps.entries import Action, served
-from floptle_arcade.maps.input_map import InputMap, entries_of, entry_named
+from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, entry_named
 from floptle_arcade.maps.keys import MODIFIER_OF, Key
+from floptle_arcade.maps.labels import title_of
 from floptle_arcade.maps.sources import Source
+from floptle_arcade.maps.translation import Translator, gettext_noop
 from floptle_arcade.rebinding.edits import Place, binding_at, rebound, replaced
-from floptle_arcade.routing.channels import Side, physical, sides_of
+from floptle_arcade.routing.channels import PadChannel, Side, physical, sides_of
 from floptle_arcade.routing.contexts import DIALOGUE, DIALOGUE_NAMES, MENU_NAMES, ConsumeMode, Context
 
 _SCREENS_ONLY = {*MENU_NAMES, *DIALOGUE_NAMES} - {"Pause"}
 _STARTER_NAMES = {entry.name for entry in (*starter.ACTIONS, *starter.AXES1, *starter.AXES2)}
+_DIRECTED = {
+    "up": gettext_noop("{name} up"),
+    "down": gettext_noop("{name} down"),
+    "left": gettext_noop("{name} left"),
+    "right": gettext_noop("{name} right"),
+}
+_STICK_DIRECTIONS = {DIRECTIONS[direction]: direction for direction in _DIRECTED}
 
 
 class OnConflict(Enum):
@@ -49,6 +66,43 @@ class Conflict:
     player: int = 1
 
 
+class LockoutError(ValueError):
+    """A change would leave the menus without a control that they need. The message is for the player."""
+
+
+class BoundControl(NamedTuple):
+    """One physical control that a binding occupies."""
+
+    side: Side
+    modifiers: frozenset[Source]  # what must be held with it. Either Shift counts as Shift
+    source: Source  # as the binding spells it
+    part: str | None  # of a set of keys
+    direction: str | None  # in which it pushes an axis: the part, or for a stick "up", "down", "left" or "right"
+
+    @property
+    def chord(self) -> tuple[Side, frozenset[Source]]:
+        """Equal for two bindings that one press sets off."""
+        return self.side, self.modifiers
+
+
+class MenuNeed(NamedTuple):
+    """One thing that a player must be able to do in a menu, on the keyboard or on a pad."""
+
+    name: str
+    direction: str
+    on_pad: bool
+    player: int
+
+
+def controls_of(binding: AnyBinding, player: int) -> Iterator[BoundControl]:
+    """The controls that a binding occupies for this player. An unbound part and an on-screen stick have none."""
+    modifiers = frozenset(MODIFIER_OF.get(each, each) if isinstance(each, Key) else each for each in binding.requires)
+    for index, (part, source) in enumerate(binding.parts.items() or [(None, each) for each in binding.sources]):
+        for side in sides_of(source, (player,)) if source is not Key.UNIDENTIFIED else ():
+            direction = _STICK_DIRECTIONS[index, side.sign] if isinstance(binding, Stick) else part
+            yield BoundControl(physical(side), modifiers, source, part, direction)
+
+
 def with_the_world(contexts: Collection[Context], defaults: InputMap) -> list[Context]:
     """The contexts, and one for the names that a screen lists and the world reads too, as Pause opens and closes one.
 
@@ -58,51 +112,51 @@ def with_the_world(contexts: Collection[Context], defaults: InputMap) -> list[Co
     names = {"Pause", *(name for screen in screens for name in screen.enabled)} - _SCREENS_ONLY
     if own := names - _STARTER_NAMES:
         listed = _SCREENS_ONLY.union(*(each.enabled for each in contexts if each.mode is ConsumeMode.CONSUME))
-        grips = {
+        chords = {
             entry.name: {
-                (side, frozenset(held), getattr(binding, "press", Press.HOLD))
+                (control.chord, binding.press if isinstance(binding, Binding) else Press.HOLD)
                 for binding in entry.bindings
-                for _, (sides, held) in _uses(binding, 1)
-                for side in sides
+                for control in controls_of(binding, 1)
             }
             for entry in entries_of(defaults)
         }
-        worlds = {grip for name, each in grips.items() if name not in listed for grip in each}
-        names -= {name for name in own & listed if worlds & grips.get(name, set())}
+        in_world = {chord for name, each in chords.items() if name not in listed for chord in each}
+        names -= {name for name in own & listed if in_world & chords.get(name, set())}
     below_all = min((each.priority for each in contexts), default=0) - 1
     return [*contexts, Context("world", below_all, sorted(names), ConsumeMode.PASSTHROUGH)]
 
 
 def live_together(first: str, second: str, contexts: Collection[Context]) -> bool:
-    return bool(_scenes(first, contexts) & _scenes(second, contexts))
+    return bool(_where_live(first, contexts) & _where_live(second, contexts))
 
 
-def _scenes(name: str, contexts: Collection[Context]) -> set[Context | None]:
+def _where_live(name: str, contexts: Collection[Context]) -> set[Context | None]:
     """Where a name is used: under which Consume contexts, and with None, in the open world."""
     listing = [context for context in contexts if name in context.enabled]
-    walls = [context for context in contexts if context.mode is ConsumeMode.CONSUME]
-    scenes: set[Context | None] = set() if listing else {None}
+    blockers = [context for context in contexts if context.mode is ConsumeMode.CONSUME]
+    found: set[Context | None] = set() if listing else {None}
     for context in listing:
         if context.mode is ConsumeMode.CONSUME:
-            scenes.add(context)
+            found.add(context)
         else:
-            scenes |= {None, *(wall for wall in walls if wall.priority <= context.priority)}
-    return scenes
+            found |= {None, *(blocker for blocker in blockers if blocker.priority <= context.priority)}
+    return found
 
 
 def find(input_map: InputMap, place: Place, chosen: Binding, contexts: Collection[Context]) -> list[Conflict]:
+    """The bindings that would conflict with `chosen` in that place."""
     after = binding_at(rebound(input_map, place, chosen), place)
     assert after is not None
-    wanted = dict(_uses(after, place.player))[place.part]
+    wanted = {control.chord for control in controls_of(after, place.player) if control.part == place.part}
     found = []
     always = {action.name for action in input_map.actions if action.always}
     everyone = range(1, input_map.players + 1)  # players share the keyboard
     for entry, player in itertools.product(entries_of(input_map), everyone):
         for position, binding in enumerate(served(entry, player)):
-            for part, (sides, held) in _uses(binding, player):
+            for part in dict.fromkeys(each.part for each in controls_of(binding, player) if each.chord in wanted):
                 own_entry = (entry.name, player) == (place.name, place.player)
                 itself = own_entry and (isinstance(entry, Action) or (position, part) == (place.position, place.part))
-                if not itself and sides & wanted[0] and held == wanted[1] and not take_turns(binding, after):
+                if not itself and not take_turns(binding, after):
                     found.append(Conflict(entry.name, position, part, player))
     return [
         each for each in found if always & {place.name, each.name} or live_together(place.name, each.name, contexts)
@@ -144,15 +198,40 @@ def _in_exchange(input_map: InputMap, place: Place, old: AnyBinding | None, othe
     return Binding(old.sources[0]) if same_kind else None
 
 
-def _uses(binding: AnyBinding, player: int) -> Iterator[tuple[str | None, tuple[set[Side], set[Source]]]]:
-    """For each part of a binding: the controls that it takes, and what must be held with them."""
+def check_menus(before: InputMap, after: InputMap, gettext: Translator) -> None:
+    """Raises LockoutError if this change takes from a player something that menus need."""
+    if not (lost := lost_needs(before, after)):
+        return
+    name = title_of(by_name(before)[lost[0].name], gettext)
+    if lost[0].direction:
+        name = gettext(_DIRECTED[lost[0].direction], name=name)
+    if lost[0].on_pad:
+        raise LockoutError(
+            gettext("The menus need a pad control of its own for {name}, so nothing was changed.", name=name)
+        )
+    raise LockoutError(gettext("The menus need a key of its own for {name}, so nothing was changed.", name=name))
 
-    def sides(sources: list[Source]) -> set[Side]:
-        real = [source for source in sources if source is not Key.UNIDENTIFIED]
-        return {physical(side) for source in real for side in sides_of(source, (player,))}
 
-    for part, source in binding.parts.items():
-        yield part, (sides([source]), set())
-    if not binding.parts:
-        held = {MODIFIER_OF.get(each, each) if isinstance(each, Key) else each for each in binding.requires}
-        yield None, (sides(binding.sources), held)
+def lost_needs(before: InputMap, after: InputMap) -> list[MenuNeed]:
+    players = range(1, before.players + 1)
+    return sorted(need for player in players for need in _needs_met(before, player) - _needs_met(after, player))
+
+
+def _needs_met(input_map: InputMap, player: int) -> set[MenuNeed]:
+    """Those with a control that no other need shares, whatever its modifiers. Pause may share with Cancel."""
+    entries, pause, cancel = by_name(input_map), ("Pause", ""), ("Cancel", "")
+    sides: dict[tuple[str, str], set[Side]] = {}  # by name and direction
+    for name in MENU_NAMES:
+        for binding in served(entries[name], player) if name in entries else ():
+            for control in controls_of(binding, player):
+                if isinstance(binding, Binding) or control.direction in _DIRECTED:
+                    sides.setdefault((name, control.direction or ""), set()).add(control.side)
+    met = set()
+    for need, own in sides.items():
+        shared = {side for other, theirs in sides.items() if other not in (need, pause) for side in theirs}
+        if need == pause:
+            shared -= sides.get(cancel, set())
+        for channel, _ in own - shared:
+            if isinstance(channel, Key | PadChannel):
+                met.add(MenuNeed(*need, isinstance(channel, PadChannel), player))
+    return met

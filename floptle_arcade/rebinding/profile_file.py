@@ -14,20 +14,20 @@ import attrs
 
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps import checks, files
-from floptle_arcade.maps.comments import PLAYER_NOTE
 from floptle_arcade.maps.entries import SECTIONS, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
 from floptle_arcade.maps.keys import Spelled
 from floptle_arcade.maps.reading import Misread, structure
 from floptle_arcade.maps.ron import MAX_SIZE, Parser, RonValue
+from floptle_arcade.maps.writing import PLAYER_NOTE
 from floptle_arcade.players.settings import PlayerSettings
 from floptle_arcade.rebinding.changes import Change, Changes, Shared
 
-VERSION = 2
+_VERSION = 2
 
 _ADDED_FIELDS = ("version", "defaults", "shared", "settings")  # to those of a map, which is all that version 1 was
 _VERSION_FIELD = re.compile(r"^[^/\"\n]*\bversion\s*:\s*(\d{1,9})", re.MULTILINE)
-_LANDMARK = re.compile(
+_FRAGMENT_START = re.compile(
     r"//.*|\b(?P<field>actions|axes1|axes2|defaults|shared|settings|players)\s*:\s*"
     r"|(?P<entry>\bPlayerSettings\b\s*\(?|(?:\b\w{1,20})?\(\s*(?:name|rumble)\s*:)"
 )
@@ -37,7 +37,7 @@ class LaterVersionError(OSError):
     """The file is in a format that came after ours, so it is not ours to change."""
 
 
-class Saved(NamedTuple):
+class SavedProfile(NamedTuple):
     """What can be read of a file, and what was wrong with the rest."""
 
     changes: Changes
@@ -46,7 +46,7 @@ class Saved(NamedTuple):
     text: str = ""
 
 
-def read(path: Path) -> Saved | None:
+def read(path: Path) -> SavedProfile | None:
     """None if there is no file. OSError if it may be sound, but cannot be opened or is from a later version."""
     text = None
     try:
@@ -62,20 +62,20 @@ def read(path: Path) -> Saved | None:
                 text = file.read(MAX_SIZE).decode(errors="replace")
         if version := _VERSION_FIELD.search(text):  # a later version may use syntax that we lack
             _check_version(int(version[1]), path)
-        return Saved(_ProfileReader().changes(_salvaged(text)), error, text=text)
+        return SavedProfile(_ProfileReader().changes(_salvaged(text)), error, text=text)
     reader = _ProfileReader()
     if version_node := tree.fields.get("version"):
         _check_version(version_node.value, path)
-        if version_node.value not in range(1, VERSION + 1):
-            reader.errors.append(Misread(f"version must be a number from 1 to {VERSION}.", version_node.start))
+        if version_node.value not in range(1, _VERSION + 1):
+            reader.errors.append(Misread(f"version must be a number from 1 to {_VERSION}.", version_node.start))
     changes = reader.changes(tree)
     comments = tuple(each.text for each in parser.comments if not PLAYER_NOTE.fullmatch(each.text))
-    return Saved(changes, reader.errors[0].located(text, str(path)) if reader.errors else None, comments, text)
+    return SavedProfile(changes, reader.errors[0].located(text, str(path)) if reader.errors else None, comments, text)
 
 
 def text_of(changes: Changes, comments: Iterable[str] = ()) -> str:
-    """The player's entries stand where version 1 had them, because that is where older games look."""
-    lines = [f"version: {VERSION},", *_map_lines([each.now for each in changes.entries.values()], changes.players)]
+    """The player's entries stand where version 1 had them, so one reader serves both versions."""
+    lines = [f"version: {_VERSION},", *_map_lines([each.now for each in changes.entries.values()], changes.players)]
     if began_from := [each.was for each in changes.entries.values() if each.was]:
         lines += _block("defaults: InputMap(", _map_lines(began_from, changes.players), "),")
     if changes.shared:
@@ -87,11 +87,11 @@ def text_of(changes: Changes, comments: Iterable[str] = ()) -> str:
 
 
 def _check_version(version: object, path: Path) -> None:
-    if isinstance(version, int) and version > VERSION:
+    if isinstance(version, int) and version > _VERSION:
         raise LaterVersionError(f"{path} was saved by a later version of the game, so it is left as it is.")
 
 
-class _Piece(Parser):
+class _FragmentParser(Parser):
     def first_value(self) -> RonValue:
         try:
             return self._value(1)
@@ -103,15 +103,17 @@ def _salvaged(text: str) -> RonValue:
     """The tree of a text that does not parse as a whole. Each entry is parsed alone, so a slip costs only its own."""
     tree = RonValue("group", 0)
     within, section = tree, RonValue("list", 0)
-    marks = list(itertools.islice((each for each in _LANDMARK.finditer(text) if each.lastgroup), 4 * checks.MAX_NAMES))
+    marks = list(
+        itertools.islice((each for each in _FRAGMENT_START.finditer(text) if each.lastgroup), 4 * checks.MAX_NAMES)
+    )
     for mark, following in itertools.zip_longest(marks, marks[1:]):
         end, field = following.start() if following else len(text), mark["field"]
         if field is None:
-            section.items.append(_Piece(text[mark.start() : end]).first_value())
+            section.items.append(_FragmentParser(text[mark.start() : end]).first_value())
         elif field == "defaults":
             within = tree.fields.setdefault(field, RonValue("group", 0))
         elif field == "players":
-            within.fields[field] = _Piece(text[mark.end() : end]).first_value()
+            within.fields[field] = _FragmentParser(text[mark.end() : end]).first_value()
         else:
             section = (tree if field in _ADDED_FIELDS else within).fields.setdefault(field, RonValue("list", 0))
     return tree

@@ -1,10 +1,14 @@
-"""The player's changes to an engine's map: start, wait for a press, then confirm or cancel."""
+"""The player's changes to an engine's map: start, wait for a press, then confirm or cancel.
+
+There are up to three maps. The defaults are the game's. The player's own map is those with their changes, and is
+usually the one in use. A game may assign a third for a while: a rebind then edits that one, and reaches the player's
+own only for the entries that the game left alone.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 import attrs
@@ -18,9 +22,9 @@ from floptle_arcade.maps.labels import is_on_pad
 from floptle_arcade.maps.sources import LEFT_STICK, MOST_AXES, RIGHT_STICK, MouseAxis, PadAxis
 from floptle_arcade.maps.text import SourceLike, to_sources
 from floptle_arcade.players.settings import PlayerSettings
-from floptle_arcade.rebinding import conflicts, edits, lockout
+from floptle_arcade.rebinding import conflicts, edits
 from floptle_arcade.rebinding.capture import BindFilter, Capture
-from floptle_arcade.rebinding.changes import Changes, Outcome, carried
+from floptle_arcade.rebinding.changes import Changes, Outcome, merged_entry
 from floptle_arcade.rebinding.conflicts import Conflict, OnConflict
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.routing.channels import Channel
@@ -28,18 +32,12 @@ from floptle_arcade.routing.contexts import DIALOGUE, MENU, MENU_NAMES, Context
 from floptle_arcade.state.engine import Engine
 
 
-class Keeper(NamedTuple):
-    """Something that saves rebinds."""
-
-    is_in_use: Callable[[], bool]
-    save: Callable[[], None]
-
-
 class Rebinder:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, on_change: Callable[[], None]) -> None:
+        """`on_change` is called after each rebind or setting that the player makes, so that it can be saved."""
         self.defaults = engine.map
-        self.keepers: list[Keeper] = []
-        self.outcome = Outcome(engine.map, Changes())  # of the last time that changes were laid over the defaults
+        self._on_change = on_change
+        self.outcome = Outcome(engine.map, Changes())  # of the last time that changes were applied to the defaults
         self._changes = Changes()
         self._own = engine.map  # the defaults with those changes: the map in use, unless the game has assigned one
         self._assigned: InputMap | None = None
@@ -84,39 +82,24 @@ class Rebinder:
             if entry not in (own.get(name), given.get(name)) and not (is_usual and type(own.get(name)) is type(entry))
         }
 
-    def _use(self, input_map: InputMap) -> None:
-        """Swap the map. A rebind in progress ends if its place is gone."""
-        seated = len(self._engine.player_states)
-        self._engine.use(input_map)
-        for player_state in self._engine.player_states[seated:]:
-            player_state.settings = self._changes.settings_of(player_state.player)
-        if self._capture:
-            try:
-                self._check(self._place)
-            except (KeyError, ValueError):
-                self.cancel()
-
     def use_defaults(self, input_map: InputMap) -> None:
-        self._lay(self.changes(), input_map)
+        self._apply(self.changes(), input_map)
         self.assign(self._own)
 
     def reload_defaults(self, input_map: InputMap) -> None:
         """As `use_defaults`, but a map that the game has assigned stays."""
-        self._lay(self.changes(), input_map)
+        self._apply(self.changes(), input_map)
 
     def load(self, changes: Changes) -> Changes:
         """Swap the player's changes for these, and give them as they are now held."""
-        self._lay(changes, self.defaults)
-        for player_state in self._engine.player_states:
-            player_state.settings = changes.settings_of(player_state.player)
+        self._apply(changes, self.defaults)
+        for state in self._engine.player_states:
+            state.settings = changes.settings_of(state.player)
         return changes.migrated(self.defaults)
 
     def changes(self) -> Changes:
         """All that the player has changed."""
-        settings = {
-            **self._changes.settings,
-            **{player_state.player: player_state.settings for player_state in self._engine.player_states},
-        }
+        settings = {**self._changes.settings, **{state.player: state.settings for state in self._engine.player_states}}
         return attrs.evolve(self._changes, settings=settings)
 
     def start(
@@ -191,16 +174,14 @@ class Rebinder:
         if not isinstance(settings, PlayerSettings):
             raise TypeError(f"set_settings() takes settings, such as PlayerSettings(rumble=0), not {brief(settings)}.")
         self._engine.player_state(player).settings = settings
-        if keeper := self._keeper():
-            keeper.save()
+        self._on_change()
 
     def style(self, name: str, press: Press | str, player: int) -> None:
         input_map, press = self._engine.map, checks.member(Press, press)
         if problem := name_problem(input_map, name, Action):
             raise UnknownNameError(problem)
-        for position, binding in enumerate(
-            served(entry_named(input_map, name), self._engine.player_state(player).player)
-        ):
+        self._engine.player_state(player)
+        for position, binding in enumerate(served(entry_named(input_map, name), player)):
             input_map = edits.replaced(input_map, Place(name, position, None, player), changed(binding, press=press))
         self.commit(input_map)
 
@@ -220,7 +201,30 @@ class Rebinder:
             )
         self.commit(edits.reset(self._engine.map, usual, names, player), keep_menus, names)
 
-    def _lay(self, changes: Changes, defaults: InputMap) -> None:
+    def commit(self, input_map: InputMap, keep_menus: bool = False, reset: Iterable[str] = ()) -> None:
+        if keep_menus:
+            conflicts.check_menus(self._engine.map, input_map, self._engine.gettext)
+        self.cancel()
+        own = self._own_after(input_map)
+        self._use(input_map)
+        self._note(own, reset)
+        if self.outcome.clashes or self.outcome.menus_reset:  # this change may have freed a withheld control
+            self._apply(self._changes, self.defaults)
+        self._on_change()
+
+    def _use(self, input_map: InputMap) -> None:
+        """Swap the map. A rebind in progress ends if its place is gone."""
+        known = len(self._engine.player_states)
+        self._engine.use(input_map)
+        for state in self._engine.player_states[known:]:
+            state.settings = self._changes.settings_of(state.player)
+        if self._capture:
+            try:
+                self._check(self._place)
+            except (KeyError, ValueError):
+                self.cancel()
+
+    def _apply(self, changes: Changes, defaults: InputMap) -> None:
         outcome = changes.over(defaults, self._known_contexts())
         self._changes, self.outcome, self.defaults = outcome.changes, outcome, defaults
         self._follow(outcome.map)
@@ -243,7 +247,7 @@ class Rebinder:
         return with_entries(
             self._own,
             (
-                carried(before[name], entry, edited.players, own[name], self._own.players)
+                merged_entry(before[name], entry, edited.players, own[name], self._own.players)
                 for name, entry in by_name(edited).items()
                 if entry != before[name] and name not in self._imposed and type(own.get(name)) is type(entry)
             ),
@@ -272,21 +276,6 @@ class Rebinder:
     def _check(self, place: Place) -> None:
         self._engine.player_state(place.player)
         edits.check_place(self._engine.map, place)
-
-    def commit(self, input_map: InputMap, keep_menus: bool = False, reset: Iterable[str] = ()) -> None:
-        if keep_menus:
-            lockout.check(self._engine.map, input_map, self._engine.gettext)
-        self.cancel()
-        own = self._own_after(input_map)
-        self._use(input_map)
-        self._note(own, reset)
-        if self.outcome.clashes or self.outcome.menus_reset:  # this change may have freed a withheld control
-            self._lay(self._changes, self.defaults)
-        if keeper := self._keeper():
-            keeper.save()
-
-    def _keeper(self) -> Keeper | None:
-        return next((keeper for keeper in self.keepers if keeper.is_in_use()), None)
 
     def _listen(self, listening: bool) -> None:
         hub = self._engine.hub

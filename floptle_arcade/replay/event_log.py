@@ -9,8 +9,7 @@ import weakref
 from collections.abc import Callable
 from pathlib import Path
 
-from floptle_arcade.events.delivery import Observer
-from floptle_arcade.events.types import Event
+from floptle_arcade.events.types import Event, Observer
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.replay import steps
 from floptle_arcade.replay.file import RecordingWriter
@@ -23,13 +22,17 @@ _UNMASHED_STEPS = 4096  # about half a minute. Most Playtests never mash, and mu
 class EventLog(Observer):
     def __init__(self, input_map: InputMap, size: tuple[int, int]) -> None:
         self.is_whole = True
-        self.playback: Playback | None = None
+        self._playback: Playback | None = None
         self._size = size
         self._steps: list[Step | InputMap] = [steps.Size(*size), random_state(), steps.Attached()]
         self._defaults, self._room = input_map, float(_UNMASHED_STEPS)
 
+    def replay(self, playback: Playback) -> None:
+        """From now on, the screen's size and the saved controls are the recording's."""
+        self._playback = playback
+
     def size(self) -> tuple[int, int]:
-        return self.playback.size if self.playback else self._size
+        return self._playback.size if self._playback else self._size
 
     def put(self, proceed: Callable[[Event, float | None], None], event: Event, time: float | None = None) -> None:
         self._add(event)
@@ -45,15 +48,15 @@ class EventLog(Observer):
 
     def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         """A test keeps away from the player's own files."""
-        if self.playback:
-            return self.playback.profile_folder()
+        if self._playback:
+            return self._playback.profile_folder()
         if not is_chosen:
             folder = Path(tempfile.mkdtemp(prefix="floptle-playtest-"))
             weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         return folder
 
     def save_recording(self, path: Path) -> bool:
-        return self.playback is not None
+        return self._playback is not None
 
     def _add(self, step: Step) -> None:
         if len(self._steps) >= self._room:

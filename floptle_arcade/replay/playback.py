@@ -17,8 +17,7 @@ from floptle_arcade.events.queue import EventQueue
 from floptle_arcade.events.types import Event
 from floptle_arcade.maps.bindings import changed
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
-from floptle_arcade.rebinding.folder import file_name
-from floptle_arcade.rebinding.profiles import Profiles
+from floptle_arcade.rebinding.profiles import Profiles, file_name
 from floptle_arcade.replay import steps
 from floptle_arcade.replay.file import RecordingReader
 from floptle_arcade.replay.steps import MOST_PROFILES, Step, checksum_of

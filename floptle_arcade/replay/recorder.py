@@ -1,4 +1,8 @@
-"""Records one window. It writes down only what comes from outside: the rest follows from that on a replay."""
+"""Records one window, as the observer of its loop.
+
+It writes down only what comes from outside. Whatever happens while a step is being carried out follows from that step
+on a replay, and is left out. Events are the exception: a replay drops every live one, so each is written down.
+"""
 
 from __future__ import annotations
 
@@ -15,72 +19,18 @@ from typing import Any
 
 import platformdirs
 
+from floptle_arcade.devices import clock
 from floptle_arcade.devices.hook import WindowHook, WindowObserver
 from floptle_arcade.events.types import Call, Calls, Event, KeyEdge, Relayed, Taken
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.keys import SYMBOLS, Key
-from floptle_arcade.rebinding.folder import file_name
-from floptle_arcade.rebinding.profiles import ScriptProfiles
-from floptle_arcade.replay import schedules, steps
+from floptle_arcade.rebinding.profiles import file_name
+from floptle_arcade.replay import steps
 from floptle_arcade.replay.file import RecordingWriter, Unsettled, check_output
 from floptle_arcade.replay.steps import Step, checksum_of, profiles_of, random_state
 
-# Keeps what is typed into a text field out of a recording: the text, and the keys that typed it.
-
-
 _SILENT_SYMBOLS = range(0xFF00, 0x10000)  # Enter, the arrows, Shift and the like
 _NUMBER_PAD = range(0xFF95, 0xFFBA)
-
-
-class Privacy:
-    def __init__(self) -> None:
-        self._hidden_keys: set[Key] = set()
-        self._shown_symbols: set[int] = set()
-        self._hidden_symbols: set[int] = set()
-
-    def event(self, event: Event, typing: bool) -> list[Event]:
-        if isinstance(event, Relayed):
-            return [event._replace(calls=calls)] if (calls := self.calls(event.calls, typing)) else []
-        if isinstance(event, Taken) and isinstance(event.control, Key) and typing and _types(event.control):
-            self._hidden_keys.add(event.control)
-            return []
-        if not isinstance(event, KeyEdge):
-            return [event]
-        calls = self.calls(event.calls or (), typing)
-        if event.down and typing and _types(event.key):
-            self._hidden_keys.add(event.key)
-        elif event.key in self._hidden_keys and not event.down:
-            self._hidden_keys.remove(event.key)
-        else:
-            self._hidden_keys.discard(event.key)
-            return [event if event.calls is None else event._replace(calls=calls)]
-        return [Relayed(calls)] if calls else []
-
-    def calls(self, calls: Calls, typing: bool) -> Calls:
-        return tuple(kept for call in calls if (kept := self._call(call, typing)))
-
-    def _call(self, call: Call, typing: bool) -> Call | None:
-        if call[0] == "on_text" and typing:
-            return "on_text", "".join("*" if char.isprintable() else char for char in call[1])
-        if call[0] not in ("on_key_press", "on_key_release") or (
-            call[1] in _SILENT_SYMBOLS and call[1] not in _NUMBER_PAD
-        ):
-            return call
-        if call[0] == "on_key_press" and not typing:
-            self._shown_symbols.add(call[1])
-        elif call[0] == "on_key_release" and call[1] in self._shown_symbols:
-            self._shown_symbols.remove(call[1])
-        elif typing or self._hidden_keys or call[1] in self._hidden_symbols:
-            (self._hidden_symbols.add if call[0] == "on_key_press" else self._hidden_symbols.discard)(call[1])
-            return None
-        return call
-
-
-def _types(key: Key) -> bool:
-    return (
-        key in SYMBOLS or key is Key.SPACE or (key.value.startswith(("Numpad", "Intl")) and key.value != "NumpadEnter")
-    )
-
 
 _FLUSH_SECONDS = 0.75
 _MOST_WAITING = 20_000  # steps, in a game that runs faster than real time
@@ -95,7 +45,7 @@ class Recorder(WindowObserver):
         check_output(path)
         self.path, self.ticks = path, 0
         self.writer: RecordingWriter | None = None  # until a window has an InputSystem
-        self._seed, self._privacy = seed, None if keeps_text else Privacy()
+        self._seed, self._typing_filter = seed, None if keeps_text else _TypingFilter()
         self._depth = 0  # how many steps are being carried out
         self._has_begun = False
         self._size, self._real_dt = (0, 0), 0.0
@@ -115,16 +65,13 @@ class Recorder(WindowObserver):
 
     def attaching(self, hook: WindowHook) -> None:
         self._hook, self._window = hook, hook.window
-        self._dispatch_updates, hook.window._dispatch_updates = hook.window._dispatch_updates, self._on_clock
+        clock.wrap_updates(hook.window, self._on_clock)
         self._note_size()
-        schedules.watch(self._on_scheduled)
+        clock.watch_scheduled(self._on_scheduled)
 
     def attached(self) -> None:
         self._add(random_state())
         self._add(steps.Attached())
-
-    def open_profiles(self, script: Path) -> None:
-        ScriptProfiles(self._hook.system, script, is_replay=False)
 
     def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         for step in profiles_of(folder):
@@ -174,7 +121,7 @@ class Recorder(WindowObserver):
 
     def put(self, proceed: Callable[[Event, float | None], None], event: Event, time: float | None = None) -> None:
         stamped = time is not None
-        if self._privacy and isinstance(event, _TYPED_EVENTS):
+        if self._typing_filter and isinstance(event, _TYPED_EVENTS):
             self._add(place := Unsettled())
             self._unsettled[id(event)] = (event, stamped, place)
             if getattr(event, "calls", None) is None:  # or else who gets it is known only once it is delivered
@@ -190,9 +137,9 @@ class Recorder(WindowObserver):
         return proceed(event)
 
     def _settle(self, event: Event, typing: bool) -> None:
-        assert self._privacy is not None
+        assert self._typing_filter is not None
         _, stamped, place = self._unsettled.pop(id(event))
-        place.steps = self._steps_for(self._privacy.event(event, typing), stamped)
+        place.steps = self._steps_for(self._typing_filter.event(event, typing), stamped)
 
     def _steps_for(self, kept: list[Event], stamped: bool) -> list[Step]:
         written: list[Step] = []
@@ -213,21 +160,21 @@ class Recorder(WindowObserver):
         calls: Calls = (call,)
         if call[0] == "on_resize":
             self._note_size()
-        elif self._privacy and call[0] in _TYPED_CALLS:
-            calls = self._privacy.calls(calls, self._hook.relay.is_typing())
+        elif self._typing_filter and call[0] in _TYPED_CALLS:
+            calls = self._typing_filter.calls(calls, self._hook.relay.is_typing())
         return self._run(steps.Offer(calls) if calls else None, proceed, *call)
 
-    def _on_scheduled(self, name: schedules.Name, call: Callable[[float], object], dt: float) -> None:
+    def _on_scheduled(self, name: clock.ScheduledName, call: Callable[[float], object], dt: float) -> None:
         self._run(steps.Scheduled(*name, dt := round(dt, 6)), call, dt)
 
-    def _on_clock(self, dt: float) -> None:
+    def _on_clock(self, proceed: Callable[[float], None], dt: float) -> None:
         """Whole microseconds take a third of the room."""
         self._real_dt = dt = round(dt, 6)
         self._note_size()
         self._run(steps.Clock(dt), int)
         if self.writer and len(self.writer.waiting) > _MOST_WAITING:
             self.writer.flush()
-        self._dispatch_updates(dt)
+        proceed(dt)
 
     def tick(self, proceed: Callable[[float], None], dt: float) -> None:
         self.ticks += 1
@@ -250,3 +197,55 @@ def new_log(game: str) -> Path:
         with contextlib.suppress(OSError):  # another running game has it open
             old.unlink()
     return folder / f"run-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.rec"
+
+
+class _TypingFilter:
+    """Keeps what is typed into a text field out of a recording: the text, and the keys that typed it."""
+
+    def __init__(self) -> None:
+        self._hidden_keys: set[Key] = set()
+        self._shown_symbols: set[int] = set()
+        self._hidden_symbols: set[int] = set()
+
+    def event(self, event: Event, typing: bool) -> list[Event]:
+        if isinstance(event, Relayed):
+            return [event._replace(calls=calls)] if (calls := self.calls(event.calls, typing)) else []
+        if isinstance(event, Taken) and isinstance(event.control, Key) and typing and _types(event.control):
+            self._hidden_keys.add(event.control)
+            return []
+        if not isinstance(event, KeyEdge):
+            return [event]
+        calls = self.calls(event.calls or (), typing)
+        if event.down and typing and _types(event.key):
+            self._hidden_keys.add(event.key)
+        elif event.key in self._hidden_keys and not event.down:
+            self._hidden_keys.remove(event.key)
+        else:
+            self._hidden_keys.discard(event.key)
+            return [event if event.calls is None else event._replace(calls=calls)]
+        return [Relayed(calls)] if calls else []
+
+    def calls(self, calls: Calls, typing: bool) -> Calls:
+        return tuple(kept for call in calls if (kept := self._call(call, typing)))
+
+    def _call(self, call: Call, typing: bool) -> Call | None:
+        if call[0] == "on_text" and typing:
+            return "on_text", "".join("*" if char.isprintable() else char for char in call[1])
+        if call[0] not in ("on_key_press", "on_key_release") or (
+            call[1] in _SILENT_SYMBOLS and call[1] not in _NUMBER_PAD
+        ):
+            return call
+        if call[0] == "on_key_press" and not typing:
+            self._shown_symbols.add(call[1])
+        elif call[0] == "on_key_release" and call[1] in self._shown_symbols:
+            self._shown_symbols.remove(call[1])
+        elif typing or self._hidden_keys or call[1] in self._hidden_symbols:
+            (self._hidden_symbols.add if call[0] == "on_key_press" else self._hidden_symbols.discard)(call[1])
+            return None
+        return call
+
+
+def _types(key: Key) -> bool:
+    return (
+        key in SYMBOLS or key is Key.SPACE or (key.value.startswith(("Numpad", "Intl")) and key.value != "NumpadEnter")
+    )

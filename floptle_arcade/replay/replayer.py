@@ -10,6 +10,7 @@ from typing import Any
 import pyglet
 from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 
+from floptle_arcade.devices import clock
 from floptle_arcade.devices.display import dispatch_at_once
 from floptle_arcade.devices.hook import WindowHook, WindowObserver
 from floptle_arcade.devices.systems import resize
@@ -17,9 +18,10 @@ from floptle_arcade.errors import brief
 from floptle_arcade.events.types import Event
 from floptle_arcade.maps.input_map import InputMap, by_name
 from floptle_arcade.rebinding.profiles import ScriptProfiles
-from floptle_arcade.replay import schedules, steps
+from floptle_arcade.replay import steps
 from floptle_arcade.replay.file import RecordingReader
 from floptle_arcade.replay.playback import Due, Playback, with_new_names
+from floptle_arcade.system import InputSystem
 
 
 class Replayer(WindowObserver):
@@ -32,7 +34,7 @@ class Replayer(WindowObserver):
         self._fast, self._tell = fast, tell
         self._is_live = True  # whatever the window dispatches now comes from the viewer
         self._is_stopped = False
-        self._scheduled: dict[schedules.Name, Callable[[float], object]] = {}
+        self._scheduled: dict[clock.ScheduledName, Callable[[float], object]] = {}
         self._compared: set[tuple[InputMap, InputMap]] = set()
 
     def defaults(self, given: InputMap) -> InputMap:
@@ -47,16 +49,16 @@ class Replayer(WindowObserver):
     def attaching(self, hook: WindowHook) -> None:
         self._hook, self._window = hook, hook.window
         self.playback.connect(hook.queue)
-        schedules.watch(lambda name, call, dt: None, self._keep)
+        clock.watch_scheduled(lambda name, call, dt: None, self._keep)
 
     def attached(self) -> None:
         self.playback.attached()
         self._fit()
 
-    def open_profiles(self, script: Path) -> None:
+    def open_profiles(self, system: InputSystem, script: Path) -> None:
         """Only if the recorded game had them, since they add a row to the controls screen."""
         if isinstance(self.playback.ahead, steps.ProfileFile | steps.ProfilesOpened):
-            ScriptProfiles(self._hook.system, script, is_replay=True)
+            ScriptProfiles(system, script, is_replay=True)
 
     def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         return self.playback.profile_folder()
@@ -77,7 +79,7 @@ class Replayer(WindowObserver):
     def run(self) -> None:
         window, playback, self.has_run = self._window, self.playback, True
         dispatch_at_once(window)
-        pyglet.clock.unschedule(window._dispatch_frame)
+        clock.stop_frames(window)
         if self._fast:
             window.set_vsync(False)
         due = time.perf_counter()
@@ -132,7 +134,7 @@ class Replayer(WindowObserver):
             resize(self._window, self.playback.size)
             self._is_live = was_live
 
-    def _keep(self, name: schedules.Name, call: Callable[[float], object]) -> None:
+    def _keep(self, name: clock.ScheduledName, call: Callable[[float], object]) -> None:
         self._scheduled[name] = call
 
     def _explain(self, recorded: InputMap, given: InputMap) -> None:

@@ -1,4 +1,8 @@
-"""What a recording is a list of: the intake's events, and these. Each is written down before it is carried out."""
+"""What a recording is a list of: the queue's events, and the steps here.
+
+A step says what happened, and is written down before it is carried out, or it is a `Setting` and says how things stood.
+The file holds each class's name and the order of its fields, an event's too, so neither may change.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +21,9 @@ from floptle_arcade.events.types import Call, Calls, Event, PadPlugged, Taken
 from floptle_arcade.maps import files
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import MouseButton, PadButton
-from floptle_arcade.rebinding.folder import profiles_in
+from floptle_arcade.rebinding.profiles import profiles_in
+
+MOST_PROFILES = 64
 
 _NUMBER = (int, float)
 _PAD_CALLS = ("on_button_press", "on_button_release", "on_dpad_motion", "on_stick_motion", "on_trigger_motion")
@@ -180,12 +186,6 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(float, _number)
     converter.register_structure_hook_func(lambda kind: kind == Calls, lambda data, _: tuple(map(_call, data)))
     return converter
-
-
-# The steps that say how things stood, as opposed to what happened.
-
-
-MOST_PROFILES = 64
 
 
 def random_state() -> RandomState:

@@ -1,4 +1,4 @@
-"""Lines: the physical controls as routing sees them, each with one number for a value."""
+"""Channels: the physical controls as routing sees them, each with one number for a value."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ MOUSE_CHANNELS: tuple[Channel, ...] = (*MouseButton, *MouseAxis, *Pointer)
 
 
 class Side(NamedTuple):
-    """One direction of a line. Each has its own owner, so a menu on WheelUp leaves WheelDown to the game."""
+    """One direction of a channel. Each has its own owner, so a menu on WheelUp leaves WheelDown to the game."""
 
     channel: Channel
     sign: int = 1
@@ -100,7 +100,7 @@ def is_analog(channel: Channel) -> bool:
     return isinstance(channel, MouseAxis | Pointer | Virtual)
 
 
-def is_pulled(channel: Channel) -> bool:
+def has_strength(channel: Channel) -> bool:
     """Can it be held part of the way?"""
     return is_analog(channel) and not isinstance(channel, MouseAxis | Pointer)
 

@@ -1,4 +1,4 @@
-"""The context stack, and who owns each name under it."""
+"""Contexts: the stock ones, the stack, and who owns each name under it."""
 
 from __future__ import annotations
 
@@ -103,14 +103,14 @@ class Ownership:
     """One player's view of the stack."""
 
     live: dict[str, Owner] = attrs.Factory(dict)
-    sights: dict[str, frozenset[str]] = attrs.Factory(dict)  # for each unblocked context, the names its readers see
+    visible: dict[str, frozenset[str]] = attrs.Factory(dict)  # for each unblocked context, the names its readers see
     always: frozenset[str] = frozenset()  # what every reader sees, blocked or not
     blocker: str | None = None  # the highest Consume context
     silent: bool = False  # nothing is live: a rebind prompt is waiting, or the map no longer has this player
 
     def blocks(self, context: str | None) -> bool:
         """Is a reader within this context cut off? One with no context counts as below them all."""
-        return self.silent or (self.blocker is not None if context is None else context not in self.sights)
+        return self.silent or (self.blocker is not None if context is None else context not in self.visible)
 
     def lost_to(self, new: Ownership) -> set[str]:
         """The live names that would die or change owner."""
@@ -134,17 +134,16 @@ def ownership(stack: Iterable[Context], player: int, names: Collection[str], alw
     else:
         live = dict.fromkeys(names, UNLISTED) | live
     live |= dict.fromkeys(sorted(always), ALWAYS)
-    sights = {
+    visible = {
         str(layer.name): frozenset(name for name, owner in live.items() if owner.rank <= layer.rank) | always
         for layer in reversed(layers)
     }
-    return Ownership(live, sights, always, blocker)
-
-
-# Counts who holds each context, so that it is popped only when its last holder leaves.
+    return Ownership(live, visible, always, blocker)
 
 
 class Holders:
+    """Counts who holds each context, so that it is popped only when its last holder leaves."""
+
     def __init__(self, stack: ContextStack) -> None:
         self._stack = stack
         self._held: dict[tuple[str, int | None], dict[object, Context]] = {}

@@ -1,14 +1,15 @@
 """One player's routing. Every transition is in this file.
 
-Theory of operation. `tables` compiles each binding of a live name into *routes*, one for each side of a line that it
+Theory of operation. `tables` compiles each binding of a live name into *routes*, one for each side of a channel that it
 may read. A route joins a *threshold*, which is down or up, to a *target*: an action, or one key of an axis. A target is
-down while any of its routes is ACTIVE, and going down or up is what banks an edge. A binding with a press style
+down while any of its routes is ACTIVE, and going down or up is what buffers an edge. A binding with a press style
 has one of `styles` for its target, and that holds the action. If the action has `resume`, a style that a switch cuts
 short is *suspended*, and goes on in the first tables that have it again.
 
-When a line changes, its thresholds move. Each route on the controls that it touches then finds its *situation*, and
-`_NEXT` gives its new state. A switch changes to other routes, `_carried_over` gives each its first state, and the same
-table takes it from there. Travel and `trigger` hold nothing, so they tap targets and leave routes as they are.
+When a channel changes, its thresholds move. Each route on the controls that it touches then finds its *situation*, and
+`_NEXT` gives its new state. A *switch* is any change of the map, the contexts or who has which device. It changes to
+other routes, `_carried_over` gives each its first state, and the same table takes it from there. Travel and `trigger`
+hold nothing, so they tap targets and leave routes as they are.
 
     IDLE       its control is up, or its modifiers are
     ACTIVE     it holds its target down
@@ -17,7 +18,7 @@ table takes it from there. Travel and `trigger` hold nothing, so they tap target
 
 A control remembers two things until it is let go: which names have `heard` this press, and which owner it `served`.
 
-`reuse` keeps the latest tables, which serve again when their *plan* comes back. New or kept, they get all their state
+`cache` keeps the latest tables, which serve again when their *plan* comes back. New or kept, they get all their state
 from the tables that they replace. A switch leaves out a player whose plan stays and whose tables are settled.
 """
 
@@ -29,18 +30,17 @@ from enum import Enum, auto
 from floptle_arcade.maps.bindings import Binding
 from floptle_arcade.maps.entries import Action
 from floptle_arcade.maps.sources import WHEELS, MouseAxis
+from floptle_arcade.routing.axes import KeysFeed, TravelFeed
 from floptle_arcade.routing.cache import TableCache
 from floptle_arcade.routing.channels import Channel, Side, physical, side_of
 from floptle_arcade.routing.clock import AlarmClock
 from floptle_arcade.routing.contexts import Owner
-from floptle_arcade.routing.edges import EdgeBuffer
-from floptle_arcade.routing.feeds import KeysFeed, TravelFeed
-from floptle_arcade.routing.parts import (
+from floptle_arcade.routing.edges import (
     ACTIVE,
     IDLE,
     SILENCED,
     STALE,
-    Control,
+    EdgeBuffer,
     Route,
     RouteState,
     Target,
@@ -48,12 +48,12 @@ from floptle_arcade.routing.parts import (
     opened_at,
 )
 from floptle_arcade.routing.styles import Styled
-from floptle_arcade.routing.tables import Plan, SharedParts, StyleKey, Tables
+from floptle_arcade.routing.tables import Control, Plan, SharedParts, StyleKey, Tables
 
 
 class _Situation(Enum):
     RELEASED = auto()  # its threshold is up
-    EASED = auto()  # up too, but the same pull still serves another owner
+    EASED = auto()  # up too, but the same press still serves another owner
     UNARMED = auto()  # down, without its modifiers
     TAKEN = auto()  # down, but a chord has it, or had it before this name heard the press
     PRESSED = auto()  # down and free
@@ -83,7 +83,7 @@ class Router:
         self.player = player
         self.buffers = (EdgeBuffer(), EdgeBuffer())
         shared = SharedParts(values, self.buffers, clock)
-        self.cache = TableCache(shared)
+        self.cache = TableCache(shared, player)
         self.tables = Tables(shared, Plan())
         self._values = values
         self._suspended: dict[StyleKey, Styled] = {}
@@ -96,25 +96,27 @@ class Router:
         """Would a live name notice it, if only as a modifier or a gate?"""
         if isinstance(channel, MouseAxis):
             sides = [self.tables.controls.get(side) for side in _TRAVEL_SIDES[channel]]
-            return any(control and (control.routes or control.meters) for control in sides)
-        reach = self.tables.reaches.get(channel)
-        return reach is not None and bool(reach.axes or any(control.routes for control in reach.controls))
+            return any(control and (control.routes or control.travel_feeds) for control in sides)
+        dependents = self.tables.dependents.get(channel)
+        return dependents is not None and bool(
+            dependents.axes or any(control.routes for control in dependents.controls)
+        )
 
     def changed(self, channel: Channel, value: float, interrupted: bool) -> None:
-        """A line has a new value. `interrupted`: the player did not cause this."""
-        reach = self.tables.reaches.get(channel)
-        if reach is None:
+        """A channel has a new value. `interrupted`: the player did not cause this."""
+        dependents = self.tables.dependents.get(channel)
+        if dependents is None:
             return
-        if reach.plain:
-            threshold = reach.thresholds[0]
+        if dependents.plain:
+            threshold = dependents.thresholds[0]
             threshold.down = down = value > 0
             threshold.serial = self.serial = self.serial + 1
-            _settle_plain(reach.plain, down, interrupted)
+            _settle_plain(dependents.plain, down, interrupted)
             return
-        for axis in reach.axes:
+        for axis in dependents.axes:
             axis.changed()
         crossed = False
-        for threshold in reach.thresholds:
+        for threshold in dependents.thresholds:
             if threshold.down:
                 if value * threshold.sign < threshold.off:
                     threshold.down = False
@@ -123,7 +125,7 @@ class Router:
                 threshold.down = crossed = True
                 threshold.serial = self.serial = self.serial + 1
         if crossed:
-            _settle(reach.controls, interrupted)
+            _settle(dependents.controls, interrupted)
 
     def travelled(self, axis: MouseAxis, amount: float) -> bool:
         """The mouse or its wheel moved. False if nothing took the travel."""
@@ -135,9 +137,9 @@ class Router:
         control = controls.get(forwards)
         if control is None:
             return False
-        meters, routes = travel_takers(control, axis in WHEELS)
-        for meter in meters:
-            meter.add(axis, amount)
+        feeds, routes = travel_takers(control, axis in WHEELS)
+        for feed in feeds:
+            feed.add(axis, amount)
         for threshold in dict.fromkeys(route.threshold for route in routes):
             taps, threshold.travel = divmod(threshold.travel + abs(amount) + 1e-9, threshold.on)
             threshold.travel = max(0.0, threshold.travel - 1e-9)
@@ -145,7 +147,7 @@ class Router:
                 self.serial += 1
                 for target in dict.fromkeys(route.target for route in routes if route.threshold is threshold):
                     _tap(target, self.serial)
-        return bool(meters or routes)
+        return bool(feeds or routes)
 
     def trigger(self, action: str) -> None:
         if target := self.tables.actions.get(action):
@@ -172,7 +174,7 @@ class Router:
         answers = tuple(side_of(channel, self._values[channel]) for channel in swallowed)
         new = self.tables = self.cache.successor(old, plan, answers)
         new.take_over(old, switched)
-        for side in answers:  # the rest of a pull that answered a rebind prompt is the prompt's too
+        for side in answers:  # the rest of a press that answered a rebind prompt is the prompt's too
             if control := new.controls.get(physical(side)):
                 control.served = control.served or _PROMPT
         for buffer in self.buffers:
@@ -213,13 +215,13 @@ class Router:
 
 def _carry_routes(old: Tables, new: Tables, switched: Collection[str]) -> list[Control]:
     """Give each route its first state. Returns the controls that have yet to be settled."""
-    stirred = []
+    unsettled = []
     for side, control in new.controls.items():
         if control.is_at_rest():
             for route in control.routes:
                 route.state = IDLE
             continue
-        stirred.append(control)
+        unsettled.append(control)
         earlier = {route.identity: route for route in old.controls[side].routes} if side in old.controls else {}
         for route in control.routes:
             before = None if route.name in switched else earlier.get(route.identity)
@@ -227,7 +229,7 @@ def _carry_routes(old: Tables, new: Tables, switched: Collection[str]) -> list[C
                 route.threshold.travel = 0.0
             route.state = _carried_over(route, before, control)
             route.target.count += route.state is ACTIVE
-    return stirred
+    return unsettled
 
 
 def _carried_over(route: Route, before: Route | None, control: Control) -> RouteState:
@@ -311,13 +313,13 @@ def _tap(target: Target, serial: int) -> None:
 
 def travel_takers(control: Control, is_wheel: bool) -> tuple[list[TravelFeed], list[Route]]:
     """Who gets travel now. An armed chord, or an open gate on the wheel, takes it from those below."""
-    meters = [meter for meter in control.meters if not meter.gate or is_open(meter.gate)]
+    feeds = [feed for feed in control.travel_feeds if not feed.gate or is_open(feed.gate)]
     routes = [route for route in control.routes if route.is_armed() and not route.is_silenced()]
     chords = [route for route in routes if route.modifiers]
-    gated = [meter for meter in meters if meter.gate and is_wheel]
+    gated = [feed for feed in feeds if feed.gate and is_wheel]
     if not chords and not gated:
-        return meters, routes
-    top = max([chord.owner.rank for chord in chords] + [meter.rank for meter in gated])
-    gated = [meter for meter in gated if meter.rank == top]
-    latest = max((opened_at(meter.gate) for meter in gated), default=0)
-    return [meter for meter in gated if opened_at(meter.gate) == latest], [c for c in chords if c.owner.rank == top]
+        return feeds, routes
+    top = max([chord.owner.rank for chord in chords] + [feed.rank for feed in gated])
+    gated = [feed for feed in gated if feed.rank == top]
+    latest = max((opened_at(feed.gate) for feed in gated), default=0)
+    return [feed for feed in gated if opened_at(feed.gate) == latest], [c for c in chords if c.owner.rank == top]

@@ -7,7 +7,7 @@ import math
 from floptle_arcade.maps.bindings import Press
 from floptle_arcade.routing.channels import Channel
 from floptle_arcade.routing.clock import SLACK, AlarmClock
-from floptle_arcade.routing.parts import SILENCED, ActionTarget, Route, Target
+from floptle_arcade.routing.edges import SILENCED, ActionTarget, Route, Target
 
 _TURBO_HALF = 0.05  # seconds down, then as long up, so that a game which reads `pressed` sees it too
 _TAP, _LONG, _DOUBLE = 0.25, 0.4, 0.3

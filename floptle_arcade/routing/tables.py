@@ -1,9 +1,17 @@
-"""Compiles the map, as one player's context stack sees it, into lookup tables. Runs on a switch, never in a pass."""
+"""Compiles the map, as one player's context stack sees it, into lookup tables. Runs on a switch, never in a pass.
+
+A `Plan` says which bindings the player has and who owns each name. `Tables` turns it into a `Control` for each side of
+a physical control, with its routes, and for each channel the `Dependents` that its change can touch. So an event costs
+one look-up, however large the map is.
+
+Compiling reads no state, which is what lets `cache` keep tables. State comes afterwards, in `take_over`, from the
+tables that were in use. Axes are joined to their channels there too, since their feeds hold taps and travel.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Collection, Mapping, Sequence
+from typing import TypeVar
 
 import attrs
 
@@ -33,231 +41,103 @@ from floptle_arcade.maps.sources import (
     Pointer,
     Source,
 )
-from floptle_arcade.routing.axes import AxisState
+from floptle_arcade.routing.axes import (
+    AnalogFeed,
+    AnalogSide,
+    AxisState,
+    Feed,
+    KeysFeed,
+    PointerFeed,
+    StickFeed,
+    StrengthFeed,
+    TravelFeed,
+)
 from floptle_arcade.routing.channels import (
     AT_REST,
     Channel,
     Side,
     bound_sides,
+    has_strength,
     is_analog,
-    is_pulled,
     physical,
     sides_of,
     virtual_sides,
 )
 from floptle_arcade.routing.clock import AlarmClock
 from floptle_arcade.routing.contexts import Owner, Ownership
-from floptle_arcade.routing.edges import EdgeBuffer
-from floptle_arcade.routing.feeds import (
-    AnalogFeed,
-    Feed,
-    KeysFeed,
-    PointerFeed,
-    Share,
-    StickFeed,
-    StrengthFeed,
-    TravelFeed,
-)
-from floptle_arcade.routing.parts import ActionTarget, Control, Gate, Reach, Route, Target, Threshold
+from floptle_arcade.routing.edges import ActionTarget, EdgeBuffer, Gate, Route, Target, Threshold
 from floptle_arcade.routing.styles import STYLES, Counting, Styled
 
-# Compiles one axis: a feed for each binding, joined to the lines that it reads.
-
-
 F = TypeVar("F", bound=Feed)
+ThresholdKey = tuple[Side, float]  # a side, and the level at which it goes down
+StyleKey = tuple[str, Press, object]
 
-
-def compile_axis(
-    tables: Tables, entry: Axis1 | Axis2, bindings: Sequence[AnyBinding], owner: Owner, old: AxisState | None
-) -> AxisState:
-    two_d = isinstance(entry, Axis2)
-    axis = old if old and old.two_d == two_d else AxisState(entry.name, two_d, tables.buffers)
-    axis.smoothing, axis.filtered = entry.smoothing, []
-    axis.sums_by = _socds(entry) if isinstance(entry, Axis2) and entry.combine is Combine.SUM else None
-    builder = _AxisBuilder(tables, axis, entry, owner)
-    for binding in dict.fromkeys(bindings):
-        assert not isinstance(binding, Binding)
-        builder.add(binding)
-    return axis
-
-
-class _AxisBuilder:
-    def __init__(self, tables: Tables, axis: AxisState, entry: Axis1 | Axis2, owner: Owner) -> None:
-        self._tables, self._axis, self._socds, self._owner = tables, axis, _socds(entry), owner
-        self._old_feeds, axis.feeds = axis.feeds, {}
-        self._old_order, self._bindings = list(self._old_feeds.items()), entry.bindings
-
-    def add(self, binding: Axis1Binding | Axis2Binding) -> None:
-        tables = self._tables
-        match binding:
-            case Keys1():
-                self._keys(
-                    binding, KeysFeed(self._socds, binding.accel, 1.0, self._axis), [binding.minus, binding.plus]
-                )
-            case Keys2():
-                sources = [binding.left, binding.right, binding.down, binding.up]
-                self._keys(binding, KeysFeed(self._socds, binding.accel, 1.0, self._axis), sources)
-            case Analog():
-                self._analog(binding)
-            case Stick():
-                for slot in tables.slots if binding.id is None else (binding.id,):
-                    feed = StickFeed(tables.values, _scale(binding), binding, tables.clock)
-                    self._read(binding, feed, [sides_of(Pad(axis), (slot,)) for axis in (binding.x, binding.y)], slot)
-            case VirtualStick():
-                self._read(binding, AnalogFeed(tables.values, (1.0, 1.0), 0.0, Curve.LINEAR), virtual_sides(binding))
-            case MouseMotion():
-                self._meter(binding, TravelFeed(_scale(binding), True, binding.rate, self._axis), binding.sources)
-
-    def _analog(self, binding: Analog) -> None:
-        tables, source = self._tables, binding.source
-        scale = -binding.sensitivity if binding.invert else binding.sensitivity
-        sides = sides_of(source, tables.slots)
-        if isinstance(sides[0].channel, MouseAxis):
-            scale *= WHEEL_SIGNS[source] if isinstance(source, MouseButton) else 1
-            self._meter(binding, TravelFeed((scale, 0.0), False, False, self._axis), [source])
-        elif isinstance(source, Pointer):
-            self._read(binding, PointerFeed(tables.values, (scale, 0.0)), [sides])
-        elif is_analog(sides[0].channel):
-            weight = -1 if isinstance(source, Pad) and isinstance(source.ctrl, AxisMinus) else 1
-            for channel in dict.fromkeys(channel for channel, _ in sides):
-                feed = AnalogFeed(tables.values, (scale, 0.0), binding.deadzone, binding.curve)
-                self._read(binding, feed, [[side for side in sides if side.channel == channel]], channel, weight)
-        else:
-            self._keys(binding, KeysFeed(self._socds, None, scale, self._axis), [None, source])
-
-    def _adopt(self, binding: AnyBinding, new: F, variant: object = None) -> F:
-        """The binding's feed from before the switch, with its taps and travel, or else the new one."""
-        key = (binding, self._socds, variant)
-        old = self._old_feeds.get(key)
-        feed = self._axis.feeds[key] = old if isinstance(old, type(new)) else new
-        if feed is new and len(self._old_order) >= len(self._axis.feeds):
-            (before, *_), replaced = self._old_order[len(self._axis.feeds) - 1]
-            if before not in self._bindings and type(before) is type(binding):
-                feed.inherit(replaced, _kept(before, binding))
-        feed.gate = self._tables.gate(binding.requires)
-        self._follow(feed.gate)
-        return feed
-
-    def _follow(self, gate: Gate) -> None:
-        for group in gate:
-            for threshold in group:
-                self._tables.reach(threshold.channel).axes[self._axis] = None
-
-    def _keys(self, binding: AnyBinding, feed: KeysFeed, sources: Sequence[Source | None]) -> None:
-        keys = self._adopt(binding, feed).keys
-        for index, source in enumerate(sources):
-            if source is not None:
-                self._tables.join_key(self._axis.name, (len(self._axis.feeds), index), self._owner, source, keys[index])
-
-    def _read(
-        self,
-        binding: AnyBinding,
-        feed: AnalogFeed,
-        components: list[list[Side]],
-        variant: object = None,
-        weight: int = 1,
-    ) -> None:
-        tables, feed = self._tables, self._adopt(binding, feed, variant)
-        feed.shares = ([], [])
-        for shares, sides in zip(feed.shares, components, strict=False):
-            for side in sides:
-                if tables.may_read(side, self._owner):
-                    chords = tables.chords_over(side, self._owner)
-                    shares.append(Share(side.channel, side.sign, weight, chords))
-                    tables.reach(side.channel).axes[self._axis] = None
-                    for chord in chords:
-                        self._follow(chord.modifiers)
-        if isinstance(feed, StickFeed) and isinstance(binding, Stick) and binding.snap_back:
-            self._axis.filtered.append(feed)
-            feed.moved()  # it may have been held through a menu
-
-    def _meter(self, binding: AnyBinding, feed: TravelFeed, sources: Sequence[Source]) -> None:
-        feed = self._adopt(binding, feed)
-        feed.rank = self._owner.rank
-        for source in sources:
-            for side in sides_of(source, ()):
-                if self._tables.may_read(side, self._owner):
-                    self._tables.control(side).meters.append(feed)
-
-
-def _kept(before: AnyBinding, after: AnyBinding) -> list[tuple[int, int]]:
-    if after.parts:
-        return [DIRECTIONS[part] for part, source in after.parts.items() if before.parts[part] == source]
-    return list(DIRECTIONS.values()) if before.sources == after.sources else []
-
-
-def _scale(binding: Stick | MouseMotion) -> tuple[float, float]:
-    scale, invert_x = binding.sensitivity, isinstance(binding, Stick) and binding.invert_x
-    return -scale if invert_x else scale, -scale if binding.invert_y else scale
-
-
-def _socds(entry: Axis1 | Axis2) -> tuple[Socd, Socd]:
-    return entry.socd, (isinstance(entry, Axis2) and entry.socd_y) or entry.socd
-
-
-# The parts that all of one player's tables share, so that tables which were put aside still fit the ones in use.
-
-
-Mark = tuple[Side, float]  # names a threshold
-
-
-@attrs.frozen
-class SharedParts:
-    values: Mapping[Channel, float]
-    buffers: tuple[EdgeBuffer, EdgeBuffer]
-    clock: AlarmClock
-    thresholds: dict[Mark, Threshold] = attrs.Factory(dict)
-    actions: dict[str, ActionTarget] = attrs.Factory(dict)
-
-
-# Plans: what one player's tables are compiled from. The latest are kept, since a game goes between a few screens.
-
-
-T = TypeVar("T")
-
-KEPT = 8
+_RELEASE_FRACTION = 0.8
+_SMALLEST_THRESHOLD = 1e-6  # a threshold of 0 must not hold a control that is at rest
 
 
 @attrs.frozen(eq=False)
 class Plan:
+    """What one player's tables are compiled from."""
+
     bound: Sequence[tuple[Entry, Sequence[AnyBinding]]] = ()  # each entry, with the bindings that the player has for it
     slots: Sequence[int] = ()
     ownership: Ownership = attrs.Factory(Ownership)
 
 
-class Recent(Generic[T]):
-    """The few things that were asked for last."""
+@attrs.frozen
+class SharedParts:
+    """What all of one player's tables share, so that tables which were put aside still fit the ones in use."""
 
-    def __init__(self) -> None:
-        self._oldest_first: dict[Hashable, T] = {}
-
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        kept = self._oldest_first
-        found = kept[key] = kept.pop(key, None) or make()
-        if len(kept) > KEPT:
-            del kept[next(iter(kept))]
-        return found
+    values: Mapping[Channel, float]
+    buffers: tuple[EdgeBuffer, EdgeBuffer]
+    clock: AlarmClock
+    thresholds: dict[ThresholdKey, Threshold] = attrs.Factory(dict)
+    actions: dict[str, ActionTarget] = attrs.Factory(dict)
 
 
-_RELEASE_SHARE = 0.8
-_SMALLEST_THRESHOLD = 1e-6  # a threshold of 0 must not hold a control that is at rest
+@attrs.define(eq=False)
+class Control:
+    """One side of a physical control, with what has become of its current press."""
 
-StyleKey = tuple[str, Press, object]
+    thresholds: list[Threshold] = attrs.Factory(list)
+    routes: list[Route] = attrs.Factory(list)
+    travel_feeds: list[TravelFeed] = attrs.Factory(list)
+    bound: list[str] = attrs.Factory(list)  # every name that binds it, live or not
+    claimant: Owner | None = None  # the highest owner that binds it without a chord
+    heard: set[str] = attrs.Factory(set)
+    served: Owner | None = None  # whose action this press has pressed
+
+    def is_at_rest(self) -> bool:
+        for threshold in self.thresholds:
+            if threshold.down or threshold.travel:
+                return False
+        return not (self.served or self.heard)
+
+
+@attrs.define(eq=False)
+class Dependents:
+    """Everything that one channel's change can touch."""
+
+    thresholds: list[Threshold] = attrs.Factory(list)
+    controls: dict[Control, None] = attrs.Factory(dict)  # dicts as ordered sets
+    axes: dict[AxisState, None] = attrs.Factory(dict)
+    plain: Control | None = None  # set for a button that is in no chord, which most are
 
 
 class Tables:
-    """One player's tables. Compiling them looks at no state, so they serve again whenever their plan comes back.
+    """One player's tables, which serve again whenever their plan comes back.
 
     `held` are the thresholds that are down on a control which has served someone. `answers` are the controls that went
     down for a rebind prompt, and are down still. Those presses must be able to end, whoever listens now.
     """
 
     def __init__(
-        self, shared: SharedParts, plan: Plan, held: Sequence[Mark] = (), answers: Collection[Side] = ()
+        self, shared: SharedParts, plan: Plan, held: Sequence[ThresholdKey] = (), answers: Collection[Side] = ()
     ) -> None:
-        self.reaches: dict[Channel, Reach] = {}
+        self.dependents: dict[Channel, Dependents] = {}
         self.controls: dict[Side, Control] = {}
-        self.thresholds: dict[Mark, Threshold] = {}
+        self.thresholds: dict[ThresholdKey, Threshold] = {}
         self.routes: dict[object, Route] = {}
         self.actions: dict[str, ActionTarget] = {}
         self.axes: dict[str, AxisState] = {}
@@ -288,22 +168,22 @@ class Tables:
         """Take the state that outlives a switch from the `old` tables, which may be these. The rest starts afresh."""
         self._take_styles(old.styled, switched)
         self._take_axes(old.axes, switched)
-        if self._is_new:  # only now are the axes joined to their lines
+        if self._is_new:  # only now are the axes joined to their channels
             self._is_new = False
             self._find_plain()
-        for mark, threshold in self.thresholds.items():
-            if mark not in old.thresholds:
+        for key, threshold in self.thresholds.items():
+            if key not in old.thresholds:
                 threshold.start_at(self.values.get(threshold.channel, 0.0))
         for side, control in self.controls.items():
             before = old.controls.get(side)
             control.heard, control.served = (before.heard, before.served) if before else (set(), None)
 
     def _find_plain(self) -> None:
-        for channel, reach in self.reaches.items():
-            if len(reach.controls) == 1 and not is_analog(channel) and not reach.axes:
-                (control,) = reach.controls
-                if control.thresholds == reach.thresholds and not any(route.modifiers for route in control.routes):
-                    reach.plain = control
+        for channel, dependents in self.dependents.items():
+            if len(dependents.controls) == 1 and not is_analog(channel) and not dependents.axes:
+                (control,) = dependents.controls
+                if control.thresholds == dependents.thresholds and not any(route.modifiers for route in control.routes):
+                    dependents.plain = control
 
     def _take_styles(self, old: Mapping[StyleKey, Styled], switched: Collection[str]) -> None:
         self.styled = {}
@@ -320,32 +200,32 @@ class Tables:
 
     def _take_axes(self, old: Mapping[str, AxisState], switched: Collection[str]) -> None:
         self.axes = {}
-        for reach in self.reaches.values():
-            reach.axes.clear()
+        for dependents in self.dependents.values():
+            dependents.axes.clear()
         for control in self.controls.values():
-            control.meters.clear()
+            control.travel_feeds.clear()
         for name, (binding, routes) in self._strengths.items():
             axis = self.axes[name] = AxisState(name, False, self.buffers)
             axis.feeds[binding, None, None] = StrengthFeed(self.values, routes)
             for route in routes:
-                self.reach(route.threshold.channel).axes[axis] = None
+                self.dependents_of(route.threshold.channel).axes[axis] = None
         for entry, bindings in self._live_axes:
             before = old.get(entry.name)
             before = before.after_switch() if before and entry.name in switched else before
-            self.axes[entry.name] = compile_axis(self, entry, bindings, self.plan.ownership.live[entry.name], before)
+            self.axes[entry.name] = _compile_axis(self, entry, bindings, self.plan.ownership.live[entry.name], before)
 
-    def reach(self, channel: Channel) -> Reach:
-        if channel not in self.reaches:
-            self.reaches[channel] = Reach()
-        return self.reaches[channel]
+    def dependents_of(self, channel: Channel) -> Dependents:
+        if channel not in self.dependents:
+            self.dependents[channel] = Dependents()
+        return self.dependents[channel]
 
     def control(self, side: Side) -> Control:
         key = physical(side)
         if key not in self.controls:
             self.controls[key] = Control()
-            for mark in self.held:
-                if physical(mark[0]) == key:
-                    self._threshold(*mark)
+            for held_side, on in self.held:
+                if physical(held_side) == key:
+                    self._threshold(held_side, on)
         return self.controls[key]
 
     def _threshold(self, side: Side, on: float = 0.5) -> Threshold:
@@ -353,11 +233,11 @@ class Tables:
         on = max(on, _SMALLEST_THRESHOLD) if is_analog(channel) else 0.5
         control = self.control(side)
         if (side, on) not in self.thresholds:
-            new = Threshold(channel, sign, on, on * _RELEASE_SHARE)
+            new = Threshold(channel, sign, on, on * _RELEASE_FRACTION)
             threshold = self.thresholds[side, on] = self._shared.thresholds.setdefault((side, on), new)
             control.thresholds.append(threshold)
-            self.reach(channel).thresholds.append(threshold)
-            self.reach(channel).controls[control] = None
+            self.dependents_of(channel).thresholds.append(threshold)
+            self.dependents_of(channel).controls[control] = None
         return self.thresholds[side, on]
 
     def gate(self, sources: Sequence[Source]) -> Gate:
@@ -400,7 +280,7 @@ class Tables:
                 control.routes.append(route)
                 for group in modifiers:
                     for modifier in group:
-                        self.reach(modifier.channel).controls[control] = None
+                        self.dependents_of(modifier.channel).controls[control] = None
                 added.append(route)
         return added
 
@@ -416,18 +296,18 @@ class Tables:
     def _action(self, action: Action, bindings: Sequence[AnyBinding], owner: Owner) -> None:
         name = action.name
         target = self.actions[name] = self._shared.actions.setdefault(name, ActionTarget(name, self.buffers))
-        pulled: list[Route] = []
+        analog: list[Route] = []
         for binding in bindings:
             assert isinstance(binding, Binding)
             if binding.press is Press.HOLD:
                 routes = self._add_routes(name, owner, binding, target, action.resume)
-                pulled += [route for route in routes if is_pulled(route.threshold.channel)]
+                analog += [route for route in routes if has_strength(route.threshold.channel)]
                 continue
             for side in sides_of(binding.source, self.slots):
                 if self.may_read(side, owner):
                     self._style(action, owner, binding, side)
-        if pulled:
-            self._strengths[name] = (bindings[0], pulled)
+        if analog:
+            self._strengths[name] = (bindings[0], analog)
 
     def _style(self, action: Action, owner: Owner, binding: Binding, side: Side) -> None:
         """An action's toggles are one toggle, and so are its turbos. The rest count one control's presses."""
@@ -451,3 +331,133 @@ def _silences(chord: Route, other: Route) -> bool:
         return chord.owner.rank > other.owner.rank
     held = {threshold for group in chord.modifiers for threshold in group}
     return len(chord.modifiers) > len(other.modifiers) and all(held.intersection(group) for group in other.modifiers)
+
+
+def _compile_axis(
+    tables: Tables, entry: Axis1 | Axis2, bindings: Sequence[AnyBinding], owner: Owner, old: AxisState | None
+) -> AxisState:
+    two_d = isinstance(entry, Axis2)
+    axis = old if old and old.two_d == two_d else AxisState(entry.name, two_d, tables.buffers)
+    axis.smoothing, axis.filtered = entry.smoothing, []
+    axis.sums_by = _socds(entry) if isinstance(entry, Axis2) and entry.combine is Combine.SUM else None
+    builder = _AxisBuilder(tables, axis, entry, owner)
+    for binding in dict.fromkeys(bindings):
+        assert not isinstance(binding, Binding)
+        builder.add(binding)
+    return axis
+
+
+class _AxisBuilder:
+    """Gives an axis a feed for each binding, joined to the channels that it reads."""
+
+    def __init__(self, tables: Tables, axis: AxisState, entry: Axis1 | Axis2, owner: Owner) -> None:
+        self._tables, self._axis, self._socds, self._owner = tables, axis, _socds(entry), owner
+        self._old_feeds, axis.feeds = axis.feeds, {}
+        self._old_order, self._bindings = list(self._old_feeds.items()), entry.bindings
+
+    def add(self, binding: Axis1Binding | Axis2Binding) -> None:
+        tables = self._tables
+        match binding:
+            case Keys1():
+                self._keys(
+                    binding, KeysFeed(self._socds, binding.accel, 1.0, self._axis), [binding.minus, binding.plus]
+                )
+            case Keys2():
+                sources = [binding.left, binding.right, binding.down, binding.up]
+                self._keys(binding, KeysFeed(self._socds, binding.accel, 1.0, self._axis), sources)
+            case Analog():
+                self._analog(binding)
+            case Stick():
+                for slot in tables.slots if binding.id is None else (binding.id,):
+                    feed = StickFeed(tables.values, _scale(binding), binding, tables.clock)
+                    self._read(binding, feed, [sides_of(Pad(axis), (slot,)) for axis in (binding.x, binding.y)], slot)
+            case VirtualStick():
+                self._read(binding, AnalogFeed(tables.values, (1.0, 1.0), 0.0, Curve.LINEAR), virtual_sides(binding))
+            case MouseMotion():
+                self._travel(binding, TravelFeed(_scale(binding), True, binding.rate, self._axis), binding.sources)
+
+    def _analog(self, binding: Analog) -> None:
+        tables, source = self._tables, binding.source
+        scale = -binding.sensitivity if binding.invert else binding.sensitivity
+        sides = sides_of(source, tables.slots)
+        if isinstance(sides[0].channel, MouseAxis):
+            scale *= WHEEL_SIGNS[source] if isinstance(source, MouseButton) else 1
+            self._travel(binding, TravelFeed((scale, 0.0), False, False, self._axis), [source])
+        elif isinstance(source, Pointer):
+            self._read(binding, PointerFeed(tables.values, (scale, 0.0)), [sides])
+        elif is_analog(sides[0].channel):
+            weight = -1 if isinstance(source, Pad) and isinstance(source.ctrl, AxisMinus) else 1
+            for channel in dict.fromkeys(channel for channel, _ in sides):
+                feed = AnalogFeed(tables.values, (scale, 0.0), binding.deadzone, binding.curve)
+                self._read(binding, feed, [[side for side in sides if side.channel == channel]], channel, weight)
+        else:
+            self._keys(binding, KeysFeed(self._socds, None, scale, self._axis), [None, source])
+
+    def _adopt(self, binding: AnyBinding, new: F, variant: object = None) -> F:
+        """The binding's feed from before the switch, with its taps and travel, or else the new one."""
+        key = (binding, self._socds, variant)
+        old = self._old_feeds.get(key)
+        feed = self._axis.feeds[key] = old if isinstance(old, type(new)) else new
+        if feed is new and len(self._old_order) >= len(self._axis.feeds):
+            (before, *_), replaced = self._old_order[len(self._axis.feeds) - 1]
+            if before not in self._bindings and type(before) is type(binding):
+                feed.inherit(replaced, _kept(before, binding))
+        feed.gate = self._tables.gate(binding.requires)
+        self._follow(feed.gate)
+        return feed
+
+    def _follow(self, gate: Gate) -> None:
+        for group in gate:
+            for threshold in group:
+                self._tables.dependents_of(threshold.channel).axes[self._axis] = None
+
+    def _keys(self, binding: AnyBinding, feed: KeysFeed, sources: Sequence[Source | None]) -> None:
+        keys = self._adopt(binding, feed).keys
+        for index, source in enumerate(sources):
+            if source is not None:
+                self._tables.join_key(self._axis.name, (len(self._axis.feeds), index), self._owner, source, keys[index])
+
+    def _read(
+        self,
+        binding: AnyBinding,
+        feed: AnalogFeed,
+        components: list[list[Side]],
+        variant: object = None,
+        weight: int = 1,
+    ) -> None:
+        tables, feed = self._tables, self._adopt(binding, feed, variant)
+        feed.sides = ([], [])
+        for readable, sides in zip(feed.sides, components, strict=False):
+            for side in sides:
+                if tables.may_read(side, self._owner):
+                    chords = tables.chords_over(side, self._owner)
+                    readable.append(AnalogSide(side.channel, side.sign, weight, chords))
+                    tables.dependents_of(side.channel).axes[self._axis] = None
+                    for chord in chords:
+                        self._follow(chord.modifiers)
+        if isinstance(feed, StickFeed) and isinstance(binding, Stick) and binding.snap_back:
+            self._axis.filtered.append(feed)
+            feed.moved()  # it may have been held through a menu
+
+    def _travel(self, binding: AnyBinding, feed: TravelFeed, sources: Sequence[Source]) -> None:
+        feed = self._adopt(binding, feed)
+        feed.rank = self._owner.rank
+        for source in sources:
+            for side in sides_of(source, ()):
+                if self._tables.may_read(side, self._owner):
+                    self._tables.control(side).travel_feeds.append(feed)
+
+
+def _kept(before: AnyBinding, after: AnyBinding) -> list[tuple[int, int]]:
+    if after.parts:
+        return [DIRECTIONS[part] for part, source in after.parts.items() if before.parts[part] == source]
+    return list(DIRECTIONS.values()) if before.sources == after.sources else []
+
+
+def _scale(binding: Stick | MouseMotion) -> tuple[float, float]:
+    scale, invert_x = binding.sensitivity, isinstance(binding, Stick) and binding.invert_x
+    return -scale if invert_x else scale, -scale if binding.invert_y else scale
+
+
+def _socds(entry: Axis1 | Axis2) -> tuple[Socd, Socd]:
+    return entry.socd, (isinstance(entry, Axis2) and entry.socd_y) or entry.socd

@@ -1,53 +1,163 @@
-"""An engine's bots and handovers: those of the nodes that are in a shown tree, and no others."""
+"""Bots: code that plays a node in place of its player.
+
+A game gives orders to a `Bot`. Its `Driver` checks them, and passes them to a `BotState`, which is a player with no
+devices: it is told names, so its router compiles nothing, and edges and axes go straight into the buffers. From there
+on a bot's input is sampled, read and rolled back as a player's is.
+
+When a node passes between a player and a bot, it reads through a `Handover`, which cuts the old holds and shows only
+what begins afterwards. `Bots` has an engine's bots and handovers: those of nodes in a shown tree, and no others.
+"""
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from numbers import Real
 from typing import Any, NamedTuple
 
-from floptle_arcade.maps.names import Names
+from floptle_arcade.errors import brief
+from floptle_arcade.maps.entries import Action, Axis1, Axis2
+from floptle_arcade.maps.input_map import Names
 from floptle_arcade.players.hub import Hub
-from floptle_arcade.routing.axes import AxisState
+from floptle_arcade.routing.axes import ZERO, AxisState, Feed, Vector
 from floptle_arcade.routing.edges import CUT, FRAME, PRESS, RELEASE, TICK, Edge, EdgeBuffer
-from floptle_arcade.routing.feeds import ZERO, Feed, Vector
 from floptle_arcade.state.domain import Domain
 from floptle_arcade.state.player import NOBODY, PlayerState, ReaderScope, SavedPlayerState
-from floptle_arcade.state.reader import ReaderState, components
+from floptle_arcade.state.reader import ReaderMode, ReaderState, Scope, components
 from floptle_arcade.state.sample import Sample, sample_of
-from floptle_arcade.state.scope import Apart, Scope
 
-# A bot's seat. It is told names, so its router compiles nothing: edges and axes go straight into the banks.
-
+HANDED_OVER = -2  # the place of a handover's cuts, which are nobody else's
 
 _NO_BINDING: Any = None  # an axis files its feeds by binding
 
 
-class _Lever(Feed):
+class Bot:
+    """Plays a node in place of its player. Games do not make one: call `node.drive()`.
+
+    The node sees each order from the next tick and the next frame.
+    """
+
+    __slots__ = ("__weakref__", "_driver", "_stop")
+
+    def __init__(self, driver: Any, stop: Callable[[], None]) -> None:
+        self._driver: Driver = driver  # not in the signature, which games see
+        self._stop = stop
+
+    def press(self, action: str) -> None:
+        """Hold an action down. Does nothing if the bot already holds it."""
+        self._driver.set_action(action, True)
+
+    def release(self, action: str) -> None:
+        """Let go of an action. Does nothing if the bot does not hold it."""
+        self._driver.set_action(action, False)
+
+    def tap(self, action: str) -> None:
+        """Press and release, with no time in between. An action that the bot holds is let go first."""
+        self._driver.set_action(action, False, True, False)
+
+    def set_axis(self, name: str, value: float | Sequence[float]) -> None:
+        """Put an axis here until it is set again: a number for a 1D axis, and (x, y) with +Y up for a 2D one."""
+        self._driver.set_axis(name, _numbers(name, value))
+
+    def stop(self) -> None:
+        """Give the node back. What the bot holds is released, as an interruption, and later orders do nothing."""
+        self._stop()
+
+
+class Driver:
+    """Checks orders against the map. Until the bot's node has been in a View there is no map, so they wait here."""
+
+    def __init__(self) -> None:
+        self.player_state: BotState | None = None
+        self.is_stopped = False
+        self._waiting: list[Callable[[], None]] = []
+
+    def attach(self, bots: Bots) -> BotState:
+        if self.player_state is None or self.player_state.names is not bots.names:
+            old, self.player_state = self.player_state, None
+            if old:  # its node has moved to another window
+                for action in old.held:
+                    self.set_action(action, True)
+                for name, numbers in old.axes().items():
+                    self.set_axis(name, numbers)
+            self.player_state = bots.new_state()
+        state = self.player_state
+        while self._waiting:
+            self._waiting.pop(0)()
+        return state
+
+    def set_action(self, action: str, *downs: bool) -> None:
+        _check_name(action)
+        if self.is_stopped:
+            return
+        if (state := self.player_state) is None:
+            self._waiting.append(functools.partial(self.set_action, action, *downs))
+        elif action in state.names.actions:
+            for down in downs:
+                state.set_action(action, down)
+        elif action in state.names.entries:
+            state.names.complain(action, f"{action!r} is an axis, not an action. Use bot.set_axis({action!r}, value).")
+        else:
+            state.names.unknown(action, Action)
+
+    def set_axis(self, name: str, numbers: tuple[float, ...]) -> None:
+        _check_name(name)
+        if self.is_stopped:
+            return
+        if (state := self.player_state) is None:
+            self._waiting.append(functools.partial(self.set_axis, name, numbers))
+        elif name in (state.names.axes2 if len(numbers) == 2 else state.names.axes1):
+            state.set_axis(name, (numbers[0], numbers[1] if len(numbers) == 2 else 0.0))
+        elif name in state.names.actions:
+            state.names.complain(name, f"{name!r} is an action, not an axis. Use bot.press({name!r}) or bot.tap().")
+        elif name in state.names.entries:
+            kind, example = ("1D", "one number, such as 1") if len(numbers) == 2 else ("2D", "(x, y), such as (1, 0)")
+            raise TypeError(f"{name!r} is a {kind} axis, so set_axis() takes {example}.")
+        else:
+            state.names.unknown(name, Axis1, Axis2)
+
+
+def _check_name(name: object) -> None:
+    if not isinstance(name, str):
+        raise TypeError(f'A bot takes a name from the map, such as "Jump" or "Move", not {brief(name)}.')
+
+
+def _numbers(name: str, value: Any) -> tuple[float, ...]:
+    parts = value if isinstance(value, tuple | list) and len(value) == 2 else (value,)
+    for part in parts:
+        if type(part) not in (float, int) and not isinstance(part, Real):
+            raise TypeError(f"The axis {brief(name)} takes a number, or (x, y) if it is 2D, not {brief(value)}.")
+        if not -1e30 <= part <= 1e30:
+            raise ValueError(f"The axis {brief(name)} takes finite numbers, usually from -1 to 1, not {brief(value)}.")
+    return tuple(map(float, parts))
+
+
+class _BotFeed(Feed):
     """Where a bot has put an axis. As with keys, a push that is over before the next pass shows in that pass."""
 
     def __init__(self, axis: AxisState) -> None:
         super().__init__((1.0, 1.0))
         self.axis, self.value = axis, ZERO
         self.taps = [ZERO, ZERO]  # per domain: the components pushed since its last pass
-        self.reaches = [0.0, 0.0]  # per domain: the length of the latest such push
+        self.lengths = [0.0, 0.0]  # per domain: the length of the latest such push
 
     def move(self, value: Vector, domains: Sequence[int]) -> None:
         (old_x, old_y), (x, y), self.value = self.value, value, value
         new_x, new_y = x if x * old_x <= 0 else 0.0, y if y * old_y <= 0 else 0.0
         for domain in domains if new_x or new_y else ():
             self.taps[domain] = (new_x or self.taps[domain][0], new_y or self.taps[domain][1])
-            self.reaches[domain] = math.hypot(x, y)
+            self.lengths[domain] = math.hypot(x, y)
         self.axis.changed()
 
     def read(self, domain: int, dt: float) -> Vector:
         taps, self.taps[domain] = self.taps[domain], ZERO
         x, y = self.value[0] or taps[0], self.value[1] or taps[1]
-        self.passing = (x, y) != self.value
-        if not self.passing:
+        self.transient = (x, y) != self.value
+        if not self.transient:
             return self.value
-        length = math.hypot(*self.value) or self.reaches[domain]
+        length = math.hypot(*self.value) or self.lengths[domain]
         scale = length / math.hypot(x, y)  # a diagonal made of two pushes is no longer than one
         return x * scale, y * scale
 
@@ -57,10 +167,10 @@ class SavedBot(NamedTuple):
     last: Sample
     edges: tuple[Edge, ...]
     held: tuple[str, ...]
-    levers: dict[str, tuple[bool, Vector, Vector, float]]
+    feeds: dict[str, tuple[bool, Vector, Vector, float]]
 
 
-UNTOLD = SavedBot(None, Sample(), (), (), {})
+_NO_ORDERS = SavedBot(None, Sample(), (), (), {})
 
 
 class BotState(PlayerState):
@@ -68,7 +178,7 @@ class BotState(PlayerState):
         super().__init__(hub, domains, NOBODY)
         self.names = names
         self.held: dict[str, None] = {}  # as an ordered set
-        self._levers: dict[str, _Lever] = {}
+        self._feeds: dict[str, _BotFeed] = {}
         self._rolled_back: tuple[int, int] | None = None  # in which frame, and from which tick
 
     def set_action(self, action: str, down: bool) -> None:
@@ -84,29 +194,29 @@ class BotState(PlayerState):
         self._hub.wake()
 
     def set_axis(self, name: str, value: Vector) -> None:
-        lever = self._levers.get(name) or self._add_lever(name, name in self.names.axes2)
-        if value == lever.value:
+        feed = self._feeds.get(name) or self._add_feed(name, name in self.names.axes2)
+        if value == feed.value:
             return
         domains = self._listening()
-        for component, (old, new) in enumerate(zip(lever.value, value, strict=True)):
+        for component, (old, new) in enumerate(zip(feed.value, value, strict=True)):
             sign = (new > 0.5) - (new < -0.5)
             if sign and old * sign <= 0.4 and FRAME in domains:
                 self.router.serial += 1
-                lever.axis.struck(component, sign, self.router.serial)
-        lever.move(value, domains)
+                feed.axis.key_pressed(component, sign, self.router.serial)
+        feed.move(value, domains)
         self._hub.wake()
 
     def axes(self) -> dict[str, tuple[float, ...]]:
-        return {name: each.value if each.axis.two_d else each.value[:1] for name, each in self._levers.items()}
+        return {name: each.value if each.axis.two_d else each.value[:1] for name, each in self._feeds.items()}
 
     def advance(self, domain: Domain) -> None:
         index = domain.index
         buffer, shown = self.router.buffers[index], self.unscoped.states[index].sample
         if index == FRAME and self._rolled_back:
             self._catch_frames_up()
-        if buffer.edges or buffer.axes or shown.edges or shown.strokes or (self.turned and index == TICK):
+        if buffer.edges or buffer.axes or shown.edges or shown.axis_presses or (self.turned and index == TICK):
             self.publish(domain, self.samplers[index].take(domain.dt))
-            if self.unscoped.states[index].sample.strokes:
+            if self.unscoped.states[index].sample.axis_presses:
                 domain.inbox.busy = True
 
     def fit_map(self) -> None:
@@ -119,24 +229,24 @@ class BotState(PlayerState):
             gone.add(action)
             for buffer in self.router.buffers:
                 buffer.edges.append((action, CUT))
-        for name, lever in list(self._levers.items()):
-            if name not in (names.axes2 if lever.axis.two_d else names.axes1):
-                self._remove_lever(name)
+        for name, feed in list(self._feeds.items()):
+            if name not in (names.axes2 if feed.axis.two_d else names.axes1):
+                self._remove_feed(name)
         for buffer in self.router.buffers if gone else ():
             buffer.drop(gone)
 
     def rest(self) -> None:
-        """Its node is out of sight, so no pass will come to clear the last one's edges."""
+        """Its node is not shown, so no pass will come to clear the last one's edges."""
         for state in self.unscoped.states:
             state.sample = sample_of(state.sample.held, (), state.sample.axes, state.sample.splits)
 
     def save_bot(self) -> SavedBot:
-        levers = {
-            name: (each.axis.two_d, each.value, each.taps[TICK], each.reaches[TICK])
-            for name, each in self._levers.items()
+        feeds = {
+            name: (each.axis.two_d, each.value, each.taps[TICK], each.lengths[TICK])
+            for name, each in self._feeds.items()
         }
         edges = tuple(self.router.buffers[TICK].edges)
-        return SavedBot(self.save(), self.samplers[TICK].last, edges, tuple(self.held), levers)
+        return SavedBot(self.save(), self.samplers[TICK].last, edges, tuple(self.held), feeds)
 
     def as_if_new(self) -> SavedBot:
         """What it holds, as though it had just been told."""
@@ -150,12 +260,12 @@ class BotState(PlayerState):
         self.load(saved.player_state)
         self.samplers[TICK].last, self.router.buffers[TICK].edges = saved.last, list(saved.edges)
         self.held = dict.fromkeys(saved.held)
-        for name in self._levers.keys() - saved.levers.keys():
-            self._remove_lever(name)
-        for name, (two_d, value, taps, reach) in saved.levers.items():
-            lever = self._levers.get(name) or self._add_lever(name, two_d)
-            lever.value, lever.taps[TICK], lever.reaches[TICK] = value, taps, reach
-            lever.axis.changed()
+        for name in self._feeds.keys() - saved.feeds.keys():
+            self._remove_feed(name)
+        for name, (two_d, value, taps, length) in saved.feeds.items():
+            feed = self._feeds.get(name) or self._add_feed(name, two_d)
+            feed.value, feed.taps[TICK], feed.lengths[TICK] = value, taps, length
+            feed.axis.changed()
         self.fit_map()
         self._hub.wake()
 
@@ -174,13 +284,13 @@ class BotState(PlayerState):
         buffer.edges += [(name, CUT) for name in sorted(held) if name not in self.held]
         buffer.edges += [(name, PRESS) for name in self.held if name not in held]
 
-    def _add_lever(self, name: str, two_d: bool) -> _Lever:
-        lever = self._levers[name] = _Lever(AxisState(name, two_d, self.router.buffers))
-        lever.axis.feeds = {_NO_BINDING: lever}
-        return lever
+    def _add_feed(self, name: str, two_d: bool) -> _BotFeed:
+        feed = self._feeds[name] = _BotFeed(AxisState(name, two_d, self.router.buffers))
+        feed.axis.feeds = {_NO_BINDING: feed}
+        return feed
 
-    def _remove_lever(self, name: str) -> None:
-        del self._levers[name]
+    def _remove_feed(self, name: str) -> None:
+        del self._feeds[name]
         for buffer in self.router.buffers:
             buffer.axes[name] = None
 
@@ -191,12 +301,6 @@ def _add(buffer: EdgeBuffer, edge: Edge) -> None:
         buffer.shorten()
 
 
-# What a node reads once it has changed hands: the old holds cut, and of the new input, only what begins afterwards.
-
-
-HANDED_OVER = -2  # the place of its cuts, which are nobody else's
-
-
 class SavedHandover(NamedTuple):
     state: ReaderState
     missed: Counter[str] | None
@@ -205,10 +309,10 @@ class SavedHandover(NamedTuple):
 class Handover:
     def __init__(self, old: Scope, source: ReaderScope, domains: tuple[Domain, Domain]) -> None:
         self.source = source
-        self.ticks_only = source.within is Apart.PREDICTED
+        self.ticks_only = source.context is ReaderMode.PREDICTED
         self.readers = 0
         self.scope = Scope(domains)
-        # Until each domain's first pass: the presses that came before. Peers do not have each other's banks.
+        # Until each domain's first pass: the presses that came before. Peers do not have each other's buffers.
         self._missed: list[Counter[str] | None] = [
             Counter() if self.ticks_only else buffer.presses() for buffer in source.player_state.router.buffers
         ]
@@ -230,10 +334,10 @@ class Handover:
         if self.ticks_only and index == FRAME:
             return
         state, theirs = self.scope.states[index], self.source.scope.states[index]
-        state.sight, state.hidden = theirs.sight, theirs.hidden
+        state.visible, state.hidden = theirs.visible, theirs.hidden
         sample, shown = theirs.sample, state.sample
         missed, self._missed[index] = self._missed[index], None
-        is_same = sample.axes is shown.axes and not (sample.strokes or shown.strokes or sample.spent)
+        is_same = sample.axes is shown.axes and not (sample.axis_presses or shown.axis_presses or sample.spent)
         if missed is None and is_same and not (sample.edges or shown.edges):
             return
         held, edges = set(shown.held), list[Edge]()
@@ -248,7 +352,7 @@ class Handover:
                 edges.append((name, kind))
                 places.append(place)
         seen = sample_of(shown.held, edges, sample.axes, sample.splits)
-        seen.places, seen.spent, seen.strokes = places, sample.spent, sample.strokes
+        seen.places, seen.spent, seen.axis_presses = places, sample.spent, sample.axis_presses
         state.publish(seen)
         if edges:
             domain.inbox.busy = True
@@ -270,23 +374,29 @@ class SavedBots(NamedTuple):
 
 
 class Bots:
-    def __init__(self, show: Callable[[Scope | None, bool], None]) -> None:
+    def __init__(
+        self, hub: Hub, domains: Sequence[Domain], names: Names, show: Callable[[Scope | None, bool], None]
+    ) -> None:
         """`show` hears of each coming and going, with the scope that is to follow the passes or to stop."""
         self.player_states: dict[BotState, None] = {}  # as ordered sets
         self._handovers: dict[Handover, None] = {}
         self.scopes: dict[Scope, None] = {}
         self.in_use = False
-        self._show = show
+        self.names = names
+        self._hub, self._domains, self._show = hub, domains, show
 
-    def add(self, player_state: BotState) -> None:
-        player_state.fit_map()
-        self.player_states[player_state] = None
-        self._follow(player_state.unscoped, True)
+    def new_state(self) -> BotState:
+        return BotState(self._hub, self._domains, self.names)
 
-    def remove(self, player_state: BotState) -> None:
-        del self.player_states[player_state]
-        player_state.rest()
-        self._follow(player_state.unscoped, False)
+    def add(self, bot: BotState) -> None:
+        bot.fit_map()
+        self.player_states[bot] = None
+        self._follow(bot.unscoped, True)
+
+    def remove(self, bot: BotState) -> None:
+        del self.player_states[bot]
+        bot.rest()
+        self._follow(bot.unscoped, False)
 
     def join(self, handover: Handover) -> None:
         handover.readers += 1
@@ -302,9 +412,9 @@ class Bots:
             self._follow(None if handover.ticks_only else handover.scope, False)
 
     def advance(self, domain: Domain) -> None:
-        """After the players' seats."""
-        for player_state in self.player_states:
-            player_state.advance(domain)
+        """After the players have."""
+        for bot in self.player_states:
+            bot.advance(domain)
         for handover in self._handovers:
             handover.advance(domain)
 
@@ -314,12 +424,12 @@ class Bots:
         )
 
     def as_if_new(self) -> SavedBots:
-        return SavedBots({player_state: player_state.as_if_new() for player_state in self.player_states}, {})
+        return SavedBots({bot: bot.as_if_new() for bot in self.player_states}, {})
 
     def load(self, saved: SavedBots, from_tick: int) -> None:
         """A saved bot whose node is out of the tree is loaded too, since the game may be about to put it back."""
-        for player_state in self.player_states | saved.player_states:
-            player_state.load_bot(saved.player_states.get(player_state, UNTOLD), from_tick)
+        for bot in self.player_states | saved.player_states:
+            bot.load_bot(saved.player_states.get(bot, _NO_ORDERS), from_tick)
         for handover in self._handovers:
             handover.load(saved.handovers.get(handover))
 

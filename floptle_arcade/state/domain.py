@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Mapping
 
 from floptle_arcade.errors import suggest
 from floptle_arcade.maps import checks
+from floptle_arcade.maps.input_map import Names
 from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING, EITHER_SIDE, Key
-from floptle_arcade.maps.names import Names
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.maps.text import wrong_control
 from floptle_arcade.players.hub import POLL_BITS, Hub
@@ -15,6 +16,10 @@ from floptle_arcade.routing.channels import Channel, PadChannel
 
 # Time is counted in whole units, so a hold's length has no rounding that depends on when it began.
 SECOND = 2**64
+
+# What a raw poll may name.
+_BY_NAME: dict[str, Key | MouseButton] = {**BY_SHORT_NAME, **BY_SPELLING}
+_BY_NAME |= {f"mouse:{button.value.lower()}": button for button in MouseButton}
 
 
 class Domain:
@@ -37,7 +42,9 @@ class Domain:
         self.wheel = 0.0
 
     def set_dt(self, dt: float) -> None:
-        self.step = int(checks.seconds(dt, "dt") * SECOND)
+        if type(dt) is not float or not 0 <= dt < math.inf:  # spares each frame a call
+            checks.seconds(dt, "dt")
+        self.step = int(dt * SECOND)
         self.dt = dt
 
     def publish_polls(self, hub: Hub) -> None:
@@ -55,13 +62,6 @@ class Domain:
             self.pads_pressed, self.wheel, inbox.pads_pressed, inbox.wheel = inbox.pads_pressed, inbox.wheel, set(), 0.0
             inbox.others_due = bool(self.pads_pressed or self.wheel)
             inbox.polls_due |= inbox.others_due
-
-
-# What a raw poll may name.
-
-
-_BY_NAME: dict[str, Key | MouseButton] = {**BY_SHORT_NAME, **BY_SPELLING}
-_BY_NAME |= {f"mouse:{button.value.lower()}": button for button in MouseButton}
 
 
 def poll_bits(key: Key | MouseButton | str, names: Names) -> int:

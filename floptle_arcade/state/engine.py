@@ -1,37 +1,48 @@
-"""The engine under an InputSystem: it holds the map, the stack and the seats, and carries out switches and passes."""
+"""The engine under an InputSystem: it has the map, the contexts and the players, and runs switches and passes.
+
+Events are routed as they arrive, into a buffer for each domain. A *pass* is one tick or one frame: it empties that
+domain's buffers into samples, publishes them, and points every scope at that domain. That is how one reader gives a
+tick's answers in `on_fixed_update` and a frame's in `on_update`. A pass with nothing in its inbox publishes nothing, so
+an idle frame is cheap. A draw is no pass of its own: `Draws` shows it the frames since the last draw.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import copy
+import math
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+import attrs
 
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.bindings import is_timed
 from floptle_arcade.maps.entries import Action
-from floptle_arcade.maps.input_map import InputMap, by_name, entries_of
+from floptle_arcade.maps.input_map import InputMap, Names, by_name, entries_of
 from floptle_arcade.maps.keys import Key
-from floptle_arcade.maps.names import Names
+from floptle_arcade.maps.labels import Family, Labels
 from floptle_arcade.maps.translation import Translator
 from floptle_arcade.players.hotplug import Hotplug, Twins
 from floptle_arcade.players.hub import Hub
 from floptle_arcade.players.joining import Joining
 from floptle_arcade.players.last_device import LastDevices
 from floptle_arcade.players.listeners import Listeners
-from floptle_arcade.players.pads import PadEvent
 from floptle_arcade.players.raw import RawInput
+from floptle_arcade.players.slots import PadEvent
+from floptle_arcade.routing.cache import PlayerSetup
 from floptle_arcade.routing.contexts import Context, ContextStack, Holders
-from floptle_arcade.routing.edges import FRAME, TICK
+from floptle_arcade.routing.edges import CUT, FRAME, PRESS, TICK, EdgeBuffer
 from floptle_arcade.state.bots import Bots
 from floptle_arcade.state.domain import SECOND, Domain
 from floptle_arcade.state.input import Input
-from floptle_arcade.state.planner import Planner, Seating
 from floptle_arcade.state.player import PlayerState, ReaderScope
-from floptle_arcade.state.prediction import Heard, Online
+from floptle_arcade.state.prediction import Online, PredictedHolds
+from floptle_arcade.state.reader import ReaderContext, ReaderState, Scope
 from floptle_arcade.state.sample import Sample
-from floptle_arcade.state.scope import Scope, Within
 
 
 class Host:
@@ -66,21 +77,19 @@ class Engine:
         self.contexts = ContextStack(self._check_context, self._contexts_changed)
         self.holders = Holders(self.contexts)
         self.tick, self.frame = Domain(TICK, self.hub), Domain(FRAME, self.hub)
-        self.player_states: list[
-            PlayerState
-        ] = []  # a seat outlives a map with fewer players, so its readers stay valid
+        self.player_states: list[PlayerState] = []  # each outlives a map with fewer players, so readers stay valid
         self._disabled: set[str] = set()  # for players yet to come
         self.switches = 0
         self.pad_events: tuple[PadEvent, ...] = ()  # of the last frame
         self.gettext = Translator()
         self.scopes: dict[Scope, None] = {}  # as an ordered set
         self._scopes_dropped = 0
-        self.bots = Bots(self._show)
+        self.bots = Bots(self.hub, (self.tick, self.frame), self.names, self._show)
         self.host = Host()
-        self.heard = Heard()
+        self.predicted_holds = PredictedHolds()
         self.online = Online()
         self.after_switch: Final[Listeners[[]]] = Listeners()
-        self._readers: WeakValueDictionary[tuple[int, Within], Input] = WeakValueDictionary()
+        self._readers: WeakValueDictionary[tuple[int, ReaderContext], Input] = WeakValueDictionary()
         self._fit_players({})
 
     @property
@@ -98,16 +107,15 @@ class Engine:
         old_kinds = {name: type(entry) for name, entry in by_name(self.map).items()}
         self.names.use(input_map)
         self._fit_players(old_kinds)
-        for player_state in self.bots.player_states:
-            player_state.fit_map()
+        for state in self.bots.player_states:
+            state.fit_map()
 
     def set_enabled(self, name: str, enabled: bool, player: int | None) -> None:
         self.online.warn_if_simulating("called set_enabled")
-        sets = (
-            [self._disabled, *(player_state.disabled for player_state in self.player_states)]
-            if player is None
-            else [self.player_state(player).disabled]
-        )
+        if player is None:
+            sets = [self._disabled, *(state.disabled for state in self.player_states)]
+        else:
+            sets = [self.player_state(player).disabled]
         if self.names.check(name) and (stale := [each for each in sets if bool(enabled) == (name in each)]):
             for disabled in stale:
                 disabled ^= {name}
@@ -128,25 +136,31 @@ class Engine:
             raise ValueError(f"There is no player {brief(player)}: the map has players: {players}. {advice}")
         return self.player_states[player - 1]
 
-    def reader_scope(self, player: int, within: Within) -> ReaderScope:
-        player_state = self.player_state(player)
-        scope = player_state.scope(within)
-        if player_state.ownership.always and isinstance(within, str) and within not in player_state.scopes:
-            player_state.watch(within, scope)
+    def reader_scope(self, player: int, context: ReaderContext) -> ReaderScope:
+        state = self.player_state(player)
+        scope = state.scope(context)
+        if state.ownership.always and isinstance(context, str) and context not in state.scopes:
+            state.watch(context, scope)
             self.scopes = self.scopes | {scope: None}
-        return ReaderScope(player_state, scope, within)
+        return ReaderScope(state, scope, context)
 
-    def reader(self, player: int, within: Within) -> Input:
-        reader_scope = self.reader_scope(player, within)
-        return self._readers.get((player, within)) or self._readers.setdefault(
-            (player, within), Input(self, reader_scope)
-        )
+    def reader(self, player: int, context: ReaderContext) -> Input:
+        reader_scope = self.reader_scope(player, context)
+        key = (player, context)
+        return self._readers.get(key) or self._readers.setdefault(key, Input(self, reader_scope))
+
+    def labels(self, family: Family) -> Labels:
+        return Labels(family, self.host.key_label, self.gettext)
 
     def resolve_frame(self, dt: float, real_dt: float | None) -> None:
         frame, hub = self.frame, self.hub
         if dt != frame.dt:
             frame.set_dt(dt)
-        frame.real_dt = real_dt = dt if real_dt is None else checks.seconds(real_dt, "real_dt")
+        if real_dt is None:
+            real_dt = dt
+        elif type(real_dt) is not float or not 0 <= real_dt < math.inf:  # spares each frame a call
+            checks.seconds(real_dt, "real_dt")
+        frame.real_dt = real_dt
         frame.real_now += real_dt
         frame.passes += 1
         frame.now += frame.step
@@ -166,7 +180,7 @@ class Engine:
             scope.now = scope.states[FRAME]
 
     def resolve_tick(self, dt: float, samples: Sequence[Sample] = ()) -> None:
-        """Begin a tick on these players' samples, and for the other seats, on what is banked."""
+        """Begin a tick on these players' samples, and for the other players, on what is buffered."""
         tick = self.tick
         if dt != tick.dt:
             tick.set_dt(dt)
@@ -176,10 +190,8 @@ class Engine:
             self.clock.tick(dt)
         if samples:
             tick.publish_polls(self.hub)
-            for index, player_state in enumerate(self.player_states):
-                player_state.publish(
-                    tick, samples[index] if index < len(samples) else player_state.samplers[TICK].take(dt)
-                )
+            for index, state in enumerate(self.player_states):
+                state.publish(tick, samples[index] if index < len(samples) else state.samplers[TICK].take(dt))
             if self.bots.in_use:
                 self.bots.advance(tick)
             tick.inbox.busy = True
@@ -193,10 +205,12 @@ class Engine:
     def switch(self, forced: Collection[str] = (), only: PlayerState | None = None) -> None:
         """Route anew, after any change of the map, the stack or the slots. `forced` names need a fresh press."""
         self.host.catch_up()
-        seating, stack = Seating.of(self.hub), list(self.contexts)
-        for player_state in (only,) if only else self.player_states:
-            player_state.switch(self._planners[player_state.player].plan(seating, stack, player_state.disabled), forced)
-        self.scopes = {scope: None for player_state in self.player_states for scope in player_state.all_scopes()}
+        hub, stack, keys = self.hub, list(self.contexts), self.hub.key_sets
+        assigned = None if keys.assigned is None else frozenset(keys.assigned.items())
+        setup = PlayerSetup(hub.players, hub.pads.count, hub.capturing, hub.keys_may_join, assigned)
+        for state in (only,) if only else self.player_states:
+            state.switch(state.router.cache.plan(self.names, keys.served, setup, stack, state.disabled), forced)
+        self.scopes = {scope: None for state in self.player_states for scope in state.all_scopes()}
         self.scopes |= self.bots.scopes
         self.switches += 1
         self.hub.wake()
@@ -206,23 +220,23 @@ class Engine:
         """A new screen is theirs. A press that one domain has acted on must not reach it through the other."""
         self.online.warn_if_simulating("opened a widget or a View")
         resuming = [action.name for action in self.map.actions if action.resume]
-        for player_state in map(self.player_state, players):
-            styled = [name for name, *_ in player_state.router.tables.styled if name not in self.names.always]
-            if names := player_state.half_shown() | player_state.held_out_of_sight(resuming + styled):
-                self.switch(names, player_state)
+        for state in map(self.player_state, players):
+            styled = [name for name, *_ in state.router.tables.styled if name not in self.names.always]
+            if names := state.half_shown() | state.held_unseen(resuming + styled):
+                self.switch(names, state)
 
     def forget_unpublished(self, domain: Domain) -> None:
         """The game's clock is stopped: what happens meanwhile must not come later."""
         if domain.inbox.busy:
             domain.inbox.pressed, domain.inbox.wheel, domain.inbox.pads_pressed = 0, 0.0, set()
-            for player_state in (*self.player_states, *self.bots.player_states):
-                player_state.samplers[domain.index].forget(edges=domain is self.tick)
+            for state in (*self.player_states, *self.bots.player_states):
+                state.samplers[domain.index].forget(edges=domain is self.tick)
 
     def _publish(self, domain: Domain) -> None:
         domain.inbox.busy = False
         domain.publish_polls(self.hub)
-        for player_state in self.player_states:
-            player_state.publish(domain, player_state.samplers[domain.index].take(domain.dt))
+        for state in self.player_states:
+            state.publish(domain, state.samplers[domain.index].take(domain.dt))
         if self.bots.in_use:
             self.bots.advance(domain)
 
@@ -243,14 +257,10 @@ class Engine:
             self.player_states.append(PlayerState(self.hub, (self.tick, self.frame), player))
             self.player_states[-1].disabled |= self._disabled
         self.clock.is_needed = any(map(is_timed, (each for entry in entries_of(self.map) for each in entry.bindings)))
-        self.hub.routers = [player_state.router for player_state in self.player_states]
-        for player_state in self.player_states:
-            player_state.motion_axis, player_state.turned = self.map.motion_axis or "Move", True
-            player_state.router.cache.clear(player_state.router.tables)
-        self._planners = {
-            player_state.player: Planner(self.hub, self.names, player_state.player)
-            for player_state in self.player_states
-        }
+        self.hub.routers = [state.router for state in self.player_states]
+        for state in self.player_states:
+            state.motion_axis, state.turned = self.map.motion_axis or "Move", True
+            state.router.cache.clear(state.router.tables)
         self.switch({name for name, entry in self.names.entries.items() if old_kinds.get(name) is not type(entry)})
 
     def _contexts_changed(self) -> None:
@@ -262,6 +272,83 @@ class Engine:
             self.player_state(context.player)
         for name in context.enabled:
             self.names.check(name, prefix=f"In the context {context.name!r}: ")
+
+
+class Draws:
+    """What `on_draw` reads. Draws can be rarer than frames, or come twice for one, and still see each edge once."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._drawn = copy.copy(engine.frame)  # as it was at the last draw
+        self._kept_pass = 0
+        self._buffers = WeakKeyDictionary[Scope, EdgeBuffer]()  # with no draws, nothing else drops those of freed bots
+        self._pressed = self._released = 0
+        self._wheel, self._pads_pressed = 0.0, set[int]()
+
+    def start_over(self) -> None:
+        """No draw is to see what has happened so far."""
+        self._drawn, self._pressed, self._released = copy.copy(self._engine.frame), 0, 0
+        if self._buffers:
+            self._buffers.clear()
+        self._wheel, self._pads_pressed = 0.0, set()
+
+    def keep_last_frame(self) -> None:
+        """Before the next frame replaces it."""
+        frame = self._engine.frame
+        if frame.passes in (self._drawn.passes, self._kept_pass):
+            return
+        self._kept_pass = frame.passes
+        self._pressed |= frame.pressed
+        self._released |= frame.released
+        self._wheel += frame.wheel
+        self._pads_pressed.update(frame.pads_pressed)
+        for scope in self._engine.scopes:
+            if edges := scope.states[FRAME].sample.edges:
+                buffer = self._buffers.get(scope) or self._buffers.setdefault(scope, EdgeBuffer())
+                buffer.edges += edges
+                if len(buffer.edges) > buffer.limit:
+                    buffer.shorten()
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        frame, showing = self._engine.frame, {scope: scope.now for scope in self._engine.scopes}
+        if frame.passes != self._drawn.passes + 1:  # or else the frame's own state is right
+            self.keep_last_frame()
+            domain = self._since_last_draw(frame)
+            for scope in showing:
+                scope.now = self._state(scope, domain)
+        self.start_over()
+        try:
+            yield
+        finally:
+            for scope, state in showing.items():
+                scope.now = state
+
+    def _since_last_draw(self, frame: Domain) -> Domain:
+        domain, drawn = copy.copy(frame), self._drawn
+        domain.dt, domain.real_dt = (frame.now - drawn.now) / SECOND, frame.real_now - drawn.real_now
+        domain.pressed, domain.released = self._pressed, self._released
+        domain.wheel, domain.pads_pressed = self._wheel, self._pads_pressed
+        domain.pointer_moved = frame.pointer != drawn.pointer
+        return domain
+
+    def _state(self, scope: Scope, domain: Domain) -> ReaderState:
+        state, edges = scope.states[FRAME], self._buffers[scope].edges if scope in self._buffers else []
+        sample = attrs.evolve(
+            state.sample,
+            edges=edges,
+            presses=[name for name, kind in edges if kind == PRESS],
+            released=[name for name, kind in edges if kind != PRESS],
+            interrupted=[name for name, kind in edges if kind == CUT],
+            places=(),
+            axis_presses=(),
+        )
+        pushes = {
+            key: push._replace(first_pass=domain.passes if push.first_pass > self._drawn.passes else -1)
+            for key, push in state.pushes.items()
+            if push.first_pass is not None
+        }
+        return attrs.evolve(state, domain=domain, sample=sample, pushes=pushes)
 
 
 def _check_map(input_map: object) -> None:

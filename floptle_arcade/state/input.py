@@ -3,62 +3,79 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple, Protocol
 
 from pyglet.math import Vec2
 
-from floptle_arcade.maps import checks
+from floptle_arcade.maps import checks, labels
 from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.maps.entries import Action, Axis1, Axis2
+from floptle_arcade.maps.input_map import Names
 from floptle_arcade.maps.keys import Key
-from floptle_arcade.maps.labels import Labels
+from floptle_arcade.maps.labels import Family, Labels
 from floptle_arcade.maps.sources import MouseButton, PadAxis, PadButton
-from floptle_arcade.players.hub import Device
-from floptle_arcade.players.pads import PadInfo, shake
+from floptle_arcade.players.hub import Device, Hub
+from floptle_arcade.players.settings import PromptFamily
+from floptle_arcade.players.slots import PadInfo, shake
 from floptle_arcade.routing.channels import PadChannel
 from floptle_arcade.routing.clock import SLACK
 from floptle_arcade.routing.edges import FRAME, TICK
 from floptle_arcade.state.domain import Domain, poll_bits
 from floptle_arcade.state.fighting import Fighting, Moment, MotionMatch
-from floptle_arcade.state.hints import Hints
-from floptle_arcade.state.player import NOBODY, STILL, PlayerState
-from floptle_arcade.state.reader import ended_hold, held_secs, in_flight, is_second_tap, repeats, steps
-from floptle_arcade.state.scope import Apart, Scope, Within
+from floptle_arcade.state.player import NOBODY, STILL, PlayerState, ReaderScope
+from floptle_arcade.state.prediction import Online
+from floptle_arcade.state.reader import (
+    ReaderContext,
+    ReaderMode,
+    ended_hold,
+    held_secs,
+    in_flight,
+    is_second_tap,
+    repeats,
+    steps,
+)
 
-if TYPE_CHECKING:
-    from floptle_arcade.state.engine import Engine
+_CHOSEN = {
+    PromptFamily.XBOX: Family.XBOX,
+    PromptFamily.PLAYSTATION: Family.PLAYSTATION,
+    PromptFamily.NINTENDO: Family.NINTENDO,
+}
+
+
+class _ReaderSource(Protocol):
+    """What a reader asks of the Engine that made it."""
+
+    hub: Hub
+    names: Names
+    online: Online
+    tick: Domain
+    player_states: list[PlayerState]
+
+    def player_state(self, player: int) -> PlayerState: ...
+    def reader(self, player: int, context: ReaderContext) -> Input: ...
+    def labels(self, family: Family) -> Labels: ...
 
 
 class Input:
     """One player's input, as of the pass that is running. Games do not make one: ask `InputSystem.player`."""
 
     __slots__ = (
-        "__weakref__",
-        "_actions",
-        "_engine",
-        "_fighting",
-        "_names",
-        "_player",
-        "_player_state",
-        "_polls",
+        "__weakref__", "_actions", "_context", "_engine", "_fighting", "_names", "_player", "_player_state", "_polls",
         "_scope",
-        "_within",
     )  # fmt: skip
 
-    def __init__(self, engine: Any, reader_scope: Any, player: int | None = None) -> None:
-        self._engine: Engine = engine
-        self._player_state: PlayerState = reader_scope.player_state
-        self._scope: Scope = reader_scope.scope
-        self._within: Within = reader_scope.within
-        self._names = self._engine.names
+    def __init__(self, engine: _ReaderSource, reader_scope: ReaderScope, player: int | None = None) -> None:
+        self._engine = engine
+        self._player_state, self._scope, self._context = reader_scope
+        self._names = engine.names
         self._actions = self._names.actions
         self._fighting = Fighting(self._player_state, self._scope, self._names, self._engine.tick)
         self._player = player or self._player_state.player  # under a bot, the one whose hints it shows
-        self._polls = not isinstance(self._within, Apart) and self._player_state.player != NOBODY
+        self._polls = not isinstance(self._context, ReaderMode) and self._player_state.player != NOBODY
 
     def player(self, number: int) -> Input:
         """The same reader for another player. From a node that a bot drives, it reads the real player."""
-        return self._engine.reader(number, self._within)
+        return self._engine.reader(number, self._context)
 
     # Actions and axes
 
@@ -88,8 +105,8 @@ class Input:
 
     def strength(self, action: str) -> float:
         """From 0 to 1: how far its trigger or stick is pulled, even short of the threshold. 1 for a button."""
-        is_down, pull = self.pressed(action), self._scope.now.sample.axes.get(action)
-        return pull if isinstance(pull, float) and action in self._actions else float(is_down)
+        is_down, amount = self.pressed(action), self._scope.now.sample.axes.get(action)
+        return amount if isinstance(amount, float) and action in self._actions else float(is_down)
 
     def presses(self) -> list[str]:
         """The actions pressed since the previous pass, in order, repeats included."""
@@ -202,7 +219,7 @@ class Input:
 
         Each is -1, 0 or 1, unless a key was tapped more than once in a slow frame.
 
-        A direction already held when the axis comes into sight gives no step. With `real_time`, frames repeat even
+        A direction already held when the axis reaches this reader gives no step. With `real_time`, frames repeat even
         while the game's clock is slowed or stopped.
         """
         times = checks.seconds(delay, "delay"), checks.seconds(interval, "interval")
@@ -218,7 +235,7 @@ class Input:
     def reset_toggle(self, action: str) -> None:
         """Make `toggled` False. If a Toggle binding is holding the action down, it lets go, as an interruption."""
         self._no(action)
-        for player_state, only in self._reach(("reset_toggle", action)):
+        for player_state, only in self._affected(("reset_toggle", action)):
             player_state.untoggle(action, self._scope.now.domain.index, only)
             if only != TICK:
                 player_state.end_toggle(action)
@@ -230,7 +247,7 @@ class Input:
     def cancel_gestures(self, name: str | None = None) -> None:
         """End this player's gestures in flight, on one action or axis or on all. The hold itself goes on."""
         if name is None or self._names.check(name):
-            for player_state, only in self._reach(("cancel_gestures", name)):
+            for player_state, only in self._affected(("cancel_gestures", name)):
                 player_state.cancel_gestures(
                     self._names.entries if name is None else [name], self._scope.now.domain.index, only
                 )
@@ -291,7 +308,7 @@ class Input:
     @property
     def last_device(self) -> Device:
         """What this player last used on purpose. Stick drift and a nudged mouse do not count."""
-        return Device.KEYBOARD if self._within is Apart.PREDICTED else hints_of(self).last_device
+        return Device.KEYBOARD if self._context is ReaderMode.PREDICTED else hints_of(self).last_device
 
     @property
     def pad(self) -> PadInfo | None:
@@ -300,43 +317,43 @@ class Input:
 
     @property
     def keys(self) -> int | None:
-        """Whose keys and mouse buttons in the map this player has: their own, until joining deals them out anew."""
+        """Whose keys and mouse buttons in the map this player has: their own, until joining assigns them anew."""
         return self._engine.hub.key_sets.of(self._player) if self._has_devices() else None
 
     def rumble(self, strength: float = 1.0, seconds: float = 0.2) -> None:
         """Shake this player's pad. Does nothing without one, and a strength of 0 stops it."""
         checks.seconds(seconds, "seconds")
-        for player_state, only in self._reach("rumble"):
+        for player_state, only in self._affected("rumble"):
             if only != TICK and player_state.player != NOBODY and (pad := self._engine.hub.pad_of(player_state.player)):
                 shake(pad, min(strength, 1.0) * player_state.settings.rumble if strength > 0 else 0.0, seconds)
 
     def hint(self, name: str, device: Device | None = None) -> str:
         """What to press for an action or axis, on the last device: "Space", "Z Q S D", "Cross". "" if unbound."""
         binding = hints_of(self).binding(name, device)
-        return "" if binding is None or self._within is Apart.PREDICTED else self.label(binding)
+        return "" if binding is None or self._context is ReaderMode.PREDICTED else self.label(binding)
 
     def hints(self, name: str) -> list[str]:
         """The label of each binding that this player has for an action or axis, on any device."""
         bindings = hints_of(self).bindings(name)
-        return [] if self._within is Apart.PREDICTED else [self.label(binding) for binding in bindings]
+        return [] if self._context is ReaderMode.PREDICTED else [self.label(binding) for binding in bindings]
 
     def label(self, binding: AnyBinding) -> str:
         """Any binding in this player's words, as `hint` would give it."""
-        return (Labels() if self._within is Apart.PREDICTED else hints_of(self).labels).of_binding(binding)
+        return (Labels() if self._context is ReaderMode.PREDICTED else hints_of(self).labels).of_binding(binding)
 
     def _has_devices(self) -> bool:
-        return self._player_state.player != NOBODY and self._within is not Apart.PREDICTED
+        return self._player_state.player != NOBODY and self._context is not ReaderMode.PREDICTED
 
-    def _reach(self, effect: object) -> list[tuple[PlayerState, int | None]]:
-        """The seats that a call acts on, each with the one domain that it may change there, or None for both."""
+    def _affected(self, effect: object) -> list[tuple[PlayerState, int | None]]:
+        """The players that a call acts on, each with the one domain that it may change there, or None for both."""
         player_state, online = self._player_state, self._engine.online
         if online.is_on and self._scope.now.domain.index == FRAME:
             return [(player_state, FRAME)]  # no peer makes this call
-        if online.is_on and self._within is Apart.PREDICTED and player_state.player != NOBODY:
+        if online.is_on and self._context is ReaderMode.PREDICTED and player_state.player != NOBODY:
             local = online.local_player_for(player_state.player, effect)
-            return (
-                [(player_state, TICK), (self._engine.player_state(local), FRAME)] if local else [(player_state, TICK)]
-            )
+            if local:
+                return [(player_state, TICK), (self._engine.player_state(local), FRAME)]
+            return [(player_state, TICK)]
         return [(player_state, None)]
 
     def _no(self, action: str) -> bool:
@@ -357,6 +374,50 @@ class Input:
 
     def _in_flight(self, action: str) -> bool:
         return self.pressed(action) and in_flight(self._scope.now, action)
+
+
+class Hints(NamedTuple):
+    """Which bindings to show a player, and in whose words."""
+
+    engine: _ReaderSource
+    player_state: PlayerState
+
+    @property
+    def last_device(self) -> Device:
+        state = self.player_state
+        return Device.PAD if state.player in state.unscoped.now.domain.last_pads else Device.KEYBOARD
+
+    @property
+    def device(self) -> Device:
+        """The one that prompts show."""
+        chosen = self.player_state.settings.prompts
+        if chosen is PromptFamily.AUTOMATIC:
+            return self.last_device
+        return Device.PAD if chosen in _CHOSEN else Device.KEYBOARD
+
+    @property
+    def family(self) -> Family:
+        if chosen := _CHOSEN.get(self.player_state.settings.prompts):
+            return chosen
+        pad = self.engine.hub.pad_of(self.player_state.player)
+        return labels.family_of(pad.model, pad.name) if pad else Family.XBOX
+
+    @property
+    def labels(self) -> Labels:
+        return self.engine.labels(self.family)
+
+    def bindings(self, name: str) -> list[AnyBinding]:
+        names, key_sets = self.engine.names, self.engine.hub.key_sets
+        return key_sets.served(names.entries[name], self.player_state.player) if names.check(name) else []
+
+    def binding(self, name: str, device: Device | None = None) -> AnyBinding | None:
+        """The first on that device, else the first on another. On-screen controls come last."""
+        on_pad = (device or self.device) is Device.PAD
+        return min(
+            self.bindings(name),
+            key=lambda binding: (labels.is_virtual(binding), labels.is_on_pad(binding) != on_pad),
+            default=None,
+        )
 
 
 def hints_of(me: Input) -> Hints:

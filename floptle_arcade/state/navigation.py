@@ -1,23 +1,35 @@
-"""Turns one player's Navigate into steps, event by event, so that no frame is too slow to hold them."""
+"""A player's input as a widget needs it: steps of Navigate, and presses. It is all that widgets know of routing.
+
+Steps are worked out event by event, and not from a frame's sample, so that no frame is too slow to hold them all. Keys
+step once for each stroke. A stick steps as it passes half way, and must come back a little before it steps again.
+Whatever stays held repeats.
+"""
 
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple
 
-from floptle_arcade.routing.edges import FRAME, Stroke
-from floptle_arcade.routing.feeds import ZERO, Vector
-from floptle_arcade.state.player import PlayerState
+from floptle_arcade.players.hub import Hub
+from floptle_arcade.routing.axes import ZERO, AnalogFeed, Vector
+from floptle_arcade.routing.channels import MOUSE_CHANNELS, Channel
+from floptle_arcade.routing.edges import CUT, FRAME, PRESS, AxisPress
+from floptle_arcade.state.player import PlayerState, ReaderScope
 from floptle_arcade.state.reader import repeats
 
 NAVIGATE = "Navigate"
 
 _PUSHED, _LET_GO, _CENTRED = 0.5, 0.4, 0.25
+_FIRM, _MOST_SLANT = 0.7, 0.5  # how far sideways a stick must be to change a value, and how little up or down
 
 
 class Step(NamedTuple):
     right: int
     down: int
+
+
+Command = Step | str  # or the name of an action that was pressed
 
 
 def _step(component: int, sign: int) -> Step:
@@ -30,42 +42,42 @@ class _Hold:
         self.seconds = 0.0
 
 
-class Steps:
-    """It begins deaf to whatever is already held: keys until they are pressed again, a stick until it is centred."""
+class StepReader:
+    """It ignores whatever is held when it is made: keys until they are pressed again, a stick until it is centred."""
 
     def __init__(self, player_state: PlayerState) -> None:
         self._router = player_state.router
         self._last_stroke = player_state.router.serial
-        self._deaf_to = {stick for stick, tilt in self._tilts().items() if math.hypot(*tilt) >= _CENTRED}
+        self._ignored = {stick for stick, tilt in self._tilts().items() if math.hypot(*tilt) >= _CENTRED}
         self._pushes: dict[tuple[object, int], int] = {}  # the sign of each stick's component that is pushed
         self._holds: dict[int, _Hold] = {}  # by component
 
-    def of_stroke(self, stroke: Stroke) -> list[Step]:
-        """None if it has been heard already."""
+    def from_stroke(self, stroke: AxisPress) -> list[Step]:
+        """Empty if it has been heard already."""
         if stroke.axis != NAVIGATE or stroke.serial <= self._last_stroke:
             return []
         self._last_stroke = stroke.serial
         self._holds[stroke.component] = _Hold(stroke.sign)
         return [_step(stroke.component, stroke.sign)]
 
-    def of_keys(self) -> list[Step]:
-        """The strokes that no frame has published yet, up to the first press that is still to be obeyed."""
+    def from_keys(self) -> list[Step]:
+        """The strokes that no frame has published yet, up to the first press that is still to be handled."""
         buffer = self._router.buffers[FRAME]
-        strokes = [stroke for stroke in buffer.strokes if stroke.serial > self._last_stroke]
+        strokes = [stroke for stroke in buffer.axis_presses if stroke.serial > self._last_stroke]
         first_press = buffer.first_press() if strokes else 0
-        return [step for stroke in strokes if stroke.after_edges <= first_press for step in self.of_stroke(stroke)]
+        return [step for stroke in strokes if stroke.after_edges <= first_press for step in self.from_stroke(stroke)]
 
-    def of_sticks(self) -> list[Step]:
+    def from_sticks(self) -> list[Step]:
         steps = []
         for stick, tilt in self._tilts().items():
             if math.hypot(*tilt) < _CENTRED:
-                self._deaf_to.discard(stick)
-            signs = [0 if stick in self._deaf_to else self._new_push(stick, *each) for each in enumerate(tilt)]
+                self._ignored.discard(stick)
+            signs = [0 if stick in self._ignored else self._new_push(stick, *each) for each in enumerate(tilt)]
             if any(signs):
                 steps.append(Step(signs[0], -signs[1]))
         return steps
 
-    def of_holds(self, seconds: float, delay: float, interval: float) -> list[Step]:
+    def from_holds(self, seconds: float, delay: float, interval: float) -> list[Step]:
         """Once a frame. A hold does not repeat in its first."""
         axis = self._router.tables.axes.get(NAVIGATE)
         value, steps = axis.steady() if axis else ZERO, []
@@ -89,17 +101,98 @@ class Steps:
         return axis.tilts() if axis else {}
 
 
-class Notches:
-    """Adds up the wheel's fractions, as a touchpad sends them."""
+class ValueStepper:
+    """Lets a step to the left or right change a value, if it was meant to.
 
-    def __init__(self) -> None:
-        self._turned = 0.0
+    A stick steps as soon as it is half way over, which a push that is meant for up or down can be too. So its step
+    counts only once it points firmly to that side. Its two axes arrive one at a time, so the angle would not tell.
+    """
 
-    def add(self, amount: float) -> int:
-        """The whole notches that this completes. Turning back starts the count again."""
-        if not amount or not math.isfinite(amount):
-            return 0
-        self._turned = amount + (self._turned if self._turned * amount > 0 else 0)
-        whole = math.trunc(self._turned + math.copysign(1e-9, amount))
-        self._turned -= whole
-        return whole
+    def __init__(self, players: Callable[[], Iterable[PlayerState]], change: Callable[[int], None]) -> None:
+        self._players, self._change = players, change
+        self._pending = 0  # the direction of a stick's step that waits for the stick to get there
+
+    def attach(self, hub: Hub) -> None:
+        self._pending = 0
+        hub.watchers.append(self._on_event)
+
+    def detach(self, hub: Hub) -> None:
+        hub.watchers.discard(self._on_event)
+
+    def step(self, direction: int) -> None:
+        self._pending = 0
+        if any(self._pushes(direction, sticks=False)) or not any(self._pushes(direction, sticks=True)):
+            self._change(direction)
+        else:
+            self._pending = direction
+            self._check_pending()
+
+    def cancel(self) -> None:
+        """The selection has moved, and the step was not for the new row."""
+        self._pending = 0
+
+    def _on_event(self, channel: Channel, value: float) -> None:
+        if self._pending:
+            self._check_pending()
+
+    def _check_pending(self) -> None:
+        direction = self._pending
+        pushes = [abs(x) for x, y in self._pushes(direction, sticks=True) if abs(y) <= _MOST_SLANT]
+        if not pushes:
+            self._pending = 0
+        elif max(pushes) >= _FIRM:
+            self._pending = 0
+            self._change(direction)
+
+    def _pushes(self, direction: int, sticks: bool) -> Iterator[Vector]:
+        """The players' sticks, or else their sets of keys, that are pushed this way."""
+        for state in self._players():
+            axis = state.router.tables.axes.get(NAVIGATE)
+            for feed in axis.feeds.values() if axis else ():
+                if isinstance(feed, AnalogFeed) == sticks and (push := feed.steady())[0] * direction > _LET_GO:
+                    yield push
+
+
+def frame_commands(reader: ReaderScope, steps: StepReader | None) -> list[Command]:
+    """This frame's presses, and between them the steps that have not been heard yet.
+
+    The event queue lets in one press a frame. Writes to RawInput may be more.
+    """
+    commands: list[Command] = []
+    for _, what in reader.pass_events():
+        if not isinstance(what, AxisPress):
+            commands += [what[0]] if what[1] == PRESS else []
+        elif steps:
+            commands += steps.from_stroke(what)
+    return commands
+
+
+def edges_of(reader: ReaderScope, action: str) -> list[Literal["press", "release", "cut"]]:
+    """What one action did in this frame, in order. A cut is a release that the player did not make."""
+    if not reader.scope.now.sample.edges:
+        return []
+    kinds = [what[1] for _, what in reader.pass_events() if what[0] == action]
+    return ["press" if kind == PRESS else "cut" if kind == CUT else "release" for kind in kinds]
+
+
+def is_active(reader: ReaderScope) -> bool:
+    """Did the player press anything or navigate in this frame?"""
+    sample = reader.scope.now.sample
+    pressed = any(edge[1] == PRESS for edge in sample.edges)
+    return pressed or bool(sample.axis_presses) or sample.axes.get(NAVIGATE, 0) not in (0, (0, 0))
+
+
+def stick_tilt(state: PlayerState, name: str) -> Vector:
+    """That of the axis's stick that is pushed furthest. Its keys do not count."""
+    axis = state.router.tables.axes.get(name)
+    return max(axis.tilts().values() if axis else (), key=lambda each: math.hypot(*each), default=ZERO)
+
+
+def mouse_players(states: Iterable[PlayerState]) -> set[int]:
+    """Those with a live name that would notice the mouse."""
+    return {state.player for state in states if any(map(state.router.hears, MOUSE_CHANNELS))}
+
+
+def binds_mouse(state: PlayerState) -> bool:
+    """Is any of the player's names on the mouse, live or not?"""
+    return any(map(state.router.binds, MOUSE_CHANNELS))

@@ -1,4 +1,9 @@
-"""A seat: everything that belongs to one player, from their router to what their readers see."""
+"""Everything that belongs to one player, from their router to what their readers see.
+
+A pass takes a sample from the router's buffer, and `publish` shows it to the unscoped readers and to each context's
+scope. A `switch` ends the names that change owner, tells each scope what it may see, and only then gives the router its
+new tables. In that order, the releases go to the old owner and any new press to the new one.
+"""
 
 from __future__ import annotations
 
@@ -12,18 +17,17 @@ from floptle_arcade.players.hub import Hub
 from floptle_arcade.players.settings import PlayerSettings
 from floptle_arcade.routing.cache import is_settled
 from floptle_arcade.routing.contexts import Ownership
-from floptle_arcade.routing.edges import FRAME, TICK, Edge, Stroke
+from floptle_arcade.routing.edges import FRAME, TICK, AxisPress, Edge
 from floptle_arcade.routing.router import Router
 from floptle_arcade.routing.styles import Toggle
 from floptle_arcade.routing.tables import Plan
 from floptle_arcade.state.domain import Domain
-from floptle_arcade.state.history import History
-from floptle_arcade.state.reader import ReaderState
+from floptle_arcade.state.fighting import NEUTRAL, History
+from floptle_arcade.state.reader import ReaderContext, ReaderMode, ReaderState, Scope
 from floptle_arcade.state.sample import NOTHING, Sample, Sampler
-from floptle_arcade.state.scope import Apart, Scope, Within
 
 STILL = Vec2(0.0, 0.0)
-NOBODY = 0  # the player of a bot's seat
+NOBODY = 0  # the player of a BotState
 
 SavedPlayerState = tuple[History, ReaderState, dict[str, ReaderState]]
 
@@ -37,10 +41,10 @@ class PlayerState:
         self.samplers = (ticks, Sampler(self.router.buffers[FRAME], FRAME, ticks))
         self.ownership = Ownership()
         self.settings = PlayerSettings()
-        self.history = History(runs=((5, domains[TICK].passes + 1),), motions_from=domains[TICK].passes + 1)
+        self.history = History(runs=((NEUTRAL, domains[TICK].passes + 1),), motions_from=domains[TICK].passes + 1)
         self.motion_axis = ""
         self.turned = False  # the direction may have changed though the axes have not
-        self.unscoped = Scope(domains, sight=None)
+        self.unscoped = Scope(domains, visible=None)
         self.ticks_only = Scope(domains)  # shows the unscoped tick state in every pass
         self._pin_ticks_only()
         self.scopes: dict[str, Scope] = {}  # those with something to publish
@@ -49,17 +53,17 @@ class PlayerState:
         self._hub, self._domains = hub, domains
         self._hidden: dict[str, int] = {}  # the last tick before each name's latest switch; replaced, never changed
 
-    def scope(self, within: Within) -> Scope:
-        if isinstance(within, str):
-            return self._known_scopes.get(within) or self._known_scopes.setdefault(within, Scope(self._domains))
-        return (
-            self.unscoped if within is None else self.ticks_only if within is Apart.PREDICTED else Scope(self._domains)
-        )
+    def scope(self, context: ReaderContext) -> Scope:
+        if isinstance(context, str):
+            return self._known_scopes.get(context) or self._known_scopes.setdefault(context, Scope(self._domains))
+        if context is None:
+            return self.unscoped
+        return self.ticks_only if context is ReaderMode.PREDICTED else Scope(self._domains)
 
     def watch(self, context: str, scope: Scope) -> None:
         """A first reader has come for a context that is blocked, or is not on the stack."""
         self.scopes[context] = scope
-        scope.look(self.ownership.always, (), self.router.buffers)
+        scope.set_visible(self.ownership.always, (), self.router.buffers)
 
     def all_scopes(self) -> list[Scope]:
         return [self.unscoped, *self.scopes.values()]
@@ -74,13 +78,13 @@ class PlayerState:
         self.router.end(switched)
         self._hidden = self._hidden | dict.fromkeys(switched, self._domains[TICK].passes)
         gains = [
-            (scope, scope.look(new.sights.get(name, new.always), switched, self.router.buffers))
+            (scope, scope.set_visible(new.visible.get(name, new.always), switched, self.router.buffers))
             for name, scope in self.scopes.items()
         ]
         self.router.switch(plan, switched, self._hub.swallowed)
         for name, axis in self.router.tables.axes.items():
             watching = [
-                scope for scope, gained in gains if name in gained or (name in switched and name in scope.sight)
+                scope for scope, gained in gains if name in gained or (name in switched and name in scope.visible)
             ]
             states = [state for scope in watching for state in scope.states]
             if name in switched or name not in old.live:
@@ -90,7 +94,7 @@ class PlayerState:
 
     def _scopes_under(self, ownership: Ownership) -> dict[str, Scope]:
         scopes = {name: scope for name, scope in self.scopes.items() if not scope.is_idle()}
-        for name in ownership.sights:
+        for name in ownership.visible:
             scopes[name] = self.scopes.get(name) or self.scope(name)
         if ownership.always:
             scopes |= self._known_scopes
@@ -101,7 +105,7 @@ class PlayerState:
         tick, frame = (buffer.presses() for buffer in self.router.buffers)
         return {name for name in tick | frame if tick[name] != frame[name]}
 
-    def held_out_of_sight(self, actions: Iterable[str]) -> set[str]:
+    def held_unseen(self, actions: Iterable[str]) -> set[str]:
         """Those that are down, and were pressed before some scope could see them."""
         targets, buffers = self.router.tables.actions, self.router.buffers
         return {
@@ -109,7 +113,7 @@ class PlayerState:
             for name in actions
             if name in targets
             and targets[name].down
-            and any(name in scope.sight and not scope.will_hold(name, buffers) for scope in self.scopes.values())
+            and any(name in scope.visible and not scope.will_hold(name, buffers) for scope in self.scopes.values())
         }
 
     def cancel_gestures(self, names: Collection[str], reading: int, only: int | None = None) -> None:
@@ -134,7 +138,7 @@ class PlayerState:
             for state, waiting in zip(scope.states, buffered, strict=True):
                 for name in names if only in (None, state.domain.index) else ():
                     behind = max(0, waiting[name] - buffered[reading][name])
-                    yield state, name, behind if sees_all or name in source.sight else 0
+                    yield state, name, behind if sees_all or name in source.visible else 0
 
     def pause_directions(self) -> None:
         """The game is paused, so if the motion axis is blocked, the tick that is about to begin does not count.
@@ -184,40 +188,39 @@ class PlayerState:
         self.unscoped.replace_tick_state(unscoped, tick)
         self._pin_ticks_only()
         for name, scope in self.scopes.items():
-            scope.replace_tick_state(scoped.get(name) or ReaderState(tick, sight=NOTHING), tick)
-            scope.lose_what_is_out_of_sight(TICK)
+            scope.replace_tick_state(scoped.get(name) or ReaderState(tick, visible=NOTHING), tick)
+            scope.lose_what_is_hidden(TICK)
 
     def _pin_ticks_only(self) -> None:
         self.ticks_only.now = self.unscoped.states[TICK]
         self.ticks_only.states = [self.ticks_only.now] * 2
 
 
-# Where a reader stands. The tree and the widgets ask here whether it is blocked, and what it saw happen.
-
-
-class Happening(NamedTuple):
-    place: float  # orders one player's happenings in a pass, and is the same for every reader that sees this one
-    what: Edge | Stroke
+class PassEvent(NamedTuple):
+    place: float  # orders one player's events in a pass, and is the same for every reader that sees this one
+    what: Edge | AxisPress
 
 
 class ReaderScope(NamedTuple):
+    """Whose input a reader has, and in which context. Nodes ask here whether it is blocked, and what it saw."""
+
     player_state: PlayerState
     scope: Scope
-    within: Within
+    context: ReaderContext
 
     def is_blocked(self) -> bool:
         """Is it below a Consume context or a rebind prompt? A bot never is."""
         if self.player_state.player == NOBODY:
             return False
-        return self.player_state.ownership.blocks(self.within if isinstance(self.within, str) else None)
+        return self.player_state.ownership.blocks(self.context if isinstance(self.context, str) else None)
 
     def will_see(self, name: str) -> bool:
-        """Is the name live and in its sight, as of now and not of the last pass?"""
-        return name in (self.player_state.ownership.live if self.within is None else self.scope.sight)
+        """Is the name live and visible to it, as of now and not of the last pass?"""
+        return name in (self.player_state.ownership.live if self.context is None else self.scope.visible)
 
-    def happenings(self) -> list[Happening]:
-        """The edges and the strokes of this pass, in order."""
+    def pass_events(self) -> list[PassEvent]:
+        """The edges and the axis presses of this pass, in order."""
         sample = self.scope.now.sample
-        edges = map(Happening, sample.places or range(len(sample.edges)), sample.edges)
-        strokes = (Happening(stroke.after_edges - 0.5, stroke) for stroke in sample.strokes)
-        return sorted([*edges, *strokes], key=lambda each: each.place)
+        edges = map(PassEvent, sample.places or range(len(sample.edges)), sample.edges)
+        axis_presses = (PassEvent(press.after_edges - 0.5, press) for press in sample.axis_presses)
+        return sorted([*edges, *axis_presses], key=lambda each: each.place)

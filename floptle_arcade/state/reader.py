@@ -1,22 +1,42 @@
-"""What one reader sees in one domain: the last sample, and the memory that holds and gestures need."""
+"""What a reader sees: one player's input from inside one context, and the gestures that follow from it.
+
+Every reader of a context shares a `Scope`, which has a `ReaderState` for each domain: the last sample, and the memory
+that holds and gestures need. A scope filters the player's sample down to the names that are visible to it. A name that
+stops being visible has its hold cut, and one that becomes visible shows nothing that began before. So no press leaks
+into a menu or out of one.
+
+Gestures are worked out when they are asked for, from what that reader has seen. An interrupted release completes none.
+"""
 
 from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 import attrs
 
+from floptle_arcade.routing.axes import Vector
 from floptle_arcade.routing.clock import SLACK
-from floptle_arcade.routing.edges import TICK
-from floptle_arcade.routing.feeds import Vector
+from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, TICK, Edge, EdgeBuffer
 from floptle_arcade.state.domain import SECOND, Domain
-from floptle_arcade.state.history import LENGTH
-from floptle_arcade.state.sample import AxisValue, Sample
+from floptle_arcade.state.sample import NOTHING, AxisValue, Sample, sample_of
 
+HISTORY_TICKS = 180  # how far back buffers and motions can look
 _REMEMBERED_PRESSES = 16  # even, so that a run of presses keeps its odd and even places
+
+
+class ReaderMode(Enum):
+    """The readers that stand outside the contexts. Their raw polls are neutral."""
+
+    PREDICTED = auto()  # reads the tick domain, unscoped
+    DEAF = auto()  # reads nothing: its node is not in a shown tree
+
+
+ReaderContext = str | ReaderMode | None  # a context's name, or None for a reader that is unscoped
 
 
 @attrs.define(eq=False)
@@ -45,7 +65,7 @@ class Push(NamedTuple):
     """One component of an axis, pushed past halfway."""
 
     sign: int
-    first_pass: int | None  # None when it began out of the reader's sight, or was cancelled
+    first_pass: int | None  # None when it began unseen by the reader, or was cancelled
     start: int = 0
     real_start: float = 0.0
     taps: int = 1  # in its first pass
@@ -55,15 +75,17 @@ class Push(NamedTuple):
 class ReaderState:
     domain: Domain
     sample: Sample = attrs.Factory(Sample)
-    sight: Collection[str] | None = None  # None sees everything
+    visible: Collection[str] | None = None  # None sees everything
     hidden: Mapping[str, int] = attrs.Factory(dict)  # frames hide the presses up to these ticks, which a switch spends
     pushes: dict[tuple[str, int], Push] = attrs.Factory(dict)  # replaced, never changed
     presses: dict[str, Presses] = attrs.Factory(dict)
-    already_pushed: Mapping[str, Vector] = attrs.Factory(dict)  # axes that have come into sight, as they then were
+    already_pushed: Mapping[str, Vector] = attrs.Factory(dict)  # axes that have become visible, as they then were
 
     def copy(self) -> ReaderState:
         presses = {name: each.copy() for name, each in self.presses.items()}
-        return ReaderState(self.domain, self.sample, self.sight, self.hidden, self.pushes, presses, self.already_pushed)
+        return ReaderState(
+            self.domain, self.sample, self.visible, self.hidden, self.pushes, presses, self.already_pushed
+        )
 
     def publish(self, sample: Sample) -> None:
         if self.already_pushed or sample.axes is not self.sample.axes:
@@ -83,7 +105,7 @@ class ReaderState:
             if is_tick:
                 recent = presses.recent
                 recent.append(passes)
-                while recent[0] <= passes - LENGTH:
+                while recent[0] <= passes - HISTORY_TICKS:
                     del recent[0]
         if is_tick:
             for name in sample.released:
@@ -119,7 +141,7 @@ class ReaderState:
 
     def _follow_pushes(self, sample: Sample) -> None:
         domain, pushes = self.domain, {}
-        # A push that began out of sight is no step.
+        # A push that began unseen is no step.
         known = {key: push for key, push in self.pushes.items() if key[0] not in self.already_pushed}
         for name, vector in self.already_pushed.items():
             known |= {
@@ -129,7 +151,7 @@ class ReaderState:
         for name, value in sample.axes.items():
             for index, amount in enumerate(components(value)):
                 old = known.get((name, index))
-                tapped = sum(stroke[:3] == (name, index, _sign(amount)) for stroke in sample.strokes)
+                tapped = sum(press[:3] == (name, index, _sign(amount)) for press in sample.axis_presses)
                 if old and amount * old.sign > 0.4 and not tapped:
                     pushes[name, index] = old
                 elif abs(amount) > 0.5:
@@ -138,15 +160,94 @@ class ReaderState:
         self.pushes = pushes
 
 
+class Scope:
+    __slots__ = ("__weakref__", "_lost", "_missed", "now", "states", "visible")
+
+    def __init__(self, domains: Sequence[Domain], visible: frozenset[str] | None = NOTHING) -> None:
+        self.states = [ReaderState(domain, visible=visible) for domain in domains]
+        self.now = self.states[0]  # the state of the domain that resolved last
+        self.visible = visible or NOTHING
+        self._lost: list[set[str]] = [set(), set()]
+        self._missed: list[Counter[str]] = [Counter(), Counter()]  # buffered presses that came while it could not see
+
+    def set_visible(
+        self, visible: frozenset[str], switched: Collection[str], buffers: Sequence[EdgeBuffer]
+    ) -> frozenset[str]:
+        """Change what the scope sees, from each domain's next pass. Returns the names that become visible."""
+        gained = visible - self.visible
+        for buffer, lost, missed in zip(buffers, self._lost, self._missed, strict=True):
+            first_edges = dict(reversed(buffer.edges))  # a hold that the player has already ended is not cut
+            lost |= {name for name in self.visible - visible if first_edges.get(name) != RELEASE}
+            for name in (*switched, *gained) if missed else ():
+                del missed[name]
+            for name, count in buffer.presses().items() if buffer.edges else ():
+                if name in gained:
+                    missed[name] = count
+        self.visible = visible
+        return gained
+
+    def publish(self, domain: int, sample: Sample) -> None:
+        state, visible = self.states[domain], self.visible
+        lost, missed = self._lost[domain], self._missed[domain]
+        before = state.sample.held
+        edges: list[Edge] = [(name, CUT) for name in sorted(before & lost)] if lost else []
+        held = set(before) - lost
+        places = [-1] * len(edges)
+        for place, edge in enumerate(sample.edges):
+            name, kind = edge
+            if kind != PRESS:
+                if name in held:
+                    held.remove(name)
+                    edges.append(edge)
+                    places.append(place)
+            elif missed[name] > 0:
+                missed[name] -= 1
+            elif name in visible:
+                held.add(name)
+                edges.append(edge)
+                places.append(place)
+        axes = {name: value for name, value in sample.axes.items() if name in visible}
+        splits = {name: split for name, split in sample.splits.items() if name in visible}
+        seen = sample_of(before, edges, axes, splits)
+        seen.places = places
+        seen.spent = [*sample.spent, *lost]
+        seen.axis_presses = [press for press in sample.axis_presses if press.axis in visible]
+        state.visible = visible
+        state.publish(seen)
+        lost.clear()
+        missed.clear()
+
+    def will_hold(self, name: str, buffers: Sequence[EdgeBuffer]) -> bool:
+        """Has the scope seen, or is it about to see, the press of an action that is down?"""
+        return any(
+            (name in state.sample.held and name not in lost) or buffer.presses()[name] > missed[name]
+            for state, buffer, lost, missed in zip(self.states, buffers, self._lost, self._missed, strict=True)
+        )
+
+    def lose_what_is_hidden(self, domain: int) -> None:
+        self._lost[domain] |= self.states[domain].sample.held - self.visible
+
+    def forget_missed(self, domain: int) -> None:
+        """The buffer has been emptied of the presses that it was to skip."""
+        self._missed[domain].clear()
+
+    def replace_tick_state(self, saved: ReaderState, tick: Domain) -> None:
+        showing = self.now is self.states[TICK]
+        state = self.states[TICK] = saved.copy()
+        state.domain = tick
+        if showing:
+            self.now = state
+
+    def is_idle(self) -> bool:
+        return not self.visible and not any(state.visible or state.sample.edges for state in self.states)
+
+
 def components(value: AxisValue) -> tuple[float, ...]:
     return value if isinstance(value, tuple) else (value,)
 
 
 def _sign(amount: float) -> int:
     return 1 if amount > 0 else -1
-
-
-# Gestures, worked out from what one reader has seen. An interrupted release completes none of them.
 
 
 def held_secs(state: ReaderState, action: str) -> float:

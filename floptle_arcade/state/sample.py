@@ -1,4 +1,4 @@
-"""A Sample is one player's input for one pass. A Sampler makes them by emptying a bank."""
+"""A Sample is one player's input for one pass. A Sampler makes them by emptying an edge buffer."""
 
 from __future__ import annotations
 
@@ -10,9 +10,18 @@ from typing import Any
 import attrs
 from pyglet.math import Vec2
 
-from floptle_arcade.routing.axes import AxisState
-from floptle_arcade.routing.edges import CUT, PRESS, RELEASE, TICK, Edge, EdgeBuffer, Stroke, without_presses
-from floptle_arcade.routing.feeds import ZERO, Vector
+from floptle_arcade.routing.axes import ZERO, Vector
+from floptle_arcade.routing.edges import (
+    CUT,
+    PRESS,
+    RELEASE,
+    TICK,
+    AxisPress,
+    Edge,
+    EdgeBuffer,
+    ReadableAxis,
+    without_presses,
+)
 
 AxisValue = float | Vec2
 Axes = Mapping[str, AxisValue]  # an axis at rest is left out
@@ -38,7 +47,7 @@ class Sample:
     released: Collection[str] = ()
     interrupted: Collection[str] = ()
     spent: Collection[str] = ()  # names whose earlier presses a switch has spent
-    strokes: Sequence[Stroke] = ()  # frames only
+    axis_presses: Sequence[AxisPress] = ()  # frames only
     places: Sequence[int] = ()  # in a scope: where each edge stands among the unscoped ones
 
     def following(self, held_before: AbstractSet[str]) -> Sample:
@@ -104,7 +113,7 @@ class Sampler:
         self.last = Sample()
         self._domain = domain
         self._pressed_ever: set[str] = set()  # only these have a press that a switch could spend
-        self._last_read: list[AxisState] = []
+        self._last_read: list[ReadableAxis] = []
 
     def take(self, dt: float) -> Sample:
         buffer, last = self.buffer, self.last
@@ -138,21 +147,20 @@ class Sampler:
         self.last = Sample(last.held if last.held_before is None else last.held_before, last.axes, last.splits)
         for axis in self._last_read:
             if buffer.axes.get(axis.name) is axis:
-                for feed in axis.feeds.values():
-                    feed.unread(self._domain)
+                axis.unread(self._domain)
         self._last_read = []
 
     def forget(self, edges: bool) -> None:
-        """Drop the banked taps and travel, and with `edges`, the presses too."""
+        """Drop the buffered taps and travel, and with `edges`, the presses too."""
         buffer = self.buffer
         for axis in buffer.axes.values():
-            for feed in axis.feeds.values() if axis else ():
-                feed.read(self._domain, 1e-12)
+            if axis:
+                axis.forget(self._domain)
         if edges and buffer.edges:
             buffer.edges = without_presses(buffer.edges, buffer.presses())
 
     def discard(self) -> None:
-        """Drop what is banked, and the last `take` past putting back. A held action then needs a fresh press."""
+        """Drop what is buffered, and the last `take` past putting back. A held action then needs a fresh press."""
         self.forget(edges=False)
         self.buffer.edges, self._last_read = [], []
         self.last = Sample(NOTHING, self.last.axes, self.last.splits)
@@ -167,7 +175,7 @@ class Sampler:
             if axis is None:
                 continue
             value, offset, velocity = axis.read(self._domain, dt)
-            if axis.passing:
+            if axis.transient:
                 self.buffer.axes[name] = axis
                 self._last_read.append(axis)
             if self._domain == TICK:
@@ -177,7 +185,7 @@ class Sampler:
             if offset != ZERO or velocity != value:
                 splits[name] = (_published(offset, axis.two_d), _published(velocity, axis.two_d))
         sample.axes, sample.splits = axes, splits
-        sample.strokes, self.buffer.strokes = self.buffer.strokes, []
+        sample.axis_presses, self.buffer.axis_presses = self.buffer.axis_presses, []
 
 
 def _as_sent(vector: Vector) -> Vector:

@@ -14,12 +14,11 @@ from floptle_arcade.errors import MapError
 from floptle_arcade.maps.bindings import AnyBinding, Binding, Press, serves, take_turns
 from floptle_arcade.maps.entries import KINDS, Action, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, entries_of, name_problem, with_entries
-from floptle_arcade.maps.keys import MODIFIER_OF, Key
+from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.labels import words
 from floptle_arcade.maps.sources import WHEEL_SIGNS, MouseAxis
 from floptle_arcade.maps.starter import ANYONES_ESCAPE
-from floptle_arcade.rebinding.conflicts import live_together
-from floptle_arcade.routing.channels import bound_sides, physical
+from floptle_arcade.rebinding.conflicts import controls_of, live_together
 from floptle_arcade.routing.contexts import DIALOGUE_NAMES, MENU_NAMES, ConsumeMode, Context
 from floptle_arcade.tools.scanner import Kinds, Scan, SourceLocation, Use
 
@@ -78,9 +77,8 @@ def _conflicts(input_map: InputMap, listings: Iterable[Iterable[str]]) -> Iterat
 
 
 def _controls(binding: AnyBinding, players: int) -> list[object]:
-    held = frozenset(MODIFIER_OF.get(each, each) if isinstance(each, Key) else each for each in binding.requires)
-    slots = [player for player in range(1, players + 1) if serves(binding, player)]
-    return [(physical(side), held) for side in bound_sides(binding, slots)]
+    served = [player for player in range(1, players + 1) if serves(binding, player)]
+    return [control.chord for player in served for control in controls_of(binding, player)]
 
 
 def _conflict_message(action: Action, binding: Binding, other: Entry) -> str:

@@ -11,7 +11,7 @@ import pyglet
 from arcade.types import LBWH
 
 from floptle_arcade.devices.pads.layouts import Changes, Control, PadInput
-from floptle_arcade.devices.pads.window import PadLink
+from floptle_arcade.devices.pads.manager import PadLink
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.maps.sources import PadButton
 from floptle_arcade.ui.painter import Painter

@@ -22,21 +22,7 @@ from floptle_arcade.maps.sources import (
 )
 from floptle_arcade.state.input import Input, hints_of
 
-
-class Piece(NamedTuple):
-    """The picture named `art`, or else a key cap with `text` on it. A `bare` piece is the text alone."""
-
-    text: str
-    art: str = ""
-    bare: bool = False
-
-
-class Glyph(NamedTuple):
-    label: str
-    pieces: tuple[Piece, ...]
-
-
-# By Family. "xbox/" is arcade's art, whose sticks and d-pad suit any pad. The rest is drawn by art.py.
+# By Family. "xbox/" is arcade's art, whose sticks and d-pad suit any pad. The rest is drawn by pictures.py.
 _BUTTONS: dict[PadControl, tuple[str, str, str]] = {
     PadButton.SOUTH: ("xbox/button_color_a", "shape/cross", "round/B"),
     PadButton.EAST: ("xbox/button_color_b", "shape/circle", "round/A"),
@@ -53,14 +39,14 @@ _BUTTONS: dict[PadControl, tuple[str, str, str]] = {
     PadButton.RIGHT_STICK: ("xbox/rs", "round/R3", "xbox/stick_side_r"),
 }
 _BUTTONS |= {half: _BUTTONS[button] for button, axis in TRIGGER_AXES.items() for half in (axis, AxisPlus(axis))}
-_WAYS = ("Up", "Down", "Left", "Right")
-_ARROWS = [Key(f"Arrow{way}") for way in _WAYS]
-_DPAD = tuple(PadButton(f"DPad{way}") for way in _WAYS)
+_DIRECTIONS = ("Up", "Down", "Left", "Right")
+_ARROWS = [Key(f"Arrow{direction}") for direction in _DIRECTIONS]
+_DPAD = tuple(PadButton(f"DPad{direction}") for direction in _DIRECTIONS)
 _ANY_PAD: dict[tuple[PadControl, ...], str] = {
     _DPAD: "xbox/dpad",
     (PadButton.DPAD_LEFT, PadButton.DPAD_RIGHT): "xbox/dpad_horizontal",
     (PadButton.DPAD_DOWN, PadButton.DPAD_UP): "xbox/dpad_vertical",
-    **{(button,): f"xbox/dpad_{way.lower()}" for button, way in zip(_DPAD, _WAYS, strict=True)},
+    **{(button,): f"xbox/dpad_{direction.lower()}" for button, direction in zip(_DPAD, _DIRECTIONS, strict=True)},
 }
 for _stick, (_x, _y) in (("xbox/stick_l", LEFT_STICK), ("xbox/stick_r", RIGHT_STICK)):
     _ANY_PAD |= {
@@ -70,25 +56,40 @@ for _stick, (_x, _y) in (("xbox/stick_l", LEFT_STICK), ("xbox/stick_r", RIGHT_ST
     }  # fmt: skip
 
 
+class GlyphPart(NamedTuple):
+    """The picture named `art`, or else a key cap with `text` on it. A `bare` part is the text alone."""
+
+    text: str
+    art: str = ""
+    bare: bool = False
+
+
+class Glyph(NamedTuple):
+    """What is shown for one binding: its parts side by side. `label` is the same in words."""
+
+    label: str
+    parts: tuple[GlyphPart, ...]
+
+
 def glyph_for(me: Input, control: str | AnyBinding) -> Glyph:
     """For a binding, or for the one that this player is shown for a name."""
     hints = hints_of(me)
     labels, binding = hints.labels, hints.binding(control) if isinstance(control, str) else control
     if binding is None:
         return key_cap(labels.gettext("(not bound)"))
-    held = [piece for source in binding.requires for piece in (*_of_source(source, labels), Piece("+", bare=True))]
+    held = [part for source in binding.requires for part in (*_of_source(source, labels), GlyphPart("+", bare=True))]
     return Glyph(labels.of_binding(binding), (*held, *_of_binding(binding, labels)))
 
 
 def key_cap(label: str) -> Glyph:
-    return Glyph(label, (Piece(label),))
+    return Glyph(label, (GlyphPart(label),))
 
 
-def _of_binding(binding: AnyBinding, labels: Labels) -> list[Piece]:
+def _of_binding(binding: AnyBinding, labels: Labels) -> list[GlyphPart]:
     if isinstance(binding, MouseMotion):
-        return [Piece(labels.gettext("Mouse"), "mouse/Motion")]
+        return [GlyphPart(labels.gettext("Mouse"), "mouse/Motion")]
     if isinstance(binding, VirtualStick) or list(binding.parts.values()) == _ARROWS:
-        return [Piece(labels.of_binding(binding))]
+        return [GlyphPart(labels.of_binding(binding))]
     if not isinstance(binding, Keys1 | Keys2 | Stick):
         return _of_source(binding.source, labels)
     sources = list(binding.parts.values()) or binding.sources
@@ -96,21 +97,21 @@ def _of_binding(binding: AnyBinding, labels: Labels) -> list[Piece]:
     on_one_pad = len(pads) == len(sources) and len({pad.id for pad in pads}) == 1
     if on_one_pad and (art := _ANY_PAD.get(tuple(pad.ctrl for pad in pads))):
         whole = Stick(None, binding.x, binding.y) if isinstance(binding, Stick) else binding
-        return [*_whose(pads[0], labels), Piece(labels.of_binding(whole), art)]
+        return [*_whose(pads[0], labels), GlyphPart(labels.of_binding(whole), art)]
     if isinstance(binding, Keys2):
         in_order = (binding.up, binding.left, binding.down, binding.right)
-        return [piece for source in in_order for piece in _of_source(source, labels)]
-    return [*_of_source(sources[0], labels), Piece("/", bare=True), *_of_source(sources[1], labels)]
+        return [part for source in in_order for part in _of_source(source, labels)]
+    return [*_of_source(sources[0], labels), GlyphPart("/", bare=True), *_of_source(sources[1], labels)]
 
 
-def _of_source(source: Source, labels: Labels) -> list[Piece]:
+def _of_source(source: Source, labels: Labels) -> list[GlyphPart]:
     if isinstance(source, Pad):
         control = source.ctrl
         art = _BUTTONS[control][labels.family.value] if control in _BUTTONS else _ANY_PAD.get((control,), "")
-        return [*_whose(source, labels), Piece(labels.of_source(Pad(control)), art)]
+        return [*_whose(source, labels), GlyphPart(labels.of_source(Pad(control)), art)]
     art = f"mouse/{source.value}" if isinstance(source, MouseButton | MouseAxis) else ""
-    return [Piece(labels.of_source(source), art)]
+    return [GlyphPart(labels.of_source(source), art)]
 
 
-def _whose(pad: Pad, labels: Labels) -> list[Piece]:
-    return [Piece(labels.gettext("Pad {number}", number=pad.id), bare=True)] if pad.id else []
+def _whose(pad: Pad, labels: Labels) -> list[GlyphPart]:
+    return [GlyphPart(labels.gettext("Pad {number}", number=pad.id), bare=True)] if pad.id else []

@@ -1,61 +1,38 @@
-"""Draws boxes, text and glyphs as if at once, but keeps the pyglet objects from frame to frame."""
+"""Draws boxes, text and glyphs on the screen.
+
+Its callers say afresh in each frame what is to be drawn. Making a pyglet label or shape is slow, so the painter keeps
+each one, finds it again by how it looks, and deletes those that a frame did not ask for.
+"""
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any, Literal
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
 
 import arcade
 import pyglet
 from arcade.types import Rect
 
 from floptle_arcade.state.input import Input
-from floptle_arcade.ui.glyphs import Glyph, glyph_for, key_cap
-from floptle_arcade.ui.hinted import Hinted, filled
+from floptle_arcade.ui.glyphs import Glyph
+from floptle_arcade.ui.hinted import PLACEHOLDER, GlyphPlaceholders
 from floptle_arcade.ui.pictures import texture_of
 from floptle_arcade.ui.style import Color, Style
-from floptle_arcade.ui.text import load_fonts, width_of
+from floptle_arcade.ui.text import Measure, fit, load_fonts, truncate, width_of, wrap
 
-# Gives each glyph one letter to stand for it, so that text with glyphs is cut, wrapped and typed as any other is.
+# It draws in one part of the window. arcade 4 keeps it in another module.
+if TYPE_CHECKING or not hasattr(arcade.camera, "ViewportProjector"):
+    from arcade.camera.default import ViewportProjector
+else:
+    from arcade.camera import ViewportProjector
 
-
-# High surrogates, which no real text holds.
-_FIRST, _COUNT = 0xD800, 1024
-STAND_IN = re.compile("([\ud800-\udbff])")
-
-
-class StandIns:
-    def __init__(self) -> None:
-        self._letters: dict[Glyph, str] = {}
-        self._glyphs: dict[str, Glyph] = {}
-
-    def letter_for(self, glyph: Glyph) -> str:
-        if glyph not in self._letters:
-            if len(self._letters) == _COUNT:
-                self._letters.clear()
-            letter = self._letters[glyph] = chr(_FIRST + len(self._letters))
-            self._glyphs[letter] = glyph
-        return self._letters[glyph]
-
-    def runs(self, text: str) -> list[str | Glyph]:
-        """The glyphs, and the plain text between them."""
-        parts = enumerate(STAND_IN.split(text))
-        return [self._glyphs.get(part, " ") if place % 2 else part for place, part in parts if part]
-
-    def readable(self, text: str) -> str:
-        """With each glyph's label in its place."""
-        return "".join(run if isinstance(run, str) else run.label for run in self.runs(text))
-
+__all__ = ["SHARE_TO_THE_LEFT", "Align", "Painter", "ViewportProjector"]
 
 Align = Literal["left", "center", "right"]
 SHARE_TO_THE_LEFT = {"left": 0, "center": 0.5, "right": 1}
 
 _TEXT_LAYER = 1_000_000
-_CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\udc00-\udfff]")
-_LINE_BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
-_WORD = re.compile(f"([^ {_LINE_BREAKS}]{{0,200}})( *)(\r\n|[{_LINE_BREAKS}])?")
 _GLYPH_HEIGHT = 1.6  # of the font's size
 
 
@@ -64,7 +41,7 @@ class Painter:
 
     def __init__(self, style: Style) -> None:
         self.style = style
-        self.stand_ins = StandIns()
+        self.placeholders = GlyphPlaceholders()
         self._batch: Any = None
         self._text_layer: Any = None  # pyglet draws labels together only if they have the very same group
         self._kept: dict[object, Any] = {}
@@ -103,14 +80,9 @@ class Painter:
     def disc(self, x: float, y: float, radius: float, color: Color) -> None:
         self._shape((pyglet.shapes.Circle, max(radius, 0.5), 48), x, y, color)
 
-    def spell(self, text: str, me: Input | None) -> str:
+    def with_glyphs(self, text: str, me: Input | None) -> str:
         """Text for this painter's other methods, in which each of a Hinted text's names is one letter: its glyph."""
-
-        def letter(name: str) -> str:
-            return self.stand_ins.letter_for(key_cap(name) if me is None else glyph_for(me, name))
-
-        clean = STAND_IN.sub(" ", text)
-        return filled(clean, letter) if isinstance(text, Hinted) else clean
+        return self.placeholders.insert(text, me)
 
     def glyph(self, glyph: Glyph, left: float, y: float, height: float) -> None:
         texture, ratio = self._picture(glyph, height)
@@ -138,64 +110,44 @@ class Painter:
         align: Align = "left",
         room: float | None = None,
     ) -> None:
-        """One line, centred on `y`. With `room`, text that is too long is cut with an ellipsis."""
-        if room is not None and STAND_IN.search(text):  # a glyph cannot be cut, so first try smaller
+        """One row, centred on `y`. With `room`, text that is too long is cut with an ellipsis."""
+        if room is not None and PLACEHOLDER.search(text):  # a glyph cannot be cut, so first try smaller
             sizes = (scale, 0.85 * scale, 0.7 * scale, 0.55 * scale)
             scale = next((each for each in sizes if self.width(text, each, bold) <= room), scale)
-        text = self.fit(text, room, scale, bold)
+        text = truncate(text, room, self.measure(scale, bold))
         size = round(self.style.font_size * scale, 1)
-        if not STAND_IN.search(text):
+        if not PLACEHOLDER.search(text):
             self._label(text, x, y, color, size, bold, align)
             return
         x -= self.width(text, scale, bold) * SHARE_TO_THE_LEFT[align]
-        for run in self.stand_ins.runs(text):
+        for run in self.placeholders.runs(text):
             if isinstance(run, str):
                 self._label(run, x, y, color, size, bold, "left")
             else:
                 self.glyph(run, x + 1, y, size * _GLYPH_HEIGHT)
             x += self._run_width(run, size, bold)
 
-    def fit(self, text: str, room: float | None, scale: float = 1.0, bold: bool = False) -> str:
-        """One line with no control characters, cut with an ellipsis if it is wider than `room`."""
-        text = _CONTROL_CHARACTERS.sub(" ", text[:400])
-        if room is None or self.width(text, scale, bold) <= room:
-            return text
-        return text[: max(self._fitting(text, room - self.width("\u2026", scale, bold), scale, bold), 1)] + "\u2026"
+    def text_box(
+        self, text: str, box: Rect, color: Color, scale: float = 1.0, bold: bool = False, align: Align = "center"
+    ) -> None:
+        """Text that stays inside a box, however long it is."""
+        x = {"left": box.left, "center": box.x, "right": box.right}[align]
+        rows, scale, bold, pitch = fit(text, (box.width, box.height), self.style.font_size, scale, bold, self.measure)
+        for number, row in enumerate(rows):
+            y = box.y + pitch * ((len(rows) - 1) / 2 - number)
+            self.text(row, x, y, color, scale=scale, bold=bold, align=align, room=box.width if pitch else None)
 
     def width(self, text: str, scale: float = 1.0, bold: bool = False) -> float:
         size = round(self.style.font_size * scale, 1)
-        return sum(self._run_width(run, size, bold) for run in self.stand_ins.runs(text))
+        return sum(self._run_width(run, size, bold) for run in self.placeholders.runs(text))
+
+    def measure(self, scale: float = 1.0, bold: bool = False) -> Measure:
+        """`width` at one size, for the functions of text.py."""
+        return partial(self.width, scale=scale, bold=bold)
 
     def wrap(self, text: str, room: float, scale: float = 1.0) -> list[str]:
-        rows = []
-        for paragraph in text.splitlines():
-            while (count := self._fitting(paragraph, room, scale, False)) < len(paragraph):
-                space = paragraph.rfind(" ", 1, count + 1)
-                count = space + 1 if space > 0 else max(count, 1)
-                rows.append(paragraph[:count])
-                paragraph = paragraph[count:]
-            rows.append(paragraph)
-        return rows
-
-    def rows(self, text: str, start: int, room: float, scale: float = 1.0) -> Iterator[tuple[int, str]]:
-        """Wraps a long text from `start`, a word at a time and only as far as it is asked. Each row has its place."""
-        at, used, space = start, 0.0, self.width(" ", scale)
-        while at < len(text) and (word := _WORD.match(text, at)):
-            width = self.width(_CONTROL_CHARACTERS.sub(" ", word[1]), scale)
-            if used + width > room and word[1]:
-                at += 0 if at > start else max(1, self._fitting(word[1], room, scale, False))
-                if at == word.end(1):  # one letter that is wider than the room
-                    used, at = room, word.end(2)
-                    continue
-                yield start, text[start:at]
-                start, used = at, 0
-                continue
-            at, used = word.end(), used + width + space * len(word[2])
-            if word[3]:
-                yield start, text[start : word.end(2)]
-                start, used = at, 0
-        if start < len(text):
-            yield start, text[start:]
+        """The rows of a short text, all at once."""
+        return [row for _, row in wrap(text, room, self.measure(scale))]
 
     def _label(self, text: str, x: float, y: float, color: Color | None, size: float, bold: bool, align: Align) -> None:
         key = self._key((text, self.style.font_name, size, bold, align))
@@ -213,19 +165,11 @@ class Painter:
     def _picture(self, glyph: Glyph, height: float) -> tuple[arcade.Texture, float]:
         """In the screen's own pixels, and how many of those make one of the window's."""
         ratio = arcade.get_window().get_pixel_ratio()
-        return texture_of(glyph.pieces, round(height * ratio), self.style), ratio
+        return texture_of(glyph.parts, round(height * ratio), self.style), ratio
 
     def _key(self, look: object) -> object:
         self._seen[look] += 1
         return look, self._seen[look]
-
-    def _fitting(self, text: str, room: float, scale: float, bold: bool) -> int:
-        """How many characters fit."""
-        low, high = 0, min(len(text), 400)
-        while low < high:
-            middle = (low + high + 1) // 2
-            low, high = (middle, high) if self.width(text[:middle], scale, bold) <= room else (low, middle - 1)
-        return low
 
     def _shape(self, form: tuple[Any, ...], x: float, y: float, color: Color) -> None:
         self._shapes += 1

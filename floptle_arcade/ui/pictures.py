@@ -1,29 +1,37 @@
-"""A glyph as one picture, made for the size at which it is drawn so that it is sharp."""
+"""Draws a glyph as one picture, made for the size at which it is shown so that it is sharp.
+
+Each part of a glyph is art, a key cap or bare text. Xbox art is arcade's own. That of the other pads and the mouse is
+drawn here to match it, as flat shapes on a square of 128.
+"""
 
 from __future__ import annotations
 
 import functools
+import math
 import re
 from collections.abc import Callable
+from typing import Any
 
 import arcade
+import pyglet
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from pyglet.math import Mat4
 
 from floptle_arcade.errors import brief
 from floptle_arcade.maps.bindings import AnyBinding
 from floptle_arcade.state.input import Input
-from floptle_arcade.ui.glyphs import Piece, glyph_for
+from floptle_arcade.ui.glyphs import GlyphPart, glyph_for
 from floptle_arcade.ui.style import Style
-from floptle_arcade.ui.text import BOLD_FONT, stencil, window_exists
+from floptle_arcade.ui.text import BOLD_FONT, width_of
 
-# Pictures of pad and mouse buttons, drawn to match arcade's Xbox art: flat shapes on a square of 128.
-
-
-DARK = (22, 25, 36, 255)
+_LONGEST_LABEL = 48
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_LOWEST, _TALLEST = 8, 256
 
 _SIZE = 128
 _SUPERSAMPLING = 4  # Pillow does not smooth edges, so shapes are drawn this much larger
 _WHITE, _RED, _CLEAR = (255, 255, 255, 255), (231, 50, 70, 255), (0, 0, 0, 0)
+_DARK = (22, 25, 36, 255)
 _SHAPE_COLORS = {
     "cross": (124, 178, 240, 255),
     "circle": (255, 102, 102, 255),
@@ -38,7 +46,128 @@ _ARROWS = {
 }
 _MOTIONS = {"Motion": ("up", "down", "left", "right"), "MotionX": ("left", "right"), "MotionY": ("up", "down")}
 
-Ink = tuple[int, int, int, int]
+_Ink = tuple[int, int, int, int]
+
+
+def glyph(me: Input, control: str | AnyBinding, height: float = 32, *, style: Style | None = None) -> arcade.Texture:
+    """The picture of a binding, or of what this player presses for an action or axis, `height` pixels tall.
+
+    It is cached, so ask each time that you draw: it then follows rebinds, devices and layouts.
+    """
+    if not isinstance(me, Input):
+        raise TypeError(f'glyph needs a reader first, as in glyph(self.input, "Jump"), not {brief(me)}.')
+    if not isinstance(control, str | AnyBinding):
+        raise TypeError(
+            f'glyph takes a name such as "Jump" or a binding such as Binding("KeyE"), not {brief(control)}.'
+        )
+    if not (isinstance(height, int | float) and _LOWEST <= height <= _TALLEST):
+        raise ValueError(f"A glyph's height is from {_LOWEST} to {_TALLEST} pixels, not {brief(height)}.")
+    return texture_of(glyph_for(me, control).parts, round(height), style or Style())
+
+
+def texture_of(parts: tuple[GlyphPart, ...], height: int, style: Style) -> arcade.Texture:
+    colors = (tuple(style.text[:3]), tuple(style.muted[:3]), tuple(style.on_accent[:3]))
+    return _texture(parts, max(height, _LOWEST), style.font_name, colors, _window_exists())
+
+
+@functools.lru_cache(maxsize=256)
+def _texture(
+    parts: tuple[GlyphPart, ...], height: int, font_name: str, colors: tuple[tuple[int, ...], ...], has_window: bool
+) -> arcade.Texture:
+    images = []
+    for part in parts:
+        if part.art and (picture := _art(part.art)):
+            size = round(picture.width * height / picture.height), height
+            images.append(picture.resize(size, Image.Resampling.LANCZOS))
+            continue
+        text = _UNPRINTABLE.sub(" ", part.text[:_LONGEST_LABEL])
+        letters = _text_mask(text, font_name, round(0.39 * height, 1), height, has_window)
+        images.append(_bare(letters) if part.bare else _cap(letters, *colors))
+    gap, left = height // 24, 0
+    whole = Image.new("RGBA", (sum(image.width + gap for image in images) - gap, height))
+    for image in images:
+        whole.paste(image, (left, 0))
+        left += image.width + gap
+    return arcade.Texture(whole, hit_box_algorithm=arcade.hitbox.algo_bounding_box)
+
+
+def _cap(letters: Image.Image, face: tuple[int, ...], side: tuple[int, ...], ink: tuple[int, ...]) -> Image.Image:
+    height = letters.height
+    width, edge, depth = max(height, letters.width + round(0.42 * height)), max(1, round(height / 24)), height // 11
+    large = Image.new("RGBA", (width * _SUPERSAMPLING, height * _SUPERSAMPLING))
+    for inset, raised, color in ((0, 0, _DARK), (edge, 0, side), (edge, depth, face)):
+        box = (
+            inset * _SUPERSAMPLING,
+            inset * _SUPERSAMPLING,
+            (width - inset) * _SUPERSAMPLING - 1,
+            (height - inset - raised) * _SUPERSAMPLING - 1,
+        )
+        ImageDraw.Draw(large).rounded_rectangle(box, round((0.24 * height - inset) * _SUPERSAMPLING), color)
+    cap = large.reduce(_SUPERSAMPLING)
+    cap.paste((*ink, 255), ((width - letters.width) // 2, -((depth + 1) // 2)), letters)
+    return cap
+
+
+def _bare(letters: Image.Image) -> Image.Image:
+    image = Image.new("RGBA", letters.size, _DARK)
+    image.putalpha(letters.filter(ImageFilter.MaxFilter(3)))
+    image.paste((255, 255, 255, 255), (0, 0), letters)
+    return image
+
+
+def _window_exists() -> bool:
+    try:
+        arcade.get_window()
+    except RuntimeError:
+        return False
+    return True
+
+
+def _text_mask(text: str, font_name: str, size: float, height: int, has_window: bool) -> Image.Image:
+    """Bold text, white on black. Only pyglet finds a font by its name, and it needs a window."""
+    pixels = size * 4 / 3
+    baseline = round(height / 2 - 0.36 * pixels)
+    if not has_window:
+        font = ImageFont.truetype(arcade.resources.resolve(BOLD_FONT), round(pixels))
+        image = Image.new("L", (math.ceil(font.getlength(text)) + 2, height))
+        ImageDraw.Draw(image).text((1, height - baseline), text, 255, font, "ls")
+        return image
+    window: Any = arcade.get_window()
+    width = math.ceil(width_of(text, font_name, size, True)) + 2
+    label = pyglet.text.Label(text, 1, baseline, font_name=font_name, font_size=size, weight="bold")
+    sheet = window.ctx.framebuffer(color_attachments=[window.ctx.texture((width, height))])
+    camera = window.projection, window.view
+    with sheet.activate():
+        sheet.clear(color=(0, 0, 0, 255))
+        window.projection, window.view = Mat4.orthogonal_projection(0, width, 0, height, -1, 1), Mat4()
+        label.draw()
+        drawn = sheet.read(components=4)
+    window.projection, window.view = camera
+    label.delete()
+    return Image.frombytes("RGBA", (width, height), drawn).getchannel("R").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+
+
+@functools.cache
+def _art(name: str) -> Image.Image | None:
+    """On a dark backing, so that it reads on any ground. None if the game was packed without arcade's art."""
+    kind, _, which = name.partition("/")
+    if kind == "xbox":
+        try:
+            with Image.open(arcade.resources.resolve(f":resources:input_prompt/{name}.png")) as file:
+                picture = file.convert("RGBA")
+        except FileNotFoundError:
+            return None
+    else:
+        _KINDS[kind](pen := _Pen(), which)
+        picture = pen.image.reduce(_SUPERSAMPLING)
+    spread = picture.getchannel("A").filter(ImageFilter.GaussianBlur(5)).point(lambda level: 255 * (level > 20))
+    outline = spread.filter(ImageFilter.GaussianBlur(2)).point(lambda level: min(255, max(0, level - 170) * 4))
+    backed = Image.new("RGBA", picture.size, _DARK)
+    backed.putalpha(outline)
+    backed.alpha_composite(picture)
+    left, top, right, bottom = backed.getbbox() or (0, 0, _SIZE, _SIZE)
+    margin = min(10, top, _SIZE - bottom)
+    return backed.crop((left, margin, right, _SIZE - margin))
 
 
 class _Pen:
@@ -48,17 +177,17 @@ class _Pen:
         self.image = Image.new("RGBA", (_SIZE * _SUPERSAMPLING, _SIZE * _SUPERSAMPLING))
         self._draw = ImageDraw.Draw(self.image)
 
-    def disc(self, x: float, y: float, radius: float, ink: Ink = _CLEAR) -> None:
-        self._draw.ellipse(_fine(x - radius, y - radius, x + radius, y + radius), ink)
+    def disc(self, x: float, y: float, radius: float, ink: _Ink = _CLEAR) -> None:
+        self._draw.ellipse(_supersampled(x - radius, y - radius, x + radius, y + radius), ink)
 
-    def box(self, *edges: float, radius: float = 0, ink: Ink = _CLEAR) -> None:
-        self._draw.rounded_rectangle(_fine(*edges), radius * _SUPERSAMPLING, ink)
+    def box(self, *edges: float, radius: float = 0, ink: _Ink = _CLEAR) -> None:
+        self._draw.rounded_rectangle(_supersampled(*edges), radius * _SUPERSAMPLING, ink)
 
-    def polygon(self, *corners: float, ink: Ink = _CLEAR) -> None:
-        self._draw.polygon(_fine(*corners), ink)
+    def polygon(self, *corners: float, ink: _Ink = _CLEAR) -> None:
+        self._draw.polygon(_supersampled(*corners), ink)
 
     def line(self, *points: float, width: int = 9) -> None:
-        self._draw.line(_fine(*points), _CLEAR, width * _SUPERSAMPLING)
+        self._draw.line(_supersampled(*points), _CLEAR, width * _SUPERSAMPLING)
         for x, y in zip(points[::2], points[1::2], strict=True):
             self.disc(x, y, width / 2)
 
@@ -69,7 +198,7 @@ class _Pen:
         )
 
 
-def _fine(*numbers: float) -> list[float]:
+def _supersampled(*numbers: float) -> list[float]:
     return [number * _SUPERSAMPLING for number in numbers]
 
 
@@ -128,12 +257,12 @@ def _mouse(pen: _Pen, control: str) -> None:
         pen.box(39, 31, 89, 97, radius=23, ink=_WHITE)
         pen.line(64, 30, 64, 60, width=5)
         pen.line(38, 60, 90, 60, width=5)
-        for way in _MOTIONS[control]:
-            pen.polygon(*_ARROWS[way], ink=_RED)
+        for direction in _MOTIONS[control]:
+            pen.polygon(*_ARROWS[direction], ink=_RED)
         return
     pen.box(26, 16, 102, 112, radius=34, ink=_WHITE)
     if control in ("Left", "Right"):
-        half = tuple(map(round, _fine(*((0, 0, 64, 66) if control == "Left" else (64, 0, 128, 66)))))
+        half = tuple(map(round, _supersampled(*((0, 0, 64, 66) if control == "Left" else (64, 0, 128, 66)))))
         pen.image.paste(_RED, half, pen.image.crop(half))  # type: ignore[arg-type]
     pen.line(64, 14, 64, 66, width=6)
     pen.line(24, 66, 104, 66, width=6)
@@ -156,93 +285,3 @@ def _mouse(pen: _Pen, control: str) -> None:
 _KINDS: dict[str, Callable[[_Pen, str], None]] = {
     "round": _round, "shape": _shape, "bumper": _bumper, "trigger": _trigger, "symbol": _symbol, "mouse": _mouse,
 }  # fmt: skip
-
-
-@functools.cache
-def art(name: str) -> Image.Image | None:
-    """On a dark backing, so that it reads on any ground. None if the game was packed without arcade's art."""
-    kind, _, which = name.partition("/")
-    if kind == "xbox":
-        try:
-            with Image.open(arcade.resources.resolve(f":resources:input_prompt/{name}.png")) as file:
-                picture = file.convert("RGBA")
-        except FileNotFoundError:
-            return None
-    else:
-        _KINDS[kind](pen := _Pen(), which)
-        picture = pen.image.reduce(_SUPERSAMPLING)
-    spread = picture.getchannel("A").filter(ImageFilter.GaussianBlur(5)).point(lambda level: 255 * (level > 20))
-    outline = spread.filter(ImageFilter.GaussianBlur(2)).point(lambda level: min(255, max(0, level - 170) * 4))
-    backed = Image.new("RGBA", picture.size, DARK)
-    backed.putalpha(outline)
-    backed.alpha_composite(picture)
-    left, top, right, bottom = backed.getbbox() or (0, 0, _SIZE, _SIZE)
-    margin = min(10, top, _SIZE - bottom)
-    return backed.crop((left, margin, right, _SIZE - margin))
-
-
-_FINE = 4  # a cap is drawn this much larger, to smooth its corners
-_LONGEST_LABEL = 48
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_LOWEST, _TALLEST = 8, 256
-
-
-def glyph(me: Input, control: str | AnyBinding, height: float = 32, *, style: Style | None = None) -> arcade.Texture:
-    """The picture of a binding, or of what this player presses for an action or axis, `height` pixels tall.
-
-    It is cached, so ask each time that you draw: it then follows rebinds, devices and layouts.
-    """
-    if not isinstance(me, Input):
-        raise TypeError(f'glyph needs a reader first, as in glyph(self.input, "Jump"), not {brief(me)}.')
-    if not isinstance(control, str | AnyBinding):
-        raise TypeError(
-            f'glyph takes a name such as "Jump" or a binding such as Binding("KeyE"), not {brief(control)}.'
-        )
-    if not (isinstance(height, int | float) and _LOWEST <= height <= _TALLEST):
-        raise ValueError(f"A glyph's height is from {_LOWEST} to {_TALLEST} pixels, not {brief(height)}.")
-    return texture_of(glyph_for(me, control).pieces, round(height), style or Style())
-
-
-def texture_of(pieces: tuple[Piece, ...], height: int, style: Style) -> arcade.Texture:
-    colors = (tuple(style.text[:3]), tuple(style.muted[:3]), tuple(style.on_accent[:3]))
-    return _texture(pieces, max(height, _LOWEST), style.font_name, colors, window_exists())
-
-
-@functools.lru_cache(maxsize=256)
-def _texture(
-    pieces: tuple[Piece, ...], height: int, font_name: str, colors: tuple[tuple[int, ...], ...], has_window: bool
-) -> arcade.Texture:
-    images = []
-    for piece in pieces:
-        if piece.art and (picture := art(piece.art)):
-            size = round(picture.width * height / picture.height), height
-            images.append(picture.resize(size, Image.Resampling.LANCZOS))
-            continue
-        text = _UNPRINTABLE.sub(" ", piece.text[:_LONGEST_LABEL])
-        letters = stencil(text, font_name, round(0.39 * height, 1), height, has_window)
-        images.append(_bare(letters) if piece.bare else _cap(letters, *colors))
-    gap, left = height // 24, 0
-    whole = Image.new("RGBA", (sum(image.width + gap for image in images) - gap, height))
-    for image in images:
-        whole.paste(image, (left, 0))
-        left += image.width + gap
-    return arcade.Texture(whole, hit_box_algorithm=arcade.hitbox.algo_bounding_box)
-
-
-def _cap(letters: Image.Image, face: tuple[int, ...], side: tuple[int, ...], ink: tuple[int, ...]) -> Image.Image:
-    height = letters.height
-    width, edge, depth = max(height, letters.width + round(0.42 * height)), max(1, round(height / 24)), height // 11
-    large = Image.new("RGBA", (width * _FINE, height * _FINE))
-    for inset, raised, color in ((0, 0, DARK), (edge, 0, side), (edge, depth, face)):
-        box = (inset * _FINE, inset * _FINE, (width - inset) * _FINE - 1, (height - inset - raised) * _FINE - 1)
-        ImageDraw.Draw(large).rounded_rectangle(box, round((0.24 * height - inset) * _FINE), color)
-    cap = large.reduce(_FINE)
-    cap.paste((*ink, 255), ((width - letters.width) // 2, -((depth + 1) // 2)), letters)
-    return cap
-
-
-def _bare(letters: Image.Image) -> Image.Image:
-    image = Image.new("RGBA", letters.size, DARK)
-    image.putalpha(letters.filter(ImageFilter.MaxFilter(3)))
-    image.paste((255, 255, 255, 255), (0, 0), letters)
-    return image

@@ -1,17 +1,30 @@
-"""Measures plain text, and turns it into a picture."""
+"""Measures text, and makes it fit: by wrapping it, by cutting it, or by making it smaller.
+
+Nothing here draws. Widths come from a `Measure`, so that the painter can count a glyph as one wide letter.
+"""
 
 from __future__ import annotations
 
+import bisect
 import functools
-import math
-from typing import Any
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import arcade
 import pyglet
-from PIL import Image, ImageDraw, ImageFont
-from pyglet.math import Mat4
+
+Measure = Callable[[str], float]  # the width of one row, in pixels
 
 BOLD_FONT = ":system:fonts/ttf/Liberation/Liberation_Sans_Bold.ttf"
+
+_ELLIPSIS = "\u2026"
+_LONGEST_ROW = 400  # letters: no screen is wider, and measuring more is slow
+_SMALLEST = 0.6  # of the style's font size
+_ROW_HEIGHT = 1.45
+_CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\udc00-\udfff]")
+_LINE_BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
+_WORD = re.compile(f"([^ {_LINE_BREAKS}]{{0,200}})( *)(\r\n|[{_LINE_BREAKS}])?")
 
 
 @functools.cache
@@ -29,33 +42,75 @@ def width_of(text: str, font_name: str, size: float, bold: bool) -> float:
     return width
 
 
-def window_exists() -> bool:
-    try:
-        arcade.get_window()
-    except RuntimeError:
-        return False
-    return True
+def truncate(text: str, room: float | None, measure: Measure) -> str:
+    """One row with no control characters, cut with an ellipsis if it is wider than `room`."""
+    text = _CONTROL_CHARACTERS.sub(" ", text[:_LONGEST_ROW])
+    if room is None or measure(text) <= room:
+        return text
+    return text[: max(_letters_that_fit(text, room - measure(_ELLIPSIS), measure), 1)] + _ELLIPSIS
 
 
-def stencil(text: str, font_name: str, size: float, height: int, has_window: bool) -> Image.Image:
-    """Bold text, white on black. Only pyglet finds a font by its name, and it needs a window."""
-    pixels = size * 4 / 3
-    baseline = round(height / 2 - 0.36 * pixels)
-    if not has_window:
-        font = ImageFont.truetype(arcade.resources.resolve(BOLD_FONT), round(pixels))
-        image = Image.new("L", (math.ceil(font.getlength(text)) + 2, height))
-        ImageDraw.Draw(image).text((1, height - baseline), text, 255, font, "ls")
-        return image
-    window: Any = arcade.get_window()
-    width = math.ceil(width_of(text, font_name, size, True)) + 2
-    label = pyglet.text.Label(text, 1, baseline, font_name=font_name, font_size=size, weight="bold")
-    sheet = window.ctx.framebuffer(color_attachments=[window.ctx.texture((width, height))])
-    camera = window.projection, window.view
-    with sheet.activate():
-        sheet.clear(color=(0, 0, 0, 255))
-        window.projection, window.view = Mat4.orthogonal_projection(0, width, 0, height, -1, 1), Mat4()
-        label.draw()
-        drawn = sheet.read(components=4)
-    window.projection, window.view = camera
-    label.delete()
-    return Image.frombytes("RGBA", (width, height), drawn).getchannel("R").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
+def wrap(text: str, room: float, measure: Measure, start: int = 0) -> Iterator[tuple[int, str]]:
+    """The rows from `start` on, each with the index of its first letter, and with the spaces that end it.
+
+    It goes a word at a time and only as far as it is asked, so one page of a long text costs no more than that page.
+    A word is split only if it is wider than a whole row.
+    """
+    at, used, space = start, 0.0, measure(" ")
+    while at < len(text) and (word := _WORD.match(text, at)):
+        width = measure(_CONTROL_CHARACTERS.sub(" ", word[1]))
+        if used + width > room and word[1]:
+            at += 0 if at > start else max(1, _letters_that_fit(word[1], room, measure))
+            if at == word.end(1):  # one letter that is wider than the room
+                used, at = room, word.end(2)
+                continue
+            yield start, text[start:at]
+            start, used = at, 0
+            continue
+        at, used = word.end(), used + width + space * len(word[2])
+        if word[3]:
+            yield start, text[start : word.end(2)]
+            start, used = at, 0
+    if start < len(text):
+        yield start, text[start:]
+
+
+class FittedText(NamedTuple):
+    rows: list[str]  # the last may still be too wide, and is cut as it is drawn
+    scale: float
+    bold: bool
+    pitch: float = 0  # from one row to the next
+
+
+def fit(
+    text: str,
+    size: tuple[float, float],
+    font_size: float,
+    scale: float,
+    bold: bool,
+    measure_at: Callable[[float, bool], Measure],
+) -> FittedText:
+    """For a box. What is too long is made smaller, then put on as many rows as fit, and only then cut.
+
+    `measure_at` gives the measure for a scale, bold or not.
+    """
+    room, height = size
+    text = _CONTROL_CHARACTERS.sub(" ", text[:_LONGEST_ROW])
+    small = min(scale, max(0.75 * scale, _SMALLEST))
+    for tried in (scale, (scale + small) / 2, small):
+        if measure_at(tried, bold)(text) <= room:
+            return FittedText([text], tried, bold)
+    for tried in (small, min(small, _SMALLEST)):
+        rows = [row for _, row in wrap(text, room, measure_at(tried, False))]
+        pitch = _ROW_HEIGHT * tried * font_size
+        count = max(1, int(height // pitch))
+        if len(rows) <= count and all(row.endswith(" ") for row in rows[:-1]):
+            break
+    else:
+        count = min(count, next((number for number, row in enumerate(rows, 1) if not row.endswith(" ")), count))
+        rows = [*rows[: count - 1], "".join(rows[count - 1 :])]  # no word is split: the rest goes on the last row
+    return FittedText([row.strip() for row in rows], tried, False, pitch)
+
+
+def _letters_that_fit(text: str, room: float, measure: Measure) -> int:
+    return bisect.bisect_right(range(1, len(text) + 1), room, key=lambda count: measure(text[:count]))

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import arcade
 from arcade.camera import Projector
 from arcade.types import LBWH, LRBT, Rect
 from pyglet.math import Vec2
 
-from floptle_arcade.nodes.tree.settings import is_chosen
-from floptle_arcade.nodes.tree.state import NodeState
+from floptle_arcade.nodes.tree.settings import HasSettings, is_chosen
 
 
 def set_viewport(camera: arcade.Camera2D, viewport: Rect) -> None:
@@ -25,9 +24,9 @@ def set_viewport(camera: arcade.Camera2D, viewport: Rect) -> None:
 
 
 class Areas:
-    def __init__(self, size: Callable[[], tuple[int, int]], root: NodeState) -> None:
+    def __init__(self, size: Callable[[], tuple[int, int]], nodes: Callable[[], Iterable[HasSettings]]) -> None:
         self.cameras: list[arcade.Camera2D] = []  # none unless the screen is split
-        self._size, self._root = size, root
+        self._size, self._nodes = size, nodes
         self._tiles: dict[arcade.Camera2D, Rect] = {}  # the viewports that were set here, and not by the game
         self._players: list[int] = []  # whose each camera is
         self._is_stale = False
@@ -52,7 +51,7 @@ class Areas:
                 self._tiles[camera] = tile
 
     def review(self, player: int | None = None) -> None:
-        """The cameras may have changed hands, or a node has come for this player."""
+        """The cameras may be other players' now, or a node has come for this player."""
         self._is_stale |= player not in self._players
 
     def of(self, player: int | None) -> Rect:
@@ -87,8 +86,8 @@ class Areas:
         """Those of the nodes that have the cameras, or else those who have nodes. If neither fits, nothing changes."""
         owners: dict[arcade.Camera2D, int] = {}
         given: set[int] = set()
-        for state in self._root.walk():
-            node, own = state.node, vars(state.node)
+        for node in self._nodes():
+            own = vars(node)
             if own.get("player_number"):
                 given.add(node.player_number)
             if isinstance(camera := own.get("camera"), arcade.Camera2D) and camera in self.cameras:

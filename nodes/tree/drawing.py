@@ -9,13 +9,11 @@ from collections.abc import Callable
 import arcade
 
 from floptle_arcade.nodes.tree.tree import Tree, TreeEntry
-from floptle_arcade.ui.viewport import ViewportProjector
+from floptle_arcade.ui.painter import ViewportProjector
 
-_Step = tuple["TreeEntry | None", Callable[[], object]]
-_Stretch = tuple["int | None", list[_Step]]  # steps that follow one another in one player's area, or in none
-_Part = tuple[
-    TreeEntry, "arcade.BasicSprite | None", bool
-]  # a node, itself if it is a sprite, and if it has an on_draw
+_Step = tuple[TreeEntry | None, Callable[[], object]]
+_Stretch = tuple[int | None, list[_Step]]  # steps that follow one another in one player's area, or in none
+_Part = tuple[TreeEntry, arcade.BasicSprite | None, Callable[[], object] | None]  # a node, its sprite, what it draws
 
 _FEW = 64  # up to this many between two draws, searching the batch for each sprite is quicker than sorting it
 
@@ -52,20 +50,19 @@ class Drawing:
 
     def draw(self, screen_space: bool) -> None:
         tree = self._tree
-        if "drawing" not in tree.caches:
-            tree.caches["drawing"] = self._plan()
-        for player, steps in tree.caches["drawing"][screen_space]:
+        for player, steps in tree.cache[self._plan][screen_space]:
             with ViewportProjector(tree.areas.of(player)).activate() if player else contextlib.nullcontext():
-                for tree_entry, draw in steps:
-                    if tree_entry is None or tree_entry.present:
+                for entry, draw in steps:
+                    if entry is None or entry.present:
                         draw()
 
     def let_go(self) -> None:
         """Take the sprites out of the batches, so that they keep no hidden View alive."""
         self._fill([])
-        self._tree.caches.pop("drawing", None)
+        self._tree.cache.pop(self._plan, None)
 
     def _plan(self) -> list[list[_Stretch]]:
+        """The steps for the world, and those for the screen layer."""
         runs: list[list[arcade.BasicSprite]] = []
         layers: list[list[_Stretch]] = []
         is_split = bool(self._tree.areas.cameras)
@@ -74,9 +71,9 @@ class Drawing:
             stretches: list[_Stretch] = [(None, steps)]
             run: list[arcade.BasicSprite] | None = None
             parts = self._tree.sorted_nodes(("drawing", screen_space), functools.partial(self._part, screen_space))
-            for tree_entry, sprite, draws in parts:
-                if is_split and tree_entry.area != stretches[-1][0]:
-                    stretches.append((tree_entry.area, steps := []))
+            for entry, sprite, draw in parts:
+                if is_split and entry.area != stretches[-1][0]:
+                    stretches.append((entry.area, steps := []))
                     run = None
                 if sprite is not None:
                     if run is None:
@@ -85,21 +82,20 @@ class Drawing:
                         steps.append((None, self._batches[len(runs)].draw))
                         runs.append(run := [])
                     run.append(sprite)
-                if draws:
-                    steps.append((tree_entry, tree_entry.draw or tree_entry.node.on_draw))
+                if draw:
+                    steps.append((entry, draw))
                     run = None
             layers.append(stretches)
         self._fill(runs)
         return layers
 
-    def _part(self, screen_space: bool, tree_entry: TreeEntry) -> tuple[int, _Part] | None:
-        if tree_entry.state is self._tree.root or not tree_entry.drawn or tree_entry.screen_space != screen_space:
+    def _part(self, screen_space: bool, entry: TreeEntry) -> tuple[int, _Part] | None:
+        if entry.state is self._tree.root or not entry.drawn or entry.screen_space != screen_space:
             return None
-        sprite, draws = (
-            tree_entry.node if isinstance(tree_entry.node, arcade.BasicSprite) else None,
-            "on_draw" in tree_entry.callbacks(),
-        )
-        return (0, (tree_entry, sprite, draws)) if draws or sprite is not None else None
+        node, callbacks = entry.node, entry.callbacks()
+        sprite = node if isinstance(node, arcade.BasicSprite) else None
+        draw = callbacks.get("_node_draw", node.on_draw) if "on_draw" in callbacks else None
+        return (0, (entry, sprite, draw)) if draw or sprite is not None else None
 
     def _fill(self, runs: list[list[arcade.BasicSprite]]) -> None:
         """Change each batch as little as possible: games add and free a few sprites among many."""

@@ -1,18 +1,30 @@
-"""Bots in the tree: who takes a node over, and what its family reads when that changes."""
+"""Bots in the tree: who takes a node over, and what it and its descendants read when that changes.
+
+A node that goes from a player to a bot, or back, must see what it held released. So from then on it reads through a
+Handover, which gives it those releases, as interruptions, and then its new source.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from floptle_arcade.state.bot import Bot, Driver
-from floptle_arcade.state.bots import Handover
-from floptle_arcade.state.scope import Scope
-
-if TYPE_CHECKING:
-    from floptle_arcade.nodes.tree.state import NodeState
+from floptle_arcade.nodes.tree.tree import NodeState
+from floptle_arcade.state.bots import Bot, Driver, Handover
+from floptle_arcade.state.reader import Scope
 
 
-class Drive:
+def take_over(state: NodeState) -> Bot:
+    if state.for_players:
+        raise TypeError(
+            f"A {type(state.node).__name__} always belongs to the players, so a bot cannot drive it. "
+            "Call its methods instead, or drive another node."
+        )
+    drive = state.drive
+    if not isinstance(drive, _BotDrive):
+        drive = _BotDrive(state)
+        _set_drive(state, drive)
+    return drive.bot
+
+
+class _BotDrive:
     """One bot's hold on one node."""
 
     def __init__(self, state: NodeState) -> None:
@@ -22,7 +34,7 @@ class Drive:
 
     def entered(self) -> None:
         engine = self._state.home().engine
-        engine.bots.add(self.driver.sit(engine))
+        engine.bots.add(self.driver.attach(engine.bots))
 
     def left(self) -> None:
         bots = self._state.home().engine.bots
@@ -31,37 +43,15 @@ class Drive:
 
     def _stop(self) -> None:
         if self._state.drive is self:
-            _change_hands(self._state, None)
+            _set_drive(self._state, None)
             self.driver.is_stopped = True
 
 
-def take_over(state: NodeState) -> Bot:
-    if state.for_players:
-        raise TypeError(
-            f"A {type(state.node).__name__} always belongs to the players, so a bot cannot drive it. "
-            "Call its methods instead, or drive another node."
-        )
-    drive = state.drive or Drive(state)
-    if state.drive is None:
-        _change_hands(state, drive)
-    return drive.bot
-
-
-def review_handover(state: NodeState) -> None:
-    """A node that has left the tree, or has another player or context, needs no handover, once it has its cuts."""
-    handover, engine = state.handover, state.home().engine
-    if handover and state.tree_entry is None:
-        _set_handover(state, None)
-    elif handover and (source := state.source()).scope is not handover.source.scope:
-        domains = (engine.tick, engine.frame)
-        _set_handover(state, Handover(handover.scope, source, domains) if handover.owes_cuts() else None)
-
-
-def _change_hands(top: NodeState, drive: Drive | None) -> None:
+def _set_drive(top: NodeState, drive: _BotDrive | None) -> None:
     if top.tree_entry is None:
         top.drive = drive
         if drive and top.tree:
-            drive.driver.sit(top.tree.engine)
+            drive.driver.attach(top.tree.engine.bots)
         return
     engine = top.home().engine
     engine.host.catch_up()
@@ -69,7 +59,7 @@ def _change_hands(top: NodeState, drive: Drive | None) -> None:
     old_drive, top.drive = top.drive, drive
     if drive:
         drive.entered()
-        drive.driver.sit(engine).history.facing = before[top].player_state.history.facing
+        drive.driver.attach(engine.bots).history.facing = before[top].player_state.history.facing
     handovers: dict[tuple[Scope, object], Handover] = {}
     for state, old in before.items():
         source = state.source()
@@ -79,20 +69,10 @@ def _change_hands(top: NodeState, drive: Drive | None) -> None:
         if not (drive and _is_at_rest(old.scope)):
             handover = handovers.get(key) or Handover(old.scope, source, (engine.tick, engine.frame))
             handovers[key] = handover
-        _set_handover(state, handover)
+        state.set_handover(handover)
     if old_drive:
         old_drive.left()
 
 
 def _is_at_rest(scope: Scope) -> bool:
     return not any(state.sample.held or state.sample.edges or state.sample.axes for state in scope.states)
-
-
-def _set_handover(state: NodeState, handover: Handover | None) -> None:
-    bots = state.home().engine.bots
-    if state.handover:
-        bots.leave(state.handover)
-    state.handover = handover
-    if handover:
-        bots.join(handover)
-    state.forget_reader()

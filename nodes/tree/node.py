@@ -1,41 +1,44 @@
-"""InputNode: what a game subclasses."""
+"""InputNode and PredictedNode: what a game subclasses, with the checks for a game's usual mistakes."""
 
 from __future__ import annotations
 
 import functools
+import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-import attrs
-
+from floptle_arcade.errors import log
 from floptle_arcade.nodes.tree.driving import take_over
-from floptle_arcade.nodes.tree.giving_way import GivesWay
-from floptle_arcade.nodes.tree.godot import check_spelling
 from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
-from floptle_arcade.nodes.tree.state import Hooks, NodeState, state_of
-from floptle_arcade.players.pads import PadEvent
+from floptle_arcade.nodes.tree.tree import InputEvent, NodeState, state_of
+from floptle_arcade.players.slots import PadEvent
 from floptle_arcade.routing.contexts import Context
-from floptle_arcade.state.bot import Bot
+from floptle_arcade.state.bots import Bot
 from floptle_arcade.state.input import Input
 from floptle_arcade.system import InputSystem
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # the one import that goes upward: a View is a node, and editors must know what get_view() gives
     from floptle_arcade.nodes.tree.view import InputView
 
 N = TypeVar("N", bound="InputNode")
 V = TypeVar("V", bound="InputView")
 
 _MOST_LEVELS = 1000  # what a node inherits is looked up through its ancestors, so each level slows all below it
-
-
-@attrs.frozen
-class InputEvent:
-    """An action went down (`pressed`) or up."""
-
-    action: str
-    player: int
-    pressed: bool
-    interrupted: bool = False
+_CALLBACKS = (
+    "on_fixed_update", "on_input", "on_update", "on_late_update", "on_draw", "on_pad_event",
+    "_node_fixed_update", "_node_update", "_node_draw",
+)  # fmt: skip
+_GODOT_SPELLINGS = {
+    "_enter_tree": "on_enter_tree(self)",
+    "_ready": "on_ready(self)",
+    "_exit_tree": "on_exit_tree(self)",
+    "_physics_process": "on_fixed_update(self, delta_time)",
+    "_process": "on_update(self, delta_time)",
+    "_input": "on_input(self, event)",
+    "_unhandled_input": "on_input(self, event)",
+    "_draw": "on_draw(self)",
+}
+_CHECKED, _WARNED = "_node_spelling_checked", "_node_spelling_warned"  # marks on a class
 
 
 class InputNode:
@@ -68,16 +71,14 @@ class InputNode:
                 "children and on_update. Make it a node that owns the widget."
             )
         watch_settings(cls)
-        vars(InputNode)["drive"].uncover_property(cls)
         remove = getattr(cls, "remove_from_sprite_lists", None)
         if remove is not None and not hasattr(remove, "frees_node"):
             cls.remove_from_sprite_lists = _freeing(remove)  # type: ignore[attr-defined]
 
     @functools.cached_property
     def _node(self) -> NodeState:
-        check_spelling(type(self))
-        hooks = Hooks(self._node_entered, self._node_stopped, self._node_leaving, self._node_left, self._node_context)
-        return NodeState(self, self._node_predicted, hooks)
+        _check_spelling(type(self))
+        return NodeState(self, self._node_predicted)
 
     @functools.cached_property
     def input(self) -> Input:
@@ -92,12 +93,12 @@ class InputNode:
     @property
     def parent(self) -> InputNode | None:
         """The node that this one was added to."""
-        return self._node.parent.node if self._node.parent else None
+        return self._node.parent.node if self._node.parent else None  # type: ignore[return-value]
 
     @property
     def children(self) -> tuple[InputNode, ...]:
         """The nodes that were added to this one, in order."""
-        return tuple(child.node for child in self._node.children)
+        return tuple(child.node for child in self._node.children)  # type: ignore[misc]
 
     @overload
     def get_view(self) -> InputView: ...
@@ -144,13 +145,13 @@ class InputNode:
         """Remove this node and its descendants, also from their sprite lists, when the running pass ends."""
         tree = self._node.tree
         if tree and tree.passes_running:
-            tree.doomed[self._node] = None
+            tree.free_queue[self._node] = None
             if tree.engine.online.in_predicted_node and any(
                 each.tree_entry and each.tree_entry.held for each in self._node.walk()
             ):
                 tree.engine.online.warn_if_simulating("freed a node that holds a context")
         else:
-            self._node.free()
+            self._node_free()
 
     def push_context(self, context: Context) -> None:
         """Hold a context for a while. The node and its descendants read within it until it is popped."""
@@ -181,9 +182,6 @@ class InputNode:
         """Hand this node and its descendants to a bot, until `bot.stop()`. If it has one already, that is returned."""
         return take_over(self._node)
 
-    if not TYPE_CHECKING:
-        drive = GivesWay(drive)
-
     def on_enter_tree(self) -> None:
         """The node is now in a shown tree. Parents come first."""
 
@@ -211,9 +209,12 @@ class InputNode:
     def on_pad_event(self, event: PadEvent) -> None:
         """A pad was connected or disconnected. Paused nodes hear this too, but a PredictedNode does not."""
 
-    # For the stock nodes: see Hooks.
-    def _node_entered(self) -> None: ...
+    # The rest of the tree's `Node`, which says when each is called. The stock nodes override these.
+    def _node_fixed_update(self, delta_time: float) -> None: ...
     def _node_update(self, delta_time: float) -> None: ...
+    def _node_draw(self) -> None: ...
+    def _node_place(self) -> None: ...
+    def _node_entered(self) -> None: ...
     def _node_stopped(self) -> None: ...
     def _node_leaving(self) -> None: ...
     def _node_left(self) -> None: ...
@@ -221,8 +222,42 @@ class InputNode:
     def _node_context(self) -> Context | None:
         return self.input_context
 
+    def _node_callbacks(self) -> dict[str, Callable[..., Any]]:
+        defaults, found = vars(InputNode), {}
+        for name in _CALLBACKS:
+            if getattr(callback := getattr(self, name), "__func__", None) is not defaults[name]:
+                found[name] = callback
+        return found
+
+    def _node_free(self, sprite_done: bool = False) -> None:
+        family = list(self._node.walk())
+        for state in family:
+            state.freeing = True
+        try:
+            if self._node.parent and isinstance(parent := self._node.parent.node, InputNode):
+                parent.remove_child(self)
+        finally:
+            # A node that on_exit_tree has put elsewhere lives on.
+            for state in [each for top in family if top.parent is None for each in top.walk()]:
+                if hasattr(state.node, "remove_from_sprite_lists") and not (sprite_done and state is self._node):
+                    state.freeing = True
+                    state.node.remove_from_sprite_lists()
+                    state.freeing = False
+            for state in family:
+                state.freeing = False
+
 
 watch_settings(InputNode)
+
+
+class PredictedNode(InputNode):
+    """A node that rollback can simulate again.
+
+    `on_input` and `on_update` run on the tick clock. It reads the tick domain, whatever the contexts above it.
+    What only one machine knows reads neutral: raw polls, the pointer, the player's devices and their hints.
+    """
+
+    _node_predicted = True
 
 
 def _check_child(parent: InputNode, node: InputNode) -> None:
@@ -252,17 +287,42 @@ def _freeing(remove: Callable[[Any], None]) -> Callable[[Any], None]:
     def remove_from_sprite_lists(self: InputNode) -> None:
         remove(self)
         if not self._node.freeing:
-            self._node.free(sprite_done=True)
+            self._node_free(sprite_done=True)
 
     remove_from_sprite_lists.frees_node = True  # type: ignore[attr-defined]
     return remove_from_sprite_lists
 
 
-class PredictedNode(InputNode):
-    """A node that rollback can simulate again.
+def _check_spelling(kind: type) -> None:
+    """Warn of a callback that is spelt as in Godot. Done for a class's first node, when its subclasses exist too."""
+    if _CHECKED in vars(kind):
+        return
+    setattr(kind, _CHECKED, True)
+    for base in kind.__mro__:
+        defined = [name for name in _GODOT_SPELLINGS if inspect.isfunction(vars(base).get(name))]
+        if (names := [name for name in defined if not _is_helper(name, base, kind)]) and _WARNED not in vars(base):
+            setattr(base, _WARNED, True)
+            fixes = ", and ".join(f"{name} to {_GODOT_SPELLINGS[name]}" for name in names)
+            log.warning("%s uses Godot's spelling, which is never called here. Rename %s.", base.__name__, fixes)
 
-    `on_input` and `on_update` run on the tick clock. It reads the tick domain, whatever the contexts above it.
-    What only one machine knows reads neutral: raw polls, the pointer, the player's devices and their hints.
-    """
 
-    _node_predicted = True
+def _is_helper(name: str, owner: type, kind: type) -> bool:
+    """Is it arcade's or pyglet's, or does another method of the class, of a base or of a subclass use it?"""
+    if any(name in vars(base) for base in kind.__mro__ if base.__module__.partition(".")[0] in ("arcade", "pyglet")):
+        return True
+    subclasses = [owner]
+    for each in subclasses:
+        subclasses += type.__subclasses__(each)
+    # Leaving out its namesakes, as super()._ready() is no sign that anything calls _ready.
+    others = [each for base in {*kind.__mro__, *subclasses} for key, each in vars(base).items() if key != name]
+    return any(each is vars(owner)[name] or _mentions(each, name) for each in others)
+
+
+def _mentions(member: object, name: str) -> bool:
+    if isinstance(member, property):
+        return _mentions(member.fget, name) or _mentions(member.fset, name)
+    if inspect.isroutine(member):
+        member = getattr(inspect.unwrap(member), "__code__", None)
+    return inspect.iscode(member) and (
+        name in member.co_names or any(each == name or _mentions(each, name) for each in member.co_consts)
+    )

@@ -1,158 +1,190 @@
-"""The passes over a tree. Each walks a cached list of the nodes that define its callback."""
+"""Runs a tree: the passes of a tick and of a frame. Each walks a cached list of the nodes that define its callback.
+
+    tick    the View's on_fixed_update, timers, on_fixed_update, and then predicted nodes' on_input and on_update
+    frame   on_pad_event, on_input, the View's on_update, on_update, widgets, on_late_update
+
+`on_input` is the subtle one. Nodes in different contexts see different edges, so first each edge gets a list of the
+nodes that see it, and then the edges go out in the order that they happened. A node gets a release if and only if it
+got the press: each remembers what it has heard go down, and a release that it missed comes late, as an interruption.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, Protocol, get_args
 
 import attrs
 
-from floptle_arcade.nodes.tree.node import InputEvent
-from floptle_arcade.nodes.tree.targeting import Targeting
-from floptle_arcade.nodes.tree.tree import Call, Calls, Tree, TreeEntry
-from floptle_arcade.routing.edges import CUT, PRESS, Edge, Stroke
+from floptle_arcade.events.delivery import Stage
+from floptle_arcade.events.loop import Loop
+from floptle_arcade.netplay.wire import NetInput
+from floptle_arcade.nodes.tree.tree import InputEvent, RootNode, Targets, Tree, TreeEntry
+from floptle_arcade.routing.edges import CUT, PRESS, AxisPress, Edge
 from floptle_arcade.state.bots import HANDED_OVER
 from floptle_arcade.state.player import PlayerState, ReaderScope
-from floptle_arcade.state.prediction import Listeners, Online
-from floptle_arcade.state.scope import Scope
+from floptle_arcade.state.prediction import ListeningNodes, Online
+from floptle_arcade.state.reader import Scope
 
-# Gives a pass's edges to the nodes that define `on_input`. A node gets a release if and only if it got the press.
+RootCallback = Literal["on_fixed_update", "on_update"]  # the View's go before the nodes', whatever their priority
+_Call = tuple[TreeEntry, Callable[..., Any]]
+_Calls = list[_Call]
+_CallsByEdge = dict[tuple[PlayerState, float, Edge], _Calls]
 
-
-_Lines = dict[tuple[PlayerState, float, Edge], Calls]  # who is in line for each edge
-
-
-def deliver(calls: Calls, targeting: Targeting | None = None) -> None:
-    listeners: _Lines = {}
-    if targeting:
-        targeting.begin_frame()
-        for reader_scope in targeting.vantages():
-            _lines_seen_from(reader_scope, listeners)
-    _line_up(calls, listeners)
-    for key in sorted(listeners, key=lambda key: (key[0].player, key[1])):
-        player_state, place, (action, kind) = key
-        event, line = InputEvent(action, player_state.player, kind == PRESS, kind == CUT), listeners[key]
-        if event.pressed:
-            _press(
-                _after_targets(targeting, line, player_state, place, event) if targeting else line, player_state, event
-            )
-        else:
-            if targeting and place != HANDED_OVER:
-                targeting.release(player_state, action, event.interrupted)
-            _release(line, event)
-
-
-def _lines_seen_from(reader_scope: ReaderScope, listeners: _Lines) -> list[Calls]:
-    return [
-        listeners.setdefault((reader_scope.player_state, place, edge), [])
-        for place, edge in (reader_scope.happenings() if reader_scope.scope.now.sample.edges else ())
-        if not isinstance(edge, Stroke)
-    ]
-
-
-def _line_up(calls: Calls, listeners: _Lines) -> None:
-    """Nodes that read one scope see the same edges, so those are looked up once."""
-    lines_of: dict[Scope, list[Calls]] = {}
-    for call in calls:
-        tree_entry, callback = call
-        if tree_entry.running and (tree_entry.state.holds or tree_entry.state.predicted):
-            _end_missed_holds(tree_entry, callback)
-        if tree_entry.running:
-            reader_scope = tree_entry.state.reader_scope()
-            if (lines := lines_of.get(reader_scope.scope)) is None:
-                lines = lines_of[reader_scope.scope] = _lines_seen_from(reader_scope, listeners)
-            for line in lines:
-                line.append(call)
-
-
-def _after_targets(
-    targeting: Targeting, calls: Calls, player_state: PlayerState, place: float, event: InputEvent
-) -> Calls:
-    """Give a press to that seat's targets, and return who is still in line for it."""
-    for target, player in targeting.take_press(player_state, place, event.action):
-        if target.node.on_input(attrs.evolve(event, player=player)):
-            return []
-        calls = [call for call in calls if call[0].state is not target]
-    return calls
-
-
-def _from_bot(event: InputEvent, tree_entry: TreeEntry) -> InputEvent:
-    """A bot has no number, so it plays under the node's."""
-    return InputEvent(event.action, tree_entry.node.player_number, event.pressed, event.interrupted)
-
-
-def _press(calls: Calls, player_state: PlayerState, event: InputEvent) -> None:
-    action, player = event.action, event.player
-    for tree_entry, callback in calls:
-        state = tree_entry.state
-        heard = state.heard_down if state.predicted else state.holds
-        if heard and tree_entry.running and action in heard:  # it was paused for the release in between
-            _cut(tree_entry, callback, action)
-            heard = state.heard_down
-        if tree_entry.running and state.reader_scope().player_state is player_state:
-            own = event if player else _from_bot(event, tree_entry)
-            try:
-                if callback(own):
-                    return
-            finally:  # only now, so that a node that leaves in its press does not get the release in the middle of it
-                heard[action] = player or own.player
-                if not tree_entry.present:
-                    state.home().release_for_leaving(state)
-
-
-def _release(calls: Calls, event: InputEvent) -> None:
-    action, player = event.action, event.player
-    for tree_entry, callback in calls:
-        own = event if player else _from_bot(event, tree_entry)
-        if tree_entry.running and (heard := tree_entry.state.heard_down).get(action) == own.player:
-            del heard[action]
-            callback(own)
-
-
-def _end_missed_holds(tree_entry: TreeEntry, callback: Callable[..., Any]) -> None:
-    """A hold that ended while the node was paused, or that is another player's now, is ended for it."""
-    player_state, scope, _ = tree_entry.state.reader_scope()
-    held = scope.now.sample.held_before or ()
-    for action, player in list(tree_entry.state.heard_down.items()):
-        if tree_entry.running and (
-            action not in held or player != (player_state.player or tree_entry.node.player_number)
-        ):
-            _cut(tree_entry, callback, action)
-
-
-def _cut(tree_entry: TreeEntry, callback: Callable[..., Any], action: str) -> None:
-    callback(InputEvent(action, tree_entry.state.heard_down.pop(action), pressed=False, interrupted=True))
-
-
-_CALLED_BY_ARCADE = ("on_fixed_update", "on_update", "on_draw")  # on the View, that is
+_ROOT_CALLBACKS = get_args(RootCallback)
 _SIMULATED = ("on_fixed_update", "on_input", "on_update")  # on a PredictedNode
 
 
-def _calls(tree: Tree, callback: str, predicted: bool | None = None) -> Calls:
-    calls: Calls | None = tree.caches.get((callback, predicted))
-    if calls is None:
-        calls = tree.sorted_nodes((callback, predicted), functools.partial(_entry, tree, callback, predicted))
-        if callback == "on_input":
-            calls.reverse()
-        tree.caches[callback, predicted] = calls
-    return calls
+class _View(RootNode, Protocol):
+    """What the passes ask of the root. See root.py."""
+
+    @property
+    def _node_default_hooks(self) -> tuple[object, object]:
+        """The functions `tick_inputs` and `step_tick` of a View that overrides neither."""
+
+    def tick_inputs(self, local: list[NetInput]) -> Sequence[NetInput] | None: ...
+    def step_tick(self, delta_time: float, inputs: Sequence[NetInput]) -> None: ...
+    def on_fixed_update(self, delta_time: float) -> None: ...
+    def on_update(self, delta_time: float) -> bool | None: ...
 
 
-def _entry(tree: Tree, name: str, predicted: bool | None, tree_entry: TreeEntry) -> tuple[int, Call] | None:
-    state = tree_entry.state
-    callback = state.each_tick if name == "each_tick" else tree_entry.callbacks().get(name)
-    if (
-        callback is None
-        or predicted not in (None, state.predicted)
-        or (state is tree.root and name in _CALLED_BY_ARCADE)
-    ):
-        return None
-    if state.predicted and name in _SIMULATED:
-        callback = _simulated(tree.engine.online, callback)
-    if name == "on_input":
-        return (0, (tree_entry, callback)) if state.in_line else None
-    return tree_entry.priority, (tree_entry, callback)
+class TreeRunner:
+    """Shows, hides and runs the tree under a View. It is what a Loop runs."""
+
+    def __init__(self, root: _View, loop: Loop, has_window: bool) -> None:
+        self.root = root
+        self.loop, self.system = loop, loop.system
+        self.tree = Tree(root, loop, has_window)
+
+    def show(self) -> None:
+        if self.tree.root.tree_entry is None:
+            self.loop.catch_up()
+            self.tree.delivery.stage = self.tree.stage
+            self.loop.draws.start_over()
+            self.tree.areas.review()
+            self.tree.enter(self.tree.root)
+            self.loop.engine.hand_over(range(1, self.system.map.players + 1))
+
+    def hide(self) -> None:
+        with contextlib.ExitStack() as steps:  # last to first, and all of them even if a callback raises
+            steps.callback(self.tree.exit, self.tree.root)
+            steps.callback(self._leave_stage)
+            self.loop.catch_up()
+
+    def tick(self, dt: float) -> None:
+        root, system = self.root, self.system
+        self.show()  # a View can be current and yet not shown, after an exception
+        hooks = getattr(root.tick_inputs, "__func__", None), getattr(root.step_tick, "__func__", None)
+        if hooks == root._node_default_hooks:  # noqa: SLF001
+            for player_state in self.tree.engine.player_states if self.tree.paused_by else ():
+                player_state.pause_directions()
+            system.resolve_tick(dt)  # the same, without making NetInputs
+            self.run_tick(dt)
+        elif (inputs := root.tick_inputs(system.sample_tick(dt))) is None:
+            system.defer_tick()
+        else:
+            root.step_tick(dt, inputs)
+
+    def run_tick(self, dt: float) -> None:
+        """The passes of a tick whose input has been resolved."""
+        tree, heard = self.tree, self.tree.engine.predicted_holds
+        stock, fixed, inputs, updates = tree.cache[self._tick_calls]
+        if heard.just_loaded:
+            heard.pass_on(tree.cache[self._predicted_listeners])
+            tree.left_between_ticks.clear()
+        before, tree.in_a_tick = tree.in_a_tick, True
+        try:
+            with tree.running_a_pass():
+                while tree.left_between_ticks:
+                    if (state := tree.left_between_ticks.pop()).tree_entry is None:
+                        tree.cut_holds(state)
+                self.call_root("on_fixed_update", dt)
+                _run(stock, dt)
+                _run(fixed, dt)
+                _deliver(inputs)
+                _run(updates, dt)
+        finally:
+            tree.in_a_tick = before
+        heard.listeners = tree.cache[self._predicted_listeners]
+
+    def frame(self, dt: float, real_dt: float) -> None:
+        tree = self.tree
+        self.show()
+        if self.loop.before_frame:
+            self.loop.before_frame.notify(self.root)
+        if tree.areas.cameras:
+            tree.areas.fit()
+        if tree.stage.pointer_targets:
+            tree.stage.pointer_targets.refresh()
+        self.loop.resolve_frame(dt, real_dt)
+        inputs, updates, stock, late = tree.cache[self._frame_calls]
+        with tree.running_a_pass():
+            for event in tree.engine.pad_events:
+                for entry, callback in self._calls("on_pad_event", predicted=False):
+                    if entry.present:
+                        callback(event)
+            _deliver(inputs, targets := tree.targets)
+            self.call_root("on_update", dt)
+            _run(updates, dt)
+            _run(stock, dt)
+            _run(late, dt)
+            if targets:
+                targets.end_frame()
+        if tree.unplaced:
+            tree.place_cameras()
+
+    def call_root(self, callback: RootCallback, dt: float) -> None:
+        (self.root.on_update if callback == "on_update" else self.root.on_fixed_update)(dt)
+
+    def _leave_stage(self) -> None:
+        stage, delivery = self.tree.stage, self.tree.delivery
+        if delivery.stage is stage:
+            delivery.stage = Stage()
+        if stage.pointer_targets:
+            stage.pointer_targets.interrupt()
+
+    def _tick_calls(self) -> tuple[_Calls, _Calls, _Calls, _Calls]:
+        return (
+            self._calls("_node_fixed_update"),
+            self._calls("on_fixed_update"),
+            self._calls("on_input", predicted=True)[::-1],
+            self._calls("on_update", predicted=True),
+        )
+
+    def _frame_calls(self) -> tuple[_Calls, _Calls, _Calls, _Calls]:
+        return (
+            self._calls("on_input", predicted=False)[::-1],
+            self._calls("on_update", predicted=False),
+            self._calls("_node_update"),
+            self._calls("on_late_update"),
+        )
+
+    def _predicted_listeners(self) -> ListeningNodes:
+        calls = self._calls("on_input", predicted=True)
+        return {entry.state: (type(entry.node), entry.node.player_number) for entry, _ in calls}
+
+    def _calls(self, name: str, predicted: bool | None = None) -> _Calls:
+        """Of the nodes that define this callback: all of them, or only those that are, or are not, predicted."""
+        return self.tree.sorted_nodes((name, predicted), functools.partial(self._select, name, predicted))
+
+    def _select(self, name: str, predicted: bool | None, entry: TreeEntry) -> tuple[int, _Call] | None:
+        state, callback = entry.state, entry.callbacks().get(name)
+        if callback is None or predicted not in (None, state.predicted):
+            return None
+        if state is self.tree.root and name in _ROOT_CALLBACKS:
+            return None
+        if state.predicted and name in _SIMULATED:
+            callback = _simulated(self.tree.engine.online, callback)
+        if name == "on_input":
+            return (0, (entry, callback)) if state.hears_own_player else None
+        return entry.priority, (entry, callback)
+
+
+def _run(calls: _Calls, dt: float) -> None:
+    for entry, callback in calls:
+        if entry.running:
+            callback(dt)
 
 
 def _simulated(online: Online, callback: Callable[..., Any]) -> Callable[..., Any]:
@@ -166,67 +198,102 @@ def _simulated(online: Online, callback: Callable[..., Any]) -> Callable[..., An
     return call
 
 
-def _listeners(tree: Tree) -> Listeners:
-    listeners: Listeners | None = tree.caches.get("listeners")
-    if listeners is None:
-        tree_entries = [tree_entry for tree_entry, _ in reversed(_calls(tree, "on_input", True))]
-        listeners = tree.caches["listeners"] = {
-            each.state: (type(each.node), each.node.player_number) for each in tree_entries
-        }
-    return listeners
+def _deliver(calls: _Calls, targets: Targets | None = None) -> None:
+    by_edge: _CallsByEdge = {}
+    if targets:
+        targets.begin_frame()
+        for reader_scope in targets.reader_scopes():
+            _lists_for(reader_scope, by_edge)
+    _sort_by_edge(calls, by_edge)
+    for key in sorted(by_edge, key=lambda key: (key[0].player, key[1])):
+        player_state, place, (action, kind) = key
+        event, edge_calls = InputEvent(action, player_state.player, kind == PRESS, kind == CUT), by_edge[key]
+        if event.pressed:
+            if targets:
+                edge_calls = _after_targets(targets, edge_calls, player_state, place, event)
+            _press(edge_calls, player_state, event)
+        else:
+            if targets and place != HANDED_OVER:
+                targets.release(player_state, action, event.interrupted)
+            _release(edge_calls, event)
 
 
-def _run(calls: Calls, dt: float) -> None:
-    for tree_entry, callback in calls:
-        if tree_entry.running:
-            callback(dt)
+def _sort_by_edge(calls: _Calls, by_edge: _CallsByEdge) -> None:
+    """Nodes that read one scope see the same edges, so those are looked up once."""
+    lists_of: dict[Scope, list[_Calls]] = {}
+    for call in calls:
+        entry, callback = call
+        if entry.running and (entry.state.holds or entry.state.predicted):
+            _end_missed_holds(entry, callback)
+        if entry.running:
+            reader_scope = entry.state.reader_scope()
+            if (lists := lists_of.get(reader_scope.scope)) is None:
+                lists = lists_of[reader_scope.scope] = _lists_for(reader_scope, by_edge)
+            for edge_calls in lists:
+                edge_calls.append(call)
 
 
-def run_tick(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
-    fixed, inputs, updates = (
-        _calls(tree, "on_fixed_update"),
-        _calls(tree, "on_input", True),
-        _calls(tree, "on_update", True),
-    )
-    timers = _calls(tree, "each_tick")
-    heard = tree.engine.heard
-    if heard.just_loaded:
-        heard.pass_on(_listeners(tree))
-        tree.left_between_ticks.clear()
-    before, tree.in_a_tick = tree.in_a_tick, True
-    try:
-        with tree.running_a_pass():
-            while tree.left_between_ticks:
-                if (state := tree.left_between_ticks.pop()).tree_entry is None:
-                    tree.cut_holds(state)
-            view_first()
-            _run(timers, dt)
-            _run(fixed, dt)
-            deliver(inputs)
-            _run(updates, dt)
-    finally:
-        tree.in_a_tick = before
-    heard.listeners = _listeners(tree)
+def _lists_for(reader_scope: ReaderScope, by_edge: _CallsByEdge) -> list[_Calls]:
+    """The list of calls for each edge that this reader sees."""
+    return [
+        by_edge.setdefault((reader_scope.player_state, place, edge), [])
+        for place, edge in (reader_scope.pass_events() if reader_scope.scope.now.sample.edges else ())
+        if not isinstance(edge, AxisPress)
+    ]
 
 
-def run_frame(tree: Tree, dt: float, view_first: Callable[[], object]) -> None:
-    inputs, updates, late = (
-        _calls(tree, "on_input", False),
-        _calls(tree, "on_update", False),
-        _calls(tree, "on_late_update"),
-    )
-    widgets = _calls(tree, "_node_update")
-    with tree.running_a_pass():
-        for event in tree.engine.pad_events:
-            for tree_entry, callback in _calls(tree, "on_pad_event", False):
-                if tree_entry.present:
-                    callback(event)
-        deliver(inputs, targeting := tree.root.targeting)
-        view_first()
-        _run(updates, dt)
-        _run(widgets, dt)
-        _run(late, dt)
-        if targeting:
-            targeting.end_frame()
-    if tree.before_draw:
-        tree.place_cameras()
+def _after_targets(
+    targets: Targets, calls: _Calls, player_state: PlayerState, place: float, event: InputEvent
+) -> _Calls:
+    """Give a press to that player's targets, and return the calls that are still to get it."""
+    for target, player in targets.take_press(player_state, place, event.action):
+        if target.node.on_input(attrs.evolve(event, player=player)):
+            return []
+        calls = [call for call in calls if call[0].state is not target]
+    return calls
+
+
+def _press(calls: _Calls, player_state: PlayerState, event: InputEvent) -> None:
+    action, player = event.action, event.player
+    for entry, callback in calls:
+        state = entry.state
+        heard = state.heard_down if state.predicted else state.holds
+        if heard and entry.running and action in heard:  # it was paused for the release in between
+            _cut(entry, callback, action)
+            heard = state.heard_down
+        if entry.running and state.reader_scope().player_state is player_state:
+            own = event if player else _from_bot(event, entry)
+            try:
+                if callback(own):
+                    return
+            finally:  # only now, so that a node that leaves in its press does not get the release in the middle of it
+                heard[action] = player or own.player
+                if not entry.present:
+                    state.home().release_for_leaving(state)
+
+
+def _release(calls: _Calls, event: InputEvent) -> None:
+    action, player = event.action, event.player
+    for entry, callback in calls:
+        own = event if player else _from_bot(event, entry)
+        if entry.running and (heard := entry.state.heard_down).get(action) == own.player:
+            del heard[action]
+            callback(own)
+
+
+def _from_bot(event: InputEvent, entry: TreeEntry) -> InputEvent:
+    """A bot has no number, so it plays under the node's."""
+    return InputEvent(event.action, entry.node.player_number, event.pressed, event.interrupted)
+
+
+def _end_missed_holds(entry: TreeEntry, callback: Callable[..., Any]) -> None:
+    """A hold that ended while the node was paused, or that is another player's now, is ended for it."""
+    player_state, scope, _ = entry.state.reader_scope()
+    held = scope.now.sample.held_before or ()
+    for action, player in list(entry.state.heard_down.items()):
+        if entry.running and (action not in held or player != (player_state.player or entry.node.player_number)):
+            _cut(entry, callback, action)
+
+
+def _cut(entry: TreeEntry, callback: Callable[..., Any], action: str) -> None:
+    callback(InputEvent(action, entry.state.heard_down.pop(action), pressed=False, interrupted=True))

@@ -1,29 +1,22 @@
-"""The root of a tree, with no window: what InputView and HeadlessView have in common."""
+"""The root of a tree, with no window: what every View has, and HeadlessView, which has no more than that."""
 
 from __future__ import annotations
 
-import contextlib
+import itertools
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from arcade.camera import Projector
 from pyglet.math import Vec2
 
-from floptle_arcade.events.delivery import Stage
 from floptle_arcade.events.loop import Loop
 from floptle_arcade.maps import script
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.netplay.wire import NetInput
-from floptle_arcade.nodes.tree import passes
 from floptle_arcade.nodes.tree.node import InputNode
-from floptle_arcade.nodes.tree.tree import Tree
+from floptle_arcade.nodes.tree.passes import TreeRunner
+from floptle_arcade.nodes.tree.tree import NodeState, Tree
 from floptle_arcade.system import InputSystem
-
-if TYPE_CHECKING:
-    from arcade.camera import Projector
-
-
-_NETPLAY_HOOKS = ("tick_inputs", "step_tick")
 
 
 class Root(InputNode):
@@ -63,82 +56,26 @@ class Root(InputNode):
         self.input_system.apply_tick(delta_time, inputs)
         self._node_runner.run_tick(delta_time)
 
+    _node_default_hooks: tuple[object, object] = (tick_inputs, step_tick)
+
     def save_input(self, player: int) -> bytes:
         """All that ticks remember of a player's input, for a server to send with the game's state."""
-        from floptle_arcade.nodes.tree import corrections  # late, here and below: cattrs is slow to import
+        from floptle_arcade.netplay import saved_input  # late, here and below: cattrs is slow to import
 
-        return corrections.save(self._node.home(), player)
+        tree = self._node.home()
+        return saved_input.save_input(tree.engine, player, [list(each.heard_down) for each in _listeners(tree, player)])
 
     def load_input(self, player: int, data: bytes) -> None:
         """Go to the tick of a `save_input`, with that state for this player. Bad bytes raise ValueError."""
-        from floptle_arcade.nodes.tree import corrections
+        from floptle_arcade.netplay import saved_input
 
-        corrections.load(self._node.home(), player, data)
-
-
-class TreeRunner:
-    """Shows, hides and runs the tree under a root."""
-
-    def __init__(self, root: Root, loop: Loop, has_window: bool) -> None:
-        self.root = root
-        self.loop, self.system = loop, loop.system
-        self.tree = Tree(root, loop, has_window)
-
-    def show(self) -> None:
-        if self.tree.root.tree_entry is None:
-            self.loop.catch_up()
-            self.tree.delivery.stage = self.tree.stage
-            self.loop.draws.start_over()
-            self.tree.areas.review()
-            self.tree.enter(self.tree.root)
-            self.loop.engine.hand_over(range(1, self.system.map.players + 1))
-
-    def hide(self) -> None:
-        with contextlib.ExitStack() as steps:  # last to first, and all of them even if a callback raises
-            steps.callback(self.tree.exit, self.tree.root)
-            steps.callback(self._leave_stage)
-            self.loop.catch_up()
-
-    def _leave_stage(self) -> None:
-        stage, delivery = self.tree.stage, self.tree.delivery
-        if delivery.stage is stage:
-            delivery.stage = Stage()
-        if stage.pointer_targets:
-            stage.pointer_targets.interrupt()
-
-    def tick(self, dt: float) -> None:
-        root, system = self.root, self.system
-        self.show()  # a View can be current and yet not shown, after an exception
-        if all(getattr(getattr(root, hook), "__func__", None) is vars(Root)[hook] for hook in _NETPLAY_HOOKS):
-            for player_state in self.tree.engine.player_states if self.tree.paused_by else ():
-                player_state.pause_directions()
-            system.resolve_tick(dt)  # the same, without making NetInputs
-            self.run_tick(dt)
-        elif (inputs := root.tick_inputs(system.sample_tick(dt))) is None:
-            system.defer_tick()
-        else:
-            root.step_tick(dt, inputs)
-
-    def run_tick(self, dt: float) -> None:
-        passes.run_tick(self.tree, dt, lambda: self.call_root("on_fixed_update", dt))
-
-    def frame(self, dt: float, real_dt: float) -> None:
-        self.show()
-        if self.loop.before_frame:
-            self.loop.before_frame.notify(self.root)
-        if self.tree.areas.cameras:
-            self.tree.areas.fit()
-        if self.tree.stage.pointer_targets:
-            self.tree.stage.pointer_targets.refresh()
-        self.loop.resolve_frame(dt, real_dt)
-        passes.run_frame(self.tree, dt, lambda: self.call_root("on_update", dt))
-
-    def call_root(self, callback: str, dt: float) -> None:
-        getattr(self.root, callback)(dt)
-
-
-def runner_of(root: Root) -> TreeRunner:
-    return root._node_runner  # noqa: SLF001
+        tree = self._node.home()
+        heard, clock_moved = saved_input.load_input(tree.engine, player, data)
+        if clock_moved:
+            tree.engine.predicted_holds.forget()
+        for state, actions in zip(_listeners(tree, player), itertools.chain(heard, itertools.repeat([])), strict=False):
+            state.heard_down.clear()
+            state.heard_down.update(dict.fromkeys(actions, player))
 
 
 class HeadlessView(Root):
@@ -159,3 +96,16 @@ class HeadlessView(Root):
     def _node_run_in(self, loop: Loop) -> None:
         loop.showing = self._node_runner = TreeRunner(self, loop, has_window=False)
         self._node_runner.show()
+
+
+def runner_of(root: Root) -> TreeRunner:
+    return root._node_runner  # noqa: SLF001
+
+
+def _listeners(tree: Tree, player: int) -> list[NodeState]:
+    """Two machines know a node by its place among these, so other nodes may differ between them."""
+    return [
+        entry.state
+        for entry in tree.entries()
+        if entry.state.predicted and entry.node.player_number == player and "on_input" in entry.callbacks()
+    ]

@@ -1,48 +1,318 @@
-"""The tree's life cycle: entering, leaving, pausing, and the contexts that come and go with nodes."""
+"""The tree and its life cycle: entering, leaving, pausing, and the contexts that come and go with nodes.
 
+A game's node carries a `NodeState` all its life, with its links and what it reads. While it is in a shown tree it
+also has a `TreeEntry`, a new one each time that it enters.
+
+    enter   parents first     take contexts, `_node_entered`, `on_enter_tree`; then, children first, `on_ready` once
+    exit    children first    the releases that it is owed, `_node_leaving`, `on_exit_tree`, `_node_left`, drop contexts
+
+What makes this hard is that any of those callbacks may add, remove or move any node, or raise. So:
+
+- A pass walks a copied list of entries, and skips those that are no longer `running`. A node that left is thus never
+  called, and one that came, or came back, waits for the next pass. `queue_free` waits for the outermost pass to end.
+- After a callback, nothing is assumed: each step looks whether its entry is still `present`, and does its work once.
+- The steps of leaving are on an ExitStack, so all of them run even if one raises, and no context or pause outlives its
+  node. If entering raises, the nodes leave again.
+- Before contexts change, the events still in the queue are carried out, under the contexts that they happened in.
+- Nothing recurses, since Python's stack is not as deep as a tree may be.
+
+The tree knows nothing above it but the Protocols below. A stock node takes part by overriding the `_node_` methods of
+`Node`, so that a game's overrides of the public callbacks need no super().
+"""
+
+# ruff: noqa: SLF001
 from __future__ import annotations
 
 import bisect
 import contextlib
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Final, Generic, Protocol, TypeVar
 
 import attrs
+from arcade.camera import Projector
 from pyglet.math import Vec2
 
 from floptle_arcade.events.delivery import Stage
 from floptle_arcade.events.loop import Loop
 from floptle_arcade.nodes.tree.areas import Areas
-from floptle_arcade.nodes.tree.driving import review_handover
-from floptle_arcade.nodes.tree.node import InputEvent, InputNode
-from floptle_arcade.nodes.tree.settings import ProcessMode, is_chosen, watch_settings
-from floptle_arcade.nodes.tree.state import NodeState, state_of
+from floptle_arcade.nodes.tree.settings import HasSettings, ProcessMode, is_chosen, watch_settings
 from floptle_arcade.routing.contexts import Context
-
-if TYPE_CHECKING:
-    from arcade.camera import Projector
-
-    from floptle_arcade.nodes.tree.root import Root
-    from floptle_arcade.nodes.tree.state import NodeState
-
-
-# Sorted lists of a tree's nodes, mended as nodes come and go: a game may spawn a few among thousands each frame.
-
+from floptle_arcade.state.bots import Driver, Handover
+from floptle_arcade.state.input import Input
+from floptle_arcade.state.player import PlayerState, ReaderScope
+from floptle_arcade.state.reader import ReaderContext, ReaderMode
 
 T = TypeVar("T")
 
-_FEW = 64  # up to this many, deleting each is quicker than building the lists anew
+_FEW = 64  # up to this many gaps in a sorted list, deleting each is quicker than building it anew
 
 
-class SortedNodes(Generic[T]):
-    """`entry` gives a node's rank and item, or None to leave it out. Items go by rank, and then in tree order."""
+@attrs.frozen
+class InputEvent:
+    """An action went down (`pressed`) or up."""
 
-    def __init__(self, entry: Callable[[TreeEntry], tuple[float, T] | None], tree_entries: Iterable[TreeEntry]) -> None:
-        self._entry = entry
-        self._waiting = {
-            tree_entry.state: tree_entry for tree_entry in tree_entries
-        }  # asked late, since on_ready may yet set a callback
+    action: str
+    player: int
+    pressed: bool
+    interrupted: bool = False
+
+
+class Node(HasSettings, Protocol):
+    """What the tree asks of a node. InputNode is the one class that answers."""
+
+    @property
+    def _node(self) -> NodeState: ...
+
+    def on_enter_tree(self) -> None: ...
+    def on_ready(self) -> None: ...
+    def on_exit_tree(self) -> None: ...
+    def on_input(self, event: InputEvent) -> bool | None: ...
+    def on_draw(self) -> bool | None: ...
+
+    def _node_callbacks(self) -> dict[str, Callable[..., Any]]:
+        """The callbacks of the passes that it overrides, by name. The next three may be among them."""
+
+    def _node_fixed_update(self, delta_time: float) -> None:
+        """Each tick, before the nodes' `on_fixed_update`."""
+
+    def _node_update(self, delta_time: float) -> None:
+        """Each frame, after the nodes' `on_update`."""
+
+    def _node_draw(self) -> None:
+        """In place of its `on_draw`, which it may call."""
+
+    def _node_place(self) -> None:
+        """Before each draw, while it is among the tree's `unplaced`."""
+
+    def _node_context(self) -> Context | None:
+        """The context that it holds for its `input_context`."""
+
+    def _node_entered(self) -> None:
+        """Just before `on_enter_tree`."""
+
+    def _node_stopped(self) -> None:
+        """It has been paused or disabled."""
+
+    def _node_leaving(self) -> None:
+        """Just before `on_exit_tree`."""
+
+    def _node_left(self) -> None:
+        """It has no entry any more, but still holds its contexts."""
+
+    def _node_free(self) -> None:
+        """Its turn in the free queue has come."""
+
+
+class RootNode(Node, Protocol):
+    world_camera: Projector | None
+
+
+class Drive(Protocol):
+    """The bot that has taken a node over. See driving.py."""
+
+    driver: Driver
+
+    def entered(self) -> None: ...
+    def left(self) -> None: ...
+
+
+class Targets(Protocol):
+    """The nodes that hear a frame's presses before the rest, because a player has picked them."""
+
+    def begin_frame(self) -> None: ...
+    def reader_scopes(self) -> list[ReaderScope]: ...
+    def take_press(self, player_state: PlayerState, place: float, action: str) -> Iterator[tuple[NodeState, int]]: ...
+    def release(self, player_state: PlayerState, action: str, interrupted: bool) -> None: ...
+    def end_frame(self) -> None: ...
+
+
+@attrs.define(eq=False)
+class NodeState:
+    """A node as the tree knows it, kept apart from the node so that a game's own attributes cannot clash with it."""
+
+    node: Node
+    predicted: bool
+    parent: NodeState | None = None
+    children: dict[NodeState, None] = attrs.Factory(dict)  # as an ordered set
+    order: int = 0  # higher than that of each earlier sibling
+    children_added: int = 0
+    tree: Tree | None = None  # the last one that it belonged to
+    tree_entry: TreeEntry | None = None  # while it is in a shown tree
+    ready: bool = False
+    freeing: bool = False
+    hears_own_player: bool = True  # in on_input; a target hears only those who pick it
+    drive: Drive | None = None
+    handover: Handover | None = None  # what it reads through, since a bot took it or gave it back
+    for_players: bool = False  # a widget: no bot above it reaches it or its children
+    holds: dict[str, int] = attrs.Factory(dict)  # `heard_down`, and quicker, for a node that is not predicted
+    pushed: list[Context] = attrs.Factory(list)
+    _reader_scope: ReaderScope | None = None
+
+    @property
+    def heard_down(self) -> dict[str, int]:
+        """The presses given to `on_input` and not yet released, each with its player."""
+        return self.home().engine.predicted_holds.of(self) if self.predicted else self.holds
+
+    def walk(self) -> Iterator[NodeState]:
+        """The node and its descendants, in tree order."""
+        waiting = [self]
+        while waiting:
+            yield (state := waiting.pop())
+            if state.children:
+                waiting.extend(reversed(state.children))
+
+    def lineage(self) -> Iterator[NodeState]:
+        """The node and its ancestors, nearest first."""
+        state: NodeState | None = self
+        while state is not None:
+            yield state
+            state = state.parent
+
+    def height(self) -> int:
+        """How many levels the node and its descendants make."""
+        levels, level = 0, [self]
+        while level:
+            levels, level = levels + 1, [child for state in level for child in state.children]
+        return levels
+
+    def home(self) -> Tree:
+        """Its tree, or an error for the game that asks too soon."""
+        if self.tree is None:
+            raise RuntimeError(
+                f"This {type(self.node).__name__} is not in a View yet. Add it with view.add_child(node), and read "
+                "input in on_ready or an update callback, not in __init__. A View must call super().__init__() first."
+            )
+        return self.tree
+
+    def contexts(self) -> list[Context]:
+        own = self.node.input_context
+        if not isinstance(own, Context | None):
+            raise TypeError(f"{type(self.node).__name__}.input_context must be a Context, such as MENU, not {own!r}.")
+        own = self.node._node_context()
+        return [own, *self.pushed] if own else list(self.pushed)
+
+    def within(self) -> ReaderContext:
+        if self.tree_entry is None:
+            return ReaderMode.DEAF
+        if self.predicted:
+            return ReaderMode.PREDICTED
+        return next((held[-1].name for state in self.lineage() if (held := state.contexts())), None)
+
+    def reader_scope(self) -> ReaderScope:
+        if self._reader_scope is None:
+            source = self.source()
+            self._reader_scope = source._replace(scope=self.handover.scope) if self.handover else source
+        return self._reader_scope
+
+    def players_scope(self) -> ReaderScope:
+        """What it would read with no bot."""
+        return self.home().engine.reader_scope(self.node.player_number, self.within())
+
+    def source(self) -> ReaderScope:
+        """Its nearest bot's input, or else its player's."""
+        if self.tree_entry and self.home().engine.bots.player_states:
+            for state in self.lineage():
+                if state.for_players:
+                    break
+                if state.drive and (player_state := state.drive.driver.player_state):
+                    return ReaderScope(
+                        player_state,
+                        player_state.ticks_only if self.predicted else player_state.unscoped,
+                        self.within(),
+                    )
+        return self.players_scope()
+
+    def reader(self) -> Input:
+        engine, player = self.home().engine, self.node.player_number
+        if engine.bots.in_use and (self.handover or self.reader_scope().player_state.player != player):
+            return Input(engine, self.reader_scope(), engine.player_state(player).player)
+        return engine.reader(player, self.within())
+
+    def forget_reader(self) -> None:
+        self._reader_scope = None
+        vars(self.node).pop("input", None)
+
+    def set_handover(self, handover: Handover | None) -> None:
+        bots = self.home().engine.bots
+        if self.handover:
+            bots.leave(self.handover)
+        self.handover = handover
+        if handover:
+            bots.join(handover)
+        self.forget_reader()
+
+    def review_handover(self) -> None:
+        """A node that has left the tree, or has another player or context, needs no handover, once it has its cuts."""
+        handover, engine = self.handover, self.home().engine
+        if handover and self.tree_entry is None:
+            self.set_handover(None)
+        elif handover and (source := self.source()).scope is not handover.source.scope:
+            domains = (engine.tick, engine.frame)
+            self.set_handover(Handover(handover.scope, source, domains) if handover.owes_cuts() else None)
+
+    def settings_changed(self) -> None:
+        if self.tree:
+            self.tree.refresh(self)
+
+    def place(self) -> tuple[NodeState | None, int]:
+        """Differs once the node has been removed, even if it was added to the same parent again."""
+        return self.parent, self.order
+
+    def link(self, child: NodeState) -> None:
+        self.children[child] = None
+        self.children_added += 1
+        child.parent, child.order = self, self.children_added
+        child.freeing = False
+
+    def unlink(self, child: NodeState) -> None:
+        if child in self.children:
+            del self.children[child]
+            child.parent = None
+            for state in child.walk():
+                state.pushed = []
+
+
+def state_of(node: Node) -> NodeState:
+    return node._node
+
+
+@attrs.define(eq=False)
+class TreeEntry:
+    """A node in a shown tree, from when it enters until it leaves."""
+
+    state: NodeState
+    node: Node
+    path: tuple[int, ...]  # the `order` of each node from the root down to it, which sorts in tree order
+    running: bool = False
+    present: bool = True
+    leaving: bool = False
+    has_exited: bool = False  # its on_exit_tree has been called
+    mode: ProcessMode = ProcessMode.PAUSABLE
+    held: list[Context] = attrs.Factory(list)
+    # Copies of what lists are built from.
+    priority: int = 0
+    screen_space: bool = False
+    drawn: bool = True
+    area: int | None = None  # the player to whose part of a split screen it keeps
+    _callbacks: dict[str, Callable[..., Any]] | None = None
+
+    def forget_callbacks(self) -> None:
+        self._callbacks = None
+
+    def callbacks(self) -> dict[str, Callable[..., Any]]:
+        """Those that the node defines."""
+        if self._callbacks is None:
+            self._callbacks = self.node._node_callbacks()
+        return self._callbacks
+
+
+class _SortedNodes(Generic[T]):
+    """A list that is mended as nodes come and go, since a game may spawn a few among thousands each frame."""
+
+    def __init__(self, select: Callable[[TreeEntry], tuple[float, T] | None], entries: Iterable[TreeEntry]) -> None:
+        self._select = select
+        self._waiting = {entry.state: entry for entry in entries}  # asked late, since on_ready may yet set a callback
         self._key_of: dict[NodeState, tuple[float, ...]] = {}
         self._keys: list[tuple[float, ...]] = []
         self._items: list[Any] = []
@@ -62,13 +332,13 @@ class SortedNodes(Generic[T]):
     def items(self) -> list[T]:
         """A copy, which a pass can walk while nodes come and go."""
         self._close_gaps()
-        for state, tree_entry in list(self._waiting.items()):
-            if entry := self._entry(tree_entry):
-                key = (entry[0], *tree_entry.path)
+        for state, entry in list(self._waiting.items()):
+            if selected := self._select(entry):
+                key = (selected[0], *entry.path)
                 index = bisect.bisect_left(self._keys, key)
                 self._key_of[state] = key
                 self._keys.insert(index, key)
-                self._items.insert(index, entry[1])
+                self._items.insert(index, selected[1])
             del self._waiting[state]
         return self._items.copy()
 
@@ -82,79 +352,46 @@ class SortedNodes(Generic[T]):
         self._gaps.clear()
 
 
-_CALLBACKS = ("on_fixed_update", "on_input", "on_update", "on_late_update", "on_draw", "on_pad_event", "_node_update")
+class _Memo(dict[Callable[[], Any], Any]):
+    """`memo[make]` is what `make()` returned the first time. A dict, so that the later times cost no call."""
 
+    if TYPE_CHECKING:
 
-@attrs.define(eq=False)
-class TreeEntry:
-    """One stay of a node in a shown tree. Lists hold this, so a node that left, even to return, is skipped."""
+        def __getitem__(self, make: Callable[[], T]) -> T: ...
 
-    state: NodeState
-    node: InputNode
-    path: tuple[int, ...]  # the birth of each node from the root down to it, which sorts in tree order
-    running: bool = False
-    present: bool = True
-    leaving: bool = False
-    has_exited: bool = False  # its on_exit_tree has been called
-    mode: ProcessMode = ProcessMode.PAUSABLE
-    held: list[Context] = attrs.Factory(list)
-    # Copies of what lists are built from.
-    priority: int = 0
-    screen_space: bool = False
-    drawn: bool = True
-    area: int | None = None  # the player to whose part of a split screen it keeps
-    draw: Callable[[], object] | None = None  # a stock node's stand-in for its on_draw
-    _callbacks: dict[str, Callable[..., Any]] | None = None
-
-    def forget_callbacks(self) -> None:
-        self._callbacks = None
-
-    def callbacks(self) -> dict[str, Callable[..., Any]]:
-        """Those that the node defines."""
-        if self._callbacks is None:
-            found = {name: getattr(self.node, name) for name in _CALLBACKS}
-            self._callbacks = {
-                name: each
-                for name, each in found.items()
-                if getattr(each, "__func__", None) is not vars(InputNode)[name]
-            }
-        return self._callbacks
-
-
-Call = tuple[TreeEntry, Callable[..., Any]]
-Calls = list[Call]
+    def __missing__(self, make: Callable[[], T]) -> T:
+        made = self[make] = make()
+        return made
 
 
 class Tree:
-    def __init__(self, root: Root, loop: Loop, has_window: bool) -> None:
-        self.root = state_of(root)
+    def __init__(self, root: RootNode, loop: Loop, has_window: bool) -> None:
+        self.root, self._view = state_of(root), root
+        self.loop, self.queue, self.has_window = loop, loop.queue, has_window
         self.system, self.engine, self.size = loop.system, loop.engine, loop.size
-        self.has_window = has_window
         self.delivery, self.cursor = loop.queue.delivery, loop.queue.delivery.cursor
-        self.areas = Areas(loop.size, self.root)
+        self.areas = Areas(loop.size, lambda: (state.node for state in self.root.walk()))
         self.stage = Stage()
+        self.targets: Targets | None = None  # None until it has had a target or a targeter
+        self.parts: Final = _Memo()  # what its stock nodes share: `parts[Kind]` is its one `Kind()`
+        self.cache: Final = _Memo()  # what is worked out from its nodes and their settings; emptied when those change
+        self._sorted_nodes: dict[object, _SortedNodes[Any]] = {}
         self.paused_by: set[object] = set()
-        self.caches: dict[object, Any] = {}  # whatever is derived from the tree's shape; emptied when that changes
-        self._sorted_nodes: dict[object, SortedNodes[Any]] = {}
         self.passes_running = 0
-        self.parts: dict[object, Any] = {}  # what the stock nodes of one tree share
-        self.doomed: OrderedDict[NodeState, None] = OrderedDict()  # a queue that is quick to search
         self.in_a_tick = False
+        self.free_queue: OrderedDict[NodeState, None] = OrderedDict()  # a queue that is quick to search
         self.left_between_ticks: list[NodeState] = []  # predicted nodes that may be owed a release
-        self.before_draw: dict[NodeState, Callable[[], None]] = {}  # of cameras that have had no update yet
-        self._view, self.loop, self.queue = root, loop, loop.queue
+        self.unplaced: dict[NodeState, None] = {}  # cameras that have had no update yet
         self.adopt(self.root)
 
-    def tree_entries(self) -> list[TreeEntry]:
-        tree_entries: list[TreeEntry] | None = self.caches.get("stays")
-        if tree_entries is None:
-            tree_entries = self.caches["stays"] = [state.tree_entry for state in self.root.walk() if state.tree_entry]
-        return tree_entries
+    def entries(self) -> list[TreeEntry]:
+        """In tree order."""
+        return self.cache[self._find_entries]
 
-    def sorted_nodes(self, name: object, entry: Callable[[TreeEntry], tuple[float, T] | None]) -> list[T]:
-        """The items of the Lineup of this name, which the first call makes."""
+    def sorted_nodes(self, name: object, select: Callable[[TreeEntry], tuple[float, T] | None]) -> list[T]:
+        """The list of this name, by rank and then in tree order. `select` gives a node's rank and item, or None."""
         if name not in self._sorted_nodes:
-            self._sorted_nodes[name] = SortedNodes(entry, self.tree_entries())
+            self._sorted_nodes[name] = _SortedNodes(select, self.entries())
         return self._sorted_nodes[name].items()
 
     def is_shown(self) -> bool:
@@ -168,21 +405,22 @@ class Tree:
         return self.areas.shows(position, self._view.world_camera)
 
     def place_cameras(self) -> None:
-        for place in self.before_draw.values():
-            place()
+        for state in self.unplaced:
+            state.node._node_place()
 
     def pause(self, reason: object, paused: bool) -> None:
         was_paused = bool(self.paused_by)
         (self.paused_by.add if paused else self.paused_by.discard)(reason)
         if bool(self.paused_by) != was_paused:
-            for tree_entry in self.tree_entries():
-                self._decide_running(tree_entry)
+            for entry in self.entries():
+                self._decide_running(entry)
 
     def adopt(self, top: NodeState) -> None:
+        """The node and its descendants are this tree's now, and enter if it is shown."""
         for state in top.walk():
             state.tree = self
             if state.drive:
-                state.drive.driver.sit(self.engine)
+                state.drive.driver.attach(self.engine.bots)
             state.forget_reader()
         if top.parent and top.parent.tree_entry and not top.parent.tree_entry.leaving:
             self.enter(top)
@@ -202,16 +440,16 @@ class Tree:
 
     def exit(self, state: NodeState) -> None:
         """Every node leaves, even if a callback raises. One that is leaving already has gone when this returns."""
-        tree_entry = state.tree_entry
-        if tree_entry and not state.children and not self.queue.timed:  # the usual case, and an ExitStack is slow
-            tree_entry.leaving = True
+        entry = state.tree_entry
+        if entry and not state.children and not self.queue.timed:  # the usual case, and an ExitStack is slow
+            entry.leaving = True
             try:
-                self._call_exit(tree_entry)
+                self._call_exit(entry)
             finally:
-                self._end(tree_entry)
-        elif tree_entry:
+                self._end(entry)
+        elif entry:
             with contextlib.ExitStack() as steps:
-                steps.callback(self._leave, tree_entry, steps)
+                steps.callback(self._leave, entry, steps)
                 self._catch_up(state)
 
     def cut_holds(self, state: NodeState) -> None:
@@ -222,9 +460,9 @@ class Tree:
 
     def release_for_leaving(self, state: NodeState) -> None:
         """A game that loads its state removes predicted nodes too, and that must change nothing in the simulation."""
-        if not state.heard_down or (state.predicted and self.engine.heard.just_loaded):
+        if not state.heard_down or (state.predicted and self.engine.predicted_holds.just_loaded):
             return
-        may_roll_back = self.engine.online.is_on or self.engine.heard.was_saved
+        may_roll_back = self.engine.online.is_on or self.engine.predicted_holds.was_saved
         if state.predicted and may_roll_back and not (self.in_a_tick and self.is_shown()):
             self.left_between_ticks.append(state)
         else:
@@ -232,14 +470,14 @@ class Tree:
 
     def refresh(self, top: NodeState) -> None:
         """A setting of this node has changed."""
-        self.caches = {}
+        self.cache.clear()
         self.areas.review()
         for state in top.walk():
             state.forget_reader()
             if state.tree_entry:
                 self._changed(state)
                 self._apply_settings(state.tree_entry)
-                review_handover(state)
+                state.review_handover()
 
     @contextlib.contextmanager
     def running_a_pass(self) -> Iterator[None]:
@@ -248,10 +486,13 @@ class Tree:
             yield
         finally:
             self.passes_running -= 1
-            if self.doomed and not self.passes_running:
-                self._free_doomed()
+            if self.free_queue and not self.passes_running:
+                self._free_queued()
 
-    def _free_doomed(self) -> None:
+    def _find_entries(self) -> list[TreeEntry]:
+        return [state.tree_entry for state in self.root.walk() if state.tree_entry]
+
+    def _free_queued(self) -> None:
         """All of them, even if one raises. It counts as a pass, or each on_exit_tree that adds a node would recurse."""
         self.passes_running += 1
         try:
@@ -261,9 +502,9 @@ class Tree:
             self.passes_running -= 1
 
     def _free_next(self, steps: contextlib.ExitStack) -> None:
-        if self.doomed:
+        if self.free_queue:
             steps.callback(self._free_next, steps)
-            self.doomed.popitem(last=False)[0].free()
+            self.free_queue.popitem(last=False)[0].node._node_free()
 
     def _cut(self, state: NodeState, action: str) -> None:
         if (player := state.heard_down.pop(action, None)) is None:
@@ -281,19 +522,18 @@ class Tree:
             self.engine.host.catch_up()
 
     def _changed(self, state: NodeState) -> None:
-        self.caches = {}
+        self.cache.clear()
         for sorted_nodes in self._sorted_nodes.values():
             sorted_nodes.review(state)
 
-    # These three do not recurse, since Python's stack is not as deep as a tree may be.
     def _enter(self, top: NodeState) -> None:
-        tree_entry = self._begin(top, top.parent.tree_entry if top.parent else None)
-        waiting = [(tree_entry, child) for child in reversed(top.children)]
+        entry = self._begin(top, top.parent.tree_entry if top.parent else None)
+        waiting = [(entry, child) for child in reversed(top.children)]
         while waiting:
             above, state = waiting.pop()
             if above.present and state.parent is above.state and state.tree_entry is None:
-                tree_entry = self._begin(state, above)
-                waiting += [(tree_entry, child) for child in reversed(state.children)]
+                entry = self._begin(state, above)
+                waiting += [(entry, child) for child in reversed(state.children)]
 
     def _ready(self, top: NodeState) -> None:
         waiting = [(top, False)]
@@ -305,66 +545,66 @@ class Tree:
                 state.ready = True
                 state.node.on_ready()
 
-    def _leave(self, tree_entry: TreeEntry, steps: contextlib.ExitStack) -> None:
+    def _leave(self, entry: TreeEntry, steps: contextlib.ExitStack) -> None:
         """The steps run last to first, and a child's step adds its own.
 
         A callback may remove a node that is leaving, to put it elsewhere. So each step does its work only once.
         """
-        if tree_entry.present:
-            tree_entry.leaving = True
-            steps.callback(self._end, tree_entry)
-            steps.callback(self._call_exit, tree_entry)
-            for child in tree_entry.state.children:
+        if entry.present:
+            entry.leaving = True
+            steps.callback(self._end, entry)
+            steps.callback(self._call_exit, entry)
+            for child in entry.state.children:
                 if child.tree_entry:
                     steps.callback(self._leave, child.tree_entry, steps)
 
-    def _call_exit(self, tree_entry: TreeEntry) -> None:
+    def _call_exit(self, entry: TreeEntry) -> None:
         try:
             try:
-                if tree_entry.present:
-                    self.release_for_leaving(tree_entry.state)
+                if entry.present:
+                    self.release_for_leaving(entry.state)
             finally:
-                if tree_entry.present:
-                    tree_entry.state.hooks.leaving()
+                if entry.present:
+                    entry.node._node_leaving()
         finally:
-            if not tree_entry.has_exited:
-                tree_entry.has_exited = True
-                tree_entry.node.on_exit_tree()
+            if not entry.has_exited:
+                entry.has_exited = True
+                entry.node.on_exit_tree()
 
     def _begin(self, state: NodeState, above: TreeEntry | None) -> TreeEntry:
         watch_settings(type(state.node))  # a class attribute may have been assigned since the class was made
-        tree_entry = state.tree_entry = TreeEntry(state, state.node, (*above.path, state.birth) if above else ())
+        entry = state.tree_entry = TreeEntry(state, state.node, (*above.path, state.order) if above else ())
         self._changed(state)
         state.forget_reader()
         if state.drive:
             state.drive.entered()
-        self._apply_settings(tree_entry)
-        state.hooks.entered()
+        self._apply_settings(entry)
+        state.node._node_entered()
         self._changed(state)  # a stock node's hook may have read a list, and then changed what that is built from
         state.node.on_enter_tree()
-        return tree_entry
+        return entry
 
-    def _end(self, tree_entry: TreeEntry) -> None:
-        if not tree_entry.present:
+    def _end(self, entry: TreeEntry) -> None:
+        if not entry.present:
             return
-        state = tree_entry.state
-        tree_entry.running = tree_entry.present = False
+        state = entry.state
+        entry.running = entry.present = False
         state.tree_entry = None
         self._changed(state)
         state.forget_reader()
-        review_handover(state)
+        state.review_handover()
         if state.drive:
             state.drive.left()
         try:
             try:
-                self.pause(tree_entry, False)
+                self.pause(entry, False)
             finally:
-                state.hooks.left()
+                state.node._node_left()
         finally:
-            self._hold(tree_entry, [])
+            self._hold(entry, [])
 
-    def _apply_settings(self, tree_entry: TreeEntry) -> None:
-        node = tree_entry.node
+    def _apply_settings(self, entry: TreeEntry) -> None:
+        node = entry.node
         self.engine.player_state(node.player_number)
         if self.areas.cameras and "player_number" in vars(node):
             self.areas.review(node.player_number)
@@ -372,31 +612,31 @@ class Tree:
             raise TypeError(
                 f"process_mode must be a ProcessMode, such as ProcessMode.ALWAYS, not {node.process_mode!r}."
             )
-        above = tree_entry.state.parent and tree_entry.state.parent.tree_entry
+        above = entry.state.parent and entry.state.parent.tree_entry
         inherited = above.mode if above else ProcessMode.PAUSABLE
-        tree_entry.mode = inherited if node.process_mode is ProcessMode.INHERIT else node.process_mode
-        tree_entry.priority, tree_entry.screen_space = node.process_priority, bool(node.screen_space)
-        tree_entry.area = node.player_number if tree_entry.screen_space and is_chosen(node, "player_number") else None
-        tree_entry.drawn = node.drawn_by_tree
-        tree_entry.forget_callbacks()
-        self._decide_running(tree_entry)
-        self._hold(tree_entry, tree_entry.state.contexts())
+        entry.mode = inherited if node.process_mode is ProcessMode.INHERIT else node.process_mode
+        entry.priority, entry.screen_space = node.process_priority, bool(node.screen_space)
+        entry.area = node.player_number if entry.screen_space and is_chosen(node, "player_number") else None
+        entry.drawn = node.drawn_by_tree
+        entry.forget_callbacks()
+        self._decide_running(entry)
+        self._hold(entry, entry.state.contexts())
 
-    def _decide_running(self, tree_entry: TreeEntry) -> None:
+    def _decide_running(self, entry: TreeEntry) -> None:
         wanted = ProcessMode.WHEN_PAUSED if self.paused_by else ProcessMode.PAUSABLE
-        was_running = tree_entry.running
-        tree_entry.running = tree_entry.state is self.root or tree_entry.mode in (wanted, ProcessMode.ALWAYS)
-        if was_running and not tree_entry.running:
-            tree_entry.state.hooks.stopped()
+        was_running = entry.running
+        entry.running = entry.state is self.root or entry.mode in (wanted, ProcessMode.ALWAYS)
+        if was_running and not entry.running:
+            entry.node._node_stopped()
 
-    def _hold(self, tree_entry: TreeEntry, contexts: list[Context]) -> None:
+    def _hold(self, entry: TreeEntry, contexts: list[Context]) -> None:
         """The new ones first, so that nothing below hears input in between."""
         for context in contexts:
-            if context not in tree_entry.held:
+            if context not in entry.held:
                 self.engine.host.catch_up()  # its callbacks may raise, which must not be halfway through the push
-            if context not in tree_entry.held and tree_entry.present:
-                self.engine.holders.hold((tree_entry, context), context)
-                tree_entry.held.append(context)
-        for context in [each for each in tree_entry.held if each not in contexts]:
-            tree_entry.held.remove(context)
-            self.engine.holders.let_go((tree_entry, context), context)
+            if context not in entry.held and entry.present:
+                self.engine.holders.hold((entry, context), context)
+                entry.held.append(context)
+        for context in [each for each in entry.held if each not in contexts]:
+            entry.held.remove(context)
+            self.engine.holders.let_go((entry, context), context)

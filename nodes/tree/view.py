@@ -16,7 +16,8 @@ from floptle_arcade.devices.gui import gui_module, listeners
 from floptle_arcade.devices.window_loop import WindowLoop
 from floptle_arcade.errors import brief
 from floptle_arcade.nodes.tree.drawing import Drawing
-from floptle_arcade.nodes.tree.root import Root, TreeRunner
+from floptle_arcade.nodes.tree.passes import RootCallback, TreeRunner
+from floptle_arcade.nodes.tree.root import Root
 from floptle_arcade.window import MapOrPath, attach, hook_of
 
 
@@ -103,7 +104,7 @@ class InputView(Root, arcade.View):
         tree.areas.split(cameras)
         if self.world_camera in cameras:  # the last camera node to be added has set it
             self.world_camera = cameras[0]
-        tree.caches = {}
+        tree.cache.clear()
 
     def player_area(self, player: int) -> Rect:
         """The part of the window that is this player's: all of it, unless the screen is split."""
@@ -129,7 +130,7 @@ class _ViewRunner(TreeRunner):
         self.loop.add_view(view, self)
         self.drawing = Drawing(self.tree)
         self._on_show, self._on_hide = view.on_show_view, view.on_hide_view
-        self._greeted = False  # on_show_view has run, so on_hide_view is owed
+        self._was_shown = False  # on_show_view has run, so on_hide_view is owed
         vars(view).update(on_show_view=self._show_view, on_hide_view=self.hide_view)
         self._view: Any = view
         if getattr(view.window, "headless", False):  # arcade.run() then calls these two directly, and nothing else
@@ -139,7 +140,8 @@ class _ViewRunner(TreeRunner):
 
     def draw_world(self, camera: Projector | None = None) -> None:
         areas = self.tree.areas
-        areas.fit()
+        if areas.cameras:
+            areas.fit()
         self.tree.place_cameras()
         with self.tree.running_a_pass():
             for each in [camera] if camera else list(areas.cameras) or [self._view.world_camera]:
@@ -155,17 +157,17 @@ class _ViewRunner(TreeRunner):
         with self.tree.running_a_pass(), self.loop.window.default_camera.activate():
             self.drawing.draw(screen_space=True)
 
-    def call_root(self, callback: str, dt: float) -> None:
+    def call_root(self, callback: RootCallback, dt: float) -> None:
         if self.loop.window.current_view is self.root:
             self.loop.offer(callback, dt)
         else:
             super().call_root(callback, dt)
 
     def hide_view(self) -> None:
-        greeted, self._greeted = self._greeted, False
+        was_shown, self._was_shown = self._was_shown, False
         self.loop.forget(self)
         try:
-            if greeted:
+            if was_shown:
                 self._on_hide()
         finally:
             if _is_uiview(self._view):
@@ -200,7 +202,7 @@ class _ViewRunner(TreeRunner):
         self.show()
         if self.loop.window.current_view is not self.root:  # a node has shown another View already
             return
-        self._greeted = True
+        self._was_shown = True
         try:
             self._on_show()
         except BaseException:

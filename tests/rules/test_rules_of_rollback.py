@@ -13,9 +13,9 @@ from floptle_arcade.netplay.packets import Packet
 
 MAP = map_of(Jump="Space", players=2)
 HEADER = struct.Struct("<4sBBBBIIHHIb")
-IDLE = bytes([1, 0, 0, 0, 0, 0, 0, 0, 0])
-HELD = bytes([1, 1, 0, 0, 0, 0, 0, 0, 0])
-PRESS = bytes([1, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0])
+IDLE = bytes([2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])
+HELD = bytes([2, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])
+PRESS = bytes([2, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0])
 
 
 def sealed(body):
@@ -25,7 +25,7 @@ def sealed(body):
 def packet(inputs=(), *, player=2, received=0, first=0, lead=0, checked=0, checksum=0, hello=None, to=0, gone=0):
     """`hello` is a map. Inputs go in one run, each as its difference from the one before."""
     flags = 2 * bool(checked) | 4 * bool(hello)
-    body = HEADER.pack(b"FLA2", player, flags, gone, 1, 77, to, 0, 0, first + len(inputs), lead)
+    body = HEADER.pack(b"FLA3", player, flags, gone, 1, 77, to, 0, 0, first + len(inputs), lead)
     body += struct.pack("<IQ", checked, checksum) * bool(checked)
     if hello:
         terms = json.dumps(json.loads(zlib.decompress(handshake(hello))), sort_keys=True)
@@ -217,8 +217,8 @@ def test_the_first_reason_for_ending_stands():
 
 
 @pytest.mark.parametrize("make", [
-    lambda packet: b"", lambda packet: packet()[:-1], lambda packet: packet(IDLE)[:-1] + b"?", lambda packet: sealed(b"FLA2"),
-    lambda packet: sealed(b"FLA1" + packet()[4:-4]), lambda packet: sealed(packet(IDLE)[:-5]),
+    lambda packet: b"", lambda packet: packet()[:-1], lambda packet: packet(IDLE)[:-1] + b"?", lambda packet: sealed(b"FLA3"),
+    lambda packet: sealed(b"FLA2" + packet()[4:-4]), lambda packet: sealed(packet(IDLE)[:-5]),
     lambda packet: sealed(packet(IDLE)[:-4] + b"\0"), lambda packet: packet(b""), lambda packet: packet(IDLE, b"\2"),
     lambda packet: packet(IDLE, player=1), lambda packet: packet(IDLE, player=3), lambda packet: packet(IDLE, first=256),
     lambda packet: packet(IDLE, received=3), lambda packet: packet(*[IDLE] * 257), lambda packet: packet(IDLE, gone=4),

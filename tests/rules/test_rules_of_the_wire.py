@@ -44,16 +44,16 @@ def peer():
 
 
 def ordered(data, *edges):
-    """As version 2, with these (action's index, kind) and no strengths."""
-    return b"\2" + data[1:] + struct.pack(f"<H{'HB' * len(edges)}H", len(edges), *sum(edges, ()), 0)
+    """With these (action's index, kind) and no strengths."""
+    return data[:-4] + struct.pack(f"<H{'HB' * len(edges)}H", len(edges), *sum(edges, ()), 0)
 
 
 def wire(held=0, released=0, cut=0, spent=0, presses=(), axes=(0, 0, 0, 0, 0), splits=()):
     """A NetInput for MAP, laid out as docs/simulation.md says."""
     data = struct.pack(
-        f"<5BH{len(presses)}H5fH", 1, held, released, cut, spent, len(presses), *presses, *axes, len(splits)
+        f"<5BH{len(presses)}H5fH", 2, held, released, cut, spent, len(presses), *presses, *axes, len(splits)
     )
-    return data + b"".join(struct.pack(f"<H{len(values)}f", index, *values) for index, *values in splits)
+    return data + b"".join(struct.pack(f"<H{len(values)}f", index, *values) for index, *values in splits) + bytes(4)
 
 
 def sample(game):
@@ -106,7 +106,7 @@ def test_the_bytes_are_a_version_masks_presses_axes_and_travel(game):
 @pytest.mark.parametrize(("count", "mask"), [(1, b"\1"), (8, b"\x80"), (9, b"\0\1"), (16, b"\0\x80")])
 def test_a_mask_is_padded_to_whole_bytes(count, mask):
     game = play(**{f"Idle{index}": "" for index in range(count - 1)}, Last="Space").press("Space")
-    data = b"\1" + mask + bytes(3 * len(mask)) + struct.pack("<3H", 1, count - 1, 0)
+    data = b"\2" + mask + bytes(3 * len(mask)) + struct.pack("<5H", 1, count - 1, 0, 0, 0)
     assert sample(game).to_bytes() == data
     assert game.apply([NetInput.from_bytes(data, game.system.map)]).held() == ["Last"]
 
@@ -133,7 +133,8 @@ def test_equal_input_is_equal_on_any_device_and_has_no_keys(game, peer):
     (wire(cut=1), "contradict"),
     (wire(presses=[0]), "contradict"),
     (wire(held=1, released=1), "contradict"),
-    (ordered(wire()), "stray"),
+    (b"\1" + wire()[1:], "stray"),
+    (b"\1" + wire()[1:-5], "cut short"),
     (ordered(wire(held=1, presses=[0]), (0, 0)), "stray"),
     (ordered(wire(released=3), (0, 1), (2, 1)), "another map"),
     (ordered(wire(released=3), (0, 1), (1, 3)), "contradict"),
@@ -147,8 +148,8 @@ def test_bad_bytes_raise_a_value_error_that_says_why(data, says):
         NetInput.from_bytes(data, MAP)
 
 
-def test_the_order_of_edges_is_sent_only_when_version_1_would_lose_it(game, peer):
-    assert sample(game.press("Space")).to_bytes()[0] == sample(peer.press("Space")).to_bytes()[0] == 1
+def test_the_order_of_edges_is_sent_only_when_it_is_not_the_usual_one(game, peer):
+    assert sample(game.press("Space")).to_bytes() == sample(peer.press("Space")).to_bytes() == wire(held=1, presses=[0])
     press_first, release_first = (
         sample(game.press("KeyF").release("Space")),
         sample(peer.release("Space").press("KeyF")),
@@ -344,18 +345,18 @@ def refusal(theirs, mine=MAP):
 
 def test_a_handshake_is_compressed_json_of_what_must_agree():
     assert terms(MAP) == {
-        "version": 2,
+        "version": 3,
         "hash": MAP.hash(),
         "names": ["Jump", "Fire", "Zoom", "Move", "Look"],
         "players": 1,
         "motion_axis": "Move",
-        "motions": {"slam": [[8, 2], 6, 0, False, False]},
+        "motions": {"slam": [[8, 2], 6, 0, False, False, 0, False, False]},
     }
     check_handshake(handshake(map_of(Axis2("Move"), motion_axis="Move")), map_of(Axis2("Move", [WASD])))
 
 
 def test_a_refusal_names_all_that_differs():
-    assert refusal(hello(version=3, motions=None)) == "The wire version differs: 2 here, 3 there."
+    assert refusal(hello(version=4, motions=None)) == "The wire version differs: 3 here, 4 there."
     assert refusal(hello(players=2, motion_axis="Look")) == (
         "players is 1 here and 2 there; motion_axis is 'Move' here and 'Look' there."
     )
@@ -389,7 +390,7 @@ def test_a_huge_map_shakes_hands_without_its_names():
 
 
 @pytest.mark.parametrize("data", [
-    b"", b"hello", zlib.compress(b"{"), zlib.compress(b"[]"), zlib.compress(b"{}"), zlib.compress(b'{"version": 1}'),
+    b"", b"hello", zlib.compress(b"{"), zlib.compress(b"[]"), zlib.compress(b"{}"), zlib.compress(b'{"version": 3}'),
     zlib.compress(b"[" * 100_000), hello(players="1"), hello(motions=[]), hello(padding=" " * 2**20),
 ], ids=range(10))  # fmt: skip
 def test_bytes_that_are_no_handshake_are_not_a_refusal(data):

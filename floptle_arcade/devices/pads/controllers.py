@@ -7,7 +7,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from floptle_arcade.devices.pads.device import PadDevice, Sockets
+from floptle_arcade.devices.pads.device import PadDevice, PadRegistry
 from floptle_arcade.devices.pads.layouts import CONTROLS, Mapped, PadInput
 from floptle_arcade.errors import log
 
@@ -71,17 +71,17 @@ class _Controller(PadDevice):
 class Controllers:
     is_searching = False
 
-    def __init__(self, sockets: Sockets, manager: Any) -> None:
+    def __init__(self, registry: PadRegistry, manager: Any) -> None:
         import pyglet.input
 
-        self._sockets, self._opens = sockets, manager is None  # a ControllerWindow opens its own
+        self._registry, self._opens = registry, manager is None  # a ControllerWindow opens its own
         self._manager = pyglet.input.ControllerManager() if manager is None else manager  # type: ignore[abstract,unused-ignore]
         self._devices: dict[Any, _Controller] = {}
 
     def look(self) -> None:
         present = self._manager.get_controllers()
         for source in self._devices.keys() - present:
-            self._sockets.unplug(self._devices[source])
+            self._registry.unplug(self._devices[source])
             self._drop(source)
             for control in source.device.get_controls():  # pyglet 2.1.9 uses it again, and would miss the next press
                 if control.value and not hasattr(control, "min"):
@@ -95,7 +95,7 @@ class Controllers:
                     log.debug("Cannot open %s: %r", source.name, error)
                     continue
                 self._devices[source] = _Controller(source)
-                self._sockets.plug(self._devices[source])
+                self._registry.plug(self._devices[source])
 
     def read(self) -> None:
         for device in self._devices.values():

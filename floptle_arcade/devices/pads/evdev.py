@@ -1,4 +1,7 @@
-"""Pads on Linux. pyglet describes, opens and watches each device, and we read it, for the sake of SDL's numbering."""
+"""Pads on Linux. pyglet describes, opens and watches each device, and we read it, for the sake of SDL's numbering.
+
+What a device is, and how SDL would number and map its inputs, is told by the codes that it has.
+"""
 
 from __future__ import annotations
 
@@ -13,9 +16,10 @@ from collections import deque
 from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
+from floptle_arcade.devices.base import from_age
+from floptle_arcade.devices.overrides import Undo, replace
 from floptle_arcade.devices.pads import database
-from floptle_arcade.devices.pads.database import guid_of
-from floptle_arcade.devices.pads.device import PadDevice, Sockets, require
+from floptle_arcade.devices.pads.device import PadDevice, PadRegistry, require
 from floptle_arcade.devices.pads.layouts import (
     HAT_DOWN,
     HAT_LEFT,
@@ -27,54 +31,12 @@ from floptle_arcade.devices.pads.layouts import (
     Unmapped,
     scaled,
 )
-from floptle_arcade.devices.stamps import from_age
 from floptle_arcade.errors import log
 
-# Linux keeps only a hundred or so events for a reader. A moving stick makes that many within one slow frame.
-
-
-EVENT = struct.Struct("llHHi")  # seconds, microseconds, kind, code, value
+_EVENT = struct.Struct("llHHi")  # seconds, microseconds, kind, code, value
 
 _POLL_SECONDS = 0.004
 _MOST_EVENTS = 1 << 16  # past this the kernel drops them, and says so
-
-
-class EvdevBuffer:
-    """One device's events, which a thread of ours collects while the game is busy."""
-
-    def __init__(self, file: int) -> None:
-        self.events: deque[tuple[int, ...]] = deque()
-        self.is_lost = False
-        self._file = os.dup(file)  # pyglet may close its own at any time, and the number then means another file
-        self._lock, self._closing = threading.Lock(), threading.Event()
-        self._thread = threading.Thread(target=self._watch, name="evdev", daemon=True)
-        self._thread.start()
-
-    def collect(self) -> None:
-        with self._lock:
-            while not self.is_lost and len(self.events) < _MOST_EVENTS:
-                try:
-                    data = os.read(self._file, 64 * EVENT.size)
-                except BlockingIOError:
-                    return
-                except OSError:
-                    data = b""
-                self.events.extend(EVENT.iter_unpack(data))
-                self.is_lost = not data
-
-    def close(self) -> None:
-        self._closing.set()
-        self._thread.join()
-        self.events.clear()
-        os.close(self._file)
-
-    def _watch(self) -> None:
-        while not (self._closing.wait(_POLL_SECONDS) or self.is_lost):
-            self.collect()
-
-
-# What a Linux input device is, by the codes that it has, and how SDL would number and map them.
-
 
 _TRIGGER, _SOUTH, _KEY_Q, _KEY_A = 0x120, 0x130, 16, 30
 _JOYSTICK_KEYS = {*range(0x120, 0x140), *range(0x220, 0x224), *range(0x2C0, 0x2E8)}
@@ -90,72 +52,85 @@ _GAMEPAD_KEYS = {
     "rightstick": 0x13E, "dpup": 0x220, "dpdown": 0x221, "dpleft": 0x222, "dpright": 0x223,
 }  # fmt: skip
 
-
-class Span(NamedTuple):
-    value: int
-    least: int
-    most: int
-
-
-class Numbering:
-    """Buttons from 0x120 up come first and lower codes last. Hats are counted apart from axes."""
-
-    def __init__(self, keys: Collection[int], spans: Mapping[int, Span]) -> None:
-        self.spans = spans
-        self.buttons = {code: number for number, code in enumerate(sorted(keys, key=lambda key: (key < _TRIGGER, key)))}
-        pairs = [[code for code in (first, first + 1) if code in spans] for first in _HATS[::2]]
-        hats = [pair for pair in pairs if pair and all(spans[code][1:] == (-1, 1) for code in pair)]
-        self.hats = {code: number for number, pair in enumerate(hats) for code in pair}
-        self.axes = {code: number for number, code in enumerate(sorted(spans.keys() - self.hats.keys()))}
-
-
-def may_be_a_pad(keys: Collection[int], axes: Collection[int]) -> bool:
-    """It has a joystick's buttons, or no buttons and a pedal's axes."""
-    return not _JOYSTICK_KEYS.isdisjoint(keys) or (not keys and any(_THROTTLE <= code <= _BRAKE for code in axes))
-
-
-def layout_of(numbering: Numbering, guid: str, vendor: int, name: str) -> tuple[str, PadLayout] | None:
-    """A device's name and layout. None for a keyboard, a touchpad, or a pad's motion sensors, which share its id."""
-    keys, axes = numbering.buttons, numbering.axes
-    if not may_be_a_pad(keys, axes):
-        return None
-    is_gamepad = _SOUTH in keys and _TRIGGER not in keys
-    if found := database.find(guid, name, community=not is_gamepad):  # as in SDL, which has only its own
-        return found
-    if (_KEY_Q in keys and _KEY_A in keys) or _TOUCH_AXES in axes:
-        return None
-    if is_gamepad:
-        return name, Mapped(_by_the_kernels_rule(numbering, vendor), "guessed from the kernel's codes")
-    if not numbering.spans:
-        return None
-    rests: list[float | None] = [scaled(*numbering.spans[code]) for code in axes]
-    return name, Unmapped([_AXIS_NAMES.get(code) for code in axes], rests, len(keys))
-
-
-def _by_the_kernels_rule(numbering: Numbering, vendor: int) -> dict[str, str]:
-    keys = _GAMEPAD_KEYS | ({"x": 0x134, "y": 0x133} if vendor == _SONY else {})
-    fields = {name: f"b{numbering.buttons[code]}" for name, code in keys.items() if code in numbering.buttons}
-    if "dpup" not in fields and _HATS[0] in numbering.hats:
-        fields |= {"dpup": "h0.1", "dpright": "h0.2", "dpdown": "h0.4", "dpleft": "h0.8"}
-    axes = dict(numbering.axes)
-    for names, choices in (
-        (("leftx", "lefty"), [(_X, _Y)]),
-        (("rightx", "righty"), [(_RX, _RY), (_Z, _RZ)]),
-        (("lefttrigger",), [(_HAT2Y,), (_BRAKE,), (_Z,)]),
-        (("righttrigger",), [(_HAT2X,), (_GAS,), (_RZ,)]),
-    ):
-        codes = next((codes for codes in choices if all(code in axes for code in codes)), ())
-        fields |= {name: f"a{axes.pop(code)}" for name, code in zip(names, codes, strict=False)}
-    return fields
-
-
 _FOLDER = "/dev/input"
 _SYN, _KEY, _ABS, _FF = 0, 1, 3, 0x15
 _REPORT, _DROPPED, _RUMBLE = 0, 3, 0x50
 
 
+class Evdev:
+    is_searching = False
+
+    def __init__(self, registry: PadRegistry, manager: Any) -> None:
+        self._pyglet = importlib.import_module("pyglet.input.linux.evdev")
+        require(self._pyglet, "EvdevDevice", "EVIOCGABS", "EVIOCSFF", "FFEvent", "get_key_state")
+        self._registry, self._manager = registry, manager
+        self._nodes: dict[tuple[str, int], _EvdevPad | None] = {}  # by path and inode; None for what is no pad
+        self._refused: set[tuple[str, int]] = set()
+        self._is_closed = False
+
+    def look(self) -> None:
+        present = _device_files()
+        for key in [key for key in self._nodes if key not in present]:
+            self._drop(key)
+        self.read()
+        if self._is_closed:
+            return
+        self._refused &= set(present)
+        controllers = self._manager.get_controllers() if self._manager is not None else ()
+        shared = {each.device._filename: each.device for each in controllers if each.device.is_open}
+        for key in present:
+            node, source = self._nodes.get(key), shared.get(key[0])
+            if key not in self._nodes:
+                self._probe(key, source)
+            elif node and source and node.source is not source:
+                node.use(source, shared=True)
+
+    def read(self) -> None:
+        for key, node in [(key, node) for key, node in self._nodes.items() if node]:
+            node.read()
+            if node.source and not node.source.is_open:
+                self._drop(key)
+
+    def close(self) -> None:
+        self._is_closed = True
+        for node in filter(None, self._nodes.values()):
+            node.close()
+
+    def _drop(self, key: tuple[str, int]) -> None:
+        if node := self._nodes.pop(key):
+            self._registry.unplug(node)
+            node.close()
+
+    def _probe(self, key: tuple[str, int], shared: Any) -> None:
+        if _is_no_pad(key[0]):
+            self._nodes[key] = None
+            return
+        try:
+            device = shared or self._pyglet.EvdevDevice(None, key[0])
+            if node := self._describe(device):
+                node.use(device, shared is not None)
+        except (OSError, self._pyglet.DeviceOpenException) as error:  # the permission can come late, so try again
+            if key not in self._refused:
+                log.debug("Cannot open %s: %s", key[0], error)
+            self._refused.add(key)
+            return
+        self._nodes[key] = node
+        if node:
+            self._registry.plug(node)
+
+    def _describe(self, device: Any) -> _EvdevPad | None:
+        controls, ids, name = device.control_map, device._id, str(device.name)
+        spans = {code: _Span(each.value, each.min, each.max) for (kind, code), each in controls.items() if kind == _ABS}
+        numbering = _Numbering([code for kind, code in controls if kind == _KEY], spans)
+        guid = database.guid_of(ids.bustype, ids.vendor, ids.product, ids.version)
+        found = _layout_of(numbering, guid, ids.vendor, name)
+        return _EvdevPad(self._pyglet, device, numbering, guid, *found) if found else None
+
+
 class _EvdevPad(PadDevice):
-    def __init__(self, pyglet: Any, device: Any, numbering: Numbering, guid: str, name: str, layout: PadLayout) -> None:
+    def __init__(
+        self, pyglet: Any, device: Any, numbering: _Numbering, guid: str, name: str, layout: PadLayout
+    ) -> None:
         serial = os.fsdecode(device.uniq or device.phys)
         super().__init__("evdev", name, guid, serial, layout)
         self.source: Any = None
@@ -164,7 +139,8 @@ class _EvdevPad(PadDevice):
         self._hats: dict[int, int] = {}
         self._report: list[tuple[int, int, int, float | None]] | None = []  # None after the kernel has dropped some
         self._effect: Any = None
-        self._inbox: EvdevBuffer | None = None
+        self._restore_select: Undo = lambda: None
+        self._buffer: _EventBuffer | None = None
 
     def use(self, source: Any, shared: bool) -> None:
         """A shared one is a ControllerWindow's, which opens and closes it."""
@@ -172,17 +148,17 @@ class _EvdevPad(PadDevice):
             source.open()
         self.close()
         self.source, self._shared, self._effect = source, shared, None
-        self._inbox = EvdevBuffer(source.fileno())
-        source.select = self.read
+        self._buffer = _EventBuffer(source.fileno())
+        self._restore_select = replace(source, "select", self.read)
 
     def close(self) -> None:
-        source, inbox, self.source, self._inbox = self.source, self._inbox, None, None
-        if inbox:
-            inbox.close()
+        source, buffer, self.source, self._buffer = self.source, self._buffer, None, None
+        if buffer:
+            buffer.close()
         if source and self._shared:
-            del source.select
+            self._restore_select()
         elif source:
-            source.select = lambda: None  # pyglet's loop may have listed it for a turn already
+            replace(source, "select", lambda: None)  # pyglet's loop may have listed it for a turn already
             source.close()
 
     def rumble(self, strength: float, seconds: float) -> None:
@@ -195,17 +171,17 @@ class _EvdevPad(PadDevice):
             effect.ff_replay.length = round(seconds * 1000)
             self._pyglet.EVIOCSFF(self.source.fileno(), effect)
         if self._effect:
-            os.write(self.source.fileno(), EVENT.pack(0, 0, _FF, self._effect.id & 0xFFFF, bool(strength)))
+            os.write(self.source.fileno(), _EVENT.pack(0, 0, _FF, self._effect.id & 0xFFFF, bool(strength)))
 
     def read(self) -> None:
         """All that is waiting: pyglet would take 64 events a frame. A widget may close the window meanwhile."""
-        if (inbox := self._inbox) is None or not self.source.is_open:
+        if (buffer := self._buffer) is None or not self.source.is_open:
             return
-        inbox.collect()
-        while inbox.events:
-            seconds, microseconds, kind, code, value = inbox.events.popleft()
+        buffer.collect()
+        while buffer.events:
+            seconds, microseconds, kind, code, value = buffer.events.popleft()
             self._take(kind, code, value, from_age(time.time() - seconds - microseconds / 1e6))
-        if inbox is self._inbox and inbox.is_lost:
+        if buffer is self._buffer and buffer.is_lost:
             self.source.close()
 
     def _take(self, kind: int, code: int, value: int, when: float | None) -> None:
@@ -242,74 +218,99 @@ class _EvdevPad(PadDevice):
             feed(PadInput("h", numbering.hats[code]), ways)
 
 
-class Evdev:
-    is_searching = False
+class _EventBuffer:
+    """One device's events, which a thread of ours collects while the game is busy.
 
-    def __init__(self, sockets: Sockets, manager: Any) -> None:
-        self._pyglet = importlib.import_module("pyglet.input.linux.evdev")
-        require(self._pyglet, "EvdevDevice", "EVIOCGABS", "EVIOCSFF", "FFEvent", "get_key_state")
-        self._sockets, self._manager = sockets, manager
-        self._nodes: dict[tuple[str, int], _EvdevPad | None] = {}  # by path and inode; None for what is no pad
-        self._refused: set[tuple[str, int]] = set()
-        self._is_closed = False
+    Linux keeps only a hundred or so for a reader, and a moving stick makes that many within one slow frame.
+    """
 
-    def look(self) -> None:
-        present = _device_files()
-        for key in [key for key in self._nodes if key not in present]:
-            self._drop(key)
-        self.read()
-        if self._is_closed:
-            return
-        self._refused &= set(present)
-        controllers = self._manager.get_controllers() if self._manager is not None else ()
-        shared = {each.device._filename: each.device for each in controllers if each.device.is_open}
-        for key in present:
-            node, source = self._nodes.get(key), shared.get(key[0])
-            if key not in self._nodes:
-                self._probe(key, source)
-            elif node and source and node.source is not source:
-                node.use(source, shared=True)
+    def __init__(self, file: int) -> None:
+        self.events: deque[tuple[int, ...]] = deque()
+        self.is_lost = False
+        self._file = os.dup(file)  # pyglet may close its own at any time, and the number then means another file
+        self._lock, self._closing = threading.Lock(), threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="evdev", daemon=True)
+        self._thread.start()
 
-    def read(self) -> None:
-        for key, node in [(key, node) for key, node in self._nodes.items() if node]:
-            node.read()
-            if node.source and not node.source.is_open:
-                self._drop(key)
+    def collect(self) -> None:
+        with self._lock:
+            while not self.is_lost and len(self.events) < _MOST_EVENTS:
+                try:
+                    data = os.read(self._file, 64 * _EVENT.size)
+                except BlockingIOError:
+                    return
+                except OSError:
+                    data = b""
+                self.events.extend(_EVENT.iter_unpack(data))
+                self.is_lost = not data
 
     def close(self) -> None:
-        self._is_closed = True
-        for node in filter(None, self._nodes.values()):
-            node.close()
+        self._closing.set()
+        self._thread.join()
+        self.events.clear()
+        os.close(self._file)
 
-    def _drop(self, key: tuple[str, int]) -> None:
-        if node := self._nodes.pop(key):
-            self._sockets.unplug(node)
-            node.close()
+    def _watch(self) -> None:
+        while not (self._closing.wait(_POLL_SECONDS) or self.is_lost):
+            self.collect()
 
-    def _probe(self, key: tuple[str, int], shared: Any) -> None:
-        if _is_no_pad(key[0]):
-            self._nodes[key] = None
-            return
-        try:
-            device = shared or self._pyglet.EvdevDevice(None, key[0])
-            if node := self._describe(device):
-                node.use(device, shared is not None)
-        except (OSError, self._pyglet.DeviceOpenException) as error:  # the permission can come late, so try again
-            if key not in self._refused:
-                log.debug("Cannot open %s: %s", key[0], error)
-            self._refused.add(key)
-            return
-        self._nodes[key] = node
-        if node:
-            self._sockets.plug(node)
 
-    def _describe(self, device: Any) -> _EvdevPad | None:
-        controls, ids, name = device.control_map, device._id, str(device.name)
-        spans = {code: Span(each.value, each.min, each.max) for (kind, code), each in controls.items() if kind == _ABS}
-        numbering = Numbering([code for kind, code in controls if kind == _KEY], spans)
-        guid = guid_of(ids.bustype, ids.vendor, ids.product, ids.version)
-        found = layout_of(numbering, guid, ids.vendor, name)
-        return _EvdevPad(self._pyglet, device, numbering, guid, *found) if found else None
+class _Span(NamedTuple):
+    value: int
+    least: int
+    most: int
+
+
+class _Numbering:
+    """SDL's. Buttons from 0x120 up come first and lower codes last. Hats are counted apart from axes."""
+
+    def __init__(self, keys: Collection[int], spans: Mapping[int, _Span]) -> None:
+        self.spans = spans
+        self.buttons = {code: number for number, code in enumerate(sorted(keys, key=lambda key: (key < _TRIGGER, key)))}
+        pairs = [[code for code in (first, first + 1) if code in spans] for first in _HATS[::2]]
+        hats = [pair for pair in pairs if pair and all(spans[code][1:] == (-1, 1) for code in pair)]
+        self.hats = {code: number for number, pair in enumerate(hats) for code in pair}
+        self.axes = {code: number for number, code in enumerate(sorted(spans.keys() - self.hats.keys()))}
+
+
+def _layout_of(numbering: _Numbering, guid: str, vendor: int, name: str) -> tuple[str, PadLayout] | None:
+    """A device's name and layout. None for a keyboard, a touchpad, or a pad's motion sensors, which share its id."""
+    keys, axes = numbering.buttons, numbering.axes
+    if not _may_be_a_pad(keys, axes):
+        return None
+    is_gamepad = _SOUTH in keys and _TRIGGER not in keys
+    if found := database.find(guid, name, community=not is_gamepad):  # as in SDL, which has only its own
+        return found
+    if (_KEY_Q in keys and _KEY_A in keys) or _TOUCH_AXES in axes:
+        return None
+    if is_gamepad:
+        return name, Mapped(_by_the_kernels_rule(numbering, vendor), "guessed from the kernel's codes")
+    if not numbering.spans:
+        return None
+    rests: list[float | None] = [scaled(*numbering.spans[code]) for code in axes]
+    return name, Unmapped([_AXIS_NAMES.get(code) for code in axes], rests, len(keys))
+
+
+def _may_be_a_pad(keys: Collection[int], axes: Collection[int]) -> bool:
+    """It has a joystick's buttons, or no buttons and a pedal's axes."""
+    return not _JOYSTICK_KEYS.isdisjoint(keys) or (not keys and any(_THROTTLE <= code <= _BRAKE for code in axes))
+
+
+def _by_the_kernels_rule(numbering: _Numbering, vendor: int) -> dict[str, str]:
+    keys = _GAMEPAD_KEYS | ({"x": 0x134, "y": 0x133} if vendor == _SONY else {})
+    fields = {name: f"b{numbering.buttons[code]}" for name, code in keys.items() if code in numbering.buttons}
+    if "dpup" not in fields and _HATS[0] in numbering.hats:
+        fields |= {"dpup": "h0.1", "dpright": "h0.2", "dpdown": "h0.4", "dpleft": "h0.8"}
+    axes = dict(numbering.axes)
+    for names, choices in (
+        (("leftx", "lefty"), [(_X, _Y)]),
+        (("rightx", "righty"), [(_RX, _RY), (_Z, _RZ)]),
+        (("lefttrigger",), [(_HAT2Y,), (_BRAKE,), (_Z,)]),
+        (("righttrigger",), [(_HAT2X,), (_GAS,), (_RZ,)]),
+    ):
+        codes = next((codes for codes in choices if all(code in axes for code in codes)), ())
+        fields |= {name: f"a{axes.pop(code)}" for name, code in zip(names, codes, strict=False)}
+    return fields
 
 
 def _is_no_pad(path: str) -> bool:
@@ -317,7 +318,7 @@ def _is_no_pad(path: str) -> bool:
     try:
         number = getattr(os.stat(path), "st_rdev", 0)
         folder = f"/sys/dev/char/{os.major(number)}:{os.minor(number)}/device/capabilities"
-        return not may_be_a_pad(_codes(f"{folder}/key"), _codes(f"{folder}/abs"))
+        return not _may_be_a_pad(_codes(f"{folder}/key"), _codes(f"{folder}/abs"))
     except (OSError, ValueError):
         return False
 

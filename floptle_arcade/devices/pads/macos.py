@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import importlib
 import time
+from collections.abc import Callable
 from typing import Any
 
+from floptle_arcade.devices.overrides import wrap
 from floptle_arcade.devices.pads import database
-from floptle_arcade.devices.pads.device import PadDevice, Sockets, require
+from floptle_arcade.devices.pads.device import PadDevice, PadRegistry, require
 from floptle_arcade.devices.pads.layouts import PadInput, PadLayout, Unmapped, hat_of_angle, scaled
 
 _DESKTOP, _SIMULATION, _BUTTON, _CONSUMER = 1, 2, 9, 12  # usage pages
@@ -58,7 +60,8 @@ class _HidPad(PadDevice):
         super().__init__("macOS", name, guid, str(source.serialNumber or source.locationID or ""), layout)
         source.add_value_observer(self)
         self.is_lost = False
-        source.close = self._on_closed  # by pyglet when it is unplugged, however soon it is back
+        # pyglet closes it when it is unplugged, however soon it is back.
+        self._restore_close = wrap(source, "close", self._on_closed)
 
     def share_with(self, observer: Any) -> None:
         """A ControllerWindow's device hears each value from us, so that a widget has its turn first."""
@@ -90,15 +93,15 @@ class _HidPad(PadDevice):
         self.taken = False
 
     def close(self) -> None:
-        del self._source.close
+        self._restore_close()
         # A new set, since pyglet may be going through the old one.
         self._source.value_observers = self._source.value_observers - {self} | ({self._shared} - {None})
         if not self._shared:
             self._source.close()
 
-    def _on_closed(self) -> None:
+    def _on_closed(self, close: Callable[[], None]) -> None:
         self.is_lost = True
-        type(self._source).close(self._source)
+        close()
 
     def _default_layout(self, axes: list[Any], buttons: int) -> PadLayout:
         values = [getattr(self._source.get_value(axis), "intvalue", None) for axis in axes]
@@ -112,10 +115,10 @@ class _HidPad(PadDevice):
 class MacOs:
     is_searching = False
 
-    def __init__(self, sockets: Sockets, manager: Any) -> None:
+    def __init__(self, registry: PadRegistry, manager: Any) -> None:
         self._pyglet = importlib.import_module("pyglet.input.macos.darwin_hid")
         require(self._pyglet._hid_manager, "devices")
-        self._sockets, self._manager = sockets, manager
+        self._registry, self._manager = registry, manager
         # In pyglet 3, a ControllerWindow hears the same pads by another way, Apple's GameController.
         self._is_apart = manager is not None and not isinstance(manager, self._pyglet.DarwinControllerManager)
         self._devices: dict[Any, _HidPad | None] = {}  # None for what is no pad
@@ -129,7 +132,7 @@ class MacOs:
             if source not in self._devices:
                 device = self._devices[source] = _HidPad(source, self._is_apart) if _is_pad(source) else None
                 if device:
-                    self._sockets.plug(device)
+                    self._registry.plug(device)
         for controller in self._manager.get_controllers() if self._manager is not None and not self._is_apart else ():
             if device := self._devices.get(controller.device.device):
                 device.share_with(controller.device)
@@ -147,7 +150,7 @@ class MacOs:
 
     def _drop(self, source: Any) -> None:
         if device := self._devices.pop(source, None):
-            self._sockets.unplug(device)
+            self._registry.unplug(device)
             device.close()
         if source not in self._pyglet._hid_manager.devices:
             # pyglet would give this object to the next device that the system puts at the same address.

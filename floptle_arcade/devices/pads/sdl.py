@@ -9,10 +9,10 @@ import threading
 import warnings
 from typing import Any
 
+from floptle_arcade.devices.base import from_milliseconds
 from floptle_arcade.devices.pads import database
-from floptle_arcade.devices.pads.device import PadDevice, Sockets
+from floptle_arcade.devices.pads.device import PadDevice, PadRegistry
 from floptle_arcade.devices.pads.layouts import Mapped, PadInput, PadLayout, Unmapped, scaled
-from floptle_arcade.devices.stamps import from_milliseconds
 
 _HINTS = {
     b"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS": b"1",  # it has no window that could have the focus
@@ -66,9 +66,9 @@ class _Joystick(PadDevice):
 class Sdl:
     """Loading SDL and its searches for devices are slow, so a thread does them. `error` is why it could not start."""
 
-    def __init__(self, sockets: Sockets) -> None:
+    def __init__(self, registry: PadRegistry) -> None:
         self.error: Exception | None = None
-        self._sockets = sockets
+        self._registry = registry
         self._sdl: Any = None
         self._events: Any = None  # until it has started
         self._joysticks: dict[int, _Joystick] = {}
@@ -140,7 +140,7 @@ class Sdl:
             self._drop(key)
         self._joysticks |= opened
         for joystick in opened.values():
-            self._sockets.plug(joystick)
+            self._registry.plug(joystick)
         self._wake.set()
 
     def _take(self, event: Any) -> None:
@@ -162,7 +162,7 @@ class Sdl:
 
     def _drop(self, key: int) -> None:
         joystick = self._joysticks.pop(key)
-        self._sockets.unplug(joystick)
+        self._registry.unplug(joystick)
         self._sdl.SDL_JoystickClose(joystick.handle)
 
     def _run(self) -> None:

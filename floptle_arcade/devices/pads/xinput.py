@@ -13,8 +13,7 @@ from typing import Any
 
 import pyglet
 
-from floptle_arcade.devices.pads import steam
-from floptle_arcade.devices.pads.device import FIRST_SEARCH, PadDevice, Sockets, require
+from floptle_arcade.devices.pads.device import FIRST_SEARCH, Ids, PadDevice, PadRegistry, is_hidden_by_steam, require
 from floptle_arcade.devices.pads.layouts import Mapped, PadInput, scaled
 
 _PORTS = range(4)
@@ -36,7 +35,7 @@ class _Port(PadDevice):
     def __init__(self, xinput: XInput, index: int, shared: Any) -> None:
         super().__init__("XInput", f"XInput{index}", "XINPUTCONTROLLER", str(index), Mapped(_FIELDS, "XInput's own"))
         self._xinput, self._index, self._shared = xinput, index, shared
-        self.is_hidden = steam.hides(xinput.ids_of(index))
+        self.is_hidden = is_hidden_by_steam(xinput.ids_of(index))
         self._state: _State = (0,) * 7
 
     def rumble(self, strength: float, seconds: float) -> None:
@@ -64,12 +63,12 @@ class _Port(PadDevice):
         self.feed(changed, value, when, control and functools.partial(setattr, control, "value", raw))
 
 
-class _XInputPoller:
+class _SharedDevices:
     """pyglet's devices under a ControllerWindow. They get our news, so widgets and actions judge the same press."""
 
     def __init__(self, manager: Any) -> None:
         require(manager, "all_devices", "_dev_lock", "_connected_devices")
-        self._manager, self._is_speaking = manager, False
+        self._manager, self._is_announcing = manager, False
         self._announced = {device.index for device in manager.all_devices if device.is_open}
         self._filters = {"_on_state_change": self._drop_state, "on_connect": self._drop, "on_disconnect": self._drop}
         manager.push_handlers(**self._filters)
@@ -81,11 +80,11 @@ class _XInputPoller:
             (manager._connected_devices.add if connected else manager._connected_devices.discard)(index)
         if connected != (index in self._announced):
             self._announced ^= {index}
-            self._is_speaking = True
+            self._is_announcing = True
             try:
                 manager.dispatch_event("on_connect" if connected else "on_disconnect", device)
             finally:
-                self._is_speaking = False
+                self._is_announcing = False
         return device
 
     def close(self) -> None:
@@ -94,7 +93,7 @@ class _XInputPoller:
 
     def _drop(self, device: Any) -> bool:
         """pyglet's own news can be two seconds late, and a window that hears of a pad twice doubles its presses."""
-        return not self._is_speaking
+        return not self._is_announcing
 
     def _drop_state(self, device: Any) -> bool:
         device.packet_number = device.xinput_state.dwPacketNumber
@@ -102,8 +101,8 @@ class _XInputPoller:
 
 
 class XInput:
-    def __init__(self, sockets: Sockets, manager: Any) -> None:
-        self._sockets = sockets
+    def __init__(self, registry: PadRegistry, manager: Any) -> None:
+        self._registry = registry
         self._ports: dict[int, _Port] = {}
         self._changes: deque[tuple[int, _State | None, float]] = deque(maxlen=8192)  # whole states: old ones may go
         self._seen: dict[int, _State] = {}
@@ -111,7 +110,7 @@ class XInput:
         self._lock, self._closing = threading.Lock(), threading.Event()
         self._searched = threading.Event()
         self._pyglet: Any = None
-        self._shared: _XInputPoller | None = None
+        self._shared: _SharedDevices | None = None
         try:
             if not pyglet.options["win32_disable_xinput"]:
                 self._pyglet = importlib.import_module("pyglet.input.win32.xinput")
@@ -121,7 +120,7 @@ class XInput:
             return
         require(self._pyglet, "XInputGetState", "XInputSetState", "XINPUT_STATE", "XINPUT_VIBRATION")
         if manager is not None:
-            self._shared = _XInputPoller(self._pyglet._device_manager)
+            self._shared = _SharedDevices(self._pyglet._device_manager)
         self._thread = threading.Thread(target=self._watch, name="XInput", daemon=True)
         self._thread.start()
         self._searched.wait(FIRST_SEARCH)
@@ -138,13 +137,13 @@ class XInput:
             index, state, when = self._changes.popleft()
             if state is None:
                 if index in self._ports:
-                    self._sockets.unplug(self._ports.pop(index))
+                    self._registry.unplug(self._ports.pop(index))
                     if self._shared:
                         self._shared.announce(index, False)
                 continue
             if index not in self._ports:
                 self._ports[index] = _Port(self, index, self._shared and self._shared.announce(index, True))
-                self._sockets.plug(self._ports[index])
+                self._registry.plug(self._ports[index])
             self._ports[index].take(state, when)
 
     def close(self) -> None:
@@ -154,7 +153,7 @@ class XInput:
         if self._shared:
             self._shared.close()
 
-    def ids_of(self, index: int) -> steam.Ids | None:
+    def ids_of(self, index: int) -> Ids | None:
         if getattr(self._pyglet, "library_name", "") != "xinput1_4":  # the older ones cannot say
             return None
         about = self._pyglet.XINPUT_CAPABILITIES_EX()

@@ -16,6 +16,7 @@ from arcade.types import Rect
 
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Color, Style
+from floptle_arcade.ui.text import truncate
 
 WIDTH, HEIGHT = 1200, 720
 STYLE = Style(font_size=11, corner_radius=5, panel=(30, 35, 50))
@@ -42,7 +43,7 @@ def rounded(color: Color, radius: int = 5, outline: Color | None = None) -> gui.
 
 @functools.lru_cache(maxsize=4096)
 def fitted(text: str, room: float, scale: float = 1.0, bold: bool = False) -> str:
-    return RULER.fit(text, room, scale, bold)
+    return truncate(text, room, RULER.measure(scale, bold))
 
 
 class Bare(gui.UIWidget):

@@ -1,0 +1,207 @@
+"""What a GuiNavigator does to its manager.
+
+It is apart from the navigator because it imports arcade.gui, which is slow, and fails in a headless run.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+import arcade
+from arcade import gui
+from arcade.gui.events import UIControllerEvent
+from arcade.types import XYWH
+from pyglet.math import Vec2
+
+from floptle_arcade.contexts.gui.focus import Focus, dismiss, press
+from floptle_arcade.contexts.gui.pad_cursor import VirtualMouse, cursors_of
+from floptle_arcade.contexts.widgets.widget import Modal, Widget
+from floptle_arcade.devices.gui import is_enabled, unhover, without_key_scrolling
+from floptle_arcade.devices.overrides import followed_by, overridden
+from floptle_arcade.maps.keys import Key
+from floptle_arcade.nodes.tree.tree import state_of
+from floptle_arcade.state.navigation import NAVIGATE, Command, Step, ValueStepper
+from floptle_arcade.ui.style import Style
+
+if TYPE_CHECKING:
+    from arcade.gui import UIManager
+
+
+_RING_WIDTH, _RING_GAP = 3, 2
+_ARROWS = (arcade.key.UP, arcade.key.DOWN, arcade.key.LEFT, arcade.key.RIGHT)
+
+
+class GuiScreen:
+    """One arcade.gui screen under a navigator: its presses, its typing, its mouse and its ring."""
+
+    def __init__(
+        self,
+        navigator: Widget,
+        manager: gui.UIManager,
+        style: Style | None,
+        on_cancel: Callable[[], object] | None,
+        on_submit: Callable[[gui.UIInputText], object] | None,
+    ) -> None:
+        self.manager = manager
+        self.focus = Focus(manager)
+        self.modal = Modal(
+            navigator, style, on_command=self._on_command, on_frame=self._on_frame, covers=lambda point: False, gui=self
+        )
+        self._state, self._on_cancel, self._on_submit = state_of(navigator), on_cancel, on_submit
+        self._stepper = ValueStepper(self.modal.user_states, self._slide)
+        self._is_stale = True  # the game has run since the last look at its widgets
+
+    @contextlib.contextmanager
+    def attached(self) -> Iterator[None]:
+        manager, tree = self.manager, self._state.home()
+        ref_count = tree.parts[_ManagerRefCount]
+        self._stepper.attach(tree.engine.hub)
+        try:
+            with (
+                ref_count.kept_enabled(manager),
+                overridden(manager, "dispatch_ui_event", self._filter_event),
+                followed_by(manager, "draw", self._draw_ring),
+            ):
+                yield
+        finally:
+            self._stepper.detach(tree.engine.hub)
+            if (field := self.focus.field) and not manager.window.closed:
+                field.deactivate()
+
+    def has_cursor_on_sticks(self, player: int) -> bool:
+        return any(each.steers(NAVIGATE, player) for each in self._cursors())
+
+    def is_typing(self) -> bool:
+        return self.focus.field is not None
+
+    def end_typing(self, key: Key) -> bool:
+        self.focus.refresh()
+        if not self.is_typing() or key not in (Key.ENTER, Key.NUMPAD_ENTER, Key.ESCAPE):
+            return False
+        (self._cancel if key is Key.ESCAPE else self.confirm)()
+        return True
+
+    def confirm(self) -> None:
+        focus = self.focus
+        if not self._is_ready():
+            return
+        if field := focus.field:
+            field.deactivate()
+            if self._on_submit:
+                self._on_submit(field)
+        elif isinstance(focus.widget, gui.UIBaseSlider):
+            focus.move_along_row()
+        elif focus.widget:
+            press(focus.widget)
+        self._refresh()
+
+    def _on_frame(self, seconds: float) -> None:
+        self._is_stale = True
+
+    def _on_command(self, command: Command) -> None:
+        if isinstance(command, Step):
+            self._step(command)
+            shown = self.focus.current and self.focus.current.shown
+            for cursor in self._cursors():
+                if cursor.is_shown:
+                    unhover(self.manager)
+                cursor.hide(self.manager.camera.project(shown.center) if shown else None)
+        elif command == "Confirm" and not any(each.has_this_press() for each in self._cursors()):
+            self.confirm()
+        elif command == "Cancel":
+            self._cancel()
+
+    def _cursors(self) -> list[VirtualMouse]:
+        return [each for each in cursors_of(self._state.home()) if each.player in self.modal.players()]
+
+    def _step(self, step: Step) -> None:
+        if not self._is_ready() or self.is_typing():
+            return
+        if isinstance(self.focus.widget, gui.UIBaseSlider) and not step.down:
+            self._stepper.step(step.right)
+        else:
+            self._stepper.cancel()
+            self.focus.move(Step(0, step.down) if step.down else step)
+
+    def _cancel(self) -> None:
+        focus = self.focus
+        self._refresh()
+        if field := focus.field:
+            field.deactivate()
+        elif focus.found.popup:
+            dismiss(focus.found.popup, list(focus.found.reachable))
+        elif self._on_cancel:
+            self._on_cancel()
+        self._refresh()
+
+    def _slide(self, direction: int) -> None:
+        if isinstance(self.focus.widget, gui.UIBaseSlider) and self.modal.users():
+            self.focus.move(Step(direction, 0))
+
+    def _is_ready(self) -> bool:
+        self._refresh()
+        return is_enabled(self.manager)
+
+    def _refresh(self) -> None:
+        """A callback may have closed the screen, or the window."""
+        if self.modal.widget.is_open and not self.manager.window.closed:
+            self._is_stale = False
+            self.focus.refresh()
+
+    def _filter_event(self, dispatch: Callable[[gui.UIEvent], object], event: gui.UIEvent) -> object:
+        # Pads come as actions, and Enter submits, so neither may reach the widgets a second time.
+        if isinstance(event, UIControllerEvent) or (isinstance(event, gui.UITextInputEvent) and event.text == "\r"):
+            return None
+        if isinstance(event, gui.UIKeyPressEvent):
+            self._refresh()
+            if event.symbol == arcade.key.TAB and self.focus.tab(bool(event.modifiers & arcade.key.MOD_SHIFT)):
+                return True
+            if event.symbol in _ARROWS:  # they move the focus, or the caret
+                with without_key_scrolling(self.manager):
+                    return dispatch(event)
+        if isinstance(event, gui.UIMouseMovementEvent | gui.UIMousePressEvent):
+            if self._is_stale:
+                self._refresh()
+            self.focus.follow(Vec2(*event.pos))
+        handled = dispatch(event)
+        if isinstance(event, gui.UIMousePressEvent | gui.UIMouseReleaseEvent | gui.UIMouseScrollEvent):
+            self._refresh()
+        return handled
+
+    def _draw_ring(self) -> None:
+        self.modal.note_drawn()
+        self._refresh()
+        if self.modal.users() and is_enabled(self.manager) and (current := self.focus.current) and current.shown:
+            spread, style = 2 * _RING_GAP + _RING_WIDTH, self.modal.painter.style
+            ring = XYWH(current.shown.x, current.shown.y, current.shown.width + spread, current.shown.height + spread)
+            with self.manager.camera.activate():
+                arcade.draw_rect_outline(ring, style.on_accent, _RING_WIDTH + 2)  # so that it shows on any colour
+                arcade.draw_rect_outline(ring, style.accent, _RING_WIDTH)
+
+
+class _ManagerRefCount:
+    """Counts each manager's navigators, and knows which managers are enabled only for them."""
+
+    def __init__(self) -> None:
+        self._navigators: Counter[UIManager] = Counter()
+        self._enabled_for_them: set[UIManager] = set()
+
+    @contextlib.contextmanager
+    def kept_enabled(self, manager: UIManager) -> Iterator[None]:
+        """The last navigator to leave disables it again, unless the game has enabled it too."""
+        if not is_enabled(manager):
+            manager.enable()
+            manager.on_resize(*manager.window.get_size())  # it hears of none while disabled
+            self._enabled_for_them.add(manager)
+        self._navigators += Counter([manager])
+        try:
+            with followed_by(manager, "enable", lambda: self._enabled_for_them.discard(manager)):
+                yield
+        finally:
+            self._navigators -= Counter([manager])
+            if manager in self._enabled_for_them and manager not in self._navigators:
+                self._enabled_for_them.remove(manager)
+                manager.disable()
