@@ -1,18 +1,21 @@
-import contextlib
+"""How the tests are chosen and run. What they share is in support/, which is on the import path."""
+
 import os
 import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
-from screens import Screen
-from wine.windows import HINT, Wine, is_set_up
+
+# None of these may import arcade, which must find the display and any fake system in place.
+pytest_plugins = ["screens", "desks", "real_games", "back_ends"]
+collect_ignore = ["devices/pads/test_evdev.py"] * (sys.platform == "win32")  # its fake imports fcntl
 
 settings.register_profile(
     "seeded",
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=int(os.environ.get("EXAMPLES", 120)),
+    max_examples=int(os.environ.get("EXAMPLES", 20)),
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
@@ -24,17 +27,13 @@ def _own_config_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("WIN_PD_OVERRIDE_APPDATA", str(tmp_path / "config"))
 
 
-@pytest.fixture(scope="session")
-def needs_wine():
-    if not is_set_up():
-        pytest.skip(HINT)
-
-
-@pytest.fixture(scope="session")
-def wine(needs_wine):
-    """`wine.run(*python_args, cwd=...)` runs the Windows Python, on a screen of its own. `wine.drive_c` is its C:."""
-    with contextlib.closing(Screen()) as screen, contextlib.closing(Wine(screen.display)) as windows:
-        yield windows
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config):
+    """The whole suite runs on every core, unless -n says otherwise. A file or a -k runs in one process."""
+    option = config.option
+    is_part = option.file_or_dir or option.keyword or option.collectonly or hasattr(config, "workerinput")
+    if not is_part and config.pluginmanager.has_plugin("xdist") and option.numprocesses is None:
+        option.numprocesses, option.maxprocesses, option.dist = "auto", 8, "worksteal"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -42,6 +41,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if "needs_wine" in item.fixturenames:
             item.add_marker("wine")
+        if "display" in item.fixturenames:
+            item.add_marker("window")
 
     def cannot_apply(item):
         return item.get_closest_marker("linux") and (sys.platform == "win32" or item.get_closest_marker("wine"))

@@ -1,4 +1,4 @@
-"""A released name or signature is for ever, so a change is a decision: make it with `python tests/surface.py`."""
+"""A released name or signature is for ever, so a change is a decision: make it with `python tests/support/surface.py`."""
 
 import ast
 import difflib
@@ -14,7 +14,7 @@ from words import ROOT
 def test_the_public_names_and_signatures_are_the_pinned_ones():
     pinned = PINS.read_text(encoding="utf-8").splitlines()
     changes = list(difflib.unified_diff(pinned, list(surface()), "pinned", "now", n=0, lineterm=""))
-    assert not changes, "\n".join([*changes, "If this is meant, run: python tests/surface.py"])
+    assert not changes, "\n".join([*changes, "If this is meant, run: python tests/support/surface.py"])
 
 
 def test_every_public_name_is_in_the_manual():

@@ -1,11 +1,11 @@
 """What version 0.1.0 wrote must always open, and mean the same."""
 
 import shutil
-from pathlib import Path
 
 import attrs
 import pytest
 from bare_game import ARROWS, DT, WALL, WASD, Game
+from words import RELEASED
 
 from floptle_arcade import (
     Accel,
@@ -32,7 +32,6 @@ from floptle_arcade import (
 )
 from floptle_arcade.testing import Playtest
 
-RELEASED = Path(__file__).with_name("released")
 AWKWARD = 'con. 50% "a/b"?'
 
 MAP = InputMap(

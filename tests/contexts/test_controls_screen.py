@@ -5,6 +5,7 @@ import random
 import pytest
 from arcade.types import LBWH
 from scenes import NEVER, TWO, Hero, play, script
+from words import seeds
 
 from floptle_arcade import ControlsScreen, InputSystem, Menu, Profiles, Style
 from floptle_arcade.contexts.widgets.widget import Modal
@@ -147,7 +148,7 @@ def test_any_chunking_of_events_into_frames_comes_to_the_same(input_map, player,
         play(game.run(frames=1), steps, ends_frame)
         return closed, menu.is_open, screen.is_open, game.system.map, hero.ticked, hero.framed
 
-    for seed in range(10):
+    for seed in seeds(10):
         chance = random.Random(seed)
         enter, back = ("Pad2:South", "Pad2:East") if player else ("Enter", "Escape")
         steps = [("tap", enter), *script(seed, 30, **devices), *[("tap", back)] * 2, *script(99 - seed, 10, **devices)]

@@ -5,8 +5,6 @@ import subprocess
 import sys
 
 import pytest
-from screens import Screen
-from words import ROOT
 
 TOUR = [
     ("right right left", "volume"), ("down yes", "music"), ("down yes", "Normal"), ("down yes", "level"),
@@ -63,17 +61,8 @@ def test_a_burst_in_one_slow_frame_types_and_clicks_in_order_and_space_opens_a_f
     assert game("view.outcome") == (50, True, "Easy", "wasd", ["submit wasd"], "music")
 
 
-@pytest.mark.parametrize("cases", ["gui", "cursor", "views", "tree"])
-def test_the_cases_that_need_only_a_display(cases):
-    screen = Screen()
-    command = ["-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", f"tests/beside_arcade/{cases}_cases.py"]
-    try:
-        done = subprocess.run([sys.executable, *command], cwd=ROOT, env=screen.environment(), capture_output=True)
-    finally:
-        screen.close()
-    assert done.returncode == 0, (done.stdout + done.stderr).decode()
-
-
+@pytest.mark.window
+@pytest.mark.linux
 def test_a_headless_run_runs_nodes_and_ticks():
     script = """
 import arcade

@@ -5,6 +5,7 @@ import random
 
 import pytest
 from scenes import NEVER, TWO, Hero, play, script
+from words import seeds
 
 from floptle_arcade import ControlsScreen, Menu, MenuChoice, MenuItem, MenuSlider, MenuToggle
 from floptle_arcade.testing import Playtest
@@ -200,7 +201,7 @@ def test_any_chunking_of_events_into_frames_comes_to_the_same(input_map, player,
         return log, menu.is_open, menu.selected, items[0].value, [(hero.ticked, hero.framed) for hero in heroes]
 
     changes = 0
-    for seed in range(20):
+    for seed in seeds(20):
         chance, steps = random.Random(seed), []
         for step in script(seed, 60, **devices):
             if step[0] == "point_at" and chance.random() < 0.6:
@@ -215,4 +216,4 @@ def test_any_chunking_of_events_into_frames_comes_to_the_same(input_map, player,
         slowly = outcome(steps, lambda index: True)
         assert outcome(steps, cuts.__contains__) == slowly == outcome(steps, lambda index: False), seed
         changes += len(slowly[0])
-    assert changes > 20
+    assert changes > len(seeds(20))

@@ -2,9 +2,9 @@ import arcade
 import pytest
 from arcade import gui
 from arcade.gui.experimental import UIScrollArea
-from gui_cases import ACCENT, Screen
 
 from floptle_arcade import GuiNavigator, Menu, PadButton, PadCursor, PointerNode, UnknownNameError
+from tests.contexts.test_gui_navigator import ACCENT, Screen
 
 
 class Crate(PointerNode, arcade.SpriteSolidColor):

@@ -3,8 +3,6 @@
 import pytest
 from arcade.types import LBWH
 from scenes import TWO
-from test_controls_screen import choose, key_of, keys, labels
-from test_rebinding import STARTER, Player, bindings
 
 from floptle_arcade import (
     Action,
@@ -20,6 +18,8 @@ from floptle_arcade import (
 )
 from floptle_arcade.contexts.widgets.widget import Modal
 from floptle_arcade.testing import Playtest
+from tests.contexts.test_controls_screen import choose, key_of, keys, labels
+from tests.rebinding.test_rebinding import STARTER, Player, bindings
 
 DEVICES = ["keyboard", "pad", "mouse"]
 

@@ -52,6 +52,7 @@ def test_the_dialogue_demo_talks_chooses_and_pauses(start):
     assert game(f"{STACK}, win.current_view.gift.texture.file_path.name") == (["hud", "gameplay"], "keyYellow.png")
 
 
+@pytest.mark.long
 def test_each_scene_of_the_starter_demo_plays(start):
     game = start("command.py", "demo", "starter")
     for downs, scene in enumerate(["SwordScene", "TankScene", "LedgeScene", "CameraScene"]):
@@ -75,6 +76,7 @@ def throw_fireball(game, player, down, forward, punch):
     return "fireball" in game(f"arcade.clock.GLOBAL_CLOCK.set_tick_speed(1); {body}.trail")
 
 
+@pytest.mark.long
 def test_both_fighters_throw_a_fireball_before_and_after_swapping_sides(start):
     game = start("command.py", "demo", "fighter").keys("space", "Return", "space", "Return", "space")
     # Software rendering is slow, and a motion has a third of a second.
@@ -87,6 +89,7 @@ def test_both_fighters_throw_a_fireball_before_and_after_swapping_sides(start):
     assert throw_fireball(game, 1, "s", "a", "f") and throw_fireball(game, 2, "Down", "Right", "k")
 
 
+@pytest.mark.long
 def test_two_processes_finish_a_round_over_loopback_with_equal_checksums(start):
     host = start("command.py", "demo", "fighter", "--host", "127.0.0.1:0")
     host("win.set_draw_rate(1000)")
@@ -111,6 +114,7 @@ def test_two_processes_finish_a_round_over_loopback_with_equal_checksums(start):
     assert guest("win.current_view.arena.match.wins, win.current_view._link.session.problem") == ((0, 0), None)
 
 
+@pytest.mark.long
 def test_the_benchmark_prints_every_case(start):
     report = start("world.py", 30).screen.run(sys.executable, "-m", "floptle_arcade", "bench", "--quick")
     assert len(re.findall(r"met|MISSED", report)) == 25 and "memory gained" in report

@@ -24,6 +24,8 @@ from floptle_arcade.devices.base import BUTTONS
 from floptle_arcade.devices.hook import WindowHook
 from floptle_arcade.devices.scancodes import MACOS
 
+pytestmark = pytest.mark.window
+
 W, ONE, SPACE, SHIFT, CMD, CAPS, SECTION, GRAVE = 0x0D, 0x12, 0x31, 0x38, 0x37, 0x39, 0x0A, 0x32  # key codes
 Z, F11 = 0x06, 0x67
 ANSI, ISO = 40, 41  # keyboard types

@@ -11,6 +11,8 @@ from floptle_arcade.devices.scancodes import EVDEV, MACOS, WINDOWS
 from floptle_arcade.devices.win32 import Win32Keyboard
 from floptle_arcade.testing import Playtest
 
+pytestmark = pytest.mark.window
+
 DOWN, UP, FOCUS, EXTENDED, REPEAT = 0x100, 0x101, 0x07, 1 << 24, 1 << 30
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 import attrs
 import pytest
 from scenes import TWO, WIDGETS, Hero, Scene, play, script
-from words import passthrough
+from words import passthrough, seeds
 
 from floptle_arcade import (
     Action,
@@ -49,7 +49,7 @@ def test_any_chunking_of_events_into_frames_comes_to_the_same(widget, input_map,
         play(game.run(frames=1), steps, ends_frame)
         return scene.outcome()
 
-    for seed in range(8 if widget == "controls" else 20):
+    for seed in seeds(8 if widget == "controls" else 20):
         steps, chance = script(seed, 50, **devices), random.Random(seed)
         cuts = {index for index in range(len(steps)) if chance.random() < 0.2}
         slowly = outcome(steps, lambda index: True)

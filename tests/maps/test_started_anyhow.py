@@ -1,6 +1,5 @@
 """A game finds its own map and its own saved controls, however and wherever it is started."""
 
-import contextlib
 import os
 import re
 import shutil
@@ -8,7 +7,6 @@ import subprocess
 import sys
 
 import pytest
-from screens import Screen
 
 from floptle_arcade import Action, InputMap
 from floptle_arcade.cli import main
@@ -134,9 +132,8 @@ def test_init_gives_each_project_a_name_of_its_own(tmp_path, options):
 
 
 @pytest.fixture
-def play(python):
-    with contextlib.closing(Screen()) as screen:
-        yield lambda *arguments: python(*arguments, DISPLAY=screen.display)
+def play(python, display):
+    return python
 
 
 @pytest.mark.linux

@@ -1,7 +1,6 @@
 import math
 
 import pytest
-from test_fighter import enter
 from words import ROOT
 
 from floptle_arcade import DIALOGUE, MENU, DialogueBox, InputMap, Key, MapError, Menu, Pad
@@ -12,6 +11,7 @@ from floptle_arcade.maps.input_map import entries_of
 from floptle_arcade.rebinding import conflicts
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.testing import Playtest
+from tests.demos.test_fighter import enter
 
 ONE, TWO = InputMap.starter(), InputMap.starter(players=2)
 

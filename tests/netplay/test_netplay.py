@@ -55,7 +55,7 @@ def exchange(*machines, ticks=1):
             receiver.game.run(ticks=1)
 
 
-@pytest.mark.linux
+@pytest.mark.long
 def test_ten_thousand_ticks_over_a_bad_link_end_as_they_would_with_no_link():
     chance, machines, in_flight, now = random.Random(7), [Machine(1), Machine(2)], [], 0
     machines[1].game.run(3).tap("KeyF").run(1)  # one side has been running for longer

@@ -146,26 +146,26 @@ def party(players, watchers=0, input_map=None, **options):
 BAD = {"lag": (6, 12), "loss": 0.2, "doubled": 0.1}  # 150 ms, with jitter, and so reordering
 
 
-@pytest.mark.linux
-def test_four_peers_and_a_spectator_end_ten_thousand_ticks_as_they_would_with_no_link():
+@pytest.mark.parametrize("ticks", [400, pytest.param(10_000, marks=pytest.mark.long)])
+def test_four_peers_and_a_spectator_end_as_they_would_with_no_link(ticks):
     machines = party(4, 1, max_rollback=12)
     made = [[] for _ in range(4)]
     for machine, own in zip(machines, made, strict=False):
         machine.game.view.tick_inputs = lambda local, m=machine, own=own: (
             (inputs := m.tick_inputs(local)) and (own.append(local[0]) or inputs)
         )
-    network = Network(*machines, **BAD).finish(10_000)
-    assert machines[0].state() == with_no_link(machines[0]) and network.now < 11_500
+    network = Network(*machines, **BAD).finish(ticks)
+    assert machines[0].state() == with_no_link(machines[0]) and network.now < 1.15 * ticks
     assert all(
         list(each[2:]) == own[:-2] for each, own in zip(zip(*machines[2].confirmed, strict=True), made, strict=True)
     )
     assert (
         len({each.session.seed for each in machines}) == 1
-        and min(each.session.rollbacks for each in machines[:4]) > 1000
+        and min(each.session.rollbacks for each in machines[:4]) > ticks / 10
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 6))])
 def test_players_who_leave_go_idle_on_the_same_tick_for_everyone(seed):
     machines = party(4, 1, timeout=1)
     network = Network(*machines, seed=seed, **BAD).run(100)

@@ -82,7 +82,7 @@ def test_the_key_that_an_old_handler_opens_a_menu_with_does_not_close_it(start):
 
 
 def test_the_tree_draws_in_order_and_leaves_out_what_the_game_draws(start):
-    game = start("world.py", 60)
+    game = start("world.py", 60, pixels=True)
     assert game("""
 class Box(InputNode, arcade.SpriteSolidColor):
     pass

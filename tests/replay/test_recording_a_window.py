@@ -4,13 +4,12 @@ import re
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
+from real_games import GAMES
 
 from floptle_arcade.testing import Playtest
 
-GAMES = Path(__file__).parent.parent / "games"
 UNLUCKY = GAMES / "unlucky.py"
 
 
@@ -121,6 +120,7 @@ def test_a_shipped_game_saves_on_a_key_and_a_hung_one_loses_nothing(start, tmp_p
         assert Playtest.replay(path).run().input.key("F9")
 
 
+@pytest.mark.long
 def test_the_masher_plays_every_demo_and_an_hour_of_keys_is_small(start):
     game = start("masher.py")
     assert game("[mash(demo, seed) for seed, demo in enumerate(DEMOS)]") == [True] * 5

@@ -6,12 +6,11 @@ import json
 import random
 import tracemalloc
 import zlib
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from words import Listener
+from words import RELEASED, Listener
 
 from floptle_arcade import GAMEPLAY, Action, InputMap, InputNode, Menu
 from floptle_arcade.cli import main
@@ -19,7 +18,7 @@ from floptle_arcade.replay import steps
 from floptle_arcade.replay.file import RecordingWriter
 from floptle_arcade.testing import Playtest
 
-KEPT = Path(__file__).parent / "released" / "version-1.rec"
+KEPT = RELEASED / "version-1.rec"
 KEPT_RESULT = (300, 56, ["Fire", "Advance", "LookEnable"])
 
 

@@ -6,13 +6,13 @@ from unittest import mock
 
 import attrs
 import pytest
-from test_properties import BASE, BUTTONS, CONTEXTS, MAPS, NAMES, PAD_AXES, do, everything, readers
 
 from floptle_arcade import Action, Analog, Axis1, Binding, Context, InputMap, OnConflict, Press
 from floptle_arcade.routing import cache as reuse
 from floptle_arcade.routing.router import Router
 from floptle_arcade.routing.tables import Tables
 from floptle_arcade.testing import Playtest
+from tests.routing.test_properties import BASE, BUTTONS, CONTEXTS, MAPS, NAMES, PAD_AXES, do, everything, readers
 
 STYLED = BASE.merged(
     InputMap(

@@ -5,11 +5,11 @@ import weakref
 
 import pytest
 from bare_game import DT, map_of, play
-from test_rules_of_rollback import IDLE, MAP, Side
 
 from floptle_arcade import Action, Analog, Axis1, Axis2, Binding, DebugOverlay, Key, Motion, NetInput
 from floptle_arcade.system import parts_of
 from floptle_arcade.testing import Playtest
+from tests.rules.test_rules_of_rollback import IDLE, MAP, Side
 
 
 @pytest.mark.parametrize("key", [Key.A, Key.B, Key.F24])

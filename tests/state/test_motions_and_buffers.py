@@ -4,7 +4,6 @@ import random
 
 import attrs
 import pytest
-from test_fighter import enter
 
 from floptle_arcade import (
     MENU,
@@ -26,6 +25,7 @@ from floptle_arcade import (
 from floptle_arcade.testing import Playtest
 from floptle_arcade.tools.check import check
 from floptle_arcade.tools.editor.forms import Form
+from tests.demos.test_fighter import enter
 
 FANCY = Motion("m", [{4, 1}, 6], 9, max_hold=5, any_order=True)
 

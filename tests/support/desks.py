@@ -1,4 +1,4 @@
-"""A real window that the test drives event by event. tests/window/test_gui.py gives these cases a display."""
+"""A real window that the test drives event by event. It is in the test's own process, so it is cheap."""
 
 import pytest
 
@@ -77,7 +77,7 @@ class Desk:
 
 
 @pytest.fixture
-def desk():
+def desk(display):
     made = Desk()
     yield made
     made.window.close()

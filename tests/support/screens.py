@@ -1,5 +1,6 @@
-"""An X server of a test's own."""
+"""X servers: one for the process that runs the tests, and one for each game that a test starts."""
 
+import ctypes
 import os
 import shutil
 import subprocess
@@ -21,15 +22,21 @@ x.XChangeProperty(display, long(x.XDefaultRootWindow(display)), resources, strin
 x.XCloseDisplay(display)
 """
 
+TOOLS = ("Xvfb", "xdotool", "setxkbmap")
+OWN = pytest.StashKey()
+
 
 class Screen:
-    def __init__(self):
-        if missing := [tool for tool in ("Xvfb", "xdotool", "setxkbmap") if not shutil.which(tool)]:
-            pytest.skip(f"No {', '.join(missing)}. On Debian: apt install xvfb xdotool x11-xkb-utils libgl1-mesa-dri")
-        command = ["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1400x900x24"]
-        self._server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+    def __init__(self, pixels=False, ends_with_this_process=False):
+        """Without `pixels` a game makes every call to OpenGL, but nothing is painted, which is most of a frame's cost."""
+        self.pixels, self._manager = pixels, None
+        ending = "-terminate" if ends_with_this_process else "-noreset"
+        command = ["Xvfb", "-displayfd", "1", ending, "-nolisten", "tcp", "-screen", "0", "1400x900x24"]
+        nowhere = subprocess.DEVNULL
+        self._server = subprocess.Popen(command, stdin=nowhere, stdout=subprocess.PIPE, stderr=nowhere, text=True)
         self.display = f":{self._server.stdout.readline().strip()}"
-        self._manager = None
+        if ends_with_this_process:  # as its last client. Xlib would kill a process whose server went first
+            ctypes.CDLL("libX11.so.6").XOpenDisplay(self.display.encode())
         self.run("xdotool", "mousemove", 1390, 890)
 
     def manage(self, folder):
@@ -49,7 +56,7 @@ class Screen:
         subprocess.run([sys.executable, "-c", SET_DPI, f"Xft.dpi:\t{dpi}\n"], env=self.environment(), check=True)
 
     def environment(self):
-        return {**os.environ, "DISPLAY": self.display}
+        return {**os.environ, "DISPLAY": self.display, "LP_NO_RAST": str(int(not self.pixels))}
 
     def run(self, *command):
         done = subprocess.run(
@@ -63,3 +70,19 @@ class Screen:
             self._manager.wait()
         self._server.terminate()
         self._server.communicate()
+
+
+def pytest_configure(config):
+    """Before anything imports arcade, since arcade 4 opens a hidden window as it is imported."""
+    is_given = config.getoption("answer_on", None)  # by the pytest that asks
+    if sys.platform == "linux" and all(map(shutil.which, TOOLS)) and not is_given:
+        config.stash[OWN] = Screen(ends_with_this_process=True)
+        os.environ["DISPLAY"] = config.stash[OWN].display
+
+
+@pytest.fixture(scope="session")
+def display(pytestconfig):
+    """The screen that this process's windows open on. A test that needs it, however indirectly, is marked `window`."""
+    if OWN not in pytestconfig.stash and not pytestconfig.getoption("answer_on"):
+        pytest.skip("No X server to test on. On Debian: apt install xvfb xdotool x11-xkb-utils libgl1-mesa-dri")
+    return pytestconfig.stash.get(OWN, None)

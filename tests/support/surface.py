@@ -12,7 +12,7 @@ import attrs
 import floptle_arcade
 import floptle_arcade.testing
 
-PINS = Path(__file__).with_name("public_names.txt")
+PINS = Path(__file__).parents[1] / "public_names.txt"
 PUBLIC = {name: getattr(home, name) for home in (floptle_arcade, floptle_arcade.testing) for name in home.__all__}
 CLASSES = [thing for thing in PUBLIC.values() if inspect.isclass(thing)]
 

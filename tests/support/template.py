@@ -1,4 +1,4 @@
-"""The gettext template of everything that a player may read. `python tests/template.py` writes it anew."""
+"""The gettext template of everything that a player may read. `python tests/support/template.py` writes it anew."""
 
 import ast
 import json

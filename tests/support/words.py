@@ -1,12 +1,19 @@
 """What the tests share."""
 
+import os
 import re
 from pathlib import Path
 
 from floptle_arcade import ConsumeMode, Context, InputNode
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RELEASED = ROOT / "tests" / "released"
+
+
+def seeds(most):
+    """Fewer with hypothesis's examples: all of them from EXAMPLES=120 on, as in CI."""
+    return range(min(most, max(2, most * int(os.environ.get("EXAMPLES", 20)) // 120)))
 
 
 def state(reader, action):

@@ -4,7 +4,7 @@ PIXELS = "win.switch_to(); win.dispatch_event('on_draw'); hash(arcade.get_image(
 
 
 def test_open_widgets_redraw_for_another_pad_and_a_long_speech_is_paged_whole(start):
-    game = start("hinted.py")
+    game = start("hinted.py", pixels=True)
     game("import floptle_arcade as fa; system = view.input_system")
     for widget in ("menu", "box"):
         game(f"view.add_child({widget}); None")

@@ -1,128 +1,24 @@
-"""One set of pad tests for every back end, in a real window. PAD_SYSTEM says which system is faked beneath it.
+"""One set of pad tests for every back end, in a real window. NAME is the back end, and SYSTEM the fake beneath it."""
 
-tests/test_pads.py runs each in a process of its own. By hand: `PAD_SYSTEM=evdev xvfb-run -a pytest tests/pads/cases.py`.
-"""
-
-import importlib
-import os
 import time
-import warnings
 
+import arcade
+import pyglet
 import pytest
+from arcade.experimental.controller_window import ControllerWindow
+from back_ends import NAME, SYSTEM
+from pad_game import BUTTONS, DPAD, PATIENCE, game, start  # noqa: F401
 
-NAME = os.environ["PAD_SYSTEM"]
-_MODULE, _CLASS = {
-    "evdev": ("fake_linux", "Linux"), "pyglet": ("fake_linux", "Linux"), "macOS": ("fake_macos", "Mac"),
-    "XInput": ("fake_windows", "XInput"), "DirectInput": ("fake_windows", "DirectInput"), "SDL": ("fake_sdl", "Sdl"),
-}[NAME]  # fmt: skip
-SYSTEM = getattr(importlib.import_module(_MODULE), _CLASS)()
-os.environ["FLOPTLE_PADS"] = "" if NAME == "SDL" else "pyglet"
+from floptle_arcade import BindFilter, Device, InputMap, PadAxis
+from floptle_arcade.cli import main
+from floptle_arcade.window import hook_of
 
-import arcade  # noqa: E402
-import pyglet  # noqa: E402
-from arcade.experimental.controller_window import ControllerWindow  # noqa: E402
-
-from floptle_arcade import Action, Axis1, Axis2, BindFilter, Device, InputMap, InputView, PadAxis, PadButton, Stick  # noqa: E402
-from floptle_arcade.cli import main  # noqa: E402
-from floptle_arcade.window import hook_of  # noqa: E402
-
-if NAME == "pyglet":  # as a later pyglet might
-    del pyglet.input.linux.evdev.get_key_state
-
-DPAD = {"DPadUp": (0, 1), "DPadDown": (0, -1), "DPadLeft": (-1, 0), "DPadRight": (1, 0)}
-BUTTONS = [each.value for each in PadButton if each.value not in DPAD and "Trigger" not in each.value]
-MAP = InputMap(
-    [Action(each.value, [f"Pad:{each.value}"]) for each in PadButton],
-    [Axis1(each.value, [f"Pad:{each.value}"]) for each in PadAxis],
-    [Axis2("Move", [Stick(None, "LeftStickX", "LeftStickY", deadzone=0.02)])],
-    players=2,
-)
 HAS_TRIGGER_EVENTS = "on_trigger_motion" in pyglet.input.Controller.event_types  # arcade 4's window passes none on
 IGNORE, VIRTUAL = "SDL_GAMECONTROLLER_IGNORE_DEVICES", (0x28DE, 0x11FF)
-PATIENCE = 30  # seconds, before a test is given up
 
-
-def only(*names, but=()):
-    """Leaves a test out, for a back end that has no such thing."""
-    return lambda test: test if (not names or NAME in names) and NAME not in but else None
-
-
+pytestmark = only = pytest.mark.back_ends  # all of them, where a test does not name its own
 with_motors = only("evdev", "XInput", "SDL", "pyglet")
 with_joysticks = only("evdev", "DirectInput", "macOS", "SDL")
-
-
-class Game(InputView):
-    def __init__(self, kind=arcade.Window, **options):
-        self.presses, self.releases = {1: [], 2: []}, []
-        super().__init__(MAP, window=kind(64, 64, visible=False, antialiasing=False), **options)
-        self.window._enable_event_queue = False
-        self.window.show_view(self)
-        self.system = self.input_system
-
-    def on_fixed_update(self, delta_time):
-        for number, presses in self.presses.items():
-            presses += self.input.player(number).presses()
-        names = [name for name in BUTTONS if self.input.just_released(name)]
-        self.releases += [(name, "cut" if self.input.interrupted(name) else "up") for name in names]
-
-    def frame(self):
-        pyglet.app.platform_event_loop.step(0.002)
-        for event in ("on_update", "on_fixed_update"):
-            self.window.dispatch_event(event, 1 / 60)
-
-    def until(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        while self.frame() or not condition():
-            assert time.monotonic() < deadline, (
-                f"Held: {self.held()}. Presses: {self.presses}. Pads: {self.system.pads}"
-            )
-            time.sleep(0.002)
-        return self
-
-    def search(self):
-        """Until all that is plugged in has been found. Gives the pads that Steam hides."""
-        self.frame()
-        hidden = hook_of(self.window).pads.finish_searching()
-        self.frame()
-        return hidden
-
-    def held(self, player=1):
-        me = self.input.player(player)
-        tilts = {each.value: round(me.axis1(each.value), 1) for each in PadAxis}
-        return {each.value: 1 for each in PadButton if me.pressed(each.value)} | {k: v for k, v in tilts.items() if v}
-
-    def holds(self, player=1, **controls):
-        return self.until(lambda: self.held(player) == controls)
-
-    def plug(self, serial="a"):
-        return self._plugged(lambda: SYSTEM.pad(serial))
-
-    def plug_joystick(self, rests=(0, 0, 1)):
-        return self._plugged(lambda: SYSTEM.joystick(rests))
-
-    def unplug(self, pad):
-        self._plugged(pad.unplug, -1)
-
-    def _plugged(self, change, more=1):
-        count, pad = len(self.system.pads), change()
-        self.until(lambda: len(self.system.pads) == count + more)
-        return pad
-
-
-@pytest.fixture
-def start(caplog):
-    games = []
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # pyglet's, about devices that it cannot map
-        yield lambda *args, **options: games.append(Game(*args, **options)) or games[-1]
-    for game in games:
-        game.window.close()
-    SYSTEM.clear()
-
-
-@pytest.fixture
-def game(start):
-    return start()
 
 
 def test_a_pad_that_is_there_from_the_start_has_this_back_end_and_holds_nothing(start, caplog):
@@ -494,9 +390,3 @@ def test_the_pads_command_lists_a_pad_and_shows_its_presses(capsys, monkeypatch)
     assert main(["pads"]) == 0
     SYSTEM.clear()
     assert all(words in "".join(report) for words in ("Pad 1: ", f"back end: {NAME}", "id: ", "a:b", "North down"))
-
-
-if NAME == "evdev":
-    from linux_cases import *  # noqa: F403
-if NAME == "DirectInput":
-    from windows_cases import *  # noqa: F403

@@ -1,22 +1,26 @@
-"""What only DirectInput does. cases.py takes these in."""
+"""What only DirectInput does."""
 
 import threading
 
 import pytest
 from arcade import Window
 from arcade.experimental.controller_window import ControllerWindow
-from fake_windows import XInput
+from back_ends import SYSTEM
+from pad_game import game, start  # noqa: F401
 
+pytestmark = pytest.mark.back_ends("DirectInput")
 either_window = pytest.mark.parametrize("kind", [Window, ControllerWindow])
 
 
 @pytest.fixture
-def windows(request):
-    return request.module.SYSTEM
+def windows():
+    return SYSTEM
 
 
 @pytest.fixture
 def xinput():
+    from fake_windows import XInput  # only Windows can
+
     yield (system := XInput())
     system.clear()
 

@@ -1,20 +1,23 @@
-"""What only Linux does. cases.py takes these in."""
+"""What only Linux does."""
 
 import threading
 
 import pytest
+from back_ends import SYSTEM
 from fake_linux import ABS, HAT, KEY, STICK, XBOX_KEYS, Node, XboxPad
+from pad_game import game, start  # noqa: F401
 
 from floptle_arcade import Axis1, InputMap
 from floptle_arcade.window import hook_of
 
+pytestmark = pytest.mark.back_ends("evdev")
 UNLISTED = (3, 0x1234, 0x0001, 1)
 CENTRED, PULL = (0, *STICK), (0, 0, 1023)
 
 
 @pytest.fixture
-def linux(request):
-    return request.module.SYSTEM
+def linux():
+    return SYSTEM
 
 
 def node(game, linux, *details):

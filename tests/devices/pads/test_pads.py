@@ -1,52 +1,28 @@
-"""Runs tests/pads/cases.py against each back end. Each fakes a whole system, and so needs a process of its own."""
+"""SDL's start, Steam's variables, and joysticks that have no mapping."""
 
-import contextlib
-import importlib.util
 import pickle
 import subprocess
 import sys
 
 import pytest
-from screens import Screen
-from words import ROOT
+from back_ends import need_sdl
+from real_games import GAMES
 
 from floptle_arcade import Binding, InputMap, MapError, PadAxis, PadButton
 from floptle_arcade.devices.pads.device import is_hidden_by_steam
 from floptle_arcade.devices.pads.layouts import PadInput, Unmapped
 
-CASES = ["-m", "pytest", "-q", "--tb=short", "-p", "no:cacheprovider", "tests/pads/cases.py"]
 
-
-@pytest.mark.linux
-@pytest.mark.parametrize("system", ["evdev", "macOS", "SDL", "pyglet"])
-def test_pads_work_through(system):
-    if system == "SDL" and not importlib.util.find_spec("sdl2"):
-        pytest.skip('No SDL. Install it with: pip install -e ".[dev,sdl]"')
-    with contextlib.closing(Screen()) as screen:
-        variables = screen.environment() | {"PAD_SYSTEM": system}
-        done = subprocess.run([sys.executable, *CASES], cwd=ROOT, env=variables, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-
-
-@pytest.mark.parametrize("system", ["DirectInput", "XInput", "SDL"])
-def test_pads_work_on_windows_through(wine, system):
-    done = wine.run(*CASES, cwd=ROOT, env={"PAD_SYSTEM": system})
-    assert done.returncode == 0, done.stdout + done.stderr
-
-
-@pytest.mark.linux
 @pytest.mark.parametrize("sdl", ["works", "is broken"])
-def test_a_game_does_not_wait_for_sdl(sdl):
-    if not importlib.util.find_spec("sdl2"):
-        pytest.skip('No SDL. Install it with: pip install -e ".[dev,sdl]"')
-    with contextlib.closing(Screen()) as screen:
-        command = [sys.executable, "tests/pads/slow_sdl.py", sdl]
-        done = subprocess.run(command, cwd=ROOT, env=screen.environment(), capture_output=True, text=True)
+def test_a_game_does_not_wait_for_sdl(display, sdl):
+    need_sdl()
+    command = [sys.executable, GAMES / "slow_sdl.py", sdl]
+    done = subprocess.run(command, env=display.environment(), capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_a_game_on_windows_does_not_wait_for_sdl(wine):
-    done = wine.run("tests/pads/slow_sdl.py", "works", cwd=ROOT)
+    done = wine.run(GAMES / "slow_sdl.py", "works")
     assert done.returncode == 0, done.stdout + done.stderr
 
 

@@ -1,9 +1,7 @@
 """The options screen. With an argument, a faked evdev pad is plugged in, as `pad`."""
 
 import sys
-from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).parent.parent), str(Path(__file__).parent.parent / "pads")]
 if sys.argv[1:]:
     import fcntl
     import os
@@ -16,11 +14,11 @@ if sys.argv[1:]:
         if name in sys.modules:  # arcade is imported already, and it has kept the real one
             sys.modules[name]._ioctl = fcntl.ioctl
 
-import arcade  # noqa: E402
-from arcade.experimental.controller_window import ControllerWindow  # noqa: E402
-from options_screen import Options  # noqa: E402
+import arcade
+from arcade.experimental.controller_window import ControllerWindow
+from options_screen import Options
 
-from floptle_arcade import InputMap  # noqa: E402
+from floptle_arcade import InputMap
 
 window = (ControllerWindow if sys.argv[1:] == ["ControllerWindow"] else arcade.Window)(640, 480, antialiasing=False)
 view = Options(InputMap.starter())

@@ -1,11 +1,13 @@
-"""A game whose SDL takes as long to load as we please, and then "works" or "is broken". tests/test_pads.py runs it."""
+"""A game whose SDL takes as long to load as we please, and then "works" or "is broken"."""
 
 import importlib
 import os
 import sys
 import threading
 import time
+from pathlib import Path
 
+sys.path.insert(0, str(Path(__file__).parents[1]))
 WORKS = sys.argv[1] == "works"
 LINUX = importlib.import_module("fake_linux").Linux() if sys.platform == "linux" else None
 os.environ["FLOPTLE_PADS"] = "sdl"

@@ -2,15 +2,12 @@
 
 import sys
 import time
-from pathlib import Path
 
 import arcade
+import scenes
 
 from floptle_arcade import InputMap, InputView
 from floptle_arcade.contexts.controls import rebind as rebind_flow
-
-sys.path.insert(0, str(Path(__file__).parent.parent))
-import scenes
 
 rebind_flow.TIMEOUT = scenes.NEVER  # on a busy machine a prompt would run out, and in a Playtest it cannot
 

@@ -26,7 +26,7 @@ micromamba create -qy -r "$home/mamba" -p "$home/py" --platform win-64 --overrid
 rm -rf mamba py/lib py/DLLs/_wmi.pyd # lib/ shadows Lib/; _wmi aborts in Wine 8, and pytest imports it
 
 # Only what the project depends on: each run brings the working tree. pip judges markers by the host, so name colorama.
-mapfile -t needs < <(grep '^dependencies' "$here/../../pyproject.toml" | grep -o '"[^"]*"' | tr -d '"')
+mapfile -t needs < <(grep '^dependencies' "$here/../../../pyproject.toml" | grep -o '"[^"]*"' | tr -d '"')
 "${PYTHON:-python3}" -m pip install -q --platform win_amd64 --python-version 3.12 --only-binary=:all: --no-compile \
     --no-warn-conflicts --target py/Lib/site-packages "${needs[@]}" pytest hypothesis colorama pysdl2 pysdl2-dll
 

@@ -1,4 +1,4 @@
-"""The Windows Python that setup.sh makes. By hand: `xvfb-run -a python tests/wine/windows.py PYTHON_ARGS...`."""
+"""The Windows Python that setup.sh makes. By hand: `xvfb-run -a python tests/support/wine/windows.py PYTHON_ARGS...`."""
 
 import importlib.metadata
 import os
@@ -8,11 +8,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 _CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 HOME = Path(os.environ.get("FLOPTLE_WINE") or _CACHE / "floptle-arcade" / "wine").resolve()
 LEFT_OUT = "mscoree,mshtml,winemenubuilder.exe,winedbg.exe,winealsa.drv,xaudio2_8,xaudio2_9"  # each prompts or crashes
-HINT = "No Windows Python. On Linux, tests/wine/setup.sh makes one under Wine in about two minutes."
+HINT = "No Windows Python. On Linux, tests/support/wine/setup.sh makes one under Wine in about two minutes."
 
 
 def is_set_up():
@@ -30,7 +30,7 @@ class Wine:
         self._folder = tempfile.TemporaryDirectory(prefix="wine-")
         prefix = Path(self._folder.name)
         self.drive_c = prefix / "drive_c"
-        self._variables = {
+        self.variables = {
             "DISPLAY": display,
             "WINEPREFIX": str(prefix),
             "WINEPATH": windows_path(HOME / "py/Library/bin"),
@@ -38,7 +38,7 @@ class Wine:
             "WINEDLLOVERRIDES": f"{LEFT_OUT}=;xinput1_4=n",
             "LC_ALL": "C.UTF-8",
             "ARCADE_SOUND_BACKENDS": "silent",
-            "PYTHONPATH": ";".join(map(windows_path, (ROOT, ROOT / "tests", self.drive_c / "installed"))),
+            "PYTHONPATH": ";".join(map(windows_path, (ROOT, ROOT / "tests/support", self.drive_c / "installed"))),
             "PYTHONPYCACHEPREFIX": windows_path(HOME / "pycache"),
             "PYTHONDONTWRITEBYTECODE": "",  # or each game takes seconds more to start
         }
@@ -71,7 +71,7 @@ class Wine:
         subprocess.run(command, env=self.environment(), stdin=nowhere, stdout=nowhere, stderr=nowhere, timeout=120)
 
     def environment(self):
-        return {**os.environ, **self._variables}
+        return {**os.environ, **self.variables}
 
     def command(self, *arguments):
         """Its output must go to a pipe: on a plain file, Python may die at start."""
