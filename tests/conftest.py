@@ -8,7 +8,8 @@ from hypothesis import HealthCheck, settings
 
 # None of these may import arcade, which must find the display and any fake system in place.
 pytest_plugins = ["screens", "desks", "real_games", "back_ends"]
-collect_ignore = ["devices/pads/test_evdev.py"] * (sys.platform == "win32")  # its fake imports fcntl
+if sys.platform == "win32":  # they are run from Linux, through Wine
+    collect_ignore = [f"devices/pads/test_{name}.py" for name in ("back_ends", "directinput", "evdev")]
 
 settings.register_profile(
     "seeded",
@@ -29,11 +30,16 @@ def _own_config_folder(tmp_path, monkeypatch):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config):
-    """The whole suite runs on every core, unless -n says otherwise. A file or a -k runs in one process."""
+    """The whole suite runs on every core, and one worker more since games wait. Or as -n says.
+
+    A file or a -k runs in one process.
+    """
     option = config.option
-    is_part = option.file_or_dir or option.keyword or option.collectonly or hasattr(config, "workerinput")
+    is_part = (
+        option.file_or_dir or option.keyword or option.collectonly or option.usepdb or hasattr(config, "workerinput")
+    )
     if not is_part and config.pluginmanager.has_plugin("xdist") and option.numprocesses is None:
-        option.numprocesses, option.maxprocesses, option.dist = "auto", 8, "worksteal"
+        option.numprocesses, option.dist = min(8, os.cpu_count() + 1), "worksteal"
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -45,7 +51,10 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker("window")
 
     def cannot_apply(item):
-        return item.get_closest_marker("linux") and (sys.platform == "win32" or item.get_closest_marker("wine"))
+        is_linux_only = item.get_closest_marker("linux")
+        if sys.platform == "win32":  # which has no X server
+            return is_linux_only or ("display" in item.fixturenames and "PAD_SYSTEM" not in os.environ)
+        return is_linux_only and item.get_closest_marker("wine")
 
     config.hook.pytest_deselected(items=list(filter(cannot_apply, items)))
     items[:] = [item for item in items if not cannot_apply(item)]

@@ -1,5 +1,6 @@
 """The controls screen with real keys, a real mouse and real text."""
 
+import pytest
 from template import texts
 
 
@@ -16,6 +17,7 @@ def test_sprint_is_made_a_toggle_with_real_keys_and_still_is_after_a_restart(sta
     assert [game.keys("Shift_L")("hero.input.pressed('Sprint')") for _ in range(2)] == [True, False]
 
 
+@pytest.mark.long
 def test_in_a_longer_language_no_english_is_left_and_everything_fits_and_a_new_layout_shows(start):
     game = start("controls.py", layout="us")
     game("screen.close(); from proofreader import Proofreader; reader = Proofreader(system); view.add_child(screen); 0")

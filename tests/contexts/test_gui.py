@@ -33,7 +33,7 @@ def test_by_keys_alone(start):
     assert game.log == ""
 
 
-@pytest.mark.parametrize("window", ["Window", "ControllerWindow"])
+@pytest.mark.parametrize("window", ["Window", pytest.param("ControllerWindow", marks=pytest.mark.long)])
 def test_by_pad_alone(start, window):
     game = start("options.py", window)
     game.until("view.input.pad")

@@ -6,6 +6,7 @@ from arcade import gui
 from arcade.gui.experimental import UIScrollArea
 from arcade.gui.experimental.focus import UIFocusGroup
 from options_screen import Options
+from words import seeds
 
 from floptle_arcade import Binding, Device, DialogueBox, GameplayView, GuiNavigator, Menu, MenuView, Style
 
@@ -169,7 +170,7 @@ def test_the_key_that_opens_a_field_types_nothing_though_it_repeats(desk):
     assert (view.name.text, view.log) == ("s \u00e9", ["cancel"])
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", seeds(25))
 def test_one_slow_frame_ends_as_one_event_a_frame_does(desk, seed):
     def play(slow):
         view, chance = desk.show(Options()), random.Random(seed)

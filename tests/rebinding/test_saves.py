@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from attrs import evolve
+from words import seeds
 
 from floptle_arcade import (
     Action,
@@ -357,7 +358,7 @@ def meddle(system, rng):
         rebind(system, name, rng.choice(KEYS), rng.choice(list(OnConflict)), slot=slot, part=part, player=player)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_any_changes_come_back_and_outlive_an_update(launch, seed):
     rng = random.Random(seed)
     system = launch(old := small(rng.randint(1, 3)))

@@ -42,11 +42,11 @@ def state(output):
 
 
 @pytest.mark.parametrize(("demo", "script"), [
-    ("platformer", "keydown d key space sleep 0.4 keyup d key Escape Down Return sleep 0.3 key Return sleep 0.2 key i sleep 0.2"),
+    pytest.param("platformer", "keydown d key space sleep 0.4 keyup d key Escape Down Return sleep 0.3 key Return sleep 0.2 key i sleep 0.2", marks=pytest.mark.long),
     ("dialogue", "key e sleep 0.3 key Tab Down space Tab sleep 0.2 keydown a sleep 0.3"),
-    ("starter", "key Return sleep 0.3 keydown w sleep 0.2 click 1 mousemove 130 600 mousedown 1 sleep 0.3"),
-    ("coop", "key Down Return sleep 0.3 key Down d Escape sleep 0.3 key e sleep 0.3 key w Up e Return e sleep 0.5 keydown Left sleep 0.3"),
-    ("fighter", "key space Return space Return space sleep 2 keydown d sleep 0.3 key g k sleep 0.3"),
+    pytest.param("starter", "key Return sleep 0.3 keydown w sleep 0.2 click 1 mousemove 130 600 mousedown 1 sleep 0.3", marks=pytest.mark.long),
+    pytest.param("coop", "key Down Return sleep 0.3 key Down d Escape sleep 0.3 key e sleep 0.3 key w Up e Return e sleep 0.5 keydown Left sleep 0.3", marks=pytest.mark.long),
+    pytest.param("fighter", "key space Return space Return space sleep 2 keydown d sleep 0.3 key g k sleep 0.3", marks=pytest.mark.long),
 ])  # fmt: skip
 def test_a_replay_of_each_demo_ends_in_the_same_state(start, tmp_path, demo, script):
     game = start("command.py", "record", GAMES / "demo_state.py", "--", demo)
