@@ -113,7 +113,7 @@ def _run(args: argparse.Namespace) -> int:
     if args.command == "check":
         return check.main(args.folder, args.json)
     if args.command in ("record", "replay"):
-        return _tape(args)
+        return _record_or_replay(args)
     if args.command == "init":
         print("\n".join(init.init(args.folder, args.minimal, args.players)))
     elif args.command == "names":
@@ -132,7 +132,7 @@ def _run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _tape(args: argparse.Namespace) -> int:
+def _record_or_replay(args: argparse.Namespace) -> int:
     from floptle_arcade.replay.file import RecordingReader
 
     reader = (

@@ -43,7 +43,7 @@ class Hotplug:
         return self._pads.connected[info.id]
 
     def note_use(self, control: Key | MouseButton | PadButton, pad: str = "") -> None:
-        """This press dependents no action, but its device is the one that the player last used."""
+        """This press reaches no action, but its device is the one that the player last used."""
         if not isinstance(control, PadButton):
             self.last_devices.used_keyboard(control)
         elif info := self._pads.connected.get(pad):

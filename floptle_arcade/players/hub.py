@@ -61,7 +61,7 @@ class Hub:
         self.values: dict[Channel, float] = {}  # a channel at rest is left out
         self.routers: list[Router] = []
         self.watchers: Final[Listeners[[Channel, float]]] = Listeners()
-        self.prompt: RebindListener | None = None  # hears last, so what ends it dependents no name
+        self.prompt: RebindListener | None = None  # hears last, so what ends it reaches no name
         self.tick, self.frame = self.inboxes = (Inbox(), Inbox())
         self.polls_held = 0
         self.pointer: tuple[float, float] | None = None

@@ -1,7 +1,7 @@
 """A player's input as a widget needs it: steps of Navigate, and presses. It is all that widgets know of routing.
 
 Steps are worked out event by event, and not from a frame's sample, so that no frame is too slow to hold them all. Keys
-step once for each stroke. A stick steps as it passes half way, and must come back a little before it steps again.
+step once for each press. A stick steps as it passes half way, and must come back a little before it steps again.
 Whatever stays held repeats.
 """
 
@@ -47,25 +47,25 @@ class StepReader:
 
     def __init__(self, player_state: PlayerState) -> None:
         self._router = player_state.router
-        self._last_stroke = player_state.router.serial
+        self._last_serial = player_state.router.serial
         self._ignored = {stick for stick, tilt in self._tilts().items() if math.hypot(*tilt) >= _CENTRED}
         self._pushes: dict[tuple[object, int], int] = {}  # the sign of each stick's component that is pushed
         self._holds: dict[int, _Hold] = {}  # by component
 
-    def from_stroke(self, stroke: AxisPress) -> list[Step]:
+    def from_key(self, press: AxisPress) -> list[Step]:
         """Empty if it has been heard already."""
-        if stroke.axis != NAVIGATE or stroke.serial <= self._last_stroke:
+        if press.axis != NAVIGATE or press.serial <= self._last_serial:
             return []
-        self._last_stroke = stroke.serial
-        self._holds[stroke.component] = _Hold(stroke.sign)
-        return [_step(stroke.component, stroke.sign)]
+        self._last_serial = press.serial
+        self._holds[press.component] = _Hold(press.sign)
+        return [_step(press.component, press.sign)]
 
     def from_keys(self) -> list[Step]:
-        """The strokes that no frame has published yet, up to the first press that is still to be handled."""
+        """The presses of its keys that no frame has published yet, up to the first press that is still to be handled."""
         buffer = self._router.buffers[FRAME]
-        strokes = [stroke for stroke in buffer.axis_presses if stroke.serial > self._last_stroke]
-        first_press = buffer.first_press() if strokes else 0
-        return [step for stroke in strokes if stroke.after_edges <= first_press for step in self.from_stroke(stroke)]
+        presses = [press for press in buffer.axis_presses if press.serial > self._last_serial]
+        first_press = buffer.first_press() if presses else 0
+        return [step for press in presses if press.after_edges <= first_press for step in self.from_key(press)]
 
     def from_sticks(self) -> list[Step]:
         steps = []
@@ -163,7 +163,7 @@ def frame_commands(reader: ReaderScope, steps: StepReader | None) -> list[Comman
         if not isinstance(what, AxisPress):
             commands += [what[0]] if what[1] == PRESS else []
         elif steps:
-            commands += steps.from_stroke(what)
+            commands += steps.from_key(what)
     return commands
 
 
