@@ -30,10 +30,7 @@ def _own_config_folder(tmp_path, monkeypatch):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config):
-    """The whole suite runs on every core, and one worker more since games wait. Or as -n says.
-
-    A file or a -k runs in one process.
-    """
+    """The whole suite runs on every core, with a worker to spare since games wait. A path or -k runs in one process."""
     option = config.option
     is_part = (
         option.file_or_dir or option.keyword or option.collectonly or option.usepdb or hasattr(config, "workerinput")

@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import os
 import socket
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from screens import Screen
 from wine.windows import HINT, Wine, is_set_up, windows_path
 
 GAMES = Path(__file__).with_name("games")
-PATIENCE = 90  # seconds, before a test is given up as hung
+PATIENCE = int(os.environ.get("PATIENCE", 90))  # seconds, before a test is given up as hung
 WINES_X_WINDOW = "__import__('ctypes').WinDLL('user32').GetPropW(win._hwnd, '__wine_x11_whole_window')"
 
 
