@@ -1,5 +1,6 @@
 import pytest
 from scenes import WIDGETS, Scene, play, script
+from words import seeds
 
 from floptle_arcade.testing import Playtest
 
@@ -26,7 +27,7 @@ def typed(game, call, *arguments):
 @pytest.mark.parametrize("widget", WIDGETS)
 def test_a_playtest_and_a_real_window_agree_on_the_same_script(start, widget):
     game = start("widgets.py", 0.03)
-    for seed in range(3):
+    for seed in seeds(3):
         steps, playtest = script(seed, 40, pads=(), size=SIZE), Playtest(size=SIZE).point_at(1, 1)
         scene = Scene(playtest.view, widget)
         play(playtest, steps, lambda index: True)

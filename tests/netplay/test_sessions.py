@@ -10,6 +10,7 @@ import attrs
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from words import seeds
 
 from floptle_arcade import (
     Action,
@@ -165,7 +166,7 @@ def test_four_peers_and_a_spectator_end_as_they_would_with_no_link(ticks):
     )
 
 
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 6))])
+@pytest.mark.parametrize("seed", seeds(6))
 def test_players_who_leave_go_idle_on_the_same_tick_for_everyone(seed):
     machines = party(4, 1, timeout=1)
     network = Network(*machines, seed=seed, **BAD).run(100)
@@ -217,6 +218,7 @@ def test_a_peer_that_hears_nobody_ends_its_own_session_and_throws_nobody_out():
     assert machines[2].session.status is SessionStatus.TIMED_OUT and list(machines[0].session.left) == [3]
 
 
+@pytest.mark.long
 def test_a_late_spectator_catches_up_and_sees_the_match_end():
     *players, watcher = party(2, 1)
     network = Network(*players, **BAD).run(900)
@@ -310,7 +312,8 @@ def aim(game, chance):
 
 @pytest.mark.parametrize("loss", [0, 0.2])
 @pytest.mark.parametrize(("input_map", "play", "lag", "most"), [
-    (InputMap.load(FIGHTER), keys, 6, 5000), (attrs.evolve(InputMap.starter(), players=2), aim, 12, 20_000),
+    (InputMap.load(FIGHTER), keys, 6, 5000),
+    pytest.param(attrs.evolve(InputMap.starter(), players=2), aim, 12, 20_000, marks=pytest.mark.long),
 ], ids=["a fighter at 100 ms", "stick and mouse at 200 ms"])  # fmt: skip
 def test_a_session_sends_little_and_runs_at_full_speed(input_map, play, lag, most, loss):
     network = Network(*party(2, input_map=input_map, max_rollback=20), lag=(lag, lag), loss=loss, play=play).finish(600)

@@ -126,6 +126,7 @@ def test_a_pause_and_ignored_things_are_no_fault():
     assert hero.state["jumps"] == [1]
 
 
+@pytest.mark.long
 def test_the_fighter_demo_passes_under_the_masher(tmp_path):
     game = Playtest(ROOT / "demos" / "fighter" / "input.ron")
     arena = game.add(Arena())

@@ -4,6 +4,7 @@ import weakref
 
 import arcade
 import pytest
+from words import seeds
 
 from floptle_arcade import MENU, InputMap, InputNode, PointerNode, ProcessMode
 from floptle_arcade.testing import Playtest
@@ -38,7 +39,7 @@ def heard(diary, what):
     return [node for each, node in diary if each == what]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_the_order_is_that_of_a_fresh_walk_however_nodes_come_and_go(seed):
     chance, game, diary, spare = random.Random(seed), Playtest().point_at(5, 5), [], []
     for _ in range(60):

@@ -6,6 +6,7 @@ from unittest import mock
 
 import attrs
 import pytest
+from words import seeds
 
 from floptle_arcade import Action, Analog, Axis1, Binding, Context, InputMap, OnConflict, Press
 from floptle_arcade.routing import cache as reuse
@@ -58,7 +59,7 @@ def play(seed):
     return seen
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_a_game_plays_the_same_if_every_switch_compiles_everyones_tables(seed):
     usual = play(seed)
     with mock.patch.object(reuse, "KEPT", 0), mock.patch.object(reuse, "is_settled", lambda tables: False):

@@ -52,6 +52,7 @@ def test_a_missing_action_is_added_bound_both_ways_and_saved(editor, path):
     assert path.read_text() == BEFORE.replace("    ],\n", ADDED + "    ],\n")
 
 
+@pytest.mark.long
 def test_an_axis_is_added_and_bound_and_an_action_renamed_and_given_to_a_player(editor, path):
     editor.press("Add a 2D axis").send("type Jump").keys("Return", "ctrl+a").send("type Walk").keys("KP_Enter")
     editor.press("+", "Walk").press("Press keys to bind").keys("i", "k", "j", "l")
@@ -96,6 +97,7 @@ def test_the_tester_sees_what_no_widget_takes(editor, path):
     assert editor("str(win.document.map.actions[1].bindings[1].source)").upper().endswith("RIGHT")
 
 
+@pytest.mark.long
 def test_fields_keep_the_caret_through_a_slow_click_tab_and_a_search(editor):
     x, y = editor("find('Edit', 'Jump')")
     editor.send(f"mousemove --window {editor.window} {round(x)} {round(720 - y)} mousedown 1").send("mouseup 1")
@@ -107,6 +109,7 @@ def test_fields_keep_the_caret_through_a_slow_click_tab_and_a_search(editor):
     assert editor.keys("Escape")("gc.collect(); closed() is None")
 
 
+@pytest.mark.long
 def test_reused_rows_act_on_the_entry_that_they_show(editor, path):
     actions = "".join(f'Action(name: "A{count}{"w" * 40 * (count == 0)}"),' for count in range(60))
     path.write_text(f"InputMap(actions: [{actions}])")
@@ -121,12 +124,14 @@ def test_reused_rows_act_on_the_entry_that_they_show(editor, path):
     assert editor.send("mouseup 1")("win.listing.lights[-1][0].name") == "A59"
 
 
+@pytest.mark.long
 def test_the_search_starts_afresh_for_each_key_of_an_axis(editor):
     editor.press("Add a 1D axis").send("type Lean").keys("Return").press("+", "Lean")
     editor.send("type keyq").keys("ctrl+a", "Return").send("type keye").keys("Return")
     assert editor("win.dialog is None and len(win.document.map.axes1[0].bindings)") == 1
 
 
+@pytest.mark.long
 def test_a_binding_becomes_a_toggle_and_stays_one_on_another_key(editor, path):
     editor.press("Edit", "Jump").keys("Tab", "Tab").send("type Leap").press("Hold")
     editor.press("Space").press("Cancel").press("Space (Toggle)").press("Press to bind").keys("j")
