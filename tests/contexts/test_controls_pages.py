@@ -43,9 +43,8 @@ SECOND_ROW = (350, 300)
 
 def test_the_focus_goes_round_a_row_and_round_the_page_and_keeps_its_column():
     player = Player("Jump", "Crouch")
-    path = [
-        player.keys(key).top.focused.label for key in "Right Right Down Right Right Left Left Down Down Up Up".split()
-    ]  # noqa: SIM905
+    keys = "Right Right Down Right Right Left Left Down Down Up Up"
+    path = [player.keys(key).top.focused.label for key in keys.split()]
     assert path == ["\u2013", "A", "B", "More", "C", "More", "B", "Back", "A", "Back", "B"]
 
 

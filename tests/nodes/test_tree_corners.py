@@ -4,7 +4,7 @@ import arcade
 import pytest
 from words import Listener, passthrough
 
-from floptle_arcade import Context, GameplayView, InputMap, InputNode, PointerNode, ProcessMode
+from floptle_arcade import Context, GameplayView, HeadlessView, InputMap, InputNode, PadCursor, PointerNode, ProcessMode
 from floptle_arcade.testing import Playtest
 
 
@@ -217,3 +217,53 @@ def test_a_pixel_on_the_border_between_two_players_is_one_of_theirs(desk, place,
         panel.screen_space, panel.contains_point = True, lambda point: True
         view.add_child(panel, number)
     assert desk.click(*place) and [bool(panel.heard) for panel in panels] == [player == 1, player == 2]
+
+
+def test_a_view_that_is_made_wrongly_says_how(desk):
+    with pytest.raises(TypeError, match="as window="):
+        GameplayView(desk.window)
+    with pytest.raises(RuntimeError, match="must begin by calling super"):
+        _ = type("Hasty", (GameplayView,), {"__init__": lambda self: None})().window
+    with pytest.raises(ValueError, match="one camera twice"):
+        GameplayView().split_screen(*[arcade.Camera2D()] * 2)
+    with pytest.raises(ValueError, match="2"):
+        GameplayView().player_area(2)
+    with pytest.raises(TypeError, match="input_context must be a Context"):
+        Playtest().add(Listener("menu"))
+
+
+def test_a_server_has_the_usual_size_and_refuses_a_map_that_is_not_there(tmp_path):
+    with pytest.raises(FileNotFoundError):
+        HeadlessView(tmp_path / "input.ron")
+    view, size = HeadlessView(InputMap.starter()), Playtest().add(PadCursor()).position * 2
+    assert view.add_child(PadCursor()).position * 2 == size == (1280, 720)
+
+
+def test_a_node_that_an_earlier_one_removes_while_drawing_is_not_drawn(desk):
+    view, drawn = desk.show(GameplayView()), []
+    first, second = InputNode(), InputNode()
+    first.on_draw, second.on_draw = lambda: view.remove_child(second), lambda: drawn.append("second")
+    view.add_child(first), view.add_child(second)
+    assert desk.frames(draw=True) and drawn == [] and view.children == (first,)
+
+
+def test_a_node_that_was_paused_for_a_release_gets_it_as_an_interruption_before_the_next_press():
+    game, log = Playtest(), []
+    node = game.add(Hearer(log))
+    switch = game.add(InputNode())
+    switch.on_input = lambda event: event.action == "Crouch" and setattr(game.view, "paused", not event.pressed)
+    switch.process_mode = ProcessMode.ALWAYS
+    game.press("KeyC").run(frames=1).release("KeyC").press("KeyC").run(frames=1)
+    assert [each[2:] for each in node.log] == [(True, False), (False, True), (True, False)]
+
+
+def test_a_bot_that_was_stopped_cannot_stop_the_next_and_one_below_it_keeps_its_node():
+    game = Playtest()
+    parent = game.add(Listener())
+    child = parent.add_child(Listener())
+    own, first = child.drive(), parent.drive()
+    first.stop()
+    second = parent.drive()
+    first.stop()
+    own.tap("Fire"), second.tap("Jump")
+    assert game.tap("KeyC").run(frames=2) and (parent.ticked, child.ticked) == (["Jump"], ["Fire"])
