@@ -282,8 +282,10 @@ class Project:
         in_file = [probe for probe in self.probes if probe.path == mutant.path]
         if (own := Probe(mutant.path, mutant.statement, False)) in in_file:
             tests = self.tests_at[own]
-        else:  # it runs on import, so it matters where its names are used
-            tests = set().union(*(self.tests_at[probe] for probe in self.users_of(mutant) or in_file))
+        else:  # it runs on import, so it matters where its names are used, or else nearby
+            in_folder = [probe for probe in self.probes if Path(probe.path).parent == Path(mutant.path).parent]
+            choices = (self.users_of(mutant), in_file, in_folder)
+            tests = next(filter(None, (set().union(*(self.tests_at[each] for each in some)) for some in choices)), set())
         # A test that runs lines of this file that few others do is probably about this file.
         interest = defaultdict(float)
         for probe in in_file:

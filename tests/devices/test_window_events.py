@@ -404,3 +404,19 @@ def test_a_pad_is_still_without_the_focus_and_a_still_pad_is_not_told_to_stop(wi
     window.me.rumble(1, 2)
     window.send("on_deactivate").me.rumble(1, 2)
     assert pad.motor == [(1, 2), (0, 0.001)]
+
+
+@pytest.mark.parametrize("when", ["before", "during", "after"])
+def test_what_is_done_while_the_games_clock_is_stopped_reaches_its_frames_and_no_later_tick(window, monkeypatch, when):
+    heard = []
+    window.push_handlers(on_fixed_update=lambda dt: heard.extend(window.me.presses()))
+    if when == "during":
+        window.push_handlers(on_update=lambda dt: GLOBAL_CLOCK.speed or window.system.trigger("Crouch"))
+    with monkeypatch.context() as stopped:
+        stopped.setattr(GLOBAL_CLOCK, "_tick_speed", 0)
+        if when == "before":
+            window.system.trigger("Crouch")
+        assert window.send("on_update", 0).me.presses() == ["Crouch"] * (when == "before")
+    if when == "after":
+        window.system.trigger("Crouch")
+    assert window.frame() == ["Crouch"] * (when == "after") and (when == "during" or heard == window.me.presses())

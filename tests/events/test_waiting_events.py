@@ -267,3 +267,14 @@ def test_losing_the_focus_cuts_a_drag_and_lets_go_of_pads_only_if_it_says_so(pad
 def test_the_pointer_goes_from_minus_1_to_1_across_the_window_even_if_that_is_minimised(size, place, pointer):
     game = Playtest(size=size).point_at(*place)
     assert game.view.pointer_position() == place and game.run(frames=1).input.pointer == pointer
+
+
+@pytest.mark.parametrize("beside_it", [True, False])
+def test_a_move_onto_a_players_menu_waits_behind_their_presses_though_the_mouse_is_the_other_players(beside_it):
+    game = Playtest(TWO).plug(2).point_at(5, 5)
+    game.system.clear_binding("Fire", 1, 1)
+    scene = Scene(game.view, "menu", player=2)
+    for name in ("Look", "LookFree", "LookEnable", "Zoom", "Advance"):
+        game.system.set_enabled(name, False, 1)
+    game.run(frames=1).tap("Pad2:South", "Pad2:South").point_at(*((6, 6) if beside_it else (640, 290)))
+    assert game.run(frames=3) and (scene.log, scene.widget.selected) == (["Save"] * 2, 0 if beside_it else 3)

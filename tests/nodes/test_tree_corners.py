@@ -267,3 +267,47 @@ def test_a_bot_that_was_stopped_cannot_stop_the_next_and_one_below_it_keeps_its_
     first.stop()
     own.tap("Fire"), second.tap("Jump")
     assert game.tap("KeyC").run(frames=2) and (parent.ticked, child.ticked) == (["Jump"], ["Fire"])
+
+
+def test_a_drag_ends_at_the_next_move_once_its_node_has_been_paused_and_the_node_below_is_hovered():
+    game = Playtest().point_at(10, 10)
+    below, tile = game.add(Tile(0)), game.add(Tile(0, True))
+    below.process_mode = ProcessMode.ALWAYS
+    game.press("Mouse:Left").view.paused = True
+    assert game.move_mouse(5, 0).point_at(20, 10) and (tile.heard, below.hovered) == (["Left down", "Left cut"], True)
+
+
+def test_queue_free_waits_in_a_pass_and_not_after_one_that_freed_something():
+    game, left = Playtest(), []
+    nodes = [game.add(InputNode()) for _ in range(3)]
+    for node in nodes[:2]:
+        node.on_update = lambda dt, node=node: (node.queue_free(), left.append(len(game.view.children)))
+        node.process_priority = 1
+        assert game.run(frames=1) and left.pop() == len(game.view.children) + 1
+    nodes[2].queue_free()
+    assert game.view.children == ()
+
+
+def test_a_shown_views_passes_go_through_the_windows_handlers_and_a_hidden_one_can_still_be_stepped(desk):
+    heard, shown, hidden = [], desk.show(GameplayView()), GameplayView()
+    desk.window.push_handlers(on_fixed_update=lambda dt: heard.append("handler"))
+    for name, view in (("shown", shown), ("hidden", hidden)):
+        view.on_fixed_update = lambda dt, name=name: heard.append(name)
+        view.step_tick(1 / 60, desk.system.sample_tick(1 / 60))
+    assert heard.count("handler") == 1 and heard[0] == "handler" and heard[-1] == "hidden"
+
+
+def test_a_setting_that_is_refused_is_as_it_was_and_a_parents_own_property_is_inherited():
+    game = Playtest(InputMap.starter(2))
+    child = game.add(type("Second", (InputNode,), {"player_number": property(lambda _: 2)})()).add_child(Listener())
+    with pytest.raises(ValueError, match="3"):
+        child.player_number = 3
+    assert game.tap("KeyC", "KeyM").run(frames=1) and (child.player_number, child.ticked) == (2, ["Crouch"])
+
+
+def test_a_node_that_is_removed_forgets_the_contexts_that_it_pushed():
+    game = Playtest()
+    node = game.add(InputNode())
+    node.add_child(InputNode()).push_context(Context("aiming"))
+    game.view.remove_child(node)
+    assert game.add(node) and "aiming" not in game.system.contexts

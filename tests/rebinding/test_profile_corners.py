@@ -1,9 +1,13 @@
 """Choosing and deleting profiles, files that were typed by hand, and updates that meet the player's changes."""
 
+import shutil
+from pathlib import Path
+
 import pytest
 from bare_game import WASD, map_of
 
 from floptle_arcade import Action, Analog, Axis1, Axis2, Binding, InputSystem, Keys2, PlayerSettings, Press, Profiles
+from floptle_arcade.rebinding.profiles import ScriptProfiles
 
 MAP = map_of(Jump="Space", Fire="KeyF")
 
@@ -154,3 +158,16 @@ def test_a_player_who_comes_back_with_a_larger_map_has_their_settings(start):
     system = start()
     system.defaults = two
     assert [system.settings(player).rumble for player in (1, 2)] == [1, 0.5]
+
+
+@pytest.mark.parametrize(("how", "follows"), [(shutil.move, True), (shutil.copy2, False)])
+def test_the_controls_of_a_game_with_no_name_follow_its_script_when_it_is_moved_but_not_a_copy(tmp_path, how, follows):
+    def start_at(script):
+        ScriptProfiles(system := InputSystem(MAP), script, False)
+        return system
+
+    (script := tmp_path / "game.py").write_text("pass")
+    start_at(script).set_binding("Jump", 0, Binding("KeyJ"))
+    (tmp_path / "elsewhere").mkdir()
+    moved = start_at(Path(how(script, tmp_path / "elsewhere")))
+    assert moved.bindings("Jump") == [Binding("KeyJ" if follows else "Space")]
