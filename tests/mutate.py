@@ -2,7 +2,7 @@
 
     python tests/mutate.py --seed 7                 100 mutants, 20 from each area
     python tests/mutate.py --keep DIR --unreached   lists the code that no test runs, and keeps the coverage in DIR
-    python tests/mutate.py --seed 7 -- -m ""        what follows -- goes to pytest: here, long and Wine tests too
+    python tests/mutate.py -- -m "not long"         what follows -- goes to pytest: here, the Wine tests too
 
 The tests first run once on a copy in which each statement sets a byte in a shared file. That shows which tests run it,
 even in a game that the test starts and kills, where coverage.py would lose its data. Each mutant then meets only those
@@ -285,7 +285,9 @@ class Project:
         else:  # it runs on import, so it matters where its names are used, or else nearby
             in_folder = [probe for probe in self.probes if Path(probe.path).parent == Path(mutant.path).parent]
             choices = (self.users_of(mutant), in_file, in_folder)
-            tests = next(filter(None, (set().union(*(self.tests_at[each] for each in some)) for some in choices)), set())
+            tests = next(
+                filter(None, (set().union(*(self.tests_at[each] for each in some)) for some in choices)), set()
+            )
         # A test that runs lines of this file that few others do is probably about this file.
         interest = defaultdict(float)
         for probe in in_file:

@@ -41,6 +41,6 @@ def test_xkbs_names_are_the_places_of_the_keys():
     (0, None), (0x20, None), (0xFF0D, None), (0x1110000, None), (0x2000061, None),
 ])  # fmt: skip
 def test_an_x11_keysym_is_labelled_with_its_character(display, keysym, label):
-    from floptle_arcade.devices.x11 import character
+    from floptle_arcade.devices.x11 import _label_of
 
-    assert character(keysym) == label
+    assert _label_of(keysym) == label

@@ -1,15 +1,16 @@
 """From a device's numbered inputs to a player's controls: SDL's mappings, Linux's codes and the default layout."""
 
+import arcade
 import pytest
 
 from floptle_arcade.devices.pads import database
-from floptle_arcade.devices.pads.evdev import Numbering, Span, layout_of, may_be_a_pad
+from floptle_arcade.devices.pads.evdev import _layout_of, _may_be_a_pad, _Numbering, _Span
 from floptle_arcade.devices.pads.layouts import Mapped, PadInput, Unmapped, hat_of_angle, scaled
 
 pytestmark = pytest.mark.linux
 
 GUID = "03000000341200007856000001000000"
-STICK, PULL, HAT = Span(0, -32768, 32767), Span(0, 0, 255), Span(0, -1, 1)
+STICK, PULL, HAT = _Span(0, -32768, 32767), _Span(0, 0, 255), _Span(0, -1, 1)
 
 
 def does(layout, name, value, when=0.0):
@@ -100,7 +101,7 @@ def test_an_axis_that_starts_at_one_end_is_a_stick_only_if_it_has_a_spring(side,
 
 
 def linux_layout(keys, axes, vendor=0x1234):
-    found = layout_of(Numbering(keys, axes), GUID, vendor, "Test")
+    found = _layout_of(_Numbering(keys, axes), GUID, vendor, "Test")
     return found and found[1]
 
 
@@ -127,15 +128,15 @@ def test_an_unlisted_pads_axes_go_by_the_kernels_rule(codes, controls):
 
 
 def test_inputs_are_numbered_as_sdl_numbers_them():
-    numbering = Numbering([0x11F, 0x130, 0x120], {0x28: STICK, 0x10: HAT, 0x11: HAT, 0x12: PULL, 0x17: HAT, 0x18: HAT})
+    numbering = _Numbering([0x11F, 0x130, 0x120], {0x28: STICK, 0x10: HAT, 0x11: HAT, 0x12: PULL, 0x17: HAT, 0x18: HAT})
     assert numbering.buttons == {0x120: 0, 0x130: 1, 0x11F: 2}
     assert (numbering.hats, numbering.axes) == ({0x10: 0, 0x11: 0, 0x17: 1}, {0x12: 0, 0x18: 1, 0x28: 2})
 
 
 def test_a_device_may_be_a_pad_by_a_joysticks_buttons_or_by_a_pedal_alone():
     edges = (0x11F, 0x120, 0x13F, 0x140, 0x21F, 0x220, 0x223, 0x224, 0x2BF, 0x2C0, 0x2E7, 0x2E8)
-    assert [key for key in edges if may_be_a_pad([key], [9])] == [0x120, 0x13F, 0x220, 0x223, 0x2C0, 0x2E7]
-    assert [axis for axis in range(16) if may_be_a_pad([], [axis])] == [6, 7, 8, 9, 10]
+    assert [key for key in edges if _may_be_a_pad([key], [9])] == [0x120, 0x13F, 0x220, 0x223, 0x2C0, 0x2E7]
+    assert [axis for axis in range(16) if _may_be_a_pad([], [axis])] == [6, 7, 8, 9, 10]
 
 
 @pytest.mark.parametrize(("keys", "axes", "is_pad"), [
@@ -183,3 +184,13 @@ def test_a_bad_line_is_named_once_and_costs_only_itself(monkeypatch, caplog):
 def test_an_entry_that_goes_by_nintendos_labels_is_turned_to_places(monkeypatch):
     monkeypatch.setenv("SDL_GAMECONTROLLERCONFIG", f"{GUID},pad,a:b0,y:b1,hint:SDL_GAMECONTROLLER_USE_BUTTON_LABELS:=1")
     assert [does(database.find(GUID, "").layout, name, 1) for name in ("b0", "b1")] == [{"East": 1}, {"West": 1}]
+
+
+@pytest.mark.parametrize(("keys", "origin"), [([0x130], "kernel's codes"), ([0x120], "arcade's database")])
+def test_the_communitys_list_serves_a_joystick_but_a_gamepad_goes_by_the_kernels_codes(keys, origin):
+    guid = next(
+        line[:32]
+        for line in arcade.resources.resolve(":system:gamecontrollerdb.txt").read_text("utf-8").splitlines()
+        if line.endswith("platform:Linux,") and len(line.split(",")[0]) == 32 and line[28:30] == "00" and not database.find(line[:32], "", community=False)
+    )  # fmt: skip
+    assert origin in _layout_of(_Numbering(keys, {0: STICK}), guid, 0, "")[1].description

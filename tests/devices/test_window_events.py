@@ -321,6 +321,12 @@ def test_only_the_last_change_of_focus_counts_while_the_window_goes_fullscreen(w
     assert window.send("on_deactivate").frame() == [] and not window.me.pressed("Jump")
 
 
+def test_the_focus_counts_again_as_soon_as_the_window_has_gone_fullscreen(window):
+    Gamepad(window).south(1)
+    window.set_fullscreen(True)
+    assert not window.send("on_deactivate").send("on_fixed_update", 1 / 60).me.pressed("Jump")
+
+
 def test_with_no_system_to_ask_what_was_held_on_going_fullscreen_is_let_go_once(window):
     released = []
     window.push_handlers(on_mouse_release=lambda *event: released.append(event))
@@ -406,17 +412,13 @@ def test_a_pad_is_still_without_the_focus_and_a_still_pad_is_not_told_to_stop(wi
     assert pad.motor == [(1, 2), (0, 0.001)]
 
 
-@pytest.mark.parametrize("when", ["before", "during", "after"])
-def test_what_is_done_while_the_games_clock_is_stopped_reaches_its_frames_and_no_later_tick(window, monkeypatch, when):
-    heard = []
-    window.push_handlers(on_fixed_update=lambda dt: heard.extend(window.me.presses()))
-    if when == "during":
-        window.push_handlers(on_update=lambda dt: GLOBAL_CLOCK.speed or window.system.trigger("Crouch"))
+def test_what_happens_while_the_games_clock_is_stopped_reaches_that_frame_and_no_later_pass(window, monkeypatch):
+    ticked = []
+    window.push_handlers(
+        on_fixed_update=lambda dt: ticked.extend(window.me.presses()),
+        on_update=lambda dt: None if GLOBAL_CLOCK.speed else window.system.raw.scroll(0, 1),
+    )
     with monkeypatch.context() as stopped:
         stopped.setattr(GLOBAL_CLOCK, "_tick_speed", 0)
-        if when == "before":
-            window.system.trigger("Crouch")
-        assert window.send("on_update", 0).me.presses() == ["Crouch"] * (when == "before")
-    if when == "after":
-        window.system.trigger("Crouch")
-    assert window.frame() == ["Crouch"] * (when == "after") and (when == "during" or heard == window.me.presses())
+        assert window.send("on_key_press", arcade.key.C, 0).send("on_update", 0).me.presses() == ["Crouch"]
+    assert (window.send("on_update", 1 / 60).me.wheel, window.frame(), ticked) == (0, [], [])

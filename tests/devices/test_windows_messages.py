@@ -99,7 +99,7 @@ class Win32Window(EventDispatcher):
         pass
 
     def send(self, message, w_param=0, l_param=0):
-        return (self._event_handlers | self._view_event_handlers)[message](message, w_param, l_param)
+        return (self._view_event_handlers | self._event_handlers)[message](message, w_param, l_param)
 
     def key(self, message, virtual, scan_code, flags=0):
         assert self.send(message, virtual, scan_code << 16 | flags) == "pyglet's"

@@ -60,11 +60,13 @@ def test_a_key_of_both_players_that_one_takes_reaches_neither_though_one_of_them
     assert sorted(heard) == [arcade.key.C, arcade.key.ENTER]
 
 
-def test_a_gui_buttons_click_is_over_before_the_next_key_is_routed(desk):
+def test_a_gui_buttons_click_has_its_frame_before_the_next_key_is_routed(desk):
     view, manager = desk.show(GameplayView()), gui.UIManager()
     hero, button = view.add_child(Hero()), manager.add(gui.UIInteractiveWidget(width=50, height=50))
     navigator = view.add_child(GuiNavigator(manager))
-    button.on_click = lambda event: navigator.queue_free()
+    clicks = []
+    button.on_click = clicks.append
+    desk.window.push_handlers(on_update=lambda dt: navigator.queue_free() if clicks else None)
     desk.frames().slow = True
     assert desk.click(20, 20).keys("c").frames(6) and hero.ticked == ["Crouch"]
 

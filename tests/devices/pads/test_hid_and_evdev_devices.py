@@ -1,5 +1,7 @@
 """Odd devices on macOS and Linux."""
 
+from types import SimpleNamespace
+
 import pytest
 from back_ends import SYSTEM
 from pad_game import game, start  # noqa: F401
@@ -9,10 +11,12 @@ only = pytest.mark.back_ends
 
 def hid_joystick(game, *elements, primary=None):
     """Each element is its type, usage page, usage and greatest value. Gives a function that sets one."""
-    device = SYSTEM.joystick([]).device
+    from fake_macos import HidDevice
+
+    unplugged = SimpleNamespace(devices=[], callbacks={"matching": lambda *_: None})
+    device = HidDevice(unplugged, (0x1234, 0x5678), "odd", 0, [], 4, primary)
     made = [device._element(*each, each[3] // 2 + (each[3] > 1)) for each in elements]
-    device.unplug()
-    device.elements, device.properties["PrimaryUsage"] = made, primary or 4
+    device.elements, device.mac = made, SYSTEM
     SYSTEM.devices.append(device)
     SYSTEM.callbacks["matching"](None, 0, None, device.address)
     game.search()

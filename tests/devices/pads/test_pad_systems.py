@@ -7,7 +7,7 @@ import pytest
 from back_ends import SYSTEM
 from pad_game import game, start  # noqa: F401
 
-from floptle_arcade.devices.pads import steam
+from floptle_arcade.devices.pads.device import _ids_of, is_hidden_by_steam
 from floptle_arcade.window import hook_of
 
 only = pytest.mark.back_ends
@@ -46,7 +46,7 @@ def test_rumble_is_as_strong_as_asked_and_can_change_while_it_runs(game):
 @only(but=("XInput",))
 def test_a_pads_model_holds_its_vendor_and_product(game):
     game.plug()
-    assert steam.ids_of(game.system.pads[0].model)[:2] == SYSTEM.IDS
+    assert _ids_of(game.system.pads[0].model)[:2] == SYSTEM.IDS
 
 
 @only()
@@ -74,7 +74,7 @@ GUID = "03000000" + "5e040000" + "8e020000" + "14010000"
     ("guid", "ids"), [(GUID, (0x045E, 0x028E, 0x0114)), (GUID[1:], None), ("XINPUTCONTROLLER", None)]
 )
 def test_a_guid_spells_the_vendor_the_product_and_the_firmware(guid, ids):
-    assert steam.ids_of(guid) == ids
+    assert _ids_of(guid) == ids
 
 
 @pytest.mark.parametrize(("platform", "ids", "allow", "is_hidden"), [
@@ -88,4 +88,4 @@ def test_steams_own_pad_is_known_on_each_system_and_one_with_no_ids_goes_as_any_
     monkeypatch.setattr(pyglet, "compat_platform", platform)
     monkeypatch.setenv("SDL_GAMECONTROLLER_IGNORE_DEVICES", "0x045e/0x028e,0x045e/0x02a1")
     monkeypatch.setenv("SDL_GAMECONTROLLER_ALLOW_STEAM_VIRTUAL_GAMEPAD", allow)
-    assert steam.hides(ids) == is_hidden
+    assert is_hidden_by_steam(ids) == is_hidden
