@@ -197,7 +197,7 @@ class Runner:
     """A pytest plugin that runs the given tests, fails one that hangs, and notes each start and end."""
 
     def __init__(self, plan, notes):
-        self.seconds, self.notes = json.loads(Path(plan).read_text()), Path(notes)
+        (self.seconds, self.limit), self.notes = json.loads(Path(plan).read_text()), Path(notes)
 
     def note(self, test, state):
         with self.notes.open("a") as notes:
@@ -212,7 +212,7 @@ class Runner:
     def pytest_runtest_logstart(self, nodeid):
         self.note(nodeid, "started")
         signal.signal(signal.SIGALRM, lambda *_: pytest.fail("It hangs"))
-        signal.setitimer(signal.ITIMER_REAL, limit := 20 + 4 * self.seconds[nodeid], limit)
+        signal.setitimer(signal.ITIMER_REAL, self.limit, self.limit)
 
     def pytest_runtest_logreport(self, report):
         if report.failed or report.when == "teardown":
@@ -309,10 +309,14 @@ class Project:
         return [probe for probe in self.probes if probe.statement in inside]
 
     def failures(self, tests, *options):
-        (plan := self.folder / "plan.json").write_text(json.dumps({test: self.seconds[test] for test in tests}))
-        (notes := self.folder / "results.jsonl").write_text("")
         files = dict.fromkeys(test.partition("::")[0] for test in tests)
-        timeout = 120 + 8 * sum(self.seconds[test] for test in tests)
+        # Any test of a file may now be the one that waits for a shared process to start.
+        limit = 20 + 3 * max(seconds for test, seconds in self.seconds.items() if test.partition("::")[0] in files)
+        (plan := self.folder / "plan.json").write_text(
+            json.dumps([{test: self.seconds[test] for test in tests}, limit])
+        )
+        (notes := self.folder / "results.jsonl").write_text("")
+        timeout = 120 + 4 * limit + 8 * sum(self.seconds[test] for test in tests)
         code = self.pytest(["Runner", plan, notes], ["-m", "", *options, *files], timeout)
         results = read_lines(notes)
         failed = [test for test, state in results if state == "failed"]

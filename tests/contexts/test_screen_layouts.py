@@ -29,6 +29,7 @@ from floptle_arcade import (
     MenuToggle,
     PadCursor,
     Profiles,
+    Style,
 )
 
 pytestmark = pytest.mark.linux
@@ -94,6 +95,26 @@ def rebind_prompt(desk, view):
     controls_of(desk, view, "Jump").keys("Enter").frames(70)
 
 
+def long_words(desk, view):
+    """As in a language that needs more room, so that each text shows how much it has."""
+    desk.system.translate = lambda text: f"{text} {LONG}"
+    rebind_prompt(desk, view)
+
+
+def long_words_in_a_lobby(desk, view):
+    desk.system.translate = lambda text: f"{text} {LONG}"
+    players(desk, 2)
+    view.add_child(Lobby())
+    desk.frames().pad("South")
+
+
+def long_words_in_a_menu(desk, view):
+    desk.system.translate = lambda text: f"{text} {LONG[:12]}"
+    items = [MenuSlider(LONG, 30, format="{} parts in a hundred"), MenuToggle(LONG), MenuChoice(LONG, [LONG])]
+    view.add_child(Menu(LONG * 2, items, style=Style(panel=(1, 2, 3), text=(250, 250, 250, 200))))
+    desk.keys("Down")
+
+
 def lockout(desk, view):
     controls_of(desk, view, "Pause").keys("Left", "Enter", "Down", "Down", "Enter")
 
@@ -130,7 +151,7 @@ def ring_and_cursor(desk, view):
 
 SCREENS = [
     menu, options, dialogue, long_dialogue, controls, rebind_prompt, lockout, settings, tuning, lobby, big_lobby,
-    ring_and_cursor,
+    ring_and_cursor, long_words, long_words_in_a_lobby, long_words_in_a_menu,
 ]  # fmt: skip
 
 

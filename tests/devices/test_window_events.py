@@ -422,3 +422,29 @@ def test_what_happens_while_the_games_clock_is_stopped_reaches_that_frame_and_no
         stopped.setattr(GLOBAL_CLOCK, "_tick_speed", 0)
         assert window.send("on_key_press", arcade.key.C, 0).send("on_update", 0).me.presses() == ["Crouch"]
     assert (window.send("on_update", 1 / 60).me.wheel, window.frame(), ticked) == (0, [], [])
+
+
+def test_a_key_that_is_pressed_once_the_window_has_gone_fullscreen_is_not_in_doubt(window):
+    window.set_fullscreen(True)
+    window.frame()
+    window.send("on_key_press", arcade.key.C, 0).send("on_mouse_press", 5, 5, LEFT, 0)
+    for _ in range(5):
+        window.frame()
+    assert window.me.pressed("Crouch") and window.me.pressed("Fire")
+
+
+def test_a_key_or_a_button_that_is_pressed_anew_while_in_doubt_is_held(window):
+    window.send("on_key_press", arcade.key.C, 0).send("on_mouse_press", 5, 5, LEFT, 0).set_fullscreen(True)
+    window.frame()
+    window.send("on_key_release", arcade.key.C, 0).send("on_key_press", arcade.key.C, 0)
+    assert sorted(window.send("on_mouse_press", 5, 5, LEFT, 0).frame()) == ["Advance", "Crouch", "Fire"]
+    assert window.frame() == window.frame() == [] and window.me.pressed("Crouch") and window.me.pressed("Fire")
+
+
+def test_the_mouses_motions_of_a_slow_frame_each_keep_their_time_to_within_4_milliseconds(window):
+    mouse, queue = hook_of(window).mouse, hook_of(window).queue
+    for when in (1.0001, 1.002, 1.003, 1.005, 1.013):
+        window.move(5, 5, 1, 2)
+        mouse.times[-1] = when
+    mouse.flush()
+    assert [(move.dx, move.dy, when) for move, when in queue.timed] == [(3, 6, 1.003), (1, 2, 1.005), (1, 2, 1.013)]
