@@ -278,3 +278,10 @@ def test_a_move_onto_a_players_menu_waits_behind_their_presses_though_the_mouse_
         game.system.set_enabled(name, False, 1)
     game.run(frames=1).tap("Pad2:South", "Pad2:South").point_at(*((6, 6) if beside_it else (640, 290)))
     assert game.run(frames=3) and (scene.log, scene.widget.selected) == (["Save"] * 2, 0 if beside_it else 3)
+
+
+def test_a_node_with_no_context_that_comes_or_goes_between_frames_hurries_no_waiting_key():
+    game = Playtest()
+    queue_of(game).put(KeyEdge(Key.C, True), 5)
+    game.view.remove_child(game.add(InputNode()))
+    assert not game.run(frames=1).input.pressed("Crouch")

@@ -1,5 +1,6 @@
 """Choosing and deleting profiles, files that were typed by hand, and updates that meet the player's changes."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -171,3 +172,17 @@ def test_the_controls_of_a_game_with_no_name_follow_its_script_when_it_is_moved_
     (tmp_path / "elsewhere").mkdir()
     moved = start_at(Path(how(script, tmp_path / "elsewhere")))
     assert moved.bindings("Jump") == [Binding("KeyJ" if follows else "Space")]
+
+
+def test_a_menus_name_that_has_another_key_does_not_get_the_players_either(start):
+    start(map_of(Jump="Space", Pause="Escape")).set_binding("Jump", 0, Binding("KeyP"))
+    assert start(map_of(Jump="Space", Pause="Escape KeyP")).bindings("Pause") == [Binding("Escape")]
+
+
+@pytest.mark.parametrize(("players", "second"), [("", "Space"), ("players: 999,", "Space"), ("players: 2,", "KeyJ")])
+def test_what_is_left_of_a_damaged_file_is_for_as_many_players_as_it_says(start, tmp_path, players, second):
+    start().set_binding("Jump", 0, Binding("KeyJ"))
+    text = re.sub(r"players: \d+,", "", (file := tmp_path / "Default.ron").read_text())
+    file.write_text(text.replace("actions: [", f"{players} actions: [Action(name: 5),"))
+    system = start(map_of(players=2, Jump="Space", Fire="KeyF"))
+    assert [str(system.bindings("Jump", player)[0]) for player in (1, 2)] == ["KeyJ", second]
