@@ -222,7 +222,7 @@ def test_a_stock_screen_looks_as_it_did(desk, drawn, screen, size):
     desk.window.flip()
     desk.window.dispatch_events()
     screen(desk, desk.show(GameplayView()))
-    desk.frames(2)
+    desk.frames(2, draw=True)  # a key cap's picture is made once, unless another test has made it
     drawn.clear()
     desk.frames(draw=True)
     name, text = f"{screen.__name__} at {size[0]}x{size[1]}", LAYOUTS.read_text()

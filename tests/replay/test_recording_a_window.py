@@ -132,5 +132,5 @@ def test_a_recording_on_the_starter_of_its_day_replays_in_a_window_and_succeeds(
     script.write_text(
         "import arcade, floptle_arcade as fa\narcade.Window(64, 64).run(fa.InputView(fa.InputMap.starter()))"
     )
-    said, status = replayed(start(script), tmp_path, GAMES.parent / "released" / "starter.rec", script, "--fast")
+    said, status = replayed(start(script), tmp_path, GAMES.parents[1] / "released" / "starter.rec", script, "--fast")
     assert status == 0 and "uses the recorded ones" in said, said
