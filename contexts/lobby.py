@@ -21,6 +21,7 @@ from floptle_arcade.nodes.pointer import PointerEvent
 from floptle_arcade.players.joining import Assignments
 from floptle_arcade.state.engine import Engine
 from floptle_arcade.state.input import Input
+from floptle_arcade.state.navigation import Command, Pressed
 from floptle_arcade.ui.hinted import Hinted
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.pictures import glyph
@@ -51,7 +52,7 @@ class Lobby(MenuNode, Widget, Submenu):
                 raise TypeError(f"{name} must be a function. Pass `self.play`, not `self.play()`.")
         if type(min_players) is not int or min_players < 1:
             raise ValueError(f"min_players must be a whole number, 1 or more, not {brief(min_players)}.")
-        self._node_modal = Modal(self, style, on_frame=self.__on_frame)
+        self._node_modal = Modal(self, style, on_command=self.__on_command, on_frame=self.__on_frame)
         self.__on_start, self.__on_cancel, self.__title = on_start, on_cancel, title
         self.__min_players, self.__keyboard, self.__watch_pads = min_players, keyboard, watch_pads
         self.__roster: _Roster | None = None
@@ -101,7 +102,7 @@ class Lobby(MenuNode, Widget, Submenu):
         if watcher := lobby_watcher(tree):
             watcher.close()
         super()._node_entered()
-        tree.pause(self._node.tree_entry, True)
+        tree.pause_world(self._node.tree_entry)
         self.__roster, self.__before = _Roster(engine, self.__min_players), engine.joining.assignments()
         self.__cards = _Cards(self._node_modal, engine, self.__roster)
         self.__watcher = watcher
@@ -126,11 +127,15 @@ class Lobby(MenuNode, Widget, Submenu):
         self.__backed_out = not self.players
 
     def __on_frame(self, seconds: float) -> None:
-        readers = {player: self.input.player(player) for player in self._node_modal.users()}
         backed_out, self.__backed_out = self.__backed_out, False
-        self.__confirm([player for player, me in readers.items() if me.just_pressed("Confirm")])
-        if (cancelling := [player for player, me in readers.items() if me.just_pressed("Cancel")]) or backed_out:
-            self.__cancel(cancelling)
+        if self.__roster:
+            self.__roster.refresh()
+        if backed_out:
+            self.__cancel([])
+
+    def __on_command(self, command: Command) -> None:
+        if isinstance(command, Pressed) and command.action in ("Confirm", "Cancel"):
+            (self.__confirm if command.action == "Confirm" else self.__cancel)(command.players)
 
     def __confirm(self, players: list[int]) -> None:
         if roster := self.__roster:

@@ -110,6 +110,7 @@ if TYPE_CHECKING:
         TargetNode,
         Timer,
         TopDownWalker,
+        get_root,
         glyph,
     )
     from floptle_arcade.rebinding.profiles import Profiles
@@ -128,7 +129,8 @@ __all__ = [
     "PointerNode", "PredictedNode", "Press", "ProcessMode", "Profiles", "Prompt", "PromptFamily", "RawInput",
     "RollbackSession", "SessionStatus", "Socd", "SpectatorSession", "SteeringWalker", "Stick", "Style", "Sword",
     "SyncError", "SyncTest", "TargetNode", "Targeter", "Timer", "TopDownWalker", "UnknownNameError", "Virtual",
-    "VirtualStick", "attach", "check_handshake", "glyph", "handshake",
+    "VirtualStick", "attach", "check_handshake", "get_root",
+    "glyph", "handshake",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

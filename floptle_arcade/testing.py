@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import os
 import random
-from collections.abc import Collection, Iterable
+import weakref
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import TypeVar
 
 from floptle_arcade.errors import log
-from floptle_arcade.events.loop import Loop
+from floptle_arcade.events.loop import Loop, latest_playtest
 from floptle_arcade.events.types import (
     Event,
     FocusLost,
@@ -55,6 +56,7 @@ __all__ = ["Playtest", "PlaytestView"]
 _MOVES_A_SECOND = 14
 _HOLDS = (0, 0, 0.05, 0.1, 0.2, 0.5, 1.5)  # seconds
 
+T = TypeVar("T")
 N = TypeVar("N", bound=InputNode)
 
 
@@ -92,6 +94,7 @@ class Playtest:
         self._fps, self._tick_rate = fps, tick_rate
         self._pads_used = 0
         self._loop = runner_of(self.view).loop
+        self._weak_loop = latest_playtest.loop = weakref.ref(self._loop)
         self._playback: Playback | None = None
         self._spare_ticks = 0.0  # those of a recording, beyond what its frames would have had here
         self._event_log = self.view._node_log  # noqa: SLF001
@@ -117,7 +120,8 @@ class Playtest:
 
     def add(self, node: N, player_number: int | None = None) -> N:
         """Add a node to the view, and return it."""
-        return self.view.add_child(node, player_number)
+        self._call(self.view.add_child, node, player_number)
+        return node
 
     def press(self, *controls: SourceLike) -> Playtest:
         """Press these controls, and keep them down."""
@@ -237,16 +241,25 @@ class Playtest:
             random.setstate(outside)
         return self
 
+    def _call(self, function: Callable[..., T], *arguments: object) -> T:
+        """The game's code may run, and `get_root` must find this Playtest."""
+        latest, was_running = latest_playtest, latest_playtest.is_running
+        latest.loop, latest.is_running = self._weak_loop, True
+        try:
+            return function(*arguments)
+        finally:
+            latest.is_running = was_running
+
     def _put(self, event: Event) -> None:
-        self._loop.queue.put(event)
+        self._call(self._loop.queue.put, event)
 
     def _tick(self, dt: float) -> None:
         self.ticks += 1
-        self._loop.tick(dt)
+        self._call(self._loop.tick, dt)
 
     def _frame(self, dt: float, real_dt: float, stopped: bool) -> None:
         self.frames += 1
-        self._loop.frame(dt, real_dt, stopped)
+        self._call(self._loop.frame, dt, real_dt, stopped)
 
     def _play_back(self, playback: Playback, last_tick: float, last_frame: float, seconds: float) -> None:
         while self.frames < last_frame and self.ticks < last_tick and seconds > 1e-9:

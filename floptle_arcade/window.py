@@ -12,6 +12,7 @@ from floptle_arcade.devices.display import refuse_if_missing
 from floptle_arcade.devices.hook import WindowHook, WindowObserver
 from floptle_arcade.devices.overrides import wrap
 from floptle_arcade.errors import log
+from floptle_arcade.events.loop import Loop
 from floptle_arcade.maps import script
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.rebinding.profiles import Profiles
@@ -106,6 +107,24 @@ def _recorder(record: bool | str | os.PathLike[str], game: str | None) -> Window
     except OSError as error:  # a player's game must start
         log.warning("Nothing is recorded: %s", error)
         return None
+
+
+def has_map(window: arcade.Window) -> bool:
+    """`floptle-arcade record` gives an empty one to a window that has none."""
+    return hasattr(window, _HOOK) and hook_of(window).system.defaults != InputMap()
+
+
+def current_window() -> arcade.Window | None:
+    import arcade
+
+    try:
+        return arcade.get_window()
+    except RuntimeError:
+        return None
+
+
+def loop_of(window: arcade.Window | None) -> Loop | None:
+    return hook_of(window).loop if window is not None and hasattr(window, _HOOK) else None
 
 
 def hook_of(window: arcade.Window) -> WindowHook:

@@ -19,7 +19,7 @@ from floptle_arcade.nodes.tree.node import InputNode, PredictedNode
 from floptle_arcade.nodes.tree.root import HeadlessView
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.tree import InputEvent
-from floptle_arcade.nodes.tree.view import InputView
+from floptle_arcade.nodes.tree.view import InputView, get_root
 from floptle_arcade.nodes.walkers import PlatformerCharacter, SteeringWalker, TopDownWalker
 from floptle_arcade.ui.hinted import Hinted
 from floptle_arcade.ui.pictures import glyph
@@ -29,5 +29,5 @@ __all__ = [
     "DebugOverlay", "FollowCamera", "FreeCamera", "HeadlessView", "Hinted", "InputEvent", "InputNode", "InputView",
     "MapReloader", "OnScreenButton", "OnScreenStick", "PlatformerCharacter", "PointerEvent", "PointerNode",
     "PredictedNode", "ProcessMode", "Prompt", "SteeringWalker", "Style", "Sword", "SyncError", "SyncTest", "TargetNode",
-    "Targeter", "Timer", "TopDownWalker", "glyph",
+    "Targeter", "Timer", "TopDownWalker", "get_root", "glyph",
 ]  # fmt: skip

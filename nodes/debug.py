@@ -29,6 +29,7 @@ class DebugOverlay(InputNode):
     process_mode = ProcessMode.ALWAYS
 
     def __init__(self, *, details: bool = True, style: Style | None = None) -> None:
+        self._node.is_overlay = True
         self.visible = True
         self.__details = details
         self.__painter = Painter(style or Style(font_size=11))

@@ -8,7 +8,8 @@ hit test is slow, so most sprites are ruled out by their bounds before it.
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+import itertools
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
 import arcade
@@ -17,7 +18,7 @@ from pyglet.math import Vec2
 
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.nodes.tree.node import InputNode
-from floptle_arcade.nodes.tree.tree import NodeState, Tree, TreeEntry, state_of
+from floptle_arcade.nodes.tree.tree import OVERLAY, NodeState, Tree, TreeEntry, state_of
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -122,17 +123,17 @@ def _as_a_pass(method: Callable[Concatenate[PointerRouter, P], T]) -> Callable[C
     """So that `queue_free` waits until the callbacks are over."""
 
     def run(router: PointerRouter, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        with router.tree.running_a_pass():
+        with router.trees.running_a_pass():
             return method(router, *args, **kwargs)
 
     return run
 
 
 class PointerRouter:
-    """One tree's `PointerTargets`."""
+    """The `PointerTargets` of a loop's shown trees."""
 
     def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+        self.trees, self._engine = tree.trees, tree.engine
         self.touchable: dict[NodeState, _RulesOut] = {}
         self.captor: TreeEntry | None = None
         self._cursor = tree.cursor
@@ -163,7 +164,7 @@ class PointerRouter:
 
     @_as_a_pass
     def pressed(self, button: MouseButton) -> bool:
-        engine = self.tree.engine
+        engine = self._engine
         switches = engine.switches
         self.refresh()
         if not self._presses:
@@ -217,14 +218,14 @@ class PointerRouter:
         if self.captor and not self._reachable(self.captor):
             self.captor = None
         if self._presses and (lost := [press for press in self._held() if not self._reachable(press[0])]):
-            with self.tree.running_a_pass():
+            with self.trees.running_a_pass():
                 self._end(lost, interrupted=True)
 
     def _hover(self) -> None:
         new = next(self._under(self._holder()), None) if self._cursor.inside else None
         if new is self.hovered:
             return
-        with self.tree.running_a_pass():
+        with self.trees.running_a_pass():
             old, self.hovered = self.hovered, None
             if old:
                 _node(old).on_pointer_exit()
@@ -262,8 +263,17 @@ class PointerRouter:
         return filter(self._reachable, [holder] if holder and has_it else list(self._under()))
 
     def _under(self, only: TreeEntry | None = None) -> Iterator[TreeEntry]:
-        tree, position = self.tree, self._cursor.position
-        nodes: Iterable[tuple[TreeEntry, _RulesOut]] = tree.cache[self._topmost_first]
+        """Topmost first, as they are drawn."""
+        trees = [only.state.home()] if only else self.trees.shown
+        hits = itertools.chain.from_iterable([self._under_in(tree, only) for tree in trees])
+        if not self.trees.widgets:
+            return hits
+        heights: dict[object, int] = {layer: height for height, layer in enumerate([*self.trees.widgets, OVERLAY], 1)}
+        return iter(sorted(hits, key=lambda entry: -heights.get(entry.layer, 0)))
+
+    def _under_in(self, tree: Tree, only: TreeEntry | None) -> Iterator[TreeEntry]:
+        position = self._cursor.position
+        nodes: list[tuple[TreeEntry, _RulesOut]] = tree.cached_nodes("pointer", self._select)
         if position is None or not nodes:
             return
         in_world, areas = tree.in_world(position), tree.areas
@@ -272,7 +282,7 @@ class PointerRouter:
             nodes = [(only, self.touchable[only.state])] if only.state in self.touchable else []
         if not tree.shows_world_at(position):
             nodes = [each for each in nodes if each[0].screen_space]
-        for entry, rules_out in nodes:
+        for entry, rules_out in reversed(nodes):
             if (
                 (entry.screen_space or not rules_out(x, y))
                 and self._reachable(entry)
@@ -280,9 +290,6 @@ class PointerRouter:
                 and _node(entry).contains_point(self._place(entry, position) if entry.screen_space else in_world)
             ):
                 yield entry
-
-    def _topmost_first(self) -> list[tuple[TreeEntry, _RulesOut]]:
-        return self.tree.sorted_nodes("pointer", self._select)[::-1]
 
     def _select(self, entry: TreeEntry) -> tuple[int, tuple[TreeEntry, _RulesOut]] | None:
         rules_out = self.touchable.get(entry.state)
@@ -292,12 +299,13 @@ class PointerRouter:
         return entry.running and not entry.leaving and not entry.state.players_scope().is_blocked()
 
     def _place(self, entry: TreeEntry, position: Vec2) -> Vec2:
-        areas = self.tree.areas
+        tree = entry.state.home()
+        areas = tree.areas
         if entry.screen_space:
             return position - areas.of(entry.area).bottom_left if areas.cameras else position
         # A drag that crosses into another player's area stays in the world that it began in.
         start = self._pressed_at if entry in self._presses else None
-        return self.tree.in_world(position, None if start is None else areas.camera_at(start))
+        return tree.in_world(position, None if start is None else areas.camera_at(start))
 
     def _event(self, entry: TreeEntry, button: MouseButton | None = None, delta: Vec2 | None = None) -> PointerEvent:
         return PointerEvent(self._place(entry, self._cursor.position or Vec2()), button, delta or Vec2())

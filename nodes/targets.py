@@ -175,7 +175,7 @@ class _Targeting:
             aim.targeter.reader_scope().player_state for aim in self._aims.values() if _is_active(aim.targeter)
         )
         return [
-            *(ReaderScope(player_state, player_state.unscoped, None) for player_state in player_states),
+            *(player_state.unscoped_reader() for player_state in player_states),
             *(self._reader_scope(target, player_state) for target, player_state, _ in self._held),
         ]
 
@@ -268,7 +268,7 @@ class _Targeting:
         """A target reads within its own context, or if it has none, within the targeter's."""
         player_state = player_state or targeter.reader_scope().player_state
         if player_state.player == NOBODY:
-            return ReaderScope(player_state, player_state.unscoped, None)
+            return player_state.unscoped_reader()
         return self._tree.engine.reader_scope(player_state.player, target.within() or targeter.within())
 
 

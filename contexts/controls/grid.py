@@ -215,9 +215,9 @@ class Grid(MenuNode, Widget):
             cells = [each for each in self._page().rows[row] if each.action]
             cell = cells[(cells.index(cell) + command.right) % len(cells)]
             self._focus = (row, cell.left + cell.width / 2)
-        elif command == "Confirm":
+        elif command.action == "Confirm":
             self._activate()
-        elif command == "Cancel":
+        elif command.action == "Cancel":
             self._back()
 
     def _activate(self) -> None:

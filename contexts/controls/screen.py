@@ -8,9 +8,11 @@ import arcade
 
 from floptle_arcade.contexts.controls.table import ControlsTable
 from floptle_arcade.contexts.stock import Context, MenuView
-from floptle_arcade.contexts.widgets.menu import Menu
+from floptle_arcade.contexts.widgets.menu import Menu, keep_menus_open
+from floptle_arcade.contexts.widgets.unadded import expect_adding
 from floptle_arcade.contexts.widgets.widget import Submenu
 from floptle_arcade.maps import checks
+from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.ui.style import Style
 
@@ -35,6 +37,7 @@ class ControlsScreen(Submenu):
     ) -> None:
         self.__hide, self.__contexts = checks.listed(hide), checks.listed(contexts)
         self.__on_close, self.__style = on_close, style
+        expect_adding(self)
 
     @property
     def is_open(self) -> bool:
@@ -50,7 +53,7 @@ class ControlsScreen(Submenu):
 
     def _node_entered(self) -> None:
         """It has a new table each time, so that it opens on its first page."""
-        self._node.home().pause(self._node.tree_entry, True)
+        self._node.home().pause_world(self._node.tree_entry)
         style = self.__style or (self.parent.style if isinstance(self.parent, Menu) else None)
         self.add_child(ControlsTable(self.close, self.__hide, self.__contexts, style, personal=True))
 
@@ -79,7 +82,12 @@ class ControlsView(MenuView):
         self.__back_to = back_to or self.window.current_view
         self.add_child(ControlsTable(self.__go_back, checks.listed(hide), contexts, style))
 
+    def _node_entered(self) -> None:
+        self._node.home().pause_world(self._node.tree_entry)  # a game may be its Window
+
     def __go_back(self) -> None:
+        if isinstance(self.__back_to, InputNode):
+            keep_menus_open(self.__back_to)
         if self.__back_to is None:
             self.window.hide_view()
         else:

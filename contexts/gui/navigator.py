@@ -26,7 +26,7 @@ class GuiNavigator(MenuNode, Widget):
     """Add it to a View, and the manager's widgets answer to Navigate, Confirm and Cancel. Remove it to play again.
 
     `on_cancel` is called for a Cancel that has nothing to close, and `on_submit` with a text field that was submitted.
-    The game still draws the manager.
+    If the game does not draw the manager, it is drawn last.
     """
 
     def __init__(

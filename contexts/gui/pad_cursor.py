@@ -24,7 +24,6 @@ from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.tree import Tree
 from floptle_arcade.players.hub import Device
 from floptle_arcade.state.navigation import edges_of, stick_tilt
-from floptle_arcade.ui.painter import ViewportProjector
 from floptle_arcade.ui.style import Style
 
 _ARROW = ((0, 0), (0, -26), (7, -19), (19, -19))  # from its tip
@@ -46,6 +45,7 @@ class PadCursor(InputNode):
     """Pixels a second, at full tilt."""
 
     def __init__(self, axis: str = "Navigate", click: str = "Confirm", *, style: Style | None = None) -> None:
+        self._node.is_overlay = True
         self.__axis, self.__click, self.__style = axis, click, style or Style()
         self.__cursor: VirtualMouse | None = None
         self.__start: Vec2 | None = None  # its position, while it is out of the tree
@@ -87,11 +87,6 @@ class PadCursor(InputNode):
         self.__cursor = VirtualMouse(tree, self.player_number, self.__axis, place)
         self.__device = None
         cursors_of(tree).append(self.__cursor)
-        tree.stage.drawn_last.append(self.__draw_last)
-
-    def _node_draw(self) -> None:
-        if not self._node.home().stage.is_drawing:  # a gui may be drawn after the tree, and the cursor belongs over it
-            self.on_draw()
 
     def _node_stopped(self) -> None:
         if self.__cursor:
@@ -104,7 +99,6 @@ class PadCursor(InputNode):
         if cursor := self.__cursor:
             self.__start, self.__cursor = self.position, None
             cursors_of(self._node.home()).remove(cursor)
-            self._node.home().stage.drawn_last.remove(self.__draw_last)
 
     def _node_update(self, delta_time: float) -> None:
         tree, cursor = self._node.home(), self.__cursor
@@ -112,7 +106,9 @@ class PadCursor(InputNode):
         cursor.player = self.player_number
         top = stack_of(tree).top(cursor.player)
         gui = top.gui if top else None
-        if (top and not gui) or not (gui or tree.engine.reader_scope(cursor.player, None).will_see(self.__axis)):
+        if (top and not gui) or not (
+            gui or tree.engine.player_state(cursor.player).unscoped_reader().will_see(self.__axis)
+        ):
             self.__device = None
             self._node_stopped()
             return
@@ -139,7 +135,7 @@ class PadCursor(InputNode):
             cursor.move_to(self.__inside(cursor.place + tilt / length * pace))
 
     def __hear_clicks(self, cursor: VirtualMouse, gui: Gui | None) -> None:
-        for edge in edges_of(self._node.home().engine.reader_scope(cursor.player, None), self.__click):
+        for edge in edges_of(self._node.home().engine.player_state(cursor.player).unscoped_reader(), self.__click):
             if self.__cursor is not cursor:
                 continue
             if edge == "cut" and cursor.is_down:
@@ -167,11 +163,6 @@ class PadCursor(InputNode):
                 holders.let_go(self, before)
             if context:
                 holders.hold(self, context)
-
-    def __draw_last(self) -> None:
-        if self.drawn_by_tree:
-            with ViewportProjector(self.__area()).activate():
-                self.on_draw()
 
     def __area(self) -> Rect:
         return self._node.home().areas.of(self._node.tree_entry.area if self._node.tree_entry else None)
@@ -246,4 +237,4 @@ class VirtualMouse:
 
 
 def cursors_of(tree: Tree) -> list[VirtualMouse]:
-    return tree.parts[list[VirtualMouse]]
+    return tree.loop.parts[list[VirtualMouse]]

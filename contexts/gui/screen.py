@@ -23,7 +23,7 @@ from floptle_arcade.devices.gui import is_enabled, unhover, without_key_scrollin
 from floptle_arcade.devices.overrides import followed_by, overridden
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.nodes.tree.tree import state_of
-from floptle_arcade.state.navigation import NAVIGATE, Command, Step, ValueStepper
+from floptle_arcade.state.navigation import NAVIGATE, Command, Step
 from floptle_arcade.ui.style import Style
 
 if TYPE_CHECKING:
@@ -48,17 +48,22 @@ class GuiScreen:
         self.manager = manager
         self.focus = Focus(manager)
         self.modal = Modal(
-            navigator, style, on_command=self._on_command, on_frame=self._on_frame, covers=lambda point: False, gui=self
+            navigator,
+            style,
+            on_command=self._on_command,
+            on_frame=self._on_frame,
+            on_adjust=self._slide,
+            covers=lambda point: False,
+            gui=self,
         )
         self._state, self._on_cancel, self._on_submit = state_of(navigator), on_cancel, on_submit
-        self._stepper = ValueStepper(self.modal.user_states, self._slide)
+        self._was_drawn = False  # since the window's last draw
         self._is_stale = True  # the game has run since the last look at its widgets
 
     @contextlib.contextmanager
     def attached(self) -> Iterator[None]:
         manager, tree = self.manager, self._state.home()
-        ref_count = tree.parts[_ManagerRefCount]
-        self._stepper.attach(tree.engine.hub)
+        ref_count = tree.loop.parts[_ManagerRefCount]
         try:
             with (
                 ref_count.kept_enabled(manager),
@@ -67,9 +72,13 @@ class GuiScreen:
             ):
                 yield
         finally:
-            self._stepper.detach(tree.engine.hub)
             if (field := self.focus.field) and not manager.window.closed:
                 field.deactivate()
+
+    def draw_on_top(self, is_covered: bool) -> None:
+        if (is_covered or not self._was_drawn) and is_enabled(self.manager):
+            self.manager.draw()
+        self._was_drawn = False
 
     def has_cursor_on_sticks(self, player: int) -> bool:
         return any(each.steers(NAVIGATE, player) for each in self._cursors())
@@ -109,9 +118,9 @@ class GuiScreen:
                 if cursor.is_shown:
                     unhover(self.manager)
                 cursor.hide(self.manager.camera.project(shown.center) if shown else None)
-        elif command == "Confirm" and not any(each.has_this_press() for each in self._cursors()):
+        elif command.action == "Confirm" and not any(each.has_this_press() for each in self._cursors()):
             self.confirm()
-        elif command == "Cancel":
+        elif command.action == "Cancel":
             self._cancel()
 
     def _cursors(self) -> list[VirtualMouse]:
@@ -121,9 +130,9 @@ class GuiScreen:
         if not self._is_ready() or self.is_typing():
             return
         if isinstance(self.focus.widget, gui.UIBaseSlider) and not step.down:
-            self._stepper.step(step.right)
+            self.modal.adjust(step.right)
         else:
-            self._stepper.cancel()
+            self.modal.cancel_adjust()
             self.focus.move(Step(0, step.down) if step.down else step)
 
     def _cancel(self) -> None:
@@ -172,7 +181,7 @@ class GuiScreen:
         return handled
 
     def _draw_ring(self) -> None:
-        self.modal.note_drawn()
+        self._was_drawn = True
         self._refresh()
         if self.modal.users() and is_enabled(self.manager) and (current := self.focus.current) and current.shown:
             spread, style = 2 * _RING_GAP + _RING_WIDTH, self.modal.painter.style

@@ -28,6 +28,8 @@ from floptle_arcade.ui.text import wrap
 
 _TEXT_ROWS = 3
 
+_FIRST_MOMENT = 1e-4  # seconds, in which instant text is typed, so that the very next step finds its choices
+
 
 def _lines(lines: Iterable[DialogueLine | tuple[str, str] | str]) -> tuple[DialogueLine, ...]:
     return tuple(
@@ -153,11 +155,12 @@ class DialogueBox(DialogueNode, Widget):
         self.__panel.type_on(seconds)
 
     def __on_command(self, command: Command) -> None:
-        if isinstance(command, Step) and self.__panel.choice_rows():
-            self.__panel.choices.move(command.down)
-        elif command == "Advance":
+        if isinstance(command, Step):
+            if self.__panel.choice_rows():
+                self.__panel.choices.move(command.down)
+        elif command.action == "Advance":
             self.__advance()
-        elif command == "Skip":
+        elif command.action == "Skip":
             while len(self.__waiting) > 1 and not self.line.choices:
                 self.__waiting.popleft()
             self.__begin_line(skipped=True)
@@ -184,6 +187,7 @@ class DialogueBox(DialogueNode, Widget):
         selected = self.selected if skipped else 0
         self.__panel = _DialoguePanel(self.line, self._node_modal, self.__last_user, self.__speed, skipped)
         self.selected = selected
+        self.__panel.type_on(_FIRST_MOMENT)
 
 
 class _DialoguePanel:

@@ -9,17 +9,19 @@ from functools import partial
 from arcade.types import LBWH, LRBT, XYWH, Rect
 from pyglet.math import Vec2
 
-from floptle_arcade.contexts.stock import MenuNode
+from floptle_arcade.contexts.stock import GAMEPLAY, MENU, MenuNode
 from floptle_arcade.contexts.widgets.list_model import ListModel
 from floptle_arcade.contexts.widgets.menu_items import ChoiceModel, MenuItem, SliderModel, ToggleModel, change, model_of
 from floptle_arcade.contexts.widgets.widget import LastUser, Modal, Submenu, Widget
+from floptle_arcade.errors import log
 from floptle_arcade.maps.checks import listed
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.maps.translation import Translator
 from floptle_arcade.nodes.pointer import PointerEvent
 from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.tree import state_of
 from floptle_arcade.state.input import hints_of
-from floptle_arcade.state.navigation import Command, Step, ValueStepper
+from floptle_arcade.state.navigation import Command, Step
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Color, Style
 
@@ -30,6 +32,8 @@ class Menu(MenuNode, Widget, Submenu):
     An item is a MenuItem, MenuSlider, MenuToggle or MenuChoice, a (label, action) pair, or a label alone.
     With `closable=False`, Cancel does nothing.
     """
+
+    _node_was_left = False  # its View was hidden while it was open
 
     def __init__(
         self,
@@ -47,6 +51,7 @@ class Menu(MenuNode, Widget, Submenu):
             style,
             on_command=self.__on_command,
             on_frame=self.__on_frame,
+            on_adjust=self.__step_value,
             covers=lambda at: self.__panel.covers(at),
         )
         self.__list = ListModel(lambda: self.items, lambda item: item.enabled)
@@ -57,7 +62,7 @@ class Menu(MenuNode, Widget, Submenu):
         self.items = [_item(each) for each in listed(items)]
         """The list may be changed while the menu is open."""
         self.__pauses, self.__closable, self.__on_close = pauses, closable, on_close
-        self.__stepper = ValueStepper(modal.user_states, self.__step_value)
+        self.__is_pause_menu = False
         self.__dragged: _MenuRow | None = None
         self.__own_style = style is not None
 
@@ -78,6 +83,7 @@ class Menu(MenuNode, Widget, Submenu):
             if self.__on_close:
                 steps.callback(self.__on_close)
             steps.callback(setattr, self, "selected", 0)
+            steps.callback(setattr, self, "_node_was_left", False)
             steps.callback(self._node_modal.leave)
             for child in reversed(self.children):
                 if isinstance(child, Submenu):
@@ -128,21 +134,36 @@ class Menu(MenuNode, Widget, Submenu):
         if isinstance(self.parent, Menu) and not self.__own_style:
             self.style = self.parent.style
         if self.__pauses and not isinstance(self.parent, Menu):
-            self._node.home().pause(self._node.tree_entry, True)
+            self._node.home().pause_world(self._node.tree_entry)
         self.__dragged = None
         self.__list.reset_wheel()
         self.__sync_items()
         self.__move(0)
         super()._node_entered()
-        self.__stepper.attach(self._node.home().engine.hub)
+        self.__close_if_left_behind()
+
+    def _node_free(self, sprite_done: bool = False) -> None:
+        self.close() if self.__is_pause_menu and self._node_was_left else super()._node_free(sprite_done)
 
     def _node_left(self) -> None:
         for child in self.children:
             if isinstance(child, Submenu) and self._node.home().is_shown():
                 self.remove_child(child)
-        self.__stepper.detach(self._node.home().engine.hub)
+        self._node_was_left = not self._node.home().is_shown()
         self.__last_user.forget()
         super()._node_left()
+
+    def __close_if_left_behind(self) -> None:
+        """A game that was left through its pause menu is not paused when it is shown again. A title keeps its menu."""
+        tree = self._node.home()
+        if not self._node_was_left:
+            held = tree.root.tree_entry.held if tree.root.tree_entry else ()
+            over_a_game = MENU not in held and (GAMEPLAY in held or tree.shown_at != tree.engine.frame.passes)
+            self.__is_pause_menu = over_a_game and self.__pauses and self.__closable
+        elif self.__is_pause_menu and not isinstance(self.parent, Menu):
+            tree.free_queue[self._node] = None
+            return
+        self._node_was_left = False
 
     def __on_frame(self, seconds: float) -> None:
         self.__sync_items()
@@ -153,12 +174,12 @@ class Menu(MenuNode, Widget, Submenu):
         self.__sync_items()
         if isinstance(command, Step):
             if not self.__move(command.down) and command.right and not command.down:
-                self.__stepper.step(command.right)
-        elif command == "Confirm":
+                self._node_modal.adjust(command.right)
+        elif command.action == "Confirm":
             self.__choose()
-        elif command == "Cancel" and self.__closable:
+        elif command.action == "Cancel" and self.__closable:
             self.close()
-        elif command == "Pause" and not self.__cancel_too():
+        elif command.action == "Pause" and not self.__cancel_too():
             self.__close_all()
 
     def __sync_items(self) -> None:
@@ -182,12 +203,12 @@ class Menu(MenuNode, Widget, Submenu):
 
     def __move(self, step: int) -> bool:
         if moved := self.__list.move(step):
-            self.__stepper.cancel()
+            self._node_modal.cancel_adjust()
         return moved
 
     def __select(self, index: int) -> None:
         if index != self.__list.selected:
-            self.__stepper.cancel()
+            self._node_modal.cancel_adjust()
         self.__list.selected = index
 
     def __current(self) -> MenuItem | None:
@@ -231,7 +252,21 @@ class Menu(MenuNode, Widget, Submenu):
 
 
 def _item(item: MenuItem | tuple[str, Callable[[], object] | InputNode | None] | str) -> MenuItem:
-    return item if isinstance(item, MenuItem) else MenuItem(item) if isinstance(item, str) else MenuItem(*item)
+    if isinstance(item, MenuItem | str):
+        return MenuItem(item) if isinstance(item, str) else item
+    if len(item) == 2 and item[1] is None:
+        log.warning(
+            "The action of %r is None, so it only closes the menu. Pass a function as `save`, not as `save()`. "
+            "If it is meant to close, write the label alone.", item[0],
+        )  # fmt: skip
+    return MenuItem(*item)
+
+
+def keep_menus_open(view: InputNode) -> None:
+    """The player is coming back to this hidden View from a screen that one of its menus opened."""
+    for state in state_of(view).walk():
+        if isinstance(state.node, Menu):
+            state.node._node_was_left = False  # noqa: SLF001
 
 
 class _MenuPanel:

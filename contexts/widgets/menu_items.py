@@ -18,6 +18,7 @@ from floptle_arcade.contexts.widgets.widget import Submenu
 from floptle_arcade.errors import brief
 from floptle_arcade.maps.checks import listed
 from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.tree import state_of
 from floptle_arcade.ui.hinted import as_text
 
 _MOST_DEFAULT_STEPS = 20
@@ -30,6 +31,8 @@ def _check_action(item: MenuItem, _: object, action: Any) -> None:
         raise TypeError(
             f"The action of {item.label!r} must be a function, a Menu or a ControlsScreen. Pass `quit`, not `quit()`."
         )
+    if isinstance(action, Submenu) and (used := state_of(action).when_used):
+        used()
 
 
 @attrs.define(eq=False)

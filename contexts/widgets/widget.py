@@ -1,42 +1,31 @@
 """What every stock widget stands on, and how it hears its players.
 
 A `Widget` is the node that a game sees. Its `Modal` does the hearing, and is a separate object so that a game's
-subclass may use any name that it likes. A tree's open modals make one `ModalStack`.
+subclass may use any name that it likes. The open modals of a window, in whichever tree, make one `ModalStack`.
 
-Who is heard. A widget is for every player, unless it was given to one. Of a player's open widgets only the top one
-hears them: that with the highest context, and of those the newest. Contexts alone cannot settle it, since a menu and
-the menu that it opened hold the same one.
+A widget is for every player, unless it was given to one. Of a player's open widgets only the top one hears them: that
+with the highest context, and of those the newest. Contexts alone cannot settle it, since a menu and the menu that it
+opened hold the same one. It hears them as one stream of commands (state/navigation.py). In each frame a player's
+presses go to one widget, and when the top one changes, what is held is not handed on: the press that opens a menu
+chooses nothing in it, and the one that closes it does not reach the game.
 
-When. A widget is handed commands, of two kinds:
-
-- A step of Navigate is handed over at once, after the event that made it. The pointer moves the selection at once too,
-  so keys, sticks and the mouse act in the order in which they were used, however slow the frame.
-- A press, such as Confirm, waits for the frame pass, because it runs the game's code, which may change the tree. Until
-  then the event queue holds back those players' later events, so Down, Confirm, Down chooses the second row and not
-  the third. The queue asks the stack whose events must wait, and for which actions.
-
-Once only. In each frame a player's presses go to one widget. When the top widget changes, what is held is not handed
-on: the press that opens a menu chooses nothing in it, and the one that closes it does not reach the game. A key that
-several players share gives each the same command, which counts once.
-
-The mouse is no one player's. A widget has it all over its area, unless someone else is still playing with it. The
-window's arcade.gui screens get the mouse and keys before any action does, so the stack also says when a widget lies
-over one of them. It learns that from the order in which they are drawn.
+A widget stops the world, which is whatever does not hold its context. The stack is the one place that says so: it tells
+the engine whose readers to block, the trees what to run and to draw last, the event queue who must wait, and the window
+which handlers may hear. The mouse is no one player's, so a widget has it all over its area, unless someone else is
+still playing with it.
 """
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Final, Protocol
-from weakref import WeakSet
 
 import attrs
 from arcade.types import LBWH, Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.stock import DIALOGUE, MENU, Context
-from floptle_arcade.errors import log
+from floptle_arcade.contexts.widgets.unadded import expect_adding
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.nodes.pointer import PointerNode
@@ -45,22 +34,18 @@ from floptle_arcade.nodes.tree.settings import is_chosen
 from floptle_arcade.nodes.tree.tree import Tree, state_of
 from floptle_arcade.state.input import Input
 from floptle_arcade.state.navigation import (
-    NAVIGATE,
     Command,
-    Step,
-    StepReader,
+    CommandStream,
     binds_mouse,
-    frame_commands,
     is_active,
     mouse_players,
 )
-from floptle_arcade.state.player import PlayerState, ReaderScope
+from floptle_arcade.state.player import ReaderScope
 from floptle_arcade.ui.hinted import names_in
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Style
 
 _STOCK_NAMES = {*MENU.enabled, *DIALOGUE.enabled}
-_DRAWS_BEFORE_WARNING = 2
 
 
 class Widget(PointerNode):
@@ -134,6 +119,9 @@ class Gui(Protocol):
     def end_typing(self, key: Key) -> bool: ...
     def confirm(self) -> None: ...
 
+    def draw_on_top(self, is_covered: bool) -> None:
+        """Unless the game has drawn it, and no widget since."""
+
     def has_cursor_on_sticks(self, player: int) -> bool:
         """Do this player's Navigate sticks move a PadCursor? Then they make no steps."""
 
@@ -142,7 +130,8 @@ class Modal:
     """One widget's hearing, and its place on the screen.
 
     `on_frame` is given the real time that passed, in each frame in which the widget is on top. `covers` says where it
-    is drawn. One that `dims` the screen lies over its whole area, and not only there.
+    is drawn. One that `dims` the screen lies over its whole area, and not only there. `on_adjust` is given each step
+    that was passed to `adjust`, once it is plain that it was meant.
     """
 
     def __init__(
@@ -152,6 +141,7 @@ class Modal:
         *,
         on_command: Callable[[Command], None] = lambda command: None,
         on_frame: Callable[[float], None],
+        on_adjust: Callable[[int], None] = lambda direction: None,
         covers: Callable[[Vec2], bool] = lambda point: True,
         dims: bool = True,
         gui: Gui | None = None,
@@ -160,22 +150,32 @@ class Modal:
         self.painter: Final = Painter(style or Style())
         self.dims: Final = dims
         self.gui: Final = gui
-        self.draws = _DrawTracker()
+        self.commands: CommandStream | None = None  # while it is open
         self._state = state_of(widget)
         self._state.for_players = True
-        self._on_command, self._on_frame, self._covers = on_command, on_frame, covers
+        self._on_command, self._on_frame, self._on_adjust, self._covers = on_command, on_frame, on_adjust, covers
         self._stack: ModalStack | None = None
-        self._steps: dict[int, StepReader] = {}  # of the players whose Navigate it hears now
+        expect_adding(widget)
 
     def opened(self) -> None:
-        self.draws = _DrawTracker()
-        self._stack = stack_of(self._state.home())
+        tree = self._state.home()
+        self.commands = CommandStream(tree.engine, self._readers, self._obey, self._on_adjust, self._has_sticks)
+        self._stack = stack_of(tree)
         self._stack.add(self)
 
     def closed(self) -> None:
-        stack, self._stack, self._steps = self._stack, None, {}
-        if stack:
+        stack, self._stack, commands, self.commands = self._stack, None, self.commands, None
+        if stack and commands:
+            commands.refresh()
             stack.remove(self)
+
+    def adjust(self, direction: int) -> None:
+        if self.commands:
+            self.commands.sideways.step(direction)
+
+    def cancel_adjust(self) -> None:
+        if self.commands:
+            self.commands.sideways.cancel()
 
     def players(self) -> Sequence[int]:
         """Anyone may use a widget, unless it was given to one player."""
@@ -188,15 +188,12 @@ class Modal:
         """The players for whom it is on top."""
         return [player for player in self.players() if self._stack and self._stack.top(player) is self]
 
-    def user_states(self) -> list[PlayerState]:
-        return [self._state.home().engine.player_state(player) for player in self.users()]
-
     def hears_pointer_at(self, point: Vec2) -> bool:
         """Everywhere in its area, unless another player is still playing with the mouse."""
         if not self.users() or not self._is_in_area(point):
             return False
         tree, mine = self._state.home(), self.players()
-        if tree.paused_by or mouse_players(tree.engine.player_states) <= set(mine):
+        if tree.is_paused or mouse_players(tree.engine.player_states) <= set(mine):
             return True
         shared = any(binds_mouse(tree.engine.player_state(player)) for player in mine)
         return shared and self._covers(point - self.area().bottom_left)
@@ -205,39 +202,15 @@ class Modal:
         """Is this place in the window hidden by it? With no place: does it have the keys to itself?"""
         tree = self._state.home()
         if place is None:
-            return self.dims and bool(tree.paused_by or len(self.players()) == tree.engine.map.players)
+            return self.dims and bool(tree.is_paused or len(self.players()) == tree.engine.map.players)
         return self._is_in_area(place) and (self.dims or self._covers(place - self.area().bottom_left))
 
-    def refresh(self) -> None:
-        """After a switch, or a change of the widget on top."""
-        hearing = [player for player in self.users() if self._reader_scope(player).will_see(NAVIGATE)]
-        self._steps = {
-            player: self._steps.get(player) or StepReader(self._reader_scope(player).player_state) for player in hearing
-        }
-
-    def listen(self) -> None:
-        """After each event. A key that several players share gives each the same step, and counts once."""
-        steps = _merged([each.from_keys() + self._stick_steps(player) for player, each in self._steps.items()])
-        for step in steps if self._state.tree_entry and self._state.tree_entry.running else ():
-            self._on_command(step)
-
     def update(self) -> None:
-        self.refresh()
-        players = self._stack.claim_frame(self) if self._stack else []
-        if not players:
-            return
-        seconds = self._state.home().engine.frame.real_dt
-        commands = _merged([self._commands(player) for player in players])
-        self._on_frame(seconds)
-        for command in commands:
-            if self.users():
-                self._on_command(command)
-        times = (
-            checks.seconds(self.widget.repeat_delay, "delay"),
-            checks.seconds(self.widget.repeat_interval, "interval"),
-        )
-        for step in _merged([each.from_holds(seconds, *times) for each in self._steps.values()]):
-            self._on_command(step)
+        if self._stack and (commands := self.commands):
+            commands.refresh()
+            if players := self._stack.claim_frame(self):
+                delay = checks.seconds(self.widget.repeat_delay, "delay")
+                commands.frame(players, self._on_frame, delay, checks.seconds(self.widget.repeat_interval, "interval"))
 
     def area(self) -> Rect:
         """Its part of the window."""
@@ -255,63 +228,40 @@ class Modal:
         if self.widget.parent is not None:
             self.widget.parent.remove_child(self.widget)
 
-    def note_drawn(self) -> None:
-        """For a widget that is drawn with its gui screen, and not by the tree."""
-        self.draws.was_drawn = True
-
-    def is_never_drawn(self) -> bool:
-        """Asked after each of the window's draws, and true once."""
-        self.draws.was_drawn |= self.painter.has_drawn  # the game may call on_draw itself
-        return self.draws.draw_done() and self.widget.drawn_by_tree
-
     def draw(self) -> None:
-        self.draws.was_drawn |= not self.gui
         if not (self._stack and self._stack.gives_way_to_gui(self)):
+            if self.gui and self._stack and self._state.home().stage.is_drawing:
+                self.gui.draw_on_top(self._stack.is_drawn_over_a_widget(self))
             self.widget.on_draw()
 
     def _is_in_area(self, point: Vec2) -> bool:
         return not self._state.home().areas.cameras or self.area().point_in_rect(point)
 
-    def _stick_steps(self, player: int) -> list[Step]:
-        return [] if self.gui and self.gui.has_cursor_on_sticks(player) else self._steps[player].from_sticks()
+    def _readers(self) -> list[ReaderScope]:
+        engine = self._state.home().engine
+        if (context := self._state.within()) is None:
+            return [engine.player_state(player).unscoped_reader() for player in self.users()]
+        return [engine.reader_scope(player, context) for player in self.users()]
 
-    def _reader_scope(self, player: int) -> ReaderScope:
-        return self._state.home().engine.reader_scope(player, self._state.within())
+    def _obey(self, command: Command) -> None:
+        if self._state.tree_entry and self._state.tree_entry.running:
+            self._on_command(command)
 
-    def _commands(self, player: int) -> list[Command]:
-        reader, steps = self._reader_scope(player), self._steps.get(player)
-        commands = frame_commands(reader, steps)
-        if steps and NAVIGATE in reader.scope.now.sample.splits:  # the mouse's travel
-            me, widget = self.widget.input.player(player), self.widget
-            x, y = me.repeated_direction(NAVIGATE, widget.repeat_delay, widget.repeat_interval, real_time=True)
-            commands += [Step(int(x), -int(y))] if (x or y) and any(me.offset_and_velocity(NAVIGATE)[0]) else []
-        return commands
-
-
-def _merged(by_player: Sequence[Sequence[Command]]) -> list[Command]:
-    """Every player's commands, less those that an earlier player has given too."""
-    merged: list[Command] = []
-    for commands in by_player:
-        given = Counter(merged)
-        for command in commands:
-            given[command] -= 1
-            if given[command] < 0:
-                merged.append(command)
-    return merged
+    def _has_sticks(self, player: int) -> bool:
+        return not (self.gui and self.gui.has_cursor_on_sticks(player))
 
 
 class ModalStack:
-    """A tree's open widgets. It is also the `Widgets` that the event queue and the window consult."""
+    """The open widgets. It is also the `Widgets` that the event queue and the window consult."""
 
     def __init__(self, tree: Tree) -> None:
         self.modals: list[Modal] = []  # oldest first
-        self._tree, self._stage, self._engine = tree, tree.stage, tree.engine
+        self._trees, self._stage, self._engine, self._queue = tree.trees, tree.stage, tree.engine, tree.queue
         self._last_served: dict[int, int] = {}  # for each player, the last frame in which a widget had their input
 
     def add(self, modal: Modal) -> None:
         if not self.modals:
-            self._stage.widgets = self
-            self._tree.delivery.widget_opened()
+            self._stage.widgets, self._queue.in_order = self, True
             self._engine.hub.watchers.append(self._on_event)
             self._engine.after_switch.append(self._refresh)
         self.modals.append(modal)
@@ -340,10 +290,15 @@ class ModalStack:
         for players in (modal.players() for modal in self.modals):
             for player in players:
                 found.setdefault(player, set()).update(players)
-        if self._tree.paused_by:  # nobody is playing on, and a rebind prompt must get their keys in order too
-            idle = set(range(1, self._engine.map.players + 1)) - found.keys()
-            return {player: others | idle for player, others in found.items()}
+        if self._stage.pauses:  # nobody is playing on, and a rebind prompt must get their keys in order too
+            return {player: set(range(1, self._engine.map.players + 1)) for player in found}
         return found
+
+    def cover_world(self) -> bool:
+        return bool(self._stage.pauses) or len(self.sharers()) == self._engine.map.players
+
+    def contexts(self) -> set[str]:
+        return {each.widget.input_context.name for each in self.modals if each.widget.input_context and each.users()}
 
     def acts_on(self, player: int, action: str) -> bool:
         context = modal.widget.input_context if (modal := self.top(player)) else None
@@ -356,8 +311,7 @@ class ModalStack:
         ranked = sorted(self.modals, key=_priority)
         navigator = next((each for each in reversed(ranked) if each.gui and each.gui.manager is manager), None)
         if navigator is None:
-            drawn_over = (each for each in ranked if not (each.gui or manager in each.draws.guis_above))
-            return any(each.lies_over(place) and not self.gives_way_to_gui(each) for each in drawn_over)
+            return any(each.lies_over(place) and not self.gives_way_to_gui(each) for each in ranked if not each.gui)
         above = ranked[ranked.index(navigator) + 1 :]
         return not navigator.users() or any(each.lies_over(place) for each in above if not each.gui)
 
@@ -365,21 +319,12 @@ class ModalStack:
         """A menu that has opened a gui screen is out of sight meanwhile, as it is for a menu of its own."""
         return modal.dims and not modal.gui and all((top := self.top(each)) and top.gui for each in modal.players())
 
+    def is_drawn_over_a_widget(self, modal: Modal) -> bool:
+        ranked = sorted(self.modals, key=_priority)
+        return any(not (each.gui or self.gives_way_to_gui(each)) for each in ranked[: ranked.index(modal)])
+
     def end_typing(self, key: Key) -> bool:
         return any(each.gui.end_typing(key) for each in self.modals[::-1] if each.gui and each.users())
-
-    def gui_drawn(self, manager: object) -> None:
-        for modal in self.modals:
-            modal.draws.gui_drawn(manager)
-
-    def window_drawn(self) -> None:
-        warned_of = self._tree.parts[_NeverDrawn]
-        for modal in self.modals:
-            kind, view = type(modal.widget).__name__, type(self._tree.root.node).__name__
-            if modal.is_never_drawn() and kind not in warned_of:
-                warned_of.add(kind)
-                fix = "its manager's draw()" if modal.gui else "self.draw_tree()"
-                log.warning("A %s is open and takes input, but is never drawn. Call %s in %s.on_draw.", kind, fix, view)
 
     def _hand_over(self, modal: Modal) -> None:
         """The press that changed the widget on top is not for the new one."""
@@ -387,12 +332,24 @@ class ModalStack:
         self._refresh()
 
     def _refresh(self) -> None:
-        for modal in self.modals:
-            modal.refresh()
+        """Tell everyone how the stack stands."""
+        players, states = set(self.sharers()), self._engine.player_states
+        self._engine.set_widget_players(players)
+        self._trees.widgets = [state_of(each.widget) for each in sorted(self.modals, key=_priority)]
+        if handlers := self._queue.delivery.handlers:
+            handlers.show_cursor(bool(players) and (self.cover_world() or mouse_players(states) <= players))
+        for modal in list(self.modals):
+            state = state_of(modal.widget)
+            if (entry := state.tree_entry) and entry.is_top_widget != bool(modal.users()):
+                entry.is_top_widget = not entry.is_top_widget
+                state.home().decide_running(entry)
+            if modal.commands:
+                modal.commands.refresh()
 
     def _on_event(self, channel: object, value: float) -> None:
-        for modal in self.modals:
-            modal.listen()
+        for modal in list(self.modals):
+            if modal.commands:
+                modal.commands.after_event()
 
 
 def _priority(modal: Modal) -> float:
@@ -401,28 +358,6 @@ def _priority(modal: Modal) -> float:
 
 def stack_of(tree: Tree) -> ModalStack:
     return tree.stage.widgets if isinstance(tree.stage.widgets, ModalStack) else ModalStack(tree)
-
-
-class _NeverDrawn(set[str]):
-    """The kinds of widget that a tree has warned of."""
-
-
-class _DrawTracker:
-    """What a widget learns from the window's draws: whether it is seen, and which gui screens are drawn over it."""
-
-    def __init__(self) -> None:
-        self.was_drawn = False  # in the draw that is under way
-        self.guis_above: WeakSet[object] = WeakSet()
-        self._draws_missed: int | None = 0  # None once it has been seen
-
-    def gui_drawn(self, manager: object) -> None:
-        (self.guis_above.add if self.was_drawn else self.guis_above.discard)(manager)
-
-    def draw_done(self) -> bool:
-        """True when it has become plain that nothing draws the widget."""
-        self._draws_missed = None if self.was_drawn or self._draws_missed is None else self._draws_missed + 1
-        self.was_drawn = False
-        return self._draws_missed == _DRAWS_BEFORE_WARNING
 
 
 class LastUser:

@@ -85,7 +85,7 @@ class Platformer(GameplayView):
         self.add_child(PauseButton(MenuItem("Restart", self.restart), hide=["LookFree", "LookEnable", "ShiftLock"]))
 
     def on_update(self, delta_time: float) -> None:
-        if not self.paused and self.hero.collides_with_list(self.level.flags):
+        if self.hero.collides_with_list(self.level.flags):
             items = [MenuItem("Play again", self.restart), MenuItem("Quit", arcade.exit)]
             self.add_child(Menu("You made it!", items, text=f"Coins: {self.score.text()}", closable=False))
 

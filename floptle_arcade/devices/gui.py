@@ -1,7 +1,10 @@
 """A window's own handlers, which get an event before the actions do: arcade.gui, Sections, the game's `on_key_press`.
 
-Mostly they hear an event as it arrives. But while a widget is open, whether arcade.gui may have a click or a key
-depends on what the presses before it do. The `Relay` is then on, and they hear each event at its place in the queue.
+Mostly they hear an event as it arrives. But who may have a press can depend on what the presses before it do, so while
+the queue is `in_order` they hear each event at its place there.
+
+Under a widget that is open for all, the world's handlers hear no press, and under a rebind prompt nobody hears a key.
+The relay remembers whom each such press went to, and gives its release, its text and its drags to the same.
 
 This file never imports arcade.gui, which is slow, and crashes when headless.
 """
@@ -12,8 +15,9 @@ import contextlib
 import dataclasses
 import sys
 import weakref
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from typing import Any, Protocol, TypeVar
 
 import arcade
 from arcade.clock import GLOBAL_CLOCK
@@ -22,7 +26,8 @@ from pyglet.math import Vec2
 from floptle_arcade.devices.overrides import overridden
 from floptle_arcade.events.queue import EventQueue
 from floptle_arcade.events.types import Call, Calls
-from floptle_arcade.maps.keys import SYMBOLS, Key
+from floptle_arcade.maps.keys import EITHER_SIDE, SYMBOLS, Key, types_text
+from floptle_arcade.maps.sources import Source
 
 _T = TypeVar("_T")
 
@@ -30,26 +35,43 @@ _owner = weakref.ref.__call__  # of a WeakMethod, without building the method
 
 NOWHERE = -1_000_000  # a coordinate that no widget is at
 
+_Offer = Callable[..., object]
+
 _PRESSES = ("on_key_press", "on_mouse_press", "on_mouse_scroll")
+_CONTROL_AT = {"on_key": 1, "on_mouse": 3, "on_button": 2}  # which argument of a press or release names the control
+_STOPPED = ("on_mouse_motion", "on_mouse_drag", "on_mouse_scroll", "on_text", "on_text_motion", "on_text_motion_select")
+_COMMAND_KEYS = (Key.CONTROL_LEFT, Key.CONTROL_RIGHT, Key.ALT_LEFT, *EITHER_SIDE[Key.SUPER])  # with one, no key types
+
+
+class _Dispatcher(Protocol):
+    """The window's loop."""
+
+    @property
+    def queue(self) -> EventQueue: ...
+    @property
+    def offer(self) -> _Offer: ...
+
+    def view_above_world(self) -> object: ...
+    def offer_above_world(self, view: object, *call: Any) -> object: ...
 
 
 class Relay:
     """Offers events to the window's handlers, and says whether they took them."""
 
-    def __init__(self, window: Any, queue: EventQueue, offer: Callable[..., object]) -> None:
-        self._window, self._queue, self._offer = window, queue, offer
-        self._delivery, self._engine = queue.delivery, queue.engine
+    def __init__(self, window: Any, loop: _Dispatcher) -> None:
+        self._window, self._loop, self._queue = window, loop, loop.queue
+        self._delivery, self._engine = loop.queue.delivery, loop.queue.engine
         self._untyped: Key | None = None  # a held key that went down outside a text field, and may have opened one
+        self._withheld: dict[object, _Offer] = {}  # the held controls whose press not all were offered
+        self._last_key: object = None  # text comes of this one
+        self._cursor: contextlib.ExitStack | None = None  # puts the cursor back as the game wants it
 
     def is_on(self) -> bool:
-        """Whether the handlers hear events by way of the queue.
-
-        It stays on until the queue is empty, so that no call passes an earlier one.
-        """
-        delivery, queue = self._delivery, self._queue
-        if delivery.may_relay and not (delivery.stage.widgets or queue.timed or queue.deferred.events):
-            delivery.may_relay, self._untyped = False, None
-        return delivery.may_relay and gui_module() is not None
+        """Whether the handlers hear events by way of the queue."""
+        engine = self._engine
+        if self._withheld or engine.hub.prompt or (engine.names.always and self.is_typing()):
+            self._queue.in_order = True
+        return self._queue.in_order
 
     def is_typing(self) -> bool:
         return any(_has_active_field(each) and not self._is_covered(each) for each in managers_of(self._window))
@@ -61,11 +83,14 @@ class Relay:
         own = any(getattr(each, "__func__", each) is not stock for each in _handlers(self._window, "on_text"))
         return (own and not self._queue.system.rebinding) or self.is_typing()
 
-    def take(self, calls: Calls) -> bool:
+    def take(self, calls: Calls, key: Key | None = None) -> bool:
         """A press is used up if it is handled, or if a handler changes the View, the stack or the clock."""
         before, taken = self._scene(), False
         for call in calls:
-            handled = self._offer_under_widgets(call) if self._delivery.stage.widgets else self._offer_call(call)
+            if self._delivery.stage.widgets or self._withheld or self._engine.hub.prompt:
+                handled = self._offer_under_widgets(self._offer_for(call, key), call)
+            else:
+                handled = self._offer_call(self._loop.offer, call)
             taken |= handled and not call[0].startswith("on_text")
         return taken or self._scene() != before
 
@@ -74,15 +99,32 @@ class Relay:
         if typing and widgets:
             self._untyped = None
             if widgets.end_typing(key):
+                self._withheld[key], self._last_key = _to_nobody, key
                 return True
             typing = self.is_typing()  # a navigator has just looked, and shuts a field that has been disabled
         self._untyped = None if typing else key
-        return self.take(calls) or typing
+        return self.take(calls, key) or (typing and not self._passes_typing(key))
 
     def hear_release(self, key: Key, calls: Calls) -> None:
         if key is self._untyped:
             self._untyped = None
-        self.take(calls)
+        self.take(calls, key)
+        self._withheld.pop(key, None)  # the system may have sent none
+
+    def focus_lost(self) -> None:
+        self._withheld.clear()
+
+    def show_cursor(self, shown: bool) -> None:
+        """Meanwhile, what the game asks of the cursor is noted for later."""
+        if shown and self._cursor is None:
+            self._cursor, window = contextlib.ExitStack(), self._window
+            visible = "set_mouse_visible" if hasattr(window, "set_mouse_visible") else "set_mouse_cursor_visible"
+            is_exclusive = getattr(window, "_exclusive_mouse", None) or getattr(window, "_mouse_exclusive", False)
+            self._cursor.enter_context(_forced(window, "set_exclusive_mouse", bool(is_exclusive), False))
+            self._cursor.enter_context(_forced(window, visible, getattr(window, "_mouse_visible", True), True))
+        elif not shown and self._cursor:
+            cursor, self._cursor = self._cursor, None
+            cursor.close()
 
     def would_take_click(self, place: Vec2) -> bool:
         return any(_has_button_at(manager, place) for manager in managers_of(self._window))
@@ -94,14 +136,50 @@ class Relay:
         widgets = self._delivery.stage.widgets
         return widgets is not None and widgets.cover(manager, place)
 
-    def _offer_under_widgets(self, call: Call) -> bool:
+    def _offer_for(self, call: Call, key: Key | None) -> _Offer:
+        """Who is to hear this call."""
+        name, everyone, widgets = call[0], self._loop.offer, self._delivery.stage.widgets
+        device, _, edge = name.rpartition("_")
+        if edge == "release" and device in _CONTROL_AT:
+            return self._withheld.pop(key or (device, call[_CONTROL_AT[device]]), everyone)
+        if name.startswith("on_text") and self._last_key in self._withheld and not self.is_typing():
+            return self._withheld[self._last_key]
+        if name == "on_mouse_drag" and ("on_mouse", call[5]) in self._withheld:
+            return self._withheld["on_mouse", call[5]]
+        is_press = edge == "press" and device in _CONTROL_AT
+        offer: _Offer = everyone
+        if self._engine.hub.prompt and name.startswith(("on_key", "on_text")) and not self.is_typing():
+            offer = _to_nobody
+        elif (is_press or name in _STOPPED) and (self._engine.hub.prompt or (widgets and widgets.cover_world())):
+            offer = partial(self._loop.offer_above_world, self._loop.view_above_world())
+        if is_press:
+            control = key or (device, call[_CONTROL_AT[device]])
+            self._last_key = control if device == "on_key" else self._last_key
+            self._withheld.pop(control, None) if offer is everyone else self._withheld.update({control: offer})
+        return offer
+
+    def _passes_typing(self, key: Key) -> bool:
+        """A text field has the keys. Is this one for an `always` action, and does it type nothing?"""
+        hub = self._engine.hub
+        commands = any(each in hub.values for each in _COMMAND_KEYS) and Key.ALT_RIGHT not in hub.values
+        for binding in (each for action in self._engine.map.actions if action.always for each in action.bindings):
+            modifiers = [_sides(each) for each in binding.requires]
+            if any(key in sides for sides in modifiers):
+                hub.hold_quietly(key)
+                continue
+            is_complete = key in _sides(binding.source) and all(hub.values.keys() & sides for sides in modifiers)
+            if is_complete and (commands or not types_text(key)):
+                return True
+        return False
+
+    def _offer_under_widgets(self, offer: _Offer, call: Call) -> bool:
         place = Vec2(*call[1:3]) if call[0].startswith("on_mouse") else None
         stray = call[0] == "on_text" and self._is_untyped(call[1]) and self.is_typing()
         with contextlib.ExitStack() as covers:
             for manager in managers_of(self._window):
                 if stray or self._is_covered(manager, place):
                     covers.enter_context(_deafened(manager))
-            return self._offer_call(call)
+            return self._offer_call(offer, call)
 
     def _is_untyped(self, text: str) -> bool:
         """Windows sends a key's text after its press, and every system repeats it."""
@@ -111,10 +189,22 @@ class Relay:
             return text == " "
         return text.upper() == (self._engine.host.key_label(key) or SYMBOLS.get(key))
 
-    def _offer_call(self, call: Call) -> bool:
+    def _offer_call(self, offer: _Offer, call: Call) -> bool:
         if call[0] in _PRESSES and (sections := listeners(self._window, call[0], arcade.SectionManager)):
-            return _really_taken(sections, call[0], lambda: self._offer(*call))
-        return bool(self._offer(*call))
+            return _really_taken(sections, call[0], lambda: offer(*call))
+        return bool(offer(*call))
+
+
+def dispatch_above_world(window: Any, view: object, event_type: str, *args: Any) -> bool:
+    """As pyglet dispatches, but only to arcade.gui, and to this View and its Sections."""
+    gui = gui_module()
+    for handler in _handlers(window, event_type):
+        owner = getattr(handler, "__self__", None)
+        is_views = view is not None and (owner.view if isinstance(owner, arcade.SectionManager) else owner) is view
+        is_views |= view is not None and handler is vars(view).get(event_type)
+        if (is_views or (gui and isinstance(owner, gui.UIManager))) and handler(*args):
+            return True
+    return False
 
 
 def listeners(window: Any, event_type: str, kind: type[_T]) -> list[_T]:
@@ -160,6 +250,33 @@ def without_key_scrolling(manager: Any) -> Iterator[None]:
             if hasattr(widget, "_scroll_by_key"):
                 stack.enter_context(overridden(widget, "_scroll_by_key", lambda original, symbol: False))
         yield
+
+
+def _to_nobody(*call: object) -> None:
+    pass
+
+
+def _sides(source: Source) -> Collection[Source]:
+    return EITHER_SIDE.get(source, (source,)) if isinstance(source, Key) else (source,)
+
+
+@contextlib.contextmanager
+def _forced(window: Any, method: str, wish: bool, value: bool) -> Iterator[None]:
+    """A setting of the window has this value for a while, and then the game's last wish."""
+    if not hasattr(window, method):
+        yield
+        return
+
+    def note(original: object, *args: bool, **kwargs: bool) -> None:
+        nonlocal wish
+        wish = bool(next(iter((*args, *kwargs.values())), True))
+
+    if wish != value:
+        getattr(window, method)(value)
+    with overridden(window, method, note):
+        yield
+    if wish != value and not getattr(window, "closed", False):
+        getattr(window, method)(wish)
 
 
 def _handlers(window: Any, event_type: str) -> list[Any]:

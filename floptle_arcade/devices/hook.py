@@ -40,7 +40,7 @@ class WindowHook:
         if observer:
             observer.attaching(self)
         self.background_pads = False
-        self.relay = Relay(window, self.queue, self.offer)
+        self.relay = Relay(window, self.loop)
         self.queue.delivery.connect(self.relay)
         self.keyboard, self._stamps = systems.keyboard_and_stamps(window, self._put, self.relay)
         self.key_label = self.keyboard.label
@@ -80,14 +80,14 @@ class WindowHook:
         """A closure, since this runs for every motion of a fast mouse."""
         window, offer, listeners, stamps, mouse = self.window, self.offer, self._listeners, self._stamps, self.mouse
         motions, times = mouse.motions, mouse.times
-        delivery = self.queue.delivery
+        queue = self.queue
 
         def dispatch_event(*event: Any) -> None:
             if window._enable_event_queue and not window._allow_dispatch_event:
                 # pyglet empties its queue behind our back, so ours go in under a name that comes back here.
                 ours = event[0] in listeners or event[0] in _MOTIONS
                 window._event_queue.append((_QUEUED, *event) if ours else event)
-            elif event[0] == "on_mouse_motion" and not delivery.may_relay:
+            elif event[0] == "on_mouse_motion" and not queue.in_order:
                 motions.append(event)
                 times.append(stamps.current)
                 offer(*event)

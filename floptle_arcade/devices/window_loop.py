@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 import time
 import weakref
@@ -14,8 +13,7 @@ from typing import Any, Final, Protocol
 from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 from pyglet.event import EventDispatcher
 
-from floptle_arcade.devices.gui import managers_of
-from floptle_arcade.devices.overrides import followed_by
+from floptle_arcade.devices.gui import dispatch_above_world
 from floptle_arcade.events.loop import Loop, Runnable
 from floptle_arcade.events.types import Observer
 from floptle_arcade.maps.keys import Key
@@ -24,9 +22,13 @@ from floptle_arcade.system import InputSystem
 
 
 class ViewRunnable(Runnable, Protocol):
-    """An InputView's tree."""
+    """An InputView's tree, or the window's own."""
 
     def hide_view(self) -> None: ...
+    def finish_draw(self) -> None: ...
+
+    def is_world(self) -> bool:
+        """False if a widget does not stop its View."""
 
 
 class _Devices(Protocol):
@@ -55,6 +57,7 @@ class _NoTree:
 
 class WindowLoop(Loop):
     showing: ViewRunnable | None
+    root: ViewRunnable | None
 
     def __init__(self, window: Any, system: InputSystem, devices: _Devices, observer: Observer | None) -> None:
         super().__init__(system, window.get_size, observer)
@@ -90,7 +93,7 @@ class WindowLoop(Loop):
         tree = found() if found else None
         if tree is not self.showing:
             self.now_showing(tree)
-        return tree or self._no_tree
+        return tree or self.root or self._no_tree
 
     def key_label(self, key: Key) -> str | None:
         return self._devices.key_label(key)
@@ -114,21 +117,32 @@ class WindowLoop(Loop):
         if not getattr(self.window, "closed", False):
             self.frame(dt, real_dt, speed <= 0)
 
+    def view_above_world(self) -> object:
+        """The current View, if it is no part of the world that a widget stops."""
+        return self.window.current_view if self.showing and not self.showing.is_world() else None
+
+    def offer_above_world(self, view: object, *call: Any) -> object:
+        """As `offer`, but only to arcade.gui, and to this View and its Sections."""
+        dispatch = partial(dispatch_above_world, self.window, view)
+        return self.observer.offer(dispatch, *call) if self.observer else dispatch(*call)
+
+    def offer_update(self, callback: str, dt: float) -> None:
+        if self.queue.delivery.stage.pauses:
+            self.offer_above_world(self.view_above_world(), callback, dt)
+        else:
+            self.offer(callback, dt)
+
     def _draw(self) -> None:
         stage = self.queue.delivery.stage
-        with self.draws.drawing(), contextlib.ExitStack() as watching:
-            if widgets := stage.widgets:  # they must know what is drawn over them
-                for manager in managers_of(self.window):
-                    watching.enter_context(followed_by(manager, "draw", partial(widgets.gui_drawn, manager)))
+        with self.draws.drawing():
             stage.is_drawing = True
             try:
                 self.offer("on_draw")
+                for tree in (self.showing, self.root):
+                    if tree and not getattr(self.window, "closed", False):
+                        tree.finish_draw()
             finally:
                 stage.is_drawing = False
-            for draw in list(stage.drawn_last):
-                draw()
-            if widgets:
-                widgets.window_drawn()
 
     def _end_of_tick(self, dt: float) -> float:
         """The moment up to which this tick stands for. The frame's last takes whatever is left."""

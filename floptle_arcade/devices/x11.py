@@ -68,6 +68,7 @@ class X11Keyboard(Keyboard):
         wrap_native(window, (xlib.KeyPress, xlib.KeyRelease), self._on_key)
         wrap_native(window, [xlib.FocusIn], self._on_focus_in)
         wrap_native(window, [xlib.FocusOut], self._on_focus_out)
+        self._catch_up(self._codes_down())  # a game may attach in the handler of a key that is still down
 
     def label(self, key: Key) -> str | None:
         if key.value.startswith("Digit"):  # AZERTY types its digits with Shift, but shows them

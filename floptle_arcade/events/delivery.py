@@ -1,7 +1,7 @@
 """Carries out one event: the window's handlers and pointer nodes get their turn, and what is left goes to RawInput.
 
-Those all live in higher layers. The protocols here are all that an event knows of them, and the `Stage` is where a
-tree puts its own.
+Those all live in higher layers. The protocols here are all that an event knows of them, and the `Stage` is where the
+trees put theirs.
 """
 
 from __future__ import annotations
@@ -33,8 +33,7 @@ from floptle_arcade.events.types import (
 )
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import MouseButton
-from floptle_arcade.players.hotplug import Hotplug
-from floptle_arcade.players.raw import RawInput
+from floptle_arcade.state.engine import Engine
 
 
 @attrs.define
@@ -72,8 +71,11 @@ class Widgets(Protocol):
     def end_typing(self, key: Key) -> bool:
         """A key was pressed in a text field. True if it was one that submits or leaves."""
 
-    def gui_drawn(self, manager: object) -> None: ...
-    def window_drawn(self) -> None: ...
+    def cover_world(self) -> bool:
+        """Is one open for every player, or does one pause the game?"""
+
+    def contexts(self) -> Collection[str]:
+        """The names of those that the top widgets hold."""
 
 
 class Handlers(Protocol):
@@ -83,41 +85,35 @@ class Handlers(Protocol):
     def take_key(self, key: Key, calls: Calls) -> bool: ...
     def hear_release(self, key: Key, calls: Calls) -> None: ...
     def would_take_click(self, place: Vec2) -> bool: ...
+    def focus_lost(self) -> None: ...
+    def show_cursor(self, shown: bool) -> None: ...
 
 
 @attrs.define(eq=False)
 class Stage:
-    """What one tree has on the screen. Each tree owns one, and makes it `Delivery.stage` for as long as it is shown."""
+    """What the shown trees have on the screen."""
 
     pointer_targets: PointerTargets | None = None
     """Set by the first PointerNode to enter."""
     widgets: Widgets | None = None
-    """Set by the tree's widgets while any is open. The first to open also calls `Delivery.widget_opened`."""
-    drawn_last: list[Callable[[], object]] = attrs.Factory(list)
-    """The window calls these in order after each `on_draw`. Whoever adds one removes it."""
+    """Set by the widgets while any is open."""
+    pauses: set[object] = attrs.Factory(set)
+    """The widgets that pause the world, as the trees know them."""
     is_drawing: bool = False
     """Set by the window while it is in its `on_draw`."""
 
 
 class Delivery:
-    def __init__(
-        self, raw: RawInput, hotplug: Hotplug, size: Callable[[], tuple[int, int]], observer: Observer | None
-    ) -> None:
+    def __init__(self, engine: Engine, size: Callable[[], tuple[int, int]], observer: Observer | None) -> None:
         self.cursor = PointerState()
-        self.stage = Stage()  # the shown tree's, or an empty one
+        self.stage: Final = Stage()
         self.handlers: Handlers | None = None  # None with no window
-        # A widget has opened since the window last found nothing to relay. A flag, as every mouse motion reads it.
-        self.may_relay = False
-        self._raw, self._hotplug, self._size = raw, hotplug, size
+        self._raw, self._hotplug, self._size = engine.raw, engine.hotplug, size
         self.carry_out: Final = partial(observer.deliver, self._carry_out) if observer else self._carry_out
 
     def connect(self, handlers: Handlers) -> None:
         """A window gives its handlers once, before any event. They read the queue, so they are made after it."""
         self.handlers = handlers
-
-    def widget_opened(self) -> None:
-        """The window's handlers must now hear events in the queue's order, until it is empty and no widget is open."""
-        self.may_relay = True
 
     def _carry_out(self, event: Event) -> bool:
         """True if a pointer node or a handler took a click."""
@@ -163,6 +159,8 @@ class Delivery:
                 self._hotplug.note_use(*event)
             case FocusLost():
                 raw.release_all(pads=event.pads_too)
+                if self.handlers:
+                    self.handlers.focus_lost()
                 if nodes:
                     nodes.interrupt()
         return False

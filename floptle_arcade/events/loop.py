@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, Final, Protocol
+from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
 
 from floptle_arcade.events.queue import EventQueue
 from floptle_arcade.events.types import Observer
@@ -18,12 +18,26 @@ from floptle_arcade.players.listeners import Listeners
 from floptle_arcade.state.engine import Draws, Host
 from floptle_arcade.system import InputSystem
 
+T = TypeVar("T")
+
 
 class Runnable(Protocol):
     """It resolves each pass itself, since a tick of netplay may wait, or run on other players' input."""
 
     def tick(self, dt: float) -> None: ...
     def frame(self, dt: float, real_dt: float) -> None: ...
+
+
+class Memo(dict[Callable[[], Any], Any]):
+    """`memo[make]` is what `make()` returned the first time. A dict, so that the later times cost no call."""
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, make: Callable[[], T]) -> T: ...
+
+    def __missing__(self, make: Callable[[], T]) -> T:
+        made = self[make] = make()
+        return made
 
 
 class Loop(Host):
@@ -35,7 +49,10 @@ class Loop(Host):
         self.engine = self.queue.engine
         self.draws = Draws(self.engine)
         self.showing: Runnable | None = None
+        self.root: Runnable | None = None  # the window's own tree, once the game has asked for it
+        self.parts: Final = Memo()  # what its trees and stock nodes share: `parts[Kind]` is its one `Kind()`
         self.before_frame: Final[Listeners[[Any]]] = Listeners()  # each is given the root of the shown tree
+        self.after_frame: Final[Listeners[[]]] = Listeners()
         # Bound once, so that a game that is not observed pays nothing for it.
         self.tick: Final = partial(observer.tick, self._tick) if observer else self._tick
         self.frame: Final = partial(observer.frame, self._frame) if observer else self._frame
@@ -71,5 +88,22 @@ class Loop(Host):
         self.runnable().frame(dt, real_dt)
         if stopped:
             engine.forget_unpublished(engine.frame)
-        if self.queue.deferred.players:
-            self.queue.deferred.frame_done()
+        if self.queue.in_order:
+            self.queue.frame_done()
+        if self.after_frame:
+            self.after_frame.notify()
+
+
+class _LatestPlaytest:
+    """A game asks for its root as it asks arcade for its window, with no argument."""
+
+    loop: Callable[[], Loop | None] = type(None)
+    is_running = False
+
+
+latest_playtest = _LatestPlaytest()
+
+
+def playtest_loop(has_window: bool) -> Loop | None:
+    """That of the Playtest that is running, or with no window, of the one that was last made or run."""
+    return latest_playtest.loop() if latest_playtest.is_running or not has_window else None

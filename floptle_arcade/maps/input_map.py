@@ -12,7 +12,8 @@ from floptle_arcade.errors import MapError, UnknownNameError, brief, log, sugges
 from floptle_arcade.maps import checks, script, starter
 from floptle_arcade.maps.bindings import changed, serves
 from floptle_arcade.maps.entries import KINDS, SECTIONS, Action, Axis1, Axis2, Entry, Motion
-from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING
+from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING, EITHER_SIDE, Key
+from floptle_arcade.maps.sources import Pad, Source, Virtual
 
 _FNV_OFFSET, _FNV_PRIME = 0xCBF29CE484222325, 0x100000001B3
 _BOUND_SECTIONS = ("actions", "axes1", "axes2")
@@ -137,7 +138,18 @@ class InputMap:
 class Names:
     """The names of the map in use by kind, and what happens when a game asks for another."""
 
-    __slots__ = ("_logged", "actions", "always", "axes1", "axes2", "entries", "map", "motions", "strict")
+    __slots__ = (
+        "_logged",
+        "actions",
+        "always",
+        "axes1",
+        "axes2",
+        "entries",
+        "map",
+        "motions",
+        "pause_controls",
+        "strict",
+    )
 
     def __init__(self, input_map: InputMap, strict: bool) -> None:
         self.strict = strict
@@ -151,6 +163,8 @@ class Names:
         self.actions.clear()
         self.actions.update(action.name for action in input_map.actions)
         self.always = frozenset(action.name for action in input_map.actions if action.always)
+        pause = self.entries["Pause"].bindings if "Pause" in self.actions else ()
+        self.pause_controls = {control for each in pause for source in each.sources for control in _controls(source)}
         self.axes1 = {axis.name for axis in input_map.axes1}
         self.axes2 = {axis.name for axis in input_map.axes2}
         self.motions: dict[str, Motion] = {motion.name: motion for motion in input_map.motions}
@@ -268,3 +282,12 @@ def _check_players(input_map: InputMap) -> None:
                         f"a file), but the map has players: {input_map.players}. Raise players, or change the binding.",
                         path=(section, index, "bindings", place, "player"),
                     )
+
+
+def _controls(source: Source) -> Iterable[object]:
+    """What an event of this source would name."""
+    if isinstance(source, Pad):
+        return [getattr(source.ctrl, "axis", source.ctrl)]
+    if isinstance(source, Key):
+        return EITHER_SIDE.get(source, [source])
+    return [source.id if isinstance(source, Virtual) else source]

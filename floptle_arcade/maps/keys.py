@@ -268,3 +268,9 @@ BY_SHORT_NAME = {
     "num/": Key.NUMPAD_DIVIDE,
     "num.": Key.NUMPAD_DECIMAL,
 }
+
+
+def types_text(key: Key) -> bool:
+    return (
+        key in SYMBOLS or key is Key.SPACE or (key.value.startswith(("Numpad", "Intl")) and key.value != "NumpadEnter")
+    )

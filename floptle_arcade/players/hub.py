@@ -97,20 +97,33 @@ class Hub:
             self._tell(channel, value, interrupted)
 
     @contextmanager
-    def routing_only(self, players: Collection[int]) -> Iterator[None]:
-        """The other players' routers hear nothing meanwhile, and are owed an `echo`."""
-        routers, self.routers = self.routers, [router for router in self.routers if router.player in players]
+    def leaving_behind(self, players: Collection[int]) -> Iterator[None]:
+        """These players' routers hear nothing meanwhile, and are to be told later."""
+        routers = self.routers
+        ahead = self.routers = [router for router in routers if router.player not in players]
         try:
             yield
         finally:
-            self.routers = routers
+            self.routers = routers if self.routers is ahead else self.routers  # or else there is a new map
 
-    def echo(self, channel: Channel, value: float, players: Collection[int], interrupted: bool = False) -> None:
-        self.wake()
+    def tell_late(self, player: int, key: Key, down: bool) -> None:
+        if (key in (router := self.routers[player - 1]).values) != down:
+            self.wake()
+            router.changed(key, float(down), False)
+            self.watchers.notify(key, float(down))
+
+    def level(self) -> None:
+        """Nobody is to be told anything more, so what is up is up for all, also if they missed its release."""
         for router in self.routers:
-            if router.player in players:
-                router.changed(channel, value, interrupted)
-        self.watchers.notify(channel, value)
+            for channel in [channel for channel in router.values if channel not in self.values]:
+                self.wake()
+                router.changed(channel, 0.0, True)
+
+    def hold_quietly(self, key: Key) -> None:
+        """A modifier is down for the sake of chords, and presses no action of its own."""
+        if key not in self.values:
+            self.polls_held |= POLL_BITS[key]
+            self.set(key, 1.0, interrupted=True)
 
     def lift(self, channel: Channel, interrupted: bool) -> None:
         """Put any channel back to rest."""
@@ -150,6 +163,8 @@ class Hub:
                 if channel in router.tables.dependents:
                     self.wake()
                     router.changed(channel, value, False)
+                else:
+                    router.values[channel] = value
 
     def travel(self, axis: MouseAxis, amount: float) -> None:
         for router in self.routers:

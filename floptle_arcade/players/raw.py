@@ -85,6 +85,7 @@ class RawInput:
         for channel in list(self._hub.values):
             if not isinstance(channel, Pointer) and (pads or pad_slot(channel) is None):
                 self._hub.lift(channel, True)
+        self._hub.level()
 
     def move_mouse(self, dx: float, dy: float) -> None:
         """The mouse travelled this many pixels, with +Y up."""

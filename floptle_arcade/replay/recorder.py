@@ -23,7 +23,7 @@ from floptle_arcade.devices import clock
 from floptle_arcade.devices.hook import WindowHook, WindowObserver
 from floptle_arcade.events.types import Call, Calls, Event, KeyEdge, Relayed, Taken
 from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.maps.keys import SYMBOLS, Key
+from floptle_arcade.maps.keys import Key, types_text
 from floptle_arcade.rebinding.profiles import file_name
 from floptle_arcade.replay import steps
 from floptle_arcade.replay.file import RecordingWriter, Unsettled, check_output
@@ -210,13 +210,13 @@ class _TypingFilter:
     def event(self, event: Event, typing: bool) -> list[Event]:
         if isinstance(event, Relayed):
             return [event._replace(calls=calls)] if (calls := self.calls(event.calls, typing)) else []
-        if isinstance(event, Taken) and isinstance(event.control, Key) and typing and _types(event.control):
+        if isinstance(event, Taken) and isinstance(event.control, Key) and typing and types_text(event.control):
             self._hidden_keys.add(event.control)
             return []
         if not isinstance(event, KeyEdge):
             return [event]
         calls = self.calls(event.calls or (), typing)
-        if event.down and typing and _types(event.key):
+        if event.down and typing and types_text(event.key):
             self._hidden_keys.add(event.key)
         elif event.key in self._hidden_keys and not event.down:
             self._hidden_keys.remove(event.key)
@@ -243,9 +243,3 @@ class _TypingFilter:
             (self._hidden_symbols.add if call[0] == "on_key_press" else self._hidden_symbols.discard)(call[1])
             return None
         return call
-
-
-def _types(key: Key) -> bool:
-    return (
-        key in SYMBOLS or key is Key.SPACE or (key.value.startswith(("Numpad", "Intl")) and key.value != "NumpadEnter")
-    )

@@ -94,7 +94,6 @@ class Replayer(WindowObserver):
 
     def _carry_out(self, step: Due) -> None:
         hook = self._hook
-        hook.relay.is_on()  # asking is what turns it off
         match step:
             case steps.Clock(dt):
                 GLOBAL_CLOCK.tick(dt)

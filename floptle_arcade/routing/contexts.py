@@ -108,6 +108,11 @@ class Ownership:
     blocker: str | None = None  # the highest Consume context
     silent: bool = False  # nothing is live: a rebind prompt is waiting, or the map no longer has this player
 
+    @property
+    def world(self) -> frozenset[str]:
+        """What a reader below every context sees."""
+        return frozenset(name for name, owner in self.live.items() if owner is UNLISTED) | self.always
+
     def blocks(self, context: str | None) -> bool:
         """Is a reader within this context cut off? One with no context counts as below them all."""
         return self.silent or (self.blocker is not None if context is None else context not in self.visible)

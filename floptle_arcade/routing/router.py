@@ -82,10 +82,10 @@ class Router:
     def __init__(self, values: Mapping[Channel, float], player: int, clock: AlarmClock) -> None:
         self.player = player
         self.buffers = (EdgeBuffer(), EdgeBuffer())
-        shared = SharedParts(values, self.buffers, clock)
+        self.values = dict(values)  # its own copy, since a player may hear of a key later than the others
+        shared = SharedParts(self.values, self.buffers, clock)
         self.cache = TableCache(shared, player)
         self.tables = Tables(shared, Plan())
-        self._values = values
         self._suspended: dict[StyleKey, Styled] = {}
         self.serial = 0  # counts presses, to order them
 
@@ -104,6 +104,10 @@ class Router:
 
     def changed(self, channel: Channel, value: float, interrupted: bool) -> None:
         """A channel has a new value. `interrupted`: the player did not cause this."""
+        if value:
+            self.values[channel] = value
+        else:
+            self.values.pop(channel, None)
         dependents = self.tables.dependents.get(channel)
         if dependents is None:
             return
@@ -171,7 +175,7 @@ class Router:
         """Second half of a switch: change to the plan's tables, and decide what each held control now does."""
         old = self.tables
         old_styled, old_axes = old.styled, old.axes  # the old tables may be the new ones too
-        answers = tuple(side_of(channel, self._values[channel]) for channel in swallowed)
+        answers = tuple(side_of(channel, self.values[channel]) for channel in swallowed)
         new = self.tables = self.cache.successor(old, plan, answers)
         new.take_over(old, switched)
         for side in answers:  # the rest of a press that answered a rebind prompt is the prompt's too

@@ -191,7 +191,9 @@ class Engine:
         if samples:
             tick.publish_polls(self.hub)
             for index, state in enumerate(self.player_states):
-                state.publish(tick, samples[index] if index < len(samples) else state.samplers[TICK].take(dt))
+                state.publish(
+                    tick, samples[index] if index < len(samples) else state.samplers[TICK].take(dt), from_wire=True
+                )
             if self.bots.in_use:
                 self.bots.advance(tick)
             tick.inbox.busy = True
@@ -210,11 +212,16 @@ class Engine:
         setup = PlayerSetup(hub.players, hub.pads.count, hub.capturing, hub.keys_may_join, assigned)
         for state in (only,) if only else self.player_states:
             state.switch(state.router.cache.plan(self.names, keys.served, setup, stack, state.disabled), forced)
-        self.scopes = {scope: None for state in self.player_states for scope in state.all_scopes()}
-        self.scopes |= self.bots.scopes
+        self._list_scopes()
         self.switches += 1
-        self.hub.wake()
         self.after_switch.notify()
+
+    def set_widget_players(self, players: Collection[int]) -> None:
+        """These, and no others, have a widget open."""
+        for state in self.player_states:
+            if state.has_widget != (state.player in players):
+                state.set_has_widget(not state.has_widget)
+                self._list_scopes()
 
     def hand_over(self, players: Iterable[int]) -> None:
         """A new screen is theirs. A press that one domain has acted on must not reach it through the other."""
@@ -231,6 +238,10 @@ class Engine:
             domain.inbox.pressed, domain.inbox.wheel, domain.inbox.pads_pressed = 0, 0.0, set()
             for state in (*self.player_states, *self.bots.player_states):
                 state.samplers[domain.index].forget(edges=domain is self.tick)
+
+    def _list_scopes(self) -> None:
+        self.scopes = {scope: None for state in self.player_states for scope in state.all_scopes()} | self.bots.scopes
+        self.hub.wake()
 
     def _publish(self, domain: Domain) -> None:
         domain.inbox.busy = False

@@ -1,4 +1,11 @@
-"""A player's input as a widget needs it: steps of Navigate, and presses. It is all that widgets know of routing.
+"""All that a widget knows of its players' input: one stream of commands, in the order that they were given.
+
+- A `Step` of Navigate is handed over at once, after the event that made it. The pointer moves a selection at once too,
+  so keys, sticks and the mouse act in the order in which they were used, however slow the frame.
+- A `Pressed` action waits for the frame pass, because it runs the game's code. The event queue holds back those
+  players' later events until then, so Down, Confirm, Down chooses the second row and not the third.
+
+A key that several players share gives each the same command, which counts once.
 
 Steps are worked out event by event, and not from a frame's sample, so that no frame is too slow to hold them all. Keys
 step once for each press. A stick steps as it passes half way, and must come back a little before it steps again.
@@ -8,15 +15,17 @@ Whatever stays held repeats.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple, TypeVar
 
-from floptle_arcade.players.hub import Hub
 from floptle_arcade.routing.axes import ZERO, AnalogFeed, Vector
-from floptle_arcade.routing.channels import MOUSE_CHANNELS, Channel
+from floptle_arcade.routing.channels import MOUSE_CHANNELS
 from floptle_arcade.routing.edges import CUT, FRAME, PRESS, AxisPress
+from floptle_arcade.state.engine import Engine
 from floptle_arcade.state.player import PlayerState, ReaderScope
 from floptle_arcade.state.reader import repeats
+
+T = TypeVar("T")
 
 NAVIGATE = "Navigate"
 
@@ -29,7 +38,82 @@ class Step(NamedTuple):
     down: int
 
 
-Command = Step | str  # or the name of an action that was pressed
+class Pressed(NamedTuple):
+    action: str
+    players: list[int]
+
+
+Command = Step | Pressed
+
+
+class CommandStream:
+    """One widget's. `readers` gives those of the players for whom it is on top."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        readers: Callable[[], list[ReaderScope]],
+        obey: Callable[[Command], None],
+        adjust: Callable[[int], None],
+        has_sticks: Callable[[int], bool],
+    ) -> None:
+        self._engine, self._readers, self._obey, self._has_sticks = engine, readers, obey, has_sticks
+        self._steps: dict[int, _StepReader] = {}  # of the players whose Navigate it hears now
+        self.sideways = _ValueStepper(lambda: [reader.player_state for reader in readers()], adjust)
+
+    def refresh(self) -> None:
+        """After a switch, or a change of the widget on top."""
+        hearing = [reader.player_state for reader in self._readers() if reader.will_see(NAVIGATE)]
+        self._steps = {each.player: self._steps.get(each.player) or _StepReader(each) for each in hearing}
+
+    def after_event(self) -> None:
+        steps = [
+            each.from_keys() + (each.from_sticks() if self._has_sticks(player) else [])
+            for player, each in self._steps.items()
+        ]
+        for step, _ in _merged(steps):
+            self._obey(step)
+        self.sideways.after_event()
+
+    def frame(self, players: list[int], begin: Callable[[float], None], delay: float, interval: float) -> None:
+        """These players' presses, and then the repeats of what is held. `begin` is first given the real time."""
+        seconds = self._engine.frame.real_dt
+        readers = [each for each in self._readers() if each.player_state.player in players]
+        commands = _merged([self._of_frame(each, delay, interval) for each in readers])
+        begin(seconds)
+        for what, indices in commands:
+            if self._readers():
+                givers = [readers[index].player_state.player for index in indices]
+                self._obey(what if isinstance(what, Step) else Pressed(what, givers))
+        for step, _ in _merged([each.from_holds(seconds, delay, interval) for each in self._steps.values()]):
+            self._obey(step)
+
+    def _of_frame(self, reader: ReaderScope, delay: float, interval: float) -> list[Step | str]:
+        """The event queue lets in one press a frame. Writes to RawInput may be more, with steps between them."""
+        player, commands = reader.player_state.player, list[Step | str]()
+        steps = self._steps.get(player)
+        for _, what in reader.pass_events():
+            if not isinstance(what, AxisPress):
+                commands += [what[0]] if what[1] == PRESS else []
+            elif steps:
+                commands += steps.from_key(what)
+        if steps and NAVIGATE in reader.scope.now.sample.splits:  # the mouse's travel
+            me = self._engine.reader(player, reader.context)
+            x, y = me.repeated_direction(NAVIGATE, delay, interval, real_time=True)
+            commands += [Step(int(x), -int(y))] if (x or y) and any(me.offset_and_velocity(NAVIGATE)[0]) else []
+        return commands
+
+
+def _merged(by_player: Sequence[Sequence[T]]) -> list[tuple[T, list[int]]]:
+    """Every player's commands, each with the places in `by_player` of those who gave it."""
+    merged: list[tuple[T, list[int]]] = []
+    for index, commands in enumerate(by_player):
+        for command in commands:
+            if same := next((givers for each, givers in merged if each == command and index not in givers), None):
+                same.append(index)
+            else:
+                merged.append((command, [index]))
+    return merged
 
 
 def _step(component: int, sign: int) -> Step:
@@ -42,7 +126,7 @@ class _Hold:
         self.seconds = 0.0
 
 
-class StepReader:
+class _StepReader:
     """It ignores whatever is held when it is made: keys until they are pressed again, a stick until it is centred."""
 
     def __init__(self, player_state: PlayerState) -> None:
@@ -61,7 +145,7 @@ class StepReader:
         return [_step(press.component, press.sign)]
 
     def from_keys(self) -> list[Step]:
-        """The presses of its keys that no frame has published yet, up to the first press that is still to be handled."""
+        """Those that no frame has published yet, up to the first action that is still to be handled."""
         buffer = self._router.buffers[FRAME]
         presses = [press for press in buffer.axis_presses if press.serial > self._last_serial]
         first_press = buffer.first_press() if presses else 0
@@ -101,7 +185,7 @@ class StepReader:
         return axis.tilts() if axis else {}
 
 
-class ValueStepper:
+class _ValueStepper:
     """Lets a step to the left or right change a value, if it was meant to.
 
     A stick steps as soon as it is half way over, which a push that is meant for up or down can be too. So its step
@@ -111,13 +195,6 @@ class ValueStepper:
     def __init__(self, players: Callable[[], Iterable[PlayerState]], change: Callable[[int], None]) -> None:
         self._players, self._change = players, change
         self._pending = 0  # the direction of a stick's step that waits for the stick to get there
-
-    def attach(self, hub: Hub) -> None:
-        self._pending = 0
-        hub.watchers.append(self._on_event)
-
-    def detach(self, hub: Hub) -> None:
-        hub.watchers.discard(self._on_event)
 
     def step(self, direction: int) -> None:
         self._pending = 0
@@ -131,7 +208,7 @@ class ValueStepper:
         """The selection has moved, and the step was not for the new row."""
         self._pending = 0
 
-    def _on_event(self, channel: Channel, value: float) -> None:
+    def after_event(self) -> None:
         if self._pending:
             self._check_pending()
 
@@ -151,20 +228,6 @@ class ValueStepper:
             for feed in axis.feeds.values() if axis else ():
                 if isinstance(feed, AnalogFeed) == sticks and (push := feed.steady())[0] * direction > _LET_GO:
                     yield push
-
-
-def frame_commands(reader: ReaderScope, steps: StepReader | None) -> list[Command]:
-    """This frame's presses, and between them the steps that have not been heard yet.
-
-    The event queue lets in one press a frame. Writes to RawInput may be more.
-    """
-    commands: list[Command] = []
-    for _, what in reader.pass_events():
-        if not isinstance(what, AxisPress):
-            commands += [what[0]] if what[1] == PRESS else []
-        elif steps:
-            commands += steps.from_key(what)
-    return commands
 
 
 def edges_of(reader: ReaderScope, action: str) -> list[Literal["press", "release", "cut"]]:

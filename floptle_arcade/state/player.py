@@ -45,6 +45,8 @@ class PlayerState:
         self.motion_axis = ""
         self.turned = False  # the direction may have changed though the axes have not
         self.unscoped = Scope(domains, visible=None)
+        self.no_context = self.unscoped  # what games read. The two part when the first widget opens
+        self.has_widget = False
         self.ticks_only = Scope(domains)  # shows the unscoped tick state in every pass
         self._pin_ticks_only()
         self.scopes: dict[str, Scope] = {}  # those with something to publish
@@ -57,7 +59,7 @@ class PlayerState:
         if isinstance(context, str):
             return self._known_scopes.get(context) or self._known_scopes.setdefault(context, Scope(self._domains))
         if context is None:
-            return self.unscoped
+            return self.no_context
         return self.ticks_only if context is ReaderMode.PREDICTED else Scope(self._domains)
 
     def watch(self, context: str, scope: Scope) -> None:
@@ -65,8 +67,37 @@ class PlayerState:
         self.scopes[context] = scope
         scope.set_visible(self.ownership.always, (), self.router.buffers)
 
+    def unscoped_reader(self) -> ReaderScope:
+        """It sees every live name, even under a widget."""
+        return ReaderScope(self, self.unscoped, None)
+
     def all_scopes(self) -> list[Scope]:
-        return [self.unscoped, *self.scopes.values()]
+        return [self.unscoped, *self._filtered()]
+
+    def set_has_widget(self, has_widget: bool) -> None:
+        """Under a widget, a reader with no context is part of the world, and sees what a gameplay reader does."""
+        if self.no_context is self.unscoped:  # readers hold that scope, so it is the other that is new
+            self.unscoped = Scope(self._domains, visible=None)
+            self.unscoped.states, self.unscoped.now = self.no_context.states, self.no_context.now
+            self.no_context.states = [state.copy() for state in self.unscoped.states]
+            self.no_context.now = self.no_context.states[self.unscoped.now.domain.index]
+            self.no_context.visible = frozenset(self.ownership.live)
+        self.has_widget = has_widget
+        self._mark_pushed(self.no_context, self._show_no_context(()))
+
+    def _filtered(self) -> list[Scope]:
+        return [*self.scopes.values()] + [self.no_context] * (self.no_context is not self.unscoped)
+
+    def _show_no_context(self, switched: Collection[str]) -> frozenset[str]:
+        visible = self.ownership.world if self.has_widget else frozenset(self.ownership.live)
+        return self.no_context.set_visible(visible, switched, self.router.buffers)
+
+    def _mark_pushed(self, scope: Scope, names: Collection[str]) -> None:
+        """These axes have just become visible, and a push that is under way is no step."""
+        pushed = {name: axis.steady() for name, axis in self.router.tables.axes.items() if name in names}
+        for state in scope.states if pushed else ():
+            if state is not self.unscoped.states[TICK]:  # that may depend only on what crosses the wire
+                state.already_pushed = {**state.already_pushed, **pushed}
 
     def switch(self, plan: Plan, forced: Collection[str]) -> None:
         old, new, scopes = self.ownership, plan.ownership, self._scopes_under(plan.ownership)
@@ -81,16 +112,12 @@ class PlayerState:
             (scope, scope.set_visible(new.visible.get(name, new.always), switched, self.router.buffers))
             for name, scope in self.scopes.items()
         ]
+        if self.no_context is not self.unscoped:
+            gains.append((self.no_context, self._show_no_context(switched)))
         self.router.switch(plan, switched, self._hub.swallowed)
-        for name, axis in self.router.tables.axes.items():
-            watching = [
-                scope for scope, gained in gains if name in gained or (name in switched and name in scope.visible)
-            ]
-            states = [state for scope in watching for state in scope.states]
-            if name in switched or name not in old.live:
-                states.append(self.unscoped.states[FRAME])  # its tick state may depend only on what crosses the wire
-            for state in states:
-                state.already_pushed = {**state.already_pushed, name: axis.steady()}
+        for scope, gained in gains:
+            self._mark_pushed(scope, gained | (switched & scope.visible))
+        self._mark_pushed(self.unscoped, switched | (self.router.tables.axes.keys() - old.live.keys()))
 
     def _scopes_under(self, ownership: Ownership) -> dict[str, Scope]:
         scopes = {name: scope for name, scope in self.scopes.items() if not scope.is_idle()}
@@ -113,7 +140,7 @@ class PlayerState:
             for name in actions
             if name in targets
             and targets[name].down
-            and any(name in scope.visible and not scope.will_hold(name, buffers) for scope in self.scopes.values())
+            and any(name in scope.visible and not scope.will_hold(name, buffers) for scope in self._filtered())
         }
 
     def cancel_gestures(self, names: Collection[str], reading: int, only: int | None = None) -> None:
@@ -150,10 +177,15 @@ class PlayerState:
             self.history.skip(tick.passes + 1)
             self.turned = tick.inbox.busy = True
 
-    def publish(self, domain: Domain, sample: Sample) -> None:
+    def publish(self, domain: Domain, sample: Sample, from_wire: bool = False) -> None:
         """Show a sample to every reader."""
         index = domain.index
         state = self.unscoped.states[index]
+        is_parted = self.no_context is not self.unscoped
+        if is_parted and from_wire:
+            self._share_tick_state()
+        elif is_parted and self.no_context.states[index] is state:
+            self.no_context.states[index] = state.copy()
         before = state.sample
         if sample.held_before is not before.held:  # it came from a peer, or follows a rollback
             sample = sample.following(before.held)
@@ -168,8 +200,8 @@ class PlayerState:
             state.hidden = self._hidden
         if sample.edges or self.router.buffers[index].axes:
             domain.inbox.busy = True  # the next pass has edges to clear, or axes to read again
-        if self.scopes:
-            for scope in self.scopes.values():
+        if self.scopes or is_parted:
+            for scope in self._filtered() if is_parted and not from_wire else self.scopes.values():
                 scope.publish(index, sample)
                 scope.states[index].hidden = state.hidden
                 if scope.states[index].sample.edges:
@@ -187,9 +219,14 @@ class PlayerState:
         self.history, self.turned = history.copy(), True
         self.unscoped.replace_tick_state(unscoped, tick)
         self._pin_ticks_only()
+        self._share_tick_state()
         for name, scope in self.scopes.items():
             scope.replace_tick_state(scoped.get(name) or ReaderState(tick, visible=NOTHING), tick)
             scope.lose_what_is_hidden(TICK)
+
+    def _share_tick_state(self) -> None:
+        """A peer knows nothing of our widgets, so they hide nothing from a tick of netplay."""
+        self.no_context.share_tick_state(self.unscoped.states[TICK])
 
     def _pin_ticks_only(self) -> None:
         self.ticks_only.now = self.unscoped.states[TICK]
@@ -216,7 +253,9 @@ class ReaderScope(NamedTuple):
 
     def will_see(self, name: str) -> bool:
         """Is the name live and visible to it, as of now and not of the last pass?"""
-        return name in (self.player_state.ownership.live if self.context is None else self.scope.visible)
+        return name in (
+            self.player_state.ownership.live if self.scope is self.player_state.unscoped else self.scope.visible
+        )
 
     def pass_events(self) -> list[PassEvent]:
         """The edges and the axis presses of this pass, in order."""

@@ -36,7 +36,7 @@ class ReaderMode(Enum):
     DEAF = auto()  # reads nothing: its node is not in a shown tree
 
 
-ReaderContext = str | ReaderMode | None  # a context's name, or None for a reader that is unscoped
+ReaderContext = str | ReaderMode | None  # a context's name, or None for a reader with no context
 
 
 @attrs.define(eq=False)
@@ -237,6 +237,13 @@ class Scope:
         state.domain = tick
         if showing:
             self.now = state
+
+    def share_tick_state(self, state: ReaderState) -> None:
+        if self.now is self.states[TICK]:
+            self.now = state
+        self.states[TICK] = state
+        self._lost[TICK].clear()
+        self._missed[TICK].clear()
 
     def is_idle(self) -> bool:
         return not self.visible and not any(state.visible or state.sample.edges for state in self.states)

@@ -1,14 +1,18 @@
-"""Draws a tree in tree order. Sprites that follow one another share one batch."""
+"""Draws a tree in tree order. Sprites that follow one another share one batch.
+
+There are layers: the world, the screen, each open widget with its descendants, and overlays such as a cursor. A game
+draws the first two where it likes. The window draws the rest last, so that nothing can hide a menu.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import arcade
 
-from floptle_arcade.nodes.tree.tree import Tree, TreeEntry
+from floptle_arcade.nodes.tree.tree import OVERLAY, SCREEN, WORLD, Layer, Node, NodeState, Tree, TreeEntry, Trees
 from floptle_arcade.ui.painter import ViewportProjector
 
 _Step = tuple[TreeEntry | None, Callable[[], object]]
@@ -48,9 +52,10 @@ class Drawing:
         self._tree = tree
         self._batches: list[_Batch] = []
 
-    def draw(self, screen_space: bool) -> None:
+    def draw(self, layer: Layer) -> None:
         tree = self._tree
-        for player, steps in tree.cache[self._plan][screen_space]:
+        plan = tree.cache[self._plan] if tree.root.tree_entry else self._plan()
+        for player, steps in plan.get(layer, ()):
             with ViewportProjector(tree.areas.of(player)).activate() if player else contextlib.nullcontext():
                 for entry, draw in steps:
                     if entry is None or entry.present:
@@ -61,16 +66,43 @@ class Drawing:
         self._fill([])
         self._tree.cache.pop(self._plan, None)
 
-    def _plan(self) -> list[list[_Stretch]]:
-        """The steps for the world, and those for the screen layer."""
+    def undrawn(self) -> Node | None:
+        """A node that nobody will see unless the game calls `draw_tree`."""
+        for layer in (WORLD, SCREEN):
+            for entry, sprite, draw in self._parts().get(layer, ()):
+                lists = () if sprite is None else sprite.sprite_lists
+                if draw or all(isinstance(each, _Batch) for each in lists):
+                    return entry.node
+        return None
+
+    def _parts(self) -> dict[Layer, list[_Part]]:
+        tree = self._tree
+        if tree.root.tree_entry is None:
+            return {
+                layer: [part for part in self._hidden_parts() if part[0].layer == layer] for layer in (WORLD, SCREEN)
+            }
+        layers: dict[Layer, list[_Part]] = {WORLD: tree.sorted_nodes("world", functools.partial(self._part, False))}
+        for part in tree.sorted_nodes("screen", functools.partial(self._part, True)):
+            layers.setdefault(part[0].layer, []).append(part)
+        return layers
+
+    def _hidden_parts(self) -> Iterator[_Part]:
+        """A hidden View may be another's backdrop. Its nodes have no entries, so these stand in."""
+        entries: dict[NodeState | None, TreeEntry] = {}
+        for state in self._tree.root.walk():
+            entry = entries[state] = TreeEntry(state, state.node, ())
+            entry.copy_settings(entries.get(state.parent))
+            if part := self._part(entry.screen_space, entry):
+                yield part[1] if state.ready else (entry, part[1][1], None)  # on_draw may need what on_ready makes
+
+    def _plan(self) -> dict[Layer, list[_Stretch]]:
         runs: list[list[arcade.BasicSprite]] = []
-        layers: list[list[_Stretch]] = []
+        layers: dict[Layer, list[_Stretch]] = {}
         is_split = bool(self._tree.areas.cameras)
-        for screen_space in (False, True):
+        for layer, parts in self._parts().items():
             steps: list[_Step] = []
             stretches: list[_Stretch] = [(None, steps)]
             run: list[arcade.BasicSprite] | None = None
-            parts = self._tree.sorted_nodes(("drawing", screen_space), functools.partial(self._part, screen_space))
             for entry, sprite, draw in parts:
                 if is_split and entry.area != stretches[-1][0]:
                     stretches.append((entry.area, steps := []))
@@ -85,7 +117,7 @@ class Drawing:
                 if draw:
                     steps.append((entry, draw))
                     run = None
-            layers.append(stretches)
+            layers[layer] = stretches
         self._fill(runs)
         return layers
 
@@ -94,7 +126,7 @@ class Drawing:
             return None
         node, callbacks = entry.node, entry.callbacks()
         sprite = node if isinstance(node, arcade.BasicSprite) else None
-        draw = callbacks.get("_node_draw", node.on_draw) if "on_draw" in callbacks else None
+        draw = callbacks.get("_node_draw") or callbacks.get("on_draw")
         return (0, (entry, sprite, draw)) if draw or sprite is not None else None
 
     def _fill(self, runs: list[list[arcade.BasicSprite]]) -> None:
@@ -112,3 +144,11 @@ class Drawing:
             batch.extend([sprite for sprite in run if sprite not in batch.sprite_slot])
             if run != batch.sprite_list:
                 batch.sort(key=places.__getitem__)
+
+
+def draw_top(trees: Trees) -> None:
+    """The widgets, the topmost last, and then the overlays."""
+    layers: list[tuple[Tree, Layer]] = [(widget.home(), widget) for widget in trees.widgets]
+    for tree, layer in [*layers, *((tree, OVERLAY) for tree in reversed(trees.shown))]:
+        if tree.drawer and tree.is_shown():
+            tree.drawer.draw(layer)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import difflib
 import functools
 import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+import arcade
 
 from floptle_arcade.errors import log
 from floptle_arcade.nodes.tree.driving import take_over
@@ -38,7 +41,11 @@ _GODOT_SPELLINGS = {
     "_unhandled_input": "on_input(self, event)",
     "_draw": "on_draw(self)",
 }
-_CHECKED, _WARNED = "_node_spelling_checked", "_node_spelling_warned"  # marks on a class
+_OLD_HANDLERS = {
+    "on_key": "Read an action with self.input.just_pressed in on_update, or define on_input(self, event).",
+    "on_mouse": "Read an action with self.input, or make it a PointerNode and define on_pointer_press(self, event).",
+}
+_CHECKED, _WARNED, _ADDED = "_node_spelling_checked", "_node_spelling_warned", "_node_was_added"  # marks on a class
 
 
 class InputNode:
@@ -114,6 +121,7 @@ class InputNode:
     def add_child(self, node: N, player_number: int | None = None) -> N:
         """Add a node as the last child, and return it."""
         _check_child(self, node)
+        _check_callbacks(type(node), self)
         if player_number is not None:
             node.player_number = player_number
         child = state_of(node)
@@ -144,7 +152,7 @@ class InputNode:
     def queue_free(self) -> None:
         """Remove this node and its descendants, also from their sprite lists, when the running pass ends."""
         tree = self._node.tree
-        if tree and tree.passes_running:
+        if tree and tree.trees.passes_running:
             tree.free_queue[self._node] = None
             if tree.engine.online.in_predicted_node and any(
                 each.tree_entry and each.tree_entry.held for each in self._node.walk()
@@ -266,6 +274,8 @@ def _check_child(parent: InputNode, node: InputNode) -> None:
         raise TypeError(f"add_child() takes a node, not a class. Write add_child({kind}()).")
     if not isinstance(node, InputNode):
         raise TypeError(f"A {kind} is not an InputNode. Mix one in: class Thing(InputNode, {kind}).")
+    if isinstance(node, arcade.BasicSprite) and not hasattr(node, "sprite_lists"):
+        raise TypeError(f"{kind}.__init__ must call super().__init__(...), since it is a sprite.")
     if node.parent is not None:
         raise ValueError(f"This {kind} already has a parent. Call node.parent.remove_child(node) first.")
     if (tree := state_of(node).tree) and tree.root.node is node:
@@ -304,6 +314,28 @@ def _check_spelling(kind: type) -> None:
             setattr(base, _WARNED, True)
             fixes = ", and ".join(f"{name} to {_GODOT_SPELLINGS[name]}" for name in names)
             log.warning("%s uses Godot's spelling, which is never called here. Rename %s.", base.__name__, fixes)
+
+
+def _check_callbacks(kind: type, parent: InputNode) -> None:
+    """Warn of an `on_...` method that nothing will call, as a class's first node is added."""
+    if _ADDED in vars(kind):
+        return
+    setattr(kind, _ADDED, True)
+    known = {name for base in kind.__mro__ if not _is_games(base) for name in vars(base) if name.startswith("on_")}
+    callers = [kind, *(type(state.node) for state in state_of(parent).lineage())]
+    theirs = [each for caller in callers for base in caller.__mro__ if _is_games(base) for each in vars(base).values()]
+    for name in sorted({name for name in dir(kind) if name.startswith("on_")} - known):
+        is_old = name.rpartition("_")[0] in _OLD_HANDLERS and hasattr(arcade.View, name)
+        meant = difflib.get_close_matches(name, known, 1, 0.88)
+        if not (is_old or meant) or not inspect.isfunction(inspect.getattr_static(kind, name)):
+            continue
+        if not any(_mentions(each, name) or (is_old and _mentions(each, "push_handlers")) for each in theirs):
+            fix = _OLD_HANDLERS[name.rpartition("_")[0]] if is_old else f"Did you mean {meant[0]}?"
+            log.warning("%s.%s is never called on a node. %s", kind.__name__, name, fix)
+
+
+def _is_games(kind: type) -> bool:
+    return kind.__module__.partition(".")[0] not in ("floptle_arcade", "arcade", "pyglet")
 
 
 def _is_helper(name: str, owner: type, kind: type) -> bool:

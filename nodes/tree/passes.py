@@ -6,21 +6,26 @@
 `on_input` is the subtle one. Nodes in different contexts see different edges, so first each edge gets a list of the
 nodes that see it, and then the edges go out in the order that they happened. A node gets a release if and only if it
 got the press: each remembers what it has heard go down, and a release that it missed comes late, as an interruption.
+A paused node hears only `always` actions.
+
+The window's own tree runs in the same passes as the View's: before it in a frame, and after it in a tick.
 """
 
 from __future__ import annotations
 
 import contextlib
 import functools
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, Protocol, get_args
 
 import attrs
 
-from floptle_arcade.events.delivery import Stage
 from floptle_arcade.events.loop import Loop
 from floptle_arcade.netplay.wire import NetInput
+from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.tree import InputEvent, RootNode, Targets, Tree, TreeEntry
+from floptle_arcade.routing.contexts import MENU
 from floptle_arcade.routing.edges import CUT, PRESS, AxisPress, Edge
 from floptle_arcade.state.bots import HANDED_OVER
 from floptle_arcade.state.player import PlayerState, ReaderScope
@@ -60,7 +65,9 @@ class TreeRunner:
     def show(self) -> None:
         if self.tree.root.tree_entry is None:
             self.loop.catch_up()
-            self.tree.delivery.stage = self.tree.stage
+            self.tree.trees.shown[:] = [*(each for each in self.tree.trees.shown if each is not self.tree), self.tree]
+            self.tree.shown_at = self.loop.engine.frame.passes
+            self.tree.review_pause()
             self.loop.draws.start_over()
             self.tree.areas.review()
             self.tree.enter(self.tree.root)
@@ -68,6 +75,7 @@ class TreeRunner:
 
     def hide(self) -> None:
         with contextlib.ExitStack() as steps:  # last to first, and all of them even if a callback raises
+            steps.callback(self.tree.review_pause)
             steps.callback(self.tree.exit, self.tree.root)
             steps.callback(self._leave_stage)
             self.loop.catch_up()
@@ -75,19 +83,30 @@ class TreeRunner:
     def tick(self, dt: float) -> None:
         root, system = self.root, self.system
         self.show()  # a View can be current and yet not shown, after an exception
+        passes = self.tree.engine.tick.passes
         hooks = getattr(root.tick_inputs, "__func__", None), getattr(root.step_tick, "__func__", None)
         if hooks == root._node_default_hooks:  # noqa: SLF001
-            for player_state in self.tree.engine.player_states if self.tree.paused_by else ():
+            for player_state in self.tree.engine.player_states if self.tree.is_paused else ():
                 player_state.pause_directions()
             system.resolve_tick(dt)  # the same, without making NetInputs
-            self.run_tick(dt)
+            self.run_tick(dt, may_wait=True)
         elif (inputs := root.tick_inputs(system.sample_tick(dt))) is None:
             system.defer_tick()
         else:
             root.step_tick(dt, inputs)
+        if self.loop.root and (above := self._above()) and self.tree.engine.tick.passes != passes:
+            above.run_nodes(dt)  # once, however many ticks a rollback has run
 
-    def run_tick(self, dt: float) -> None:
-        """The passes of a tick whose input has been resolved."""
+    def run_nodes(self, dt: float) -> None:
+        stock, fixed, inputs, updates = self.tree.cache[self._tick_calls]
+        with self.tree.running_a_pass():
+            _run(stock, dt)
+            _run(fixed, dt)
+            _deliver(inputs)
+            _run(updates, dt)
+
+    def run_tick(self, dt: float, may_wait: bool = False) -> None:
+        """The passes of a tick whose input has been resolved. Unless it `may_wait`, the View runs under any widget."""
         tree, heard = self.tree, self.tree.engine.predicted_holds
         stock, fixed, inputs, updates = tree.cache[self._tick_calls]
         if heard.just_loaded:
@@ -99,7 +118,7 @@ class TreeRunner:
                 while tree.left_between_ticks:
                     if (state := tree.left_between_ticks.pop()).tree_entry is None:
                         tree.cut_holds(state)
-                self.call_root("on_fixed_update", dt)
+                self.call_root("on_fixed_update", dt, may_wait)
                 _run(stock, dt)
                 _run(fixed, dt)
                 _deliver(inputs)
@@ -118,14 +137,20 @@ class TreeRunner:
         if tree.stage.pointer_targets:
             tree.stage.pointer_targets.refresh()
         self.loop.resolve_frame(dt, real_dt)
-        inputs, updates, stock, late = tree.cache[self._frame_calls]
+        calls, above = tree.cache[self._frame_calls], self._above() if self.loop.root else None
+        if above:
+            calls = tuple(map(operator.add, above.tree.cache[above._frame_calls], calls))  # noqa: SLF001
+        pads, inputs, updates, stock, late = calls
         with tree.running_a_pass():
             for event in tree.engine.pad_events:
-                for entry, callback in self._calls("on_pad_event", predicted=False):
+                for entry, callback in pads:
                     if entry.present:
                         callback(event)
+            if above and (targets := above.tree.targets):
+                _deliver([], targets)
+                targets.end_frame()
             _deliver(inputs, targets := tree.targets)
-            self.call_root("on_update", dt)
+            self.call_root("on_update", dt, may_wait=True)
             _run(updates, dt)
             _run(stock, dt)
             _run(late, dt)
@@ -134,15 +159,25 @@ class TreeRunner:
         if tree.unplaced:
             tree.place_cameras()
 
-    def call_root(self, callback: RootCallback, dt: float) -> None:
-        (self.root.on_update if callback == "on_update" else self.root.on_fixed_update)(dt)
+    def is_world(self) -> bool:
+        """A widget stops it, unless it holds the widget's context or a menu's, or its `process_mode` is ALWAYS."""
+        widgets, entry = self.tree.stage.widgets, self.tree.root.tree_entry
+        spared = {MENU.name, *(widgets.contexts() if widgets else ())}
+        return not entry or not (entry.mode is ProcessMode.ALWAYS or any(each.name in spared for each in entry.held))
+
+    def call_root(self, callback: RootCallback, dt: float, may_wait: bool) -> None:
+        if not (may_wait and self.tree.stage.pauses and self.is_world()):
+            (self.root.on_update if callback == "on_update" else self.root.on_fixed_update)(dt)
 
     def _leave_stage(self) -> None:
-        stage, delivery = self.tree.stage, self.tree.delivery
-        if delivery.stage is stage:
-            delivery.stage = Stage()
-        if stage.pointer_targets:
-            stage.pointer_targets.interrupt()
+        self.tree.trees.shown[:] = [each for each in self.tree.trees.shown if each is not self.tree]
+        if pointer := self.tree.stage.pointer_targets:
+            pointer.interrupt()
+
+    def _above(self) -> TreeRunner | None:
+        """The window's own tree, which runs with a View's."""
+        root = self.loop.root
+        return root if isinstance(root, TreeRunner) and root is not self else None
 
     def _tick_calls(self) -> tuple[_Calls, _Calls, _Calls, _Calls]:
         return (
@@ -152,8 +187,9 @@ class TreeRunner:
             self._calls("on_update", predicted=True),
         )
 
-    def _frame_calls(self) -> tuple[_Calls, _Calls, _Calls, _Calls]:
+    def _frame_calls(self) -> tuple[_Calls, ...]:
         return (
+            self._calls("on_pad_event", predicted=False),
             self._calls("on_input", predicted=False)[::-1],
             self._calls("on_update", predicted=False),
             self._calls("_node_update"),
@@ -215,7 +251,7 @@ def _deliver(calls: _Calls, targets: Targets | None = None) -> None:
         else:
             if targets and place != HANDED_OVER:
                 targets.release(player_state, action, event.interrupted)
-            _release(edge_calls, event)
+            _release(edge_calls, event, action in player_state.ownership.always)
 
 
 def _sort_by_edge(calls: _Calls, by_edge: _CallsByEdge) -> None:
@@ -225,7 +261,7 @@ def _sort_by_edge(calls: _Calls, by_edge: _CallsByEdge) -> None:
         entry, callback = call
         if entry.running and (entry.state.holds or entry.state.predicted):
             _end_missed_holds(entry, callback)
-        if entry.running:
+        if entry.running or entry.paused:
             reader_scope = entry.state.reader_scope()
             if (lists := lists_of.get(reader_scope.scope)) is None:
                 lists = lists_of[reader_scope.scope] = _lists_for(reader_scope, by_edge)
@@ -255,13 +291,14 @@ def _after_targets(
 
 def _press(calls: _Calls, player_state: PlayerState, event: InputEvent) -> None:
     action, player = event.action, event.player
+    always = action in player_state.ownership.always
     for entry, callback in calls:
         state = entry.state
         heard = state.heard_down if state.predicted else state.holds
         if heard and entry.running and action in heard:  # it was paused for the release in between
             _cut(entry, callback, action)
             heard = state.heard_down
-        if entry.running and state.reader_scope().player_state is player_state:
+        if (entry.running or (always and entry.paused)) and state.reader_scope().player_state is player_state:
             own = event if player else _from_bot(event, entry)
             try:
                 if callback(own):
@@ -272,11 +309,11 @@ def _press(calls: _Calls, player_state: PlayerState, event: InputEvent) -> None:
                     state.home().release_for_leaving(state)
 
 
-def _release(calls: _Calls, event: InputEvent) -> None:
+def _release(calls: _Calls, event: InputEvent, always: bool) -> None:
     action, player = event.action, event.player
     for entry, callback in calls:
         own = event if player else _from_bot(event, entry)
-        if entry.running and (heard := entry.state.heard_down).get(action) == own.player:
+        if (entry.running or (always and entry.paused)) and (heard := entry.state.heard_down).get(action) == own.player:
             del heard[action]
             callback(own)
 

@@ -29,19 +29,19 @@ class Root(InputNode):
 
     @property
     def paused(self) -> bool:
-        """Stops the nodes that are pausable, which is the default. The View's own callbacks go on."""
-        return bool(self._node.home().paused_by)
+        """Stops the nodes that are pausable, which is the default. Only a widget also stops the View's own updates."""
+        return self._node.home().is_paused
 
     @paused.setter
     def paused(self, paused: bool) -> None:
-        self._node.home().pause("game", paused)
+        self._node.home().set_paused(bool(paused))
 
     def pointer_position(self, camera: Projector | None = None) -> Vec2 | None:
         """The cursor in the world, through this camera or else the one that shows that spot. None until it has one."""
         tree = self._node.home()
         if tree.engine.online.in_predicted_node and tree.engine.online.is_on:
             return None  # peers do not have it
-        place = tree.cursor.position if tree.passes_running else tree.cursor.newest  # as an old handler expects
+        place = tree.cursor.position if tree.trees.passes_running else tree.cursor.newest  # as an old handler expects
         return None if place is None else tree.in_world(Vec2(*place), camera)
 
     def tick_inputs(self, local: list[NetInput]) -> Sequence[NetInput] | None:

@@ -27,14 +27,13 @@ import bisect
 import contextlib
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Final, Generic, Protocol, TypeVar
+from typing import Any, Final, Generic, Protocol, TypeVar
 
 import attrs
 from arcade.camera import Projector
 from pyglet.math import Vec2
 
-from floptle_arcade.events.delivery import Stage
-from floptle_arcade.events.loop import Loop
+from floptle_arcade.events.loop import Loop, Memo
 from floptle_arcade.nodes.tree.areas import Areas
 from floptle_arcade.nodes.tree.settings import HasSettings, ProcessMode, is_chosen, watch_settings
 from floptle_arcade.routing.contexts import Context
@@ -145,6 +144,8 @@ class NodeState:
     drive: Drive | None = None
     handover: Handover | None = None  # what it reads through, since a bot took it or gave it back
     for_players: bool = False  # a widget: no bot above it reaches it or its children
+    when_used: Callable[[], object] | None = None  # for the warning about a widget that is never added
+    is_overlay: bool = False  # it is drawn over the widgets
     holds: dict[str, int] = attrs.Factory(dict)  # `heard_down`, and quicker, for a node that is not predicted
     pushed: list[Context] = attrs.Factory(list)
     _reader_scope: ReaderScope | None = None
@@ -264,6 +265,8 @@ class NodeState:
         self.children_added += 1
         child.parent, child.order = self, self.children_added
         child.freeing = False
+        if child.when_used:
+            child.when_used()
 
     def unlink(self, child: NodeState) -> None:
         if child in self.children:
@@ -271,6 +274,10 @@ class NodeState:
             child.parent = None
             for state in child.walk():
                 state.pushed = []
+
+
+Layer = int | NodeState  # what is drawn together: one of these three, or a widget with its descendants
+WORLD, SCREEN, OVERLAY = range(3)
 
 
 def state_of(node: Node) -> NodeState:
@@ -285,6 +292,8 @@ class TreeEntry:
     node: Node
     path: tuple[int, ...]  # the `order` of each node from the root down to it, which sorts in tree order
     running: bool = False
+    paused: bool = False  # it does not run, but still hears `always` actions
+    is_top_widget: bool = False
     present: bool = True
     leaving: bool = False
     has_exited: bool = False  # its on_exit_tree has been called
@@ -293,12 +302,24 @@ class TreeEntry:
     # Copies of what lists are built from.
     priority: int = 0
     screen_space: bool = False
+    layer: Layer = WORLD
     drawn: bool = True
     area: int | None = None  # the player to whose part of a split screen it keeps
     _callbacks: dict[str, Callable[..., Any]] | None = None
 
-    def forget_callbacks(self) -> None:
-        self._callbacks = None
+    def copy_settings(self, above: TreeEntry | None) -> None:
+        node, state = self.node, self.state
+        inherited = above.mode if above else ProcessMode.PAUSABLE
+        self.mode = inherited if node.process_mode is ProcessMode.INHERIT else node.process_mode
+        self.priority, self.screen_space = node.process_priority, bool(node.screen_space)
+        self.area = node.player_number if self.screen_space and is_chosen(node, "player_number") else None
+        self.drawn, self._callbacks = node.drawn_by_tree, None
+        if not self.screen_space:
+            self.layer = WORLD
+        elif state.for_players or state.is_overlay:
+            self.layer = OVERLAY if state.is_overlay else state
+        else:
+            self.layer = above.layer if above and above.screen_space else SCREEN
 
     def callbacks(self) -> dict[str, Callable[..., Any]]:
         """Those that the node defines."""
@@ -352,16 +373,45 @@ class _SortedNodes(Generic[T]):
         self._gaps.clear()
 
 
-class _Memo(dict[Callable[[], Any], Any]):
-    """`memo[make]` is what `make()` returned the first time. A dict, so that the later times cost no call."""
+class Drawer(Protocol):
+    """See drawing.py."""
 
-    if TYPE_CHECKING:
+    def draw(self, layer: Layer) -> None: ...
 
-        def __getitem__(self, make: Callable[[], T]) -> T: ...
 
-    def __missing__(self, make: Callable[[], T]) -> T:
-        made = self[make] = make()
-        return made
+class Trees:
+    """What the trees of one loop share. Two can be shown at once: the window's own, and a View's under it."""
+
+    def __init__(self) -> None:
+        self.shown: list[Tree] = []  # the topmost first
+        self.widgets: list[NodeState] = []  # those that are open, the topmost last
+        self.overlays = 0  # how many are shown
+        self.passes_running = 0
+        self.free_queue: OrderedDict[NodeState, None] = OrderedDict()  # a queue that is quick to search
+
+    @contextlib.contextmanager
+    def running_a_pass(self) -> Iterator[None]:
+        self.passes_running += 1
+        try:
+            yield
+        finally:
+            self.passes_running -= 1
+            if self.free_queue and not self.passes_running:
+                self._free_queued()
+
+    def _free_queued(self) -> None:
+        """All of them, even if one raises. It counts as a pass, or each on_exit_tree that adds a node would recurse."""
+        self.passes_running += 1
+        try:
+            with contextlib.ExitStack() as steps:
+                steps.callback(self._free_next, steps)
+        finally:
+            self.passes_running -= 1
+
+    def _free_next(self, steps: contextlib.ExitStack) -> None:
+        if self.free_queue:
+            steps.callback(self._free_next, steps)
+            self.free_queue.popitem(last=False)[0].node._node_free()
 
 
 class Tree:
@@ -371,15 +421,17 @@ class Tree:
         self.system, self.engine, self.size = loop.system, loop.engine, loop.size
         self.delivery, self.cursor = loop.queue.delivery, loop.queue.delivery.cursor
         self.areas = Areas(loop.size, lambda: (state.node for state in self.root.walk()))
-        self.stage = Stage()
+        self.stage, self.trees = self.delivery.stage, loop.parts[Trees]
+        self.running_a_pass, self.free_queue = self.trees.running_a_pass, self.trees.free_queue
+        self.drawer: Drawer | None = None  # None with no window
         self.targets: Targets | None = None  # None until it has had a target or a targeter
-        self.parts: Final = _Memo()  # what its stock nodes share: `parts[Kind]` is its one `Kind()`
-        self.cache: Final = _Memo()  # what is worked out from its nodes and their settings; emptied when those change
+        self.parts: Final = Memo()  # what its stock nodes share: `parts[Kind]` is its one `Kind()`
+        self.cache: Final = Memo()  # what is worked out from its nodes and their settings; emptied when those change
         self._sorted_nodes: dict[object, _SortedNodes[Any]] = {}
-        self.paused_by: set[object] = set()
-        self.passes_running = 0
+        self.is_paused = False
+        self._paused_by_game = False
+        self.shown_at = 0  # the frame
         self.in_a_tick = False
-        self.free_queue: OrderedDict[NodeState, None] = OrderedDict()  # a queue that is quick to search
         self.left_between_ticks: list[NodeState] = []  # predicted nodes that may be owed a release
         self.unplaced: dict[NodeState, None] = {}  # cameras that have had no update yet
         self.adopt(self.root)
@@ -393,6 +445,11 @@ class Tree:
         if name not in self._sorted_nodes:
             self._sorted_nodes[name] = _SortedNodes(select, self.entries())
         return self._sorted_nodes[name].items()
+
+    def cached_nodes(self, name: Any, select: Callable[[TreeEntry], tuple[float, T] | None]) -> list[T]:
+        """The same, and the same list until the tree changes."""
+        nodes: list[T] | None = self.cache.get(name)
+        return self.cache.setdefault(name, self.sorted_nodes(name, select)) if nodes is None else nodes
 
     def is_shown(self) -> bool:
         return self.root.tree_entry is not None and not self.root.tree_entry.leaving
@@ -408,12 +465,31 @@ class Tree:
         for state in self.unplaced:
             state.node._node_place()
 
-    def pause(self, reason: object, paused: bool) -> None:
-        was_paused = bool(self.paused_by)
-        (self.paused_by.add if paused else self.paused_by.discard)(reason)
-        if bool(self.paused_by) != was_paused:
+    def set_paused(self, paused: bool) -> None:
+        self._paused_by_game = paused
+        self.review_pause()
+
+    def pause_world(self, entry: TreeEntry | None) -> None:
+        """Every shown tree is paused until this entry ends. A View that does so does not pause itself."""
+        self.stage.pauses.add(entry)
+        for tree in list(self.trees.shown):
+            tree.review_pause()
+
+    def review_pause(self) -> None:
+        by_widget = self in self.trees.shown and any(each is not self.root.tree_entry for each in self.stage.pauses)
+        if self.is_paused != (self._paused_by_game or by_widget):
+            self.is_paused = not self.is_paused
             for entry in self.entries():
-                self._decide_running(entry)
+                self.decide_running(entry)
+
+    def decide_running(self, entry: TreeEntry) -> None:
+        wanted = ProcessMode.WHEN_PAUSED if self.is_paused else ProcessMode.PAUSABLE
+        was_running, state, mode = entry.running, entry.state, entry.mode
+        is_on_top = entry.is_top_widget and mode is not ProcessMode.DISABLED
+        entry.running = entry.present and (state is self.root or mode in (wanted, ProcessMode.ALWAYS) or is_on_top)
+        entry.paused = entry.present and not (entry.running or state.predicted) and mode is ProcessMode.PAUSABLE
+        if was_running and not entry.running:
+            entry.node._node_stopped()
 
     def adopt(self, top: NodeState) -> None:
         """The node and its descendants are this tree's now, and enter if it is shown."""
@@ -479,32 +555,8 @@ class Tree:
                 self._apply_settings(state.tree_entry)
                 state.review_handover()
 
-    @contextlib.contextmanager
-    def running_a_pass(self) -> Iterator[None]:
-        self.passes_running += 1
-        try:
-            yield
-        finally:
-            self.passes_running -= 1
-            if self.free_queue and not self.passes_running:
-                self._free_queued()
-
     def _find_entries(self) -> list[TreeEntry]:
         return [state.tree_entry for state in self.root.walk() if state.tree_entry]
-
-    def _free_queued(self) -> None:
-        """All of them, even if one raises. It counts as a pass, or each on_exit_tree that adds a node would recurse."""
-        self.passes_running += 1
-        try:
-            with contextlib.ExitStack() as steps:
-                steps.callback(self._free_next, steps)
-        finally:
-            self.passes_running -= 1
-
-    def _free_next(self, steps: contextlib.ExitStack) -> None:
-        if self.free_queue:
-            steps.callback(self._free_next, steps)
-            self.free_queue.popitem(last=False)[0].node._node_free()
 
     def _cut(self, state: NodeState, action: str) -> None:
         if (player := state.heard_down.pop(action, None)) is None:
@@ -578,6 +630,7 @@ class Tree:
         state.forget_reader()
         if state.drive:
             state.drive.entered()
+        self.trees.overlays += state.is_overlay
         self._apply_settings(entry)
         state.node._node_entered()
         self._changed(state)  # a stock node's hook may have read a list, and then changed what that is built from
@@ -588,8 +641,9 @@ class Tree:
         if not entry.present:
             return
         state = entry.state
-        entry.running = entry.present = False
+        entry.running = entry.paused = entry.present = False
         state.tree_entry = None
+        self.trees.overlays -= state.is_overlay
         self._changed(state)
         state.forget_reader()
         state.review_handover()
@@ -597,7 +651,10 @@ class Tree:
             state.drive.left()
         try:
             try:
-                self.pause(entry, False)
+                if entry in self.stage.pauses:
+                    self.stage.pauses.remove(entry)
+                    for tree in (self, *self.trees.shown):
+                        tree.review_pause()
             finally:
                 state.node._node_left()
         finally:
@@ -612,22 +669,9 @@ class Tree:
             raise TypeError(
                 f"process_mode must be a ProcessMode, such as ProcessMode.ALWAYS, not {node.process_mode!r}."
             )
-        above = entry.state.parent and entry.state.parent.tree_entry
-        inherited = above.mode if above else ProcessMode.PAUSABLE
-        entry.mode = inherited if node.process_mode is ProcessMode.INHERIT else node.process_mode
-        entry.priority, entry.screen_space = node.process_priority, bool(node.screen_space)
-        entry.area = node.player_number if entry.screen_space and is_chosen(node, "player_number") else None
-        entry.drawn = node.drawn_by_tree
-        entry.forget_callbacks()
-        self._decide_running(entry)
+        entry.copy_settings(entry.state.parent.tree_entry if entry.state.parent else None)
+        self.decide_running(entry)
         self._hold(entry, entry.state.contexts())
-
-    def _decide_running(self, entry: TreeEntry) -> None:
-        wanted = ProcessMode.WHEN_PAUSED if self.paused_by else ProcessMode.PAUSABLE
-        was_running = entry.running
-        entry.running = entry.state is self.root or entry.mode in (wanted, ProcessMode.ALWAYS)
-        if was_running and not entry.running:
-            entry.node._node_stopped()
 
     def _hold(self, entry: TreeEntry, contexts: list[Context]) -> None:
         """The new ones first, so that nothing below hears input in between."""

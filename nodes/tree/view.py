@@ -1,9 +1,10 @@
-"""InputView: an arcade View that is the root of a tree of nodes."""
+"""The trees of a window: InputView, an arcade View that is the root of one, and the window's own, from `get_root`."""
 
 from __future__ import annotations
 
 import contextlib
 import functools
+import math
 import os
 from typing import TYPE_CHECKING, Any
 
@@ -12,13 +13,19 @@ from arcade.camera import Projector
 from arcade.types import Rect, RGBOrA255
 
 from floptle_arcade.devices.display import dispatch_at_once, run_updates
-from floptle_arcade.devices.gui import gui_module, listeners
+from floptle_arcade.devices.gui import gui_module
 from floptle_arcade.devices.window_loop import WindowLoop
-from floptle_arcade.errors import brief
-from floptle_arcade.nodes.tree.drawing import Drawing
+from floptle_arcade.errors import brief, log
+from floptle_arcade.events.loop import Loop, playtest_loop
+from floptle_arcade.maps.input_map import InputMap
+from floptle_arcade.nodes.tree.drawing import Drawing, draw_top
+from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.passes import RootCallback, TreeRunner
 from floptle_arcade.nodes.tree.root import Root
-from floptle_arcade.window import MapOrPath, attach, hook_of
+from floptle_arcade.nodes.tree.tree import SCREEN, WORLD
+from floptle_arcade.window import MapOrPath, attach, current_window, has_map, hook_of
+
+_PATIENCE = 60  # draws
 
 
 class InputView(Root, arcade.View):
@@ -72,7 +79,7 @@ class InputView(Root, arcade.View):
         return None
 
     def draw_tree(self) -> None:
-        """Draw the nodes in tree order: the world, then those in `screen_space`."""
+        """Draw the nodes in tree order: the world, then those in `screen_space`. Widgets are drawn last anyway."""
         with self._node_runner.tree.running_a_pass():
             self._node_runner.draw_world()
             self._node_runner.draw_screen()
@@ -82,7 +89,7 @@ class InputView(Root, arcade.View):
         self._node_runner.draw_world(camera)
 
     def draw_screen(self) -> None:
-        """The second half of `draw_tree`: the nodes in `screen_space`, such as menus and prompts."""
+        """The second half of `draw_tree`: the nodes in `screen_space`, such as prompts."""
         self._node_runner.draw_screen()
 
     def split_screen(self, *cameras: arcade.Camera2D) -> None:
@@ -114,21 +121,98 @@ class InputView(Root, arcade.View):
         return tree.areas.of(player)
 
 
+class _WindowRoot(Root):
+    """The window's own node."""
+
+    def __init__(self, loop: Loop) -> None:
+        if isinstance(loop, WindowLoop):
+            self.window = loop.window
+        runner = _WindowRunner(self, loop) if isinstance(loop, WindowLoop) else TreeRunner(self, loop, has_window=False)
+        loop.root = self._node_runner = runner
+        runner.tree.trees.shown.insert(0, runner.tree)
+        runner.tree.review_pause()
+        runner.tree.enter(runner.tree.root)
+
+
+def get_root(window: arcade.Window | None = None) -> InputNode:
+    """The window's own node. Its children run and are drawn over whichever View is showing, or none.
+
+    A window with no map yet gets the starter map. In a Playtest, this is the Playtest's own root.
+    """
+    loop = playtest_loop(current_window() is not None) if window is None else None
+    if loop is None:
+        window = window or arcade.get_window()
+        if not has_map(window):
+            attach(window, InputMap.starter())
+        loop = hook_of(window).loop
+    return loop.root.root if isinstance(loop.root, TreeRunner) else _WindowRoot(loop)  # type: ignore[return-value]
+
+
 def _is_uiview(view: InputView) -> bool:
     """With UIView as the earlier base, its own __init__ and on_draw are in charge."""
     order, kind = type(view).__mro__, getattr(gui_module(), "UIView", None)
     return kind in order[order.index(InputView) :]
 
 
-class _ViewRunner(TreeRunner):
-    """arcade calls a View's show and hide hooks directly, so they are wrapped here."""
+class _WindowRunner(TreeRunner):
+    """Runs and draws a tree in a window."""
 
     loop: WindowLoop
 
+    def __init__(self, root: Root, loop: WindowLoop) -> None:
+        super().__init__(root, loop, has_window=True)
+        self.drawing = self.tree.drawer = Drawing(self.tree)
+        self._draws_missed: float = 0  # infinite once the game has drawn the tree
+
+    def draw_world(self, camera: Projector | None = None) -> None:
+        areas, self._draws_missed = self.tree.areas, math.inf
+        if areas.cameras:
+            areas.fit()
+        self.tree.place_cameras()
+        with self.tree.running_a_pass():
+            cameras: list[Projector | None] = [camera] if camera else [*areas.cameras] or [self.root.world_camera]
+            for each in cameras:
+                with each.activate() if each else contextlib.nullcontext():
+                    self.drawing.draw(WORLD)
+
+    def draw_screen(self) -> None:
+        self._draws_missed = math.inf
+        with self.tree.running_a_pass(), self.loop.window.default_camera.activate():
+            self.drawing.draw(SCREEN)
+            if not self.tree.stage.is_drawing and self.tree.is_shown():  # or else the window will
+                draw_top(self.tree.trees)
+
+    def finish_draw(self) -> None:
+        """After the window's handlers have drawn."""
+        window, trees = self.loop.window, self.tree.trees
+        if self is self.loop.root:
+            with window.default_camera.activate():
+                self.draw_world()
+            self.draw_screen()
+        self._draws_missed += 1
+        if self._draws_missed % _PATIENCE == 0 and (node := self.drawing.undrawn()):
+            self._draws_missed = math.inf
+            log.warning(
+                "A %s is never drawn. End %s.on_draw with self.draw_tree(), or if you draw it yourself, set its "
+                "drawn_by_tree to False.", type(node).__name__, type(self.root).__name__,
+            )  # fmt: skip
+        if self.loop.root in (None, self) and (trees.widgets or trees.overlays):
+            with trees.running_a_pass(), window.default_camera.activate():
+                draw_top(trees)
+
+    def call_root(self, callback: RootCallback, dt: float, may_wait: bool) -> None:
+        (self.loop.offer_update if may_wait else self.loop.offer)(callback, dt)
+
+    def hide_view(self) -> None:
+        """The window's own tree is never hidden."""
+
+
+class _ViewRunner(_WindowRunner):
+    """arcade calls a View's show and hide hooks directly, so they are wrapped here."""
+
     def __init__(self, view: InputView) -> None:
-        super().__init__(view, hook_of(view.window).loop, has_window=True)
+        super().__init__(view, hook_of(view.window).loop)
         self.loop.add_view(view, self)
-        self.drawing = Drawing(self.tree)
         self._on_show, self._on_hide = view.on_show_view, view.on_hide_view
         self._was_shown = False  # on_show_view has run, so on_hide_view is owed
         vars(view).update(on_show_view=self._show_view, on_hide_view=self.hide_view)
@@ -138,30 +222,13 @@ class _ViewRunner(TreeRunner):
             self._on_update, self._on_draw = view.on_update, view.on_draw
             vars(view).update(on_update=self._update_headless, on_draw=self._draw_headless)
 
-    def draw_world(self, camera: Projector | None = None) -> None:
-        areas = self.tree.areas
-        if areas.cameras:
-            areas.fit()
-        self.tree.place_cameras()
-        with self.tree.running_a_pass():
-            for each in [camera] if camera else list(areas.cameras) or [self._view.world_camera]:
-                with each.activate() if each else contextlib.nullcontext():
-                    self.drawing.draw(screen_space=False)
-
-    def draw_screen(self) -> None:
-        stage = self.tree.stage
-        if stage.is_drawing and stage.widgets and self._sections_come_next():  # they would hide an open menu
-            if self._draw_over_sections not in stage.drawn_last:
-                stage.drawn_last.insert(0, self._draw_over_sections)
-            return
-        with self.tree.running_a_pass(), self.loop.window.default_camera.activate():
-            self.drawing.draw(screen_space=True)
-
-    def call_root(self, callback: RootCallback, dt: float) -> None:
-        if self.loop.window.current_view is self.root:
-            self.loop.offer(callback, dt)
+    def call_root(self, callback: RootCallback, dt: float, may_wait: bool) -> None:
+        if self.loop.window.current_view is not self.root:
+            TreeRunner.call_root(self, callback, dt, may_wait)
+        elif may_wait and self.tree.stage.pauses:
+            self.loop.offer_update(callback, dt)
         else:
-            super().call_root(callback, dt)
+            self.loop.offer(callback, dt)
 
     def hide_view(self) -> None:
         was_shown, self._was_shown = self._was_shown, False
@@ -175,16 +242,8 @@ class _ViewRunner(TreeRunner):
             self.drawing.let_go()
             self.hide()
 
-    def _sections_come_next(self) -> bool:
-        managers = listeners(self.loop.window, "on_draw", arcade.SectionManager)
-        return any(each.view is self._view and each.view_draw_first for each in managers)
-
-    def _draw_over_sections(self) -> None:
-        self.tree.stage.drawn_last.remove(self._draw_over_sections)
-        self.draw_screen()
-
     def _update_headless(self, delta_time: float) -> object:
-        if self.tree.passes_running or not self.tree.is_shown():
+        if self.tree.trees.passes_running or not self.tree.is_shown():
             return self._on_update(delta_time)
         run_updates(self.loop.window, delta_time)
         return None

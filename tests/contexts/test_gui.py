@@ -57,7 +57,7 @@ def test_a_burst_in_one_slow_frame_types_and_clicks_in_order_and_space_opens_a_f
         "key --delay 1 Down Down Down space w a s d Return Up Return Up Return "
         f"mousemove --window {game.window} {round(x)} {round(480 - y)} click 1 key Return key Return"
     )
-    game.until("view.input.last_device and view.at == 'music' and not win._floptle_hook.queue.deferred.players")
+    game.until("view.input.last_device and view.at == 'music' and not win._floptle_hook.queue.stopped")
     assert game("view.outcome") == (50, True, "Easy", "wasd", ["submit wasd"], "music")
 
 

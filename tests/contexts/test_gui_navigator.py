@@ -199,16 +199,16 @@ def test_a_menu_covers_the_gui_under_it_and_nothing_stays_pressed_or_hovered(des
     assert (screen.clicks, screen.heard) == (["covered"], [])
 
 
-def test_a_gui_drawn_over_a_menu_still_works_and_a_dialogue_covers_only_its_panel(desk):
+def test_a_menu_covers_even_a_gui_that_is_drawn_after_the_tree_and_a_dialogue_covers_only_its_panel(desk):
     screen = desk.show(Screen(gui_on_top=True))
     screen.button("top", 0, 440), screen.button("low", 200, 40)
     screen.ui.enable()
     menu = screen.add_child(Menu("Paused", ["Resume"]))
-    assert desk.frames(draw=True).click(9, 450) and screen.clicks == ["top"]
+    assert desk.frames(draw=True).click(9, 450) and screen.clicks == []
     menu.close()
     screen.gui_on_top = False
     screen.add_child(DialogueBox(["Hello."] * 9))
-    assert desk.frames(draw=True).click(9, 450).click(210, 50) and screen.clicks == ["top", "top"]
+    assert desk.frames(draw=True).click(9, 450).click(210, 50) and screen.clicks == ["top"]
 
 
 def test_a_menu_that_opens_a_gui_screen_gives_way_and_comes_back(desk, screen):
@@ -232,13 +232,13 @@ def test_a_click_or_a_key_that_the_gui_took_still_tells_the_device(desk, screen)
     assert desk.pad("North").keys("w") and screen.input.last_device is Device.KEYBOARD
 
 
-def test_an_old_handler_hears_every_key_in_order_while_a_widget_is_open(desk, screen):
+def test_an_old_handler_hears_in_order_the_keys_that_follow_the_one_that_closes_a_menu(desk, screen):
     keys = []
     desk.window.push_handlers(on_key_press=lambda symbol, _: keys.append(symbol))
     screen.add_child(Menu("Paused", ["Resume"]))
     desk.slow = True
     desk.keys("x", "Enter", "y").do("on_key_press", arcade.key.Z, 0).do("on_deactivate").frames(12)
-    assert keys == [arcade.key.X, arcade.key.ENTER, arcade.key.Y, arcade.key.Z]
+    assert keys == [arcade.key.Y, arcade.key.Z]
     assert not desk.window.keyboard[arcade.key.Z]
 
 

@@ -6,7 +6,7 @@ import pytest
 from arcade import gui
 from scenes import Hero
 
-from floptle_arcade import Device, GameplayView, GuiNavigator, InputMap, InputSystem, Menu
+from floptle_arcade import Device, GameplayView, GuiNavigator, InputMap, InputSystem, Menu, MenuView
 from floptle_arcade.events.delivery import Observer
 from floptle_arcade.events.loop import Loop
 from floptle_arcade.events.types import KeyEdge
@@ -26,21 +26,21 @@ EVENTS = [
 
 def test_they_hear_each_once_and_only_after_the_menu_has_acted_on_the_press_before(desk):
     log = []
-    desk.show(GameplayView()).add_child(rows(log))
+    handlers = {name: lambda self, *args, name=name: log.append((name, *args)) for name, *_ in EVENTS}
+    desk.show(type("Title", (MenuView,), handlers)()).add_child(rows(log))
     desk.frames().slow = True
-    desk.keys("Enter").window.push_handlers(
-        **{name: lambda *args, name=name: log.append((name, *args)) for name, *_ in EVENTS}
-    )
+    desk.keys("Enter")
     for event in EVENTS:
         desk.send(*event)
     desk.frames(8)
-    assert log == [0, ("on_text", "\r"), ("on_key_release", arcade.key.ENTER, 0), *EVENTS]
+    assert log[1:] == [0, ("on_text", "\r"), ("on_key_release", arcade.key.ENTER, 0), *EVENTS]
 
 
 @pytest.mark.parametrize("handled", [True, False])
 def test_a_key_or_a_notch_that_one_takes_does_not_move_the_menu_but_tells_the_device(desk, handled):
-    menu = desk.show(GameplayView()).add_child(rows([]))
-    desk.pad("North").window.push_handlers(on_key_press=lambda *_: handled, on_mouse_scroll=lambda *_: handled)
+    title = type("Title", (MenuView,), dict.fromkeys(("on_key_press", "on_mouse_scroll"), lambda *_: handled))()
+    menu = desk.show(title).add_child(rows([]))
+    desk.pad("North")
     assert desk.keys("Down").system.player(1).last_device is Device.KEYBOARD
     assert desk.do("on_mouse_scroll", 5, 5, 0, -1) and menu.selected == (0 if handled else 2)
 

@@ -266,7 +266,7 @@ def test_a_flood_of_events_waits_in_bounded_memory_and_no_release_is_dropped():
     game = Playtest()
     hero, menu = game.add(Hero()), game.add(rows(pauses=False))
     game.press("KeyW").tap(*[ENTER] * LIMIT).release("KeyW").tap(*[ENTER] * LIMIT)
-    assert len(game._loop.queue.deferred.events) == LIMIT
+    assert len(game._loop.queue.waiting) == LIMIT
     menu.close()
     game.run(frames=3)
     assert (game.input.key("w"), game.input.key("enter"), hero.input.axis2("Move")) == (False, False, (0, 0))
@@ -384,3 +384,42 @@ def test_on_input_gives_a_node_a_release_if_and_only_if_it_gave_it_the_press(see
             game.add(node)
     game.release(*controls).run(frames=2)
     assert [node.down for node in nodes] == [set()] * len(nodes) and sum(node.heard for node in nodes) > 0
+
+
+SHARED = InputMap(
+    [Action("Run", ["KeyG"], resume=True), Action("Grab", ["KeyH"]), Action("Save", ["Alt+KeyH", "Alt+KeyG"])],
+    players=2,
+).with_defaults(InputMap.starter(players=2))
+
+
+@pytest.mark.parametrize("with_menus", [(1,), (2,), (1, 2)], ids=["the first's menu", "the second's", "one each"])
+def test_any_chunking_comes_to_the_same_for_two_players_who_share_keys_and_chords(with_menus):
+    class Player(Hero):
+        def on_update(self, delta_time):
+            super().on_update(delta_time)
+            if self.input.just_pressed("Pause") and self.player_number in with_menus:
+                items = [("Use", lambda: self.framed.append("used")), "Close"]
+                self.add_child(Menu("Bag", items, pauses=False)).repeat_delay = 1e6
+
+    def outcome(steps, ends_frame):
+        game = Playtest(SHARED).plug(2)
+        players = [game.add(Player(), number) for number in (1, 2)]
+        play(game.run(frames=1), steps, ends_frame)
+        seen = [(each.framed, [menu.selected for menu in each.children], each.input.pressed("Run")) for each in players]
+        game.release(*keys).run(frames=9)
+        assert not any(each.input.pressed(action.name) for each in players for action in SHARED.actions)
+        return seen
+
+    keys = ["KeyG", "KeyH", "AltLeft", "KeyQ", "KeyS", "Space", "Enter", "ArrowDown", "Backspace"]
+    buttons = [f"Pad{pad}:{button}" for pad in (1, 2) for button in ("Start", "Start", "South", "East", "DPadDown")]
+    for seed in seeds(60):
+        chance, held, steps = random.Random(seed), set(), []
+        while len(steps) < 60:
+            if chance.random() < 0.3:
+                steps.append(("tap", chance.choice(buttons)))
+            else:
+                held ^= {key := chance.choice(keys[:3] * 2 + keys)}
+                steps.append(("press" if key in held else "release", key))
+        cuts = {index for index in range(len(steps)) if chance.random() < 0.2}
+        slowly = outcome(steps, lambda index: True)
+        assert outcome(steps, cuts.__contains__) == slowly == outcome(steps, lambda index: False), seed

@@ -35,7 +35,7 @@ def test_a_playtest_and_a_real_window_agree_on_the_same_script(start, widget):
         game("[view.remove_child(node) for node in view.children]; view.input_system.reset_bindings()")
         game(f"scene = scenes.Scene(view, {widget!r})")
         game.send(" ".join(typed(game, *step) for step in steps))
-        game.until("not win._floptle_hook.queue.deferred.players")
+        game.until("not win._floptle_hook.queue.stopped")
         assert game("scene.outcome()") == scene.outcome(), seed
 
 

@@ -8,7 +8,6 @@ from floptle_arcade import (
     FollowCamera,
     FreeCamera,
     GameplayView,
-    GuiNavigator,
     InputMap,
     InputNode,
     Keys2,
@@ -64,25 +63,6 @@ def test_a_view_that_is_a_uiview_too_draws_the_world_then_the_gui_then_the_scree
     assert [colours[0], *colours[2:]] == [GREEN, RED, (0, 0, 9)] and colours[1] not in (RED, GREEN)
     desk.click(150, 150).show(MenuView())
     assert desk.click(150, 150) and len(clicks) == 1
-
-
-def test_an_open_widget_that_is_never_drawn_warns_once(desk, caplog):
-    class Forgetful(GameplayView):
-        def on_draw(self):
-            self.clear()
-
-    for view in (GameplayView(), Forgetful()):
-        desk.show(view)
-        for _ in range(2):
-            menu = view.add_child(Menu("Paused", ["Resume"]))
-            desk.frames(5, draw=True)
-            menu.close()
-    view.add_child(GuiNavigator(gui.UIManager()))
-    desk.frames(5, draw=True)
-    assert caplog.messages == [
-        "A Menu is open and takes input, but is never drawn. Call self.draw_tree() in Forgetful.on_draw.",
-        "A GuiNavigator is open and takes input, but is never drawn. Call its manager's draw() in Forgetful.on_draw.",
-    ]
 
 
 def test_the_world_and_the_screen_can_be_drawn_apart(desk):

@@ -70,7 +70,7 @@ def test_a_glyph_is_typed_as_one_letter():
     "widget",
     [
         lambda slip: DialogueBox(["Hello", DialogueLine("", "Well?", [DialogueChoice("Yes", [slip])])]),
-        lambda slip: Menu("Help", [(slip, None)]),
+        lambda slip: Menu("Help", [slip]),
     ],
 )
 def test_a_misspelt_name_is_found_as_the_widget_opens(widget):

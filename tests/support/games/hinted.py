@@ -34,7 +34,7 @@ box = DialogueBox(
     [DialogueLine(Hinted("Guide {Pause}"), speech, [Hinted("Show me {Jump}"), "Plain {Jump}"])], letters_per_second=0
 )
 items = [
-    (Hinted("Practise {Jump}"), None),
+    Hinted("Practise {Jump}"),
     MenuToggle(Hinted("Hold {Sprint} to run"), True),
     MenuSlider(Hinted("{Move} speed"), 50),
     MenuChoice("Leap with", [Hinted("{Jump}"), Hinted("{Sprint}")]),
