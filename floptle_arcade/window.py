@@ -61,7 +61,10 @@ def attach(
     elif hook.observer and loaded is not None:
         loaded = hook.observer.defaults(loaded)
     elif record and not hook.observer:
-        log.warning("Nothing is recorded: a recording starts with the window. Give record= to its first InputView.")
+        log.warning(
+            "Nothing is recorded: a recording starts with the window. Give record= to its first InputView, and call "
+            "get_root() only after that."
+        )
     system = hook.system
     if loaded is not None and (loaded != system.defaults or parts_of(system).rebinder.has_assigned_map):
         system.defaults = loaded

@@ -21,9 +21,10 @@ from floptle_arcade.nodes.pointer import PointerEvent
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.tree import state_of
 from floptle_arcade.state.input import hints_of
-from floptle_arcade.state.navigation import Command, Step
+from floptle_arcade.state.navigation import Command, Step, is_pause_pressed
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Color, Style
+from floptle_arcade.window import current_window
 
 
 class Menu(MenuNode, Widget, Submenu):
@@ -53,6 +54,7 @@ class Menu(MenuNode, Widget, Submenu):
             on_frame=self.__on_frame,
             on_adjust=self.__step_value,
             covers=lambda at: self.__panel.covers(at),
+            closable=closable,
         )
         self.__list = ListModel(lambda: self.items, lambda item: item.enabled)
         self.__last_user = LastUser(modal)
@@ -139,31 +141,42 @@ class Menu(MenuNode, Widget, Submenu):
         self.__list.reset_wheel()
         self.__sync_items()
         self.__move(0)
+        tree = self._node.home()
+        if self.__closable and not isinstance(self.parent, Menu) and is_pause_pressed(tree.engine):
+            tree.trees.set_opened_by_pause(self._node, True)
+        if not self._node_was_left:
+            held = tree.root.tree_entry.held if tree.root.tree_entry else ()
+            over_a_game = MENU not in held and (GAMEPLAY in held or tree.shown_at != tree.engine.frame.passes)
+            self.__is_pause_menu = over_a_game and self.__pauses and self.__closable
+        self._node_was_left = False
         super()._node_entered()
-        self.__close_if_left_behind()
-
-    def _node_free(self, sprite_done: bool = False) -> None:
-        self.close() if self.__is_pause_menu and self._node_was_left else super()._node_free(sprite_done)
 
     def _node_left(self) -> None:
+        tree = self._node.home()
         for child in self.children:
-            if isinstance(child, Submenu) and self._node.home().is_shown():
+            if isinstance(child, Submenu) and tree.is_shown():
                 self.remove_child(child)
-        self._node_was_left = not self._node.home().is_shown()
+        self._node_was_left = not tree.is_shown()
+        if self._node_was_left and self.__is_pause_menu and not isinstance(self.parent, Menu):
+            tree.before_showing.append(self.__close_if_left_behind)
+        tree.trees.set_opened_by_pause(self._node, False)
         self.__last_user.forget()
         super()._node_left()
 
     def __close_if_left_behind(self) -> None:
         """A game that was left through its pause menu is not paused when it is shown again. A title keeps its menu."""
-        tree = self._node.home()
-        if not self._node_was_left:
-            held = tree.root.tree_entry.held if tree.root.tree_entry else ()
-            over_a_game = MENU not in held and (GAMEPLAY in held or tree.shown_at != tree.engine.frame.passes)
-            self.__is_pause_menu = over_a_game and self.__pauses and self.__closable
-        elif self.__is_pause_menu and not isinstance(self.parent, Menu):
-            tree.free_queue[self._node] = None
+        if self._node_was_left:
+            self.close()
+
+    def __leave_with_the_view(self) -> None:
+        """An item of a menu in the window's own tree has shown another View, which the menu must not pause."""
+        if isinstance(self.parent, Menu):
+            self.parent.__leave_with_the_view()  # noqa: SLF001
             return
-        self._node_was_left = False
+        tree = self._node.home()
+        comes_back = any(each.root.tree_entry in tree.stage.pauses for each in tree.trees.shown)  # a ControlsView
+        if self.is_open and self.__pauses and not comes_back:
+            self.close()
 
     def __on_frame(self, seconds: float) -> None:
         self.__sync_items()
@@ -247,7 +260,10 @@ class Menu(MenuNode, Widget, Submenu):
         if item.closes or item.action is None:
             self.close()
         if callable(item.action):
+            view = getattr(window := current_window(), "current_view", None)
             item.action()
+            if view is not getattr(window, "current_view", None):
+                self.__leave_with_the_view()
             self.__sync_items()
 
 

@@ -144,11 +144,13 @@ class Modal:
         on_adjust: Callable[[int], None] = lambda direction: None,
         covers: Callable[[Vec2], bool] = lambda point: True,
         dims: bool = True,
+        closable: bool = False,
         gui: Gui | None = None,
     ) -> None:
         self.widget: Final = widget
         self.painter: Final = Painter(style or Style())
         self.dims: Final = dims
+        self.closable: Final = closable  # by Pause
         self.gui: Final = gui
         self.commands: CommandStream | None = None  # while it is open
         self._state = state_of(widget)
@@ -299,6 +301,12 @@ class ModalStack:
 
     def contexts(self) -> set[str]:
         return {each.widget.input_context.name for each in self.modals if each.widget.input_context and each.users()}
+
+    def nodes(self) -> list[object]:
+        return [state.node for each in self.modals if each.users() for state in state_of(each.widget).walk()]
+
+    def closes_on_pause(self) -> bool:
+        return any(each.closable and each.users() for each in self.modals)
 
     def acts_on(self, player: int, action: str) -> bool:
         context = modal.widget.input_context if (modal := self.top(player)) else None

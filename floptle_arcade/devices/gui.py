@@ -38,6 +38,7 @@ NOWHERE = -1_000_000  # a coordinate that no widget is at
 _Offer = Callable[..., object]
 
 _PRESSES = ("on_key_press", "on_mouse_press", "on_mouse_scroll")
+_HELD = ("on_key_press", "on_mouse_press")
 _CONTROL_AT = {"on_key": 1, "on_mouse": 3, "on_button": 2}  # which argument of a press or release names the control
 _STOPPED = ("on_mouse_motion", "on_mouse_drag", "on_mouse_scroll", "on_text", "on_text_motion", "on_text_motion_select")
 _COMMAND_KEYS = (Key.CONTROL_LEFT, Key.CONTROL_RIGHT, Key.ALT_LEFT, *EITHER_SIDE[Key.SUPER])  # with one, no key types
@@ -51,8 +52,8 @@ class _Dispatcher(Protocol):
     @property
     def offer(self) -> _Offer: ...
 
-    def view_above_world(self) -> object: ...
-    def offer_above_world(self, view: object, *call: Any) -> object: ...
+    def above_world(self, with_view: bool = True) -> list[object]: ...
+    def offer_above_world(self, owners: list[object], *call: Any) -> object: ...
 
 
 class Relay:
@@ -63,6 +64,9 @@ class Relay:
         self._delivery, self._engine = loop.queue.delivery, loop.queue.engine
         self._untyped: Key | None = None  # a held key that went down outside a text field, and may have opened one
         self._withheld: dict[object, _Offer] = {}  # the held controls whose press not all were offered
+        self._late: dict[object, _Offer] = {}  # the same by symbol, which outlasts lost focus, as a release may
+        self._pressed_in: dict[object, weakref.ref[Any] | None] = {}  # the View that heard each control's last press
+        self._opening_key: object = None  # a key of Pause on which a handler opened the menu that is open
         self._last_key: object = None  # text comes of this one
         self._cursor: contextlib.ExitStack | None = None  # puts the cursor back as the game wants it
 
@@ -84,15 +88,25 @@ class Relay:
         return (own and not self._queue.system.rebinding) or self.is_typing()
 
     def take(self, calls: Calls, key: Key | None = None) -> bool:
-        """A press is used up if it is handled, or if a handler changes the View, the stack or the clock."""
-        before, taken = self._scene(), False
+        """A press is used up if it is handled, or if a handler changes the View, a context, a widget or the clock."""
+        before, taken, stage = self._scene(), False, self._delivery.stage
+        had_widgets = stage.widgets is not None
         for call in calls:
-            if self._delivery.stage.widgets or self._withheld or self._engine.hub.prompt:
+            if stage.widgets or self._withheld or self._late or self._engine.hub.prompt:
                 handled = self._offer_under_widgets(self._offer_for(call, key), call)
             else:
                 handled = self._offer_call(self._loop.offer, call)
+            if call[0] in _HELD:
+                stays = before[0] is not None and self._window.current_view is before[0]
+                self._pressed_in[_control_of(call)] = weakref.ref(before[0]) if stays else None
             taken |= handled and not call[0].startswith("on_text")
+        if not had_widgets:
+            self._opening_key = calls[0][:2] if stage.widgets and calls else None
         return taken or self._scene() != before
+
+    def release(self, *call: Any) -> None:
+        """One that does not come by way of the queue."""
+        self.take((call,)) if self._late else self._loop.offer(*call)
 
     def take_key(self, key: Key, calls: Calls) -> bool:
         typing, widgets = self.is_typing(), self._delivery.stage.widgets
@@ -129,8 +143,9 @@ class Relay:
     def would_take_click(self, place: Vec2) -> bool:
         return any(_has_button_at(manager, place) for manager in managers_of(self._window))
 
-    def _scene(self) -> object:
-        return getattr(self._window, "current_view", None), self._engine.switches, GLOBAL_CLOCK.speed
+    def _scene(self) -> tuple[object, ...]:
+        view, widgets = getattr(self._window, "current_view", None), self._delivery.stage.widgets
+        return view, self._engine.switches, GLOBAL_CLOCK.speed, widgets and [*map(id, widgets.nodes())]
 
     def _is_covered(self, manager: object, place: Vec2 | None = None) -> bool:
         widgets = self._delivery.stage.widgets
@@ -141,22 +156,36 @@ class Relay:
         name, everyone, widgets = call[0], self._loop.offer, self._delivery.stage.widgets
         device, _, edge = name.rpartition("_")
         if edge == "release" and device in _CONTROL_AT:
-            return self._withheld.pop(key or (device, call[_CONTROL_AT[device]]), everyone)
+            late = self._late.pop(_control_of(call), None)
+            return self._withheld.pop(key or _control_of(call), late) or self._offer_release
         if name.startswith("on_text") and self._last_key in self._withheld and not self.is_typing():
             return self._withheld[self._last_key]
-        if name == "on_mouse_drag" and ("on_mouse", call[5]) in self._withheld:
-            return self._withheld["on_mouse", call[5]]
+        if name == "on_mouse_drag" and call[5]:
+            held = [self._withheld.get(("on_mouse", 1 << bit)) for bit in range(8) if call[5] >> bit & 1]
+            if all(held) and held[0]:
+                return held[0]
         is_press = edge == "press" and device in _CONTROL_AT
         offer: _Offer = everyone
         if self._engine.hub.prompt and name.startswith(("on_key", "on_text")) and not self.is_typing():
             offer = _to_nobody
         elif (is_press or name in _STOPPED) and (self._engine.hub.prompt or (widgets and widgets.cover_world())):
-            offer = partial(self._loop.offer_above_world, self._loop.view_above_world())
+            is_pause = call[:2] == self._opening_key and key in self._engine.names.pause_controls
+            closes = is_pause and widgets and widgets.closes_on_pause()  # and must not open another
+            offer = partial(self._loop.offer_above_world, self._loop.above_world(with_view=not closes))
         if is_press:
-            control = key or (device, call[_CONTROL_AT[device]])
+            control = key or _control_of(call)
             self._last_key = control if device == "on_key" else self._last_key
-            self._withheld.pop(control, None) if offer is everyone else self._withheld.update({control: offer})
+            for table, entry in ((self._withheld, control), (self._late, _control_of(call))):
+                table.pop(entry, None) if offer is everyone else table.update({entry: offer})
         return offer
+
+    def _offer_release(self, *call: Any) -> object:
+        """A View that heard the press and was then left through a menu gets the release too."""
+        heard = self._pressed_in.pop(_control_of(call), None)
+        view = heard() if heard and self._delivery.stage.widgets else None
+        if view is not None and view is not self._window.current_view:
+            getattr(view, call[0])(*call[1:])
+        return self._loop.offer(*call)
 
     def _passes_typing(self, key: Key) -> bool:
         """A text field has the keys. Is this one for an `always` action, and does it type nothing?"""
@@ -195,14 +224,14 @@ class Relay:
         return bool(offer(*call))
 
 
-def dispatch_above_world(window: Any, view: object, event_type: str, *args: Any) -> bool:
-    """As pyglet dispatches, but only to arcade.gui, and to this View and its Sections."""
+def dispatch_above_world(window: Any, owners: list[object], event_type: str, *args: Any) -> bool:
+    """As pyglet dispatches, but only to arcade.gui, and to these owners and their Sections."""
     gui = gui_module()
     for handler in _handlers(window, event_type):
         owner = getattr(handler, "__self__", None)
-        is_views = view is not None and (owner.view if isinstance(owner, arcade.SectionManager) else owner) is view
-        is_views |= view is not None and handler is vars(view).get(event_type)
-        if (is_views or (gui and isinstance(owner, gui.UIManager))) and handler(*args):
+        owner = owner.view if isinstance(owner, arcade.SectionManager) else owner
+        is_above = any(each is owner or handler is vars(each).get(event_type) for each in owners)
+        if (is_above or (gui and isinstance(owner, gui.UIManager))) and handler(*args):
             return True
     return False
 
@@ -250,6 +279,11 @@ def without_key_scrolling(manager: Any) -> Iterator[None]:
             if hasattr(widget, "_scroll_by_key"):
                 stack.enter_context(overridden(widget, "_scroll_by_key", lambda original, symbol: False))
         yield
+
+
+def _control_of(call: Call) -> tuple[str, object]:
+    device = call[0].rpartition("_")[0]
+    return device, call[_CONTROL_AT[device]]
 
 
 def _to_nobody(*call: object) -> None:

@@ -168,7 +168,7 @@ class WindowHook:
             self.keyboard.relay_call(("on_key_release", symbol, modifiers))
         else:
             self.keyboard.on_symbol(symbol, False, False)
-            self.offer("on_key_release", symbol, modifiers)
+            self.relay.release("on_key_release", symbol, modifiers)
 
     def _on_text(self, *call: Any) -> None:
         if self.relay.is_on():
@@ -206,7 +206,7 @@ class WindowHook:
     def _on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
         if real := self._button(button, False):
             self._put(MouseEdge(real, False))
-        self._pass_on("on_mouse_release", x, y, button, modifiers)
+        (self._pass_on if self.relay.is_on() else self.relay.release)("on_mouse_release", x, y, button, modifiers)
 
     def _on_mouse_scroll(self, x: float, y: float, dx: float, dy: float) -> None:
         self.mouse.scrolled_at(x, y, self._stamps.current)

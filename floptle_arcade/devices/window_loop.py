@@ -12,8 +12,10 @@ from typing import Any, Final, Protocol
 
 from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 from pyglet.event import EventDispatcher
+from pyglet.window.key import KeyStateHandler
+from pyglet.window.mouse import MouseStateHandler
 
-from floptle_arcade.devices.gui import dispatch_above_world
+from floptle_arcade.devices.gui import dispatch_above_world, listeners
 from floptle_arcade.events.loop import Loop, Runnable
 from floptle_arcade.events.types import Observer
 from floptle_arcade.maps.keys import Key
@@ -117,18 +119,22 @@ class WindowLoop(Loop):
         if not getattr(self.window, "closed", False):
             self.frame(dt, real_dt, speed <= 0)
 
-    def view_above_world(self) -> object:
-        """The current View, if it is no part of the world that a widget stops."""
-        return self.window.current_view if self.showing and not self.showing.is_world() else None
+    def above_world(self, with_view: bool = True) -> list[object]:
+        """Those whose handlers no widget stops: the top widgets, and the current View if it is not of the world."""
+        found = list(widgets.nodes()) if (widgets := self.queue.delivery.stage.widgets) else []
+        if with_view and self.showing and not self.showing.is_world():
+            found += [self.window.current_view, *listeners(self.window, "on_key_press", KeyStateHandler)]
+            found += listeners(self.window, "on_mouse_press", MouseStateHandler)
+        return found
 
-    def offer_above_world(self, view: object, *call: Any) -> object:
-        """As `offer`, but only to arcade.gui, and to this View and its Sections."""
-        dispatch = partial(dispatch_above_world, self.window, view)
+    def offer_above_world(self, owners: list[object], *call: Any) -> object:
+        """As `offer`, but only to arcade.gui, and to these and their Sections."""
+        dispatch = partial(dispatch_above_world, self.window, owners)
         return self.observer.offer(dispatch, *call) if self.observer else dispatch(*call)
 
     def offer_update(self, callback: str, dt: float) -> None:
         if self.queue.delivery.stage.pauses:
-            self.offer_above_world(self.view_above_world(), callback, dt)
+            self.offer_above_world(self.above_world(), callback, dt)
         else:
             self.offer(callback, dt)
 

@@ -77,6 +77,11 @@ class Widgets(Protocol):
     def contexts(self) -> Collection[str]:
         """The names of those that the top widgets hold."""
 
+    def nodes(self) -> Collection[object]:
+        """The top widgets and their descendants."""
+
+    def closes_on_pause(self) -> bool: ...
+
 
 class Handlers(Protocol):
     """A window's own event handlers, arcade.gui's among them. Those that return True keep a press from the actions."""

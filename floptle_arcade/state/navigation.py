@@ -259,3 +259,8 @@ def mouse_players(states: Iterable[PlayerState]) -> set[int]:
 def binds_mouse(state: PlayerState) -> bool:
     """Is any of the player's names on the mouse, live or not?"""
     return any(map(state.router.binds, MOUSE_CHANNELS))
+
+
+def is_pause_pressed(engine: Engine) -> bool:
+    """By anyone, in the pass that is running."""
+    return any("Pause" in each.unscoped.now.sample.presses for each in engine.player_states)

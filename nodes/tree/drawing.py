@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import functools
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import arcade
 
@@ -66,12 +67,12 @@ class Drawing:
         self._fill([])
         self._tree.cache.pop(self._plan, None)
 
-    def undrawn(self) -> Node | None:
+    def undrawn(self, layers: set[Layer]) -> Node | None:
         """A node that nobody will see unless the game calls `draw_tree`."""
-        for layer in (WORLD, SCREEN):
+        for layer in layers:
             for entry, sprite, draw in self._parts().get(layer, ()):
                 lists = () if sprite is None else sprite.sprite_lists
-                if draw or all(isinstance(each, _Batch) for each in lists):
+                if draw or all(isinstance(each, _Batch) or _awaits_a_draw(each) for each in lists):
                     return entry.node
         return None
 
@@ -144,6 +145,11 @@ class Drawing:
             batch.extend([sprite for sprite in run if sprite not in batch.sprite_slot])
             if run != batch.sprite_list:
                 batch.sort(key=places.__getitem__)
+
+
+def _awaits_a_draw(sprites: arcade.SpriteList[Any]) -> bool:
+    """As a list does that is only for collisions."""
+    return sprites.visible and getattr(sprites, "_sprite_index_changed", False)
 
 
 def draw_top(trees: Trees) -> None:

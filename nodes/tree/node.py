@@ -41,10 +41,18 @@ _GODOT_SPELLINGS = {
     "_unhandled_input": "on_input(self, event)",
     "_draw": "on_draw(self)",
 }
-_OLD_HANDLERS = {
+_NOT_FOR_NODES = {  # by the start of the name
     "on_key": "Read an action with self.input.just_pressed in on_update, or define on_input(self, event).",
     "on_mouse": "Read an action with self.input, or make it a PointerNode and define on_pointer_press(self, event).",
+    "on_text": "Define it on the View, or use an arcade.gui text field.",
+    "on_pointer": "Make it a PointerNode.",
 }
+_HANDLERS = [
+    *(name for name in dir(arcade.View) if name.startswith(tuple(_NOT_FOR_NODES))),
+    *(f"on_pointer_{name}" for name in ("press", "release", "move", "drag", "scroll", "enter", "exit")),
+    "on_text",
+]
+_NO_SUPER = "{}.__init__ must call super().__init__(...) first, since it is a sprite."
 _CHECKED, _WARNED, _ADDED = "_node_spelling_checked", "_node_spelling_warned", "_node_was_added"  # marks on a class
 
 
@@ -81,6 +89,8 @@ class InputNode:
         remove = getattr(cls, "remove_from_sprite_lists", None)
         if remove is not None and not hasattr(remove, "frees_node"):
             cls.remove_from_sprite_lists = _freeing(remove)  # type: ignore[attr-defined]
+        if issubclass(cls, arcade.BasicSprite) and "__init__" in vars(cls) and _is_games(cls):
+            cls.__init__ = _naming_a_missing_super(cls.__init__)  # type: ignore[method-assign]
 
     @functools.cached_property
     def _node(self) -> NodeState:
@@ -275,7 +285,7 @@ def _check_child(parent: InputNode, node: InputNode) -> None:
     if not isinstance(node, InputNode):
         raise TypeError(f"A {kind} is not an InputNode. Mix one in: class Thing(InputNode, {kind}).")
     if isinstance(node, arcade.BasicSprite) and not hasattr(node, "sprite_lists"):
-        raise TypeError(f"{kind}.__init__ must call super().__init__(...), since it is a sprite.")
+        raise TypeError(_NO_SUPER.format(kind))
     if node.parent is not None:
         raise ValueError(f"This {kind} already has a parent. Call node.parent.remove_child(node) first.")
     if (tree := state_of(node).tree) and tree.root.node is node:
@@ -288,6 +298,21 @@ def _check_child(parent: InputNode, node: InputNode) -> None:
             f"Adding this {kind} would make the tree more than {_MOST_LEVELS:,} levels deep. For a long chain, such "
             "as a rope or a snake, add each link to the same parent, and not to the link before it."
         )
+
+
+def _naming_a_missing_super(init: Callable[..., None]) -> Callable[..., None]:
+    """arcade's own error speaks of one of its private attributes."""
+
+    @functools.wraps(init)
+    def checked(self: object, /, *args: Any, **kwargs: Any) -> None:
+        try:
+            init(self, *args, **kwargs)
+        except AttributeError as error:
+            if error.obj is self and str(error.name).startswith("_") and not hasattr(self, "sprite_lists"):
+                raise TypeError(_NO_SUPER.format(type(self).__name__)) from error
+            raise
+
+    return checked
 
 
 def _freeing(remove: Callable[[Any], None]) -> Callable[[Any], None]:
@@ -325,13 +350,20 @@ def _check_callbacks(kind: type, parent: InputNode) -> None:
     callers = [kind, *(type(state.node) for state in state_of(parent).lineage())]
     theirs = [each for caller in callers for base in caller.__mro__ if _is_games(base) for each in vars(base).values()]
     for name in sorted({name for name in dir(kind) if name.startswith("on_")} - known):
-        is_old = name.rpartition("_")[0] in _OLD_HANDLERS and hasattr(arcade.View, name)
-        meant = difflib.get_close_matches(name, known, 1, 0.88)
-        if not (is_old or meant) or not inspect.isfunction(inspect.getattr_static(kind, name)):
+        meant = _meant(name, [*known, *_HANDLERS])
+        if not meant or not inspect.isfunction(inspect.getattr_static(kind, name)):
             continue
+        is_old = name in _HANDLERS
         if not any(_mentions(each, name) or (is_old and _mentions(each, "push_handlers")) for each in theirs):
-            fix = _OLD_HANDLERS[name.rpartition("_")[0]] if is_old else f"Did you mean {meant[0]}?"
+            fixes = (fix for start, fix in _NOT_FOR_NODES.items() if meant.startswith(start) and meant not in known)
+            fix = next(fixes, f"Did you mean {meant}?")
             log.warning("%s.%s is never called on a node. %s", kind.__name__, name, fix)
+
+
+def _meant(name: str, names: list[str]) -> str | None:
+    """Two swapped letters make a short name look further off than it is."""
+    swapped = (each for each in names if sorted(each) == sorted(name))
+    return next(iter(difflib.get_close_matches(name, names, 1, 0.87) or swapped), None)
 
 
 def _is_games(kind: type) -> bool:

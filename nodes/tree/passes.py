@@ -65,6 +65,9 @@ class TreeRunner:
     def show(self) -> None:
         if self.tree.root.tree_entry is None:
             self.loop.catch_up()
+            while self.tree.before_showing:
+                self.tree.before_showing.pop()()
+        if self.tree.root.tree_entry is None:
             self.tree.trees.shown[:] = [*(each for each in self.tree.trees.shown if each is not self.tree), self.tree]
             self.tree.shown_at = self.loop.engine.frame.passes
             self.tree.review_pause()

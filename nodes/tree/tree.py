@@ -36,7 +36,7 @@ from pyglet.math import Vec2
 from floptle_arcade.events.loop import Loop, Memo
 from floptle_arcade.nodes.tree.areas import Areas
 from floptle_arcade.nodes.tree.settings import HasSettings, ProcessMode, is_chosen, watch_settings
-from floptle_arcade.routing.contexts import Context
+from floptle_arcade.routing.contexts import MENU, Context
 from floptle_arcade.state.bots import Driver, Handover
 from floptle_arcade.state.input import Input
 from floptle_arcade.state.player import PlayerState, ReaderScope
@@ -198,7 +198,12 @@ class NodeState:
             return ReaderMode.DEAF
         if self.predicted:
             return ReaderMode.PREDICTED
-        return next((held[-1].name for state in self.lineage() if (held := state.contexts())), None)
+        holder, name = next(
+            ((each, held[-1].name) for each in self.lineage() if (held := each.contexts())), (self, None)
+        )
+        if name == MENU.name and holder.parent is None and self.home().trees.opened_by_pause:
+            return None  # or a MenuView would open another menu on the Pause that closes this one
+        return name
 
     def reader_scope(self) -> ReaderScope:
         if self._reader_scope is None:
@@ -385,9 +390,17 @@ class Trees:
     def __init__(self) -> None:
         self.shown: list[Tree] = []  # the topmost first
         self.widgets: list[NodeState] = []  # those that are open, the topmost last
+        self.opened_by_pause: set[NodeState] = set()  # the menus among them that the next Pause closes
         self.overlays = 0  # how many are shown
         self.passes_running = 0
         self.free_queue: OrderedDict[NodeState, None] = OrderedDict()  # a queue that is quick to search
+
+    def set_opened_by_pause(self, menu: NodeState, is_so: bool) -> None:
+        if is_so != (menu in self.opened_by_pause):
+            self.opened_by_pause ^= {menu}
+            for tree in self.shown:
+                for state in tree.root.walk() if tree.root.tree_entry and MENU in tree.root.tree_entry.held else ():
+                    state.forget_reader()
 
     @contextlib.contextmanager
     def running_a_pass(self) -> Iterator[None]:
@@ -431,6 +444,7 @@ class Tree:
         self.is_paused = False
         self._paused_by_game = False
         self.shown_at = 0  # the frame
+        self.before_showing: list[Callable[[], None]] = []  # each is called once
         self.in_a_tick = False
         self.left_between_ticks: list[NodeState] = []  # predicted nodes that may be owed a release
         self.unplaced: dict[NodeState, None] = {}  # cameras that have had no update yet

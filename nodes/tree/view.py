@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import math
 import os
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +21,7 @@ from floptle_arcade.nodes.tree.drawing import Drawing, draw_top
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.passes import RootCallback, TreeRunner
 from floptle_arcade.nodes.tree.root import Root
-from floptle_arcade.nodes.tree.tree import SCREEN, WORLD
+from floptle_arcade.nodes.tree.tree import SCREEN, WORLD, Layer
 from floptle_arcade.window import MapOrPath, attach, current_window, has_map, hook_of
 
 _PATIENCE = 60  # draws
@@ -162,10 +161,12 @@ class _WindowRunner(TreeRunner):
     def __init__(self, root: Root, loop: WindowLoop) -> None:
         super().__init__(root, loop, has_window=True)
         self.drawing = self.tree.drawer = Drawing(self.tree)
-        self._draws_missed: float = 0  # infinite once the game has drawn the tree
+        self._draws = 0
+        self._undrawn: set[Layer] = {WORLD, SCREEN}  # the game has never drawn these
 
     def draw_world(self, camera: Projector | None = None) -> None:
-        areas, self._draws_missed = self.tree.areas, math.inf
+        areas = self.tree.areas
+        self._undrawn.discard(WORLD)
         if areas.cameras:
             areas.fit()
         self.tree.place_cameras()
@@ -176,7 +177,7 @@ class _WindowRunner(TreeRunner):
                     self.drawing.draw(WORLD)
 
     def draw_screen(self) -> None:
-        self._draws_missed = math.inf
+        self._undrawn.discard(SCREEN)
         with self.tree.running_a_pass(), self.loop.window.default_camera.activate():
             self.drawing.draw(SCREEN)
             if not self.tree.stage.is_drawing and self.tree.is_shown():  # or else the window will
@@ -189,15 +190,16 @@ class _WindowRunner(TreeRunner):
             with window.default_camera.activate():
                 self.draw_world()
             self.draw_screen()
-        self._draws_missed += 1
-        if self._draws_missed % _PATIENCE == 0 and (node := self.drawing.undrawn()):
-            self._draws_missed = math.inf
+        self._draws += 1
+        if self._undrawn and self._draws % _PATIENCE == 0 and (node := self.drawing.undrawn(self._undrawn)):
+            self._undrawn.clear()
             log.warning(
                 "A %s is never drawn. End %s.on_draw with self.draw_tree(), or if you draw it yourself, set its "
                 "drawn_by_tree to False.", type(node).__name__, type(self.root).__name__,
             )  # fmt: skip
         if self.loop.root in (None, self) and (trees.widgets or trees.overlays):
             with trees.running_a_pass(), window.default_camera.activate():
+                window.ctx.active.scissor = None  # a camera of the game's may have left one
                 draw_top(trees)
 
     def call_root(self, callback: RootCallback, dt: float, may_wait: bool) -> None:

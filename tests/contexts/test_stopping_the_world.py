@@ -412,10 +412,105 @@ def test_back_from_the_controls_view_is_the_pause_menu(desk):
     assert desk.keys("Enter", "Escape").window.current_view is game and menu.is_open and game.paused
 
 
+def test_a_game_that_wants_to_stay_paused_adds_its_menu_again_when_it_is_shown(desk):
+    class Game(GameplayView):
+        def on_show_view(self):
+            was_paused.append(self.paused)
+            self.add_child(menu)
+
+    was_paused, options = [], MenuView()
+    menu = Menu("Paused", [("Options", lambda: desk.window.show_view(options))])
+    game = desk.show(Game())
+    options.add_child(Menu("Options", [("Back", lambda: desk.window.show_view(game))]))
+    assert desk.keys("Enter", "Enter").window.current_view is game and menu.is_open and was_paused == [False, False]
+
+
+def test_a_menu_of_the_root_closes_when_it_quits_to_the_title_but_waits_for_the_controls_view(desk):
+    game, title = desk.show(arcade.View()), old(arcade.View)
+    sure = Menu("Sure?", [("Yes", lambda: desk.window.show_view(title))])
+    menu = get_root().add_child(Menu("Paused", [("Controls", lambda: desk.window.show_view(ControlsView())), ("Quit", sure)]))  # fmt: skip
+    assert desk.keys("Enter", "Escape").window.current_view is game and menu.is_open
+    desk.keys("Down", "Enter", "Enter", "d")
+    assert not menu.is_open and title.updates and title.heard[0] == ("down", D)
+
+
+@pytest.mark.parametrize("callback", ["on_update", "on_key_press"])
+@pytest.mark.parametrize("kind", [InputView, GameplayView, MenuView])
+@pytest.mark.parametrize("mode", [ProcessMode.INHERIT, ProcessMode.ALWAYS])
+def test_escape_closes_the_menu_that_escape_opened_in_any_view(desk, kind, callback, mode):
+    def pause(self, first, *others):
+        if first == arcade.key.ESCAPE if others else self.input.just_pressed("Pause"):
+            self.add_child(resume())
+
+    view = desk.show(type("Game", (kind,), {callback: pause, "process_mode": mode})())
+    assert [desk.keys("Escape") and len(view.children) for _ in range(4)] == [1, 0, 1, 0]
+
+
+def test_a_key_that_is_let_go_on_the_controls_view_is_let_go_in_the_game(desk):
+    game = desk.show(old(GameplayView))
+    desk.do("on_key_press", D, 0)
+    game.add_child(Menu("Paused", [("Controls", lambda: desk.window.show_view(ControlsView()))]))
+    desk.keys("Enter").do("on_key_release", D, 0).keys("Escape", "Escape")
+    assert game.heard == [("down", D), ("up", D)] and not game.paused
+
+
+@pytest.mark.parametrize("closes", [False, True])
+def test_what_went_down_under_a_menu_has_no_drag_and_no_release_even_after_lost_focus(desk, world, closes):
+    game, parent = world
+    menu = parent.add_child(resume(closable=False))
+    desk.do("on_key_press", D, 0).do("on_mouse_press", 5, 5, 1, 0).do("on_mouse_press", 5, 5, 2, 0)
+    if closes:
+        menu.close()
+    desk.do("on_mouse_drag", 6, 6, 1, 1, 3, 0).do("on_deactivate").do("on_activate")
+    desk.do("on_key_release", D, 0).do("on_mouse_release", 5, 5, 1, 0).do("on_mouse_release", 5, 5, 2, 0)
+    assert game.heard == []
+    menu.close()
+    assert desk.do("on_key_press", D, 0).do("on_key_release", D, 0) and game.heard == [("down", D), ("up", D)]
+
+
+def test_a_widgets_own_handler_hears_and_so_does_a_title_screens_keyboard(desk):
+    class Name(Menu):
+        typed = ""
+
+        def hear(self, text):
+            self.typed += text
+
+    menu = desk.show(GameplayView()).add_child(Name("Name?", ["OK"]))
+    desk.window.push_handlers(on_text=menu.hear)
+    assert desk.keys("x").do("on_key_press", D, 0) and menu.typed == "x" and not desk.window.keyboard[D]
+    desk.do("on_key_release", D, 0).show(MenuView()).add_child(resume())
+    assert desk.do("on_key_press", D, 0).window.keyboard[D]
+
+
+def test_a_cameras_scissor_does_not_clip_the_menu(desk):
+    corner = arcade.LBWH(0, 0, 100, 100)
+    view = desk.show(type("Game", (GameplayView,), {"on_draw": lambda self: camera.use()})())
+    camera = arcade.Camera2D(viewport=corner, scissor=corner)
+    view.add_child(resume(style=Style(backdrop=(*RED, 255))))
+    assert desk.colour_at(600, 5) == RED
+
+
 class TestASlipIsNamed:
+    @pytest.mark.parametrize("draws", [lambda view: None, InputView.draw_screen])
+    def test_an_undrawn_sprite_that_is_in_a_list_for_collisions(self, desk, caplog, draws):
+        view, walls = desk.show(type("Game", (GameplayView,), {"on_draw": draws})()), arcade.SpriteList()
+        walls.append(view.add_child(Box(8, 8)))
+        assert desk.frames(130, draw=True) and len(caplog.messages) == 1 and "A Box is never drawn" in caplog.text
+
+    def test_a_menu_that_is_only_stored_on_a_press_of_pause(self, caplog):
+        class Pauser(InputNode):
+            def on_update(self, delta_time):
+                if self.input.just_pressed("Pause"):
+                    self.menu = Menu("Paused", ["Resume"])
+
+        game = Playtest()
+        game.add(Pauser())
+        game.tap("Escape").run(0.1).tap("Escape").run(0.1)
+        assert len(caplog.messages) == 1 and "never added" in caplog.text
+
     def test_an_on_draw_that_never_draws_the_nodes(self, desk, caplog):
-        view = desk.show(type("Game", (GameplayView,), {"on_draw": lambda self: None})())
         own = arcade.SpriteList()
+        view = desk.show(type("Game", (GameplayView,), {"on_draw": lambda self: own.draw()})())
         own.append(view.add_child(Box(8, 8)))
         view.add_child(resume())
         assert desk.frames(61, draw=True) and caplog.messages == []
@@ -437,6 +532,7 @@ class TestASlipIsNamed:
     @pytest.mark.parametrize(("name", "fix"), [
         ("on_key_press", "on_input"), ("on_mouse_press", "PointerNode"), ("on_fixedupdate", "on_fixed_update?"),
         ("on_updat", "on_update?"), ("on_hit", None), ("on_ground", None), ("on_enter_room", None), ("on_drag", None),
+        ("on_darw", "on_draw?"), ("on_imput", "on_input?"), ("on_keypress", "on_input"), ("on_pointer_press", "PointerNode"),
     ])  # fmt: skip
     def test_a_callback_that_nothing_calls(self, caplog, name, fix):
         game, kind = Playtest(), type("Hero", (InputNode,), {name: lambda self: None})
@@ -455,7 +551,7 @@ class TestASlipIsNamed:
         Menu("Paused", ["Resume", ("Save", None)])
         assert len(caplog.messages) == 1 and "'Save'" in caplog.text and "not as `save()`" in caplog.text
 
-    def test_a_sprite_with_no_super_init(self):
-        hero = type("Hero", (InputNode, arcade.Sprite), {"__init__": lambda self: None})()
+    @pytest.mark.parametrize("init", [lambda self: None, lambda self: setattr(self, "center_x", 5)])
+    def test_a_sprite_with_no_super_init(self, init):
         with pytest.raises(TypeError, match=r"Hero.__init__ must call super"):
-            Playtest().add(hero)
+            Playtest().add(type("Hero", (InputNode, arcade.Sprite), {"__init__": init})())
