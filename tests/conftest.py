@@ -44,13 +44,14 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         if "needs_wine" in item.fixturenames:
             item.add_marker("wine")
-        if "display" in item.fixturenames:
+        if "display" in item.fixturenames or item.get_closest_marker("back_ends"):
             item.add_marker("window")
 
     def cannot_apply(item):
         is_linux_only = item.get_closest_marker("linux")
         if sys.platform == "win32":  # which has no X server
-            return is_linux_only or ("display" in item.fixturenames and "PAD_SYSTEM" not in os.environ)
+            needs_display = "display" in item.fixturenames or item.get_closest_marker("back_ends")
+            return is_linux_only or (needs_display and "PAD_SYSTEM" not in os.environ)
         return is_linux_only and item.get_closest_marker("wine")
 
     config.hook.pytest_deselected(items=list(filter(cannot_apply, items)))

@@ -3,7 +3,7 @@
 import errno
 import os
 import shutil
-import time
+from types import SimpleNamespace
 
 import pytest
 from attrs import evolve
@@ -191,7 +191,7 @@ def test_saving_waits_for_a_virus_scanner_but_not_for_ever(launch, tmp_path, mon
         replace(*paths)
 
     monkeypatch.setattr(os, "replace", scanned)
-    monkeypatch.setattr(time, "sleep", waits.append)
+    monkeypatch.setattr("floptle_arcade.maps.files.time", SimpleNamespace(sleep=waits.append))  # threads sleep too
     assert (put(system, Jump="KeyJ").profiles.problem is None) == (saved == "KeyJ")
     assert keys(launch()).startswith(saved) and sum(waits) < 2
     assert [path.name for path in tmp_path.iterdir()] == ["Default.ron"]
