@@ -90,7 +90,7 @@ class InputNode:
         if remove is not None and not hasattr(remove, "frees_node"):
             cls.remove_from_sprite_lists = _freeing(remove)  # type: ignore[attr-defined]
         if issubclass(cls, arcade.BasicSprite) and "__init__" in vars(cls) and _is_games(cls):
-            cls.__init__ = _naming_a_missing_super(cls.__init__)  # type: ignore[method-assign]
+            setattr(cls, "__init__", _naming_a_missing_super(cls.__init__))  # noqa: B010  pyright would believe it
 
     @functools.cached_property
     def _node(self) -> NodeState:
