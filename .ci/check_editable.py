@@ -38,7 +38,7 @@ view = GameplayView(InputMap.starter())
 menu = view.add_child(Menu("Paused", ["Resume"]))
 pads = hook_of(window).pads
 pads.finish_searching()
-print("pads by", [type(each).__name__ for each in pads._rack.backends])
+print("pads by", [type(each).__name__ for each in pads._manager.backends])
 arcade.schedule_once(lambda _: arcade.exit(), 0.5)
 window.run(view)
 print("played", type(menu).__name__)
