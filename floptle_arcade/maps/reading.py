@@ -293,8 +293,9 @@ def _class_hook(kind: Any, converter: cattrs.Converter) -> _Hook:
 @functools.cache
 def _converter() -> cattrs.Converter:
     converter = cattrs.Converter(detailed_validation=False)
-    converter.register_structure_hook_factory(attrs.has, _class_hook)
-    converter.register_structure_hook_factory(_is_tuple, _tuple_hook)
+    factories: dict[Any, Any] = {attrs.has: _class_hook, _is_tuple: _tuple_hook}  # each cattrs types them its own way
+    for applies, factory in factories.items():
+        converter.register_structure_hook_factory(applies, factory)
     axis2_forms = {"Keys": Keys2, "Stick": Stick, "Mouse": MouseMotion, "VirtualStick": VirtualStick}
     hooks: dict[Any, _Hook] = {
         Source: _source,
