@@ -16,17 +16,31 @@ import jedi
 CLONE = Path(__file__).resolve().parent.parent
 TYPED_PAGES = ["README.md", "docs/tutorial.md"]
 
-# Each checker must find the one misspelt name, and nothing else.
+# Each checker must find the misspelt name and the wrong value for a signal, and nothing else.
 PROBE = """\
-from floptle_arcade import InputView, Menu, Mneu
+from floptle_arcade import InputNode, InputView, Menu, Mneu, Signal
 from floptle_arcade.testing import Playtest
 
 reveal_type(Menu("Paused", ["Resume"]))
 reveal_type(InputView())
 reveal_type(InputView().input_system)
 reveal_type(Playtest().run(seconds=1))
+
+
+class Enemy(InputNode):
+    died, moved, hurt = Signal[int](), Signal[float, float](), Signal()
+    local_position = (40, 0)
+    z_index = 1
+
+
+Enemy().hurt.emit("anything")
+Enemy().moved.connect(complex)
+Enemy().died.emit("Mneu")
+reveal_type(Enemy().find_children(Menu)[0])
+reveal_type(Enemy().get_nodes_in_group("enemies")[0])
+reveal_type(Enemy().create_timer(1, print))
 """
-REVEALED = ["Menu", "InputView", "InputSystem", "Playtest"]
+REVEALED = ["Menu", "InputView", "InputSystem", "Playtest", "Menu", "InputNode", "Timer"]
 
 GAME = """\
 import arcade
@@ -78,7 +92,7 @@ def check_types(script, work):
     script.write_text(PROBE)
     for report in type_check(script.parent, work, script.name, status=1):
         errors = [line for line in report.splitlines() if " error: " in line]
-        assert len(errors) == 1 and "Mneu" in errors[0], report
+        assert len(errors) == 2 and "Mneu" in errors[0] and "int" in errors[1], report
         assert re.findall(r' is "(?:[\w.]+\.)?(\w+)"', report) == REVEALED, report
 
 

@@ -82,14 +82,9 @@ class PromptBar(InputNode):
     screen_space = True
 
     def __init__(self, *prompts: Prompt) -> None:
-        self.visible = True
         self._prompts = [self.add_child(prompt) for prompt in prompts]
 
     def on_draw(self) -> None:
-        for prompt in self._prompts:
-            prompt.visible = self.visible
-        if not self.visible:
-            return
         width = self.get_view().player_area(self.player_number).width
         arcade.draw_rect_filled(LBWH(0, 0, width, 52), (16, 19, 30, 215))
         x = (width - sum(prompt.width + 40 for prompt in self._prompts) + 40) / 2

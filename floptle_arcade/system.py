@@ -223,7 +223,7 @@ class InputSystem:
         self._rebinder.style(action, press, player)
 
     def settings(self, player: int = 1) -> PlayerSettings:
-        """A player's rumble strength and family of prompts."""
+        """A player's rumble strength, family of prompts, hold time and turbo rate."""
         return self._engine.player_state(player).settings
 
     def set_settings(self, settings: PlayerSettings, player: int = 1) -> None:

@@ -11,11 +11,11 @@ from floptle_arcade.nodes.onscreen import OnScreenButton, OnScreenStick
 from floptle_arcade.nodes.pointer import PointerEvent, PointerNode
 from floptle_arcade.nodes.prompt import Prompt
 from floptle_arcade.nodes.reloader import MapReloader
+from floptle_arcade.nodes.signals import Signal
 from floptle_arcade.nodes.sword import Sword
 from floptle_arcade.nodes.sync import SyncError, SyncTest
 from floptle_arcade.nodes.targets import Targeter, TargetNode
-from floptle_arcade.nodes.timer import Timer
-from floptle_arcade.nodes.tree.node import InputNode, PredictedNode
+from floptle_arcade.nodes.tree.node import InputNode, PredictedNode, Timer
 from floptle_arcade.nodes.tree.root import HeadlessView
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.tree import InputEvent
@@ -28,6 +28,6 @@ from floptle_arcade.ui.style import Style
 __all__ = [
     "DebugOverlay", "FollowCamera", "FreeCamera", "HeadlessView", "Hinted", "InputEvent", "InputNode", "InputView",
     "MapReloader", "OnScreenButton", "OnScreenStick", "PlatformerCharacter", "PointerEvent", "PointerNode",
-    "PredictedNode", "ProcessMode", "Prompt", "SteeringWalker", "Style", "Sword", "SyncError", "SyncTest", "TargetNode",
-    "Targeter", "Timer", "TopDownWalker", "get_root", "glyph",
+    "PredictedNode", "ProcessMode", "Prompt", "Signal", "SteeringWalker", "Style", "Sword", "SyncError", "SyncTest",
+    "TargetNode", "Targeter", "Timer", "TopDownWalker", "get_root", "glyph",
 ]  # fmt: skip

@@ -10,6 +10,7 @@ from arcade.types import LBWH, Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.nodes.tree.areas import set_viewport
+from floptle_arcade.nodes.tree.carrying import carrier_from, place_of
 from floptle_arcade.nodes.tree.node import InputNode
 
 _PIXELS_A_LOOK = 1 / 0.006  # the starter map's mouse sensitivity, undone, so that a drag follows the hand
@@ -99,16 +100,21 @@ class FreeCamera(_Camera):
 
 
 class FollowCamera(_Camera):
-    """Follows a sprite. Look peeks around while dragging; ShiftLock takes the cursor, and LookFree then peeks.
+    """Follows a sprite: its `target`, or with none, the parent that carries it.
 
-    It does without any of those names that the map lacks.
+    Look peeks around while dragging; ShiftLock takes the cursor, and LookFree then peeks. It does without any of those
+    names that the map lacks.
     """
 
     lag = 0.12
     """Seconds to close about two thirds of the gap."""
     reach = 260.0
 
-    def __init__(self, target: arcade.BasicSprite, bounds: Rect | None = None, *, can_lock: bool = True) -> None:
+    def __init__(
+        self, target: arcade.BasicSprite | None = None, bounds: Rect | None = None, *, can_lock: bool = True
+    ) -> None:
+        if target is None and self.local_position is None:
+            self.local_position = (0, 0)
         self.target = target
         self.bounds = bounds
         self.can_lock = can_lock
@@ -125,8 +131,8 @@ class FollowCamera(_Camera):
     def _node_place(self) -> None:
         super()._node_place()
         self.__placed = False
-        if getattr(self, "target", None) is not None:  # a subclass may find its own in on_ready
-            self.camera.position = self.__inside(Vec2(*self.target.position) + self.peek)
+        if self.__has_a_target():  # a subclass may find its own in on_ready
+            self.camera.position = self.__inside(self.__spot())
 
     def _node_left(self) -> None:
         super()._node_left()
@@ -146,10 +152,18 @@ class FollowCamera(_Camera):
         self.peek *= self.reach / max(self.reach, self.peek.length())
         share = -math.expm1(-delta_time / self.lag) if self.__placed and self.lag else 1.0
         self.__placed = True
-        self.camera.position = self.__inside(self.camera.position.lerp(Vec2(*self.target.position) + self.peek, share))
+        self.camera.position = self.__inside(self.camera.position.lerp(self.__spot(), share))
 
     def _node_stopped(self) -> None:
         self.__own_cursor(False)  # a pause menu needs the cursor
+
+    def __has_a_target(self) -> bool:
+        return getattr(self, "target", None) is not None or bool(self._node.local and carrier_from(self._node.parent))
+
+    def __spot(self) -> Vec2:
+        if not self.__has_a_target():
+            raise TypeError("This FollowCamera has nothing to follow. Write hero.add_child(FollowCamera()).")
+        return Vec2(*(place_of(self, 0, 0) if self.target is None else self.target.position)) + self.peek
 
     def __own_cursor(self, own: bool) -> None:
         if own != self.__owns_cursor:

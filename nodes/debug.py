@@ -30,7 +30,6 @@ class DebugOverlay(InputNode):
 
     def __init__(self, *, details: bool = True, style: Style | None = None) -> None:
         self._node.is_overlay = True
-        self.visible = True
         self.__details = details
         self.__painter = Painter(style or Style(font_size=11))
         self.__side: Side | None = None
@@ -55,8 +54,6 @@ class DebugOverlay(InputNode):
         return [f"{left} {right}".strip() for left, right, _ in self.__rows()]
 
     def on_draw(self) -> None:
-        if not self.visible:
-            return
         rows, (width, height) = self.__rows(), self._node.home().size()
         with self.__painter as paint:
             size = paint.style.font_size
@@ -95,8 +92,9 @@ class DebugOverlay(InputNode):
             sample = player_state.unscoped.now.sample
             live = [(name, "down") for name in sorted(sample.held)]
             live += [
-                (name, "  ".join(f"{part:+.2f}" for part in components(sample.axes[name])))
-                for name in sorted(sample.axes)
+                (name, "  ".join(f"{part:+.2f}" for part in components(value)))
+                for name, value in sorted(sample.axes.items())
+                if name not in self._node.home().engine.names.actions or components(value)[0] > 0  # a hold's progress
             ]
             rows += [("LIVE", "", style.text), *((name, value, style.accent) for name, value in live[:_MOST_ROWS])]
             rows.append(("LAST PRESS", source_text(source_of(self.__side.channel)) if self.__side else "", style.text))

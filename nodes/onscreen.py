@@ -6,6 +6,7 @@ from pyglet.math import Vec2
 
 from floptle_arcade.maps.sources import Virtual
 from floptle_arcade.nodes.pointer import PointerEvent, PointerNode
+from floptle_arcade.nodes.tree.carrying import place_of
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Style
 
@@ -20,7 +21,7 @@ class _OnScreenControl(PointerNode):
         self._node_painter = Painter(style or Style())
 
     def contains_point(self, point: Vec2) -> bool:
-        return point.distance(Vec2(self.x, self.y)) <= self.radius
+        return point.distance(self._node_centre()) <= self.radius
 
     def on_pointer_press(self, event: PointerEvent) -> bool:
         if self._node_held_by is None:
@@ -33,9 +34,12 @@ class _OnScreenControl(PointerNode):
             self._node_held_by = None
             self._node.home().engine.hub.release_virtual(Virtual(self.id), event.interrupted)
 
+    def _node_centre(self) -> Vec2:
+        return Vec2(*place_of(self, self.x, self.y))
+
     def _node_draw_base(self, paint: Painter) -> None:
-        paint.disc(self.x, self.y, self.radius, (*paint.style.text[:3], 70))
-        paint.disc(self.x, self.y, self.radius - 3, (*paint.style.panel[:3], 150))
+        paint.disc(*self._node_centre(), self.radius, (*paint.style.text[:3], 70))
+        paint.disc(*self._node_centre(), self.radius - 3, (*paint.style.panel[:3], 150))
 
 
 class OnScreenButton(_OnScreenControl):
@@ -55,10 +59,12 @@ class OnScreenButton(_OnScreenControl):
         with self._node_painter as paint:
             self._node_draw_base(paint)
             if self._node_held_by:
-                paint.disc(self.x, self.y, self.radius - 3, paint.style.accent)
+                paint.disc(*self._node_centre(), self.radius - 3, paint.style.accent)
             color = paint.style.on_accent if self._node_held_by else paint.style.text
             label = paint.with_glyphs(self.label, self.input)
-            paint.text(label, self.x, self.y, color, scale=0.85, bold=True, align="center", room=self.radius * 1.8)
+            paint.text(
+                label, *self._node_centre(), color, scale=0.85, bold=True, align="center", room=self.radius * 1.8
+            )
 
 
 class OnScreenStick(_OnScreenControl):
@@ -70,12 +76,12 @@ class OnScreenStick(_OnScreenControl):
 
     def on_pointer_drag(self, event: PointerEvent) -> None:
         if event.button is self._node_held_by:
-            reach = (event.position - Vec2(self.x, self.y)) / self.radius
+            reach = (event.position - self._node_centre()) / self.radius
             self.__tilt = reach / max(1.0, reach.length())
             self.input_system.raw.set_virtual(self.id, self.__tilt)
 
     def on_draw(self) -> None:
-        knob = Vec2(self.x, self.y) + self.__tilt * (self.radius * 0.6 if self._node_held_by else 0)
+        knob = self._node_centre() + self.__tilt * (self.radius * 0.6 if self._node_held_by else 0)
         with self._node_painter as paint:
             self._node_draw_base(paint)
             paint.disc(

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
 import arcade
@@ -17,8 +17,10 @@ import attrs
 from pyglet.math import Vec2
 
 from floptle_arcade.maps.sources import MouseButton
+from floptle_arcade.nodes.tree import carrying
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.tree import OVERLAY, NodeState, Tree, TreeEntry, state_of
+from floptle_arcade.nodes.tree.y_sorting import back_to_front, find_stretches
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -58,7 +60,7 @@ class PointerNode(InputNode):
     def contains_point(self, point: Vec2) -> bool:
         """Is this point, in the node's own coordinates, on the node?"""
         collides = getattr(self, "collides_with_point", None)
-        return bool(collides and getattr(self, "visible", True) and collides(point))
+        return bool(collides and collides(point))
 
     def capture_pointer(self) -> None:
         """Get every pointer event, wherever it happens. Handling a press does this until its release."""
@@ -116,6 +118,9 @@ class PointerNode(InputNode):
 
 
 def _node(entry: TreeEntry) -> PointerNode:
+    """For a callback."""
+    if entry.is_carried:
+        carrying.carry_lineage(entry.state)
     return cast("PointerNode", entry.node)
 
 
@@ -273,8 +278,11 @@ class PointerRouter:
 
     def _under_in(self, tree: Tree, only: TreeEntry | None) -> Iterator[TreeEntry]:
         position = self._cursor.position
-        nodes: list[tuple[TreeEntry, _RulesOut]] = tree.cached_nodes("pointer", self._select)
-        if position is None or not nodes:
+        if position is None:
+            return
+        if tree.unsettled:
+            carrying.settle(tree)
+        if not (nodes := tree.cached(self._back_to_front)):
             return
         in_world, areas = tree.in_world(position), tree.areas
         x, y = in_world
@@ -282,21 +290,32 @@ class PointerRouter:
             nodes = [(only, self.touchable[only.state])] if only.state in self.touchable else []
         if not tree.shows_world_at(position):
             nodes = [each for each in nodes if each[0].screen_space]
-        for entry, rules_out in reversed(nodes):
-            if (
-                (entry.screen_space or not rules_out(x, y))
-                and self._reachable(entry)
-                and not (areas.cameras and entry.area and not areas.contains(areas.of(entry.area), position))
-                and _node(entry).contains_point(self._place(entry, position) if entry.screen_space else in_world)
-            ):
-                yield entry
+        hits: Iterable[TreeEntry] = (
+            entry
+            for entry, rules_out in reversed(nodes)
+            if (entry.screen_space or not rules_out(x, y))
+            and self._reachable(entry)
+            and not (areas.cameras and entry.area and not areas.contains(areas.of(entry.area), position))
+            and cast("PointerNode", entry.node).contains_point(
+                self._place(entry, position) if entry.screen_space else in_world
+            )
+        )
+        if tree.has_sorted_by_y:
+            pile = list(hits)[::-1]
+            hits = reversed(back_to_front(pile, find_stretches(pile)))
+        yield from hits
 
-    def _select(self, entry: TreeEntry) -> tuple[int, tuple[TreeEntry, _RulesOut]] | None:
+    def _back_to_front(self, tree: Tree) -> list[tuple[TreeEntry, _RulesOut]]:
+        """But for sorting by y."""
+        return tree.sorted_nodes("pointer", self._select, by_depth=True)
+
+    def _select(self, entry: TreeEntry) -> tuple[object, tuple[TreeEntry, _RulesOut]] | None:
         rules_out = self.touchable.get(entry.state)
-        return None if rules_out is None else (entry.screen_space, (entry, rules_out))
+        return None if rules_out is None else ((entry.screen_space, entry.z), (entry, rules_out))
 
     def _reachable(self, entry: TreeEntry) -> bool:
-        return entry.running and not entry.leaving and not entry.state.players_scope().is_blocked()
+        state = entry.state
+        return entry.running and not (entry.leaving or state.is_hidden or state.players_scope().is_blocked())
 
     def _place(self, entry: TreeEntry, position: Vec2) -> Vec2:
         tree = entry.state.home()

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from arcade.types import XYWH
+
+from floptle_arcade.maps.bindings import Binding, Press
+from floptle_arcade.nodes.tree.carrying import place_of
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.state.input import hints_of
 from floptle_arcade.ui.glyphs import glyph_for
@@ -10,10 +14,14 @@ from floptle_arcade.ui.painter import SHARE_TO_THE_LEFT, Align, Painter
 from floptle_arcade.ui.style import Style
 
 _GLYPH_HEIGHT = 2  # of the font's size
+_RING_GAP, _RING_WIDTH = 0.2, 0.11  # of the glyph's height
 
 
 class Prompt(InputNode):
-    """The control for an action or axis, then a caption: [Space] Jump. It follows rebinds, layouts and devices."""
+    """The control for an action or axis, then a caption: [Space] Jump. It follows rebinds, layouts and devices.
+
+    A Long binding has a ring round it, which fills while it is held.
+    """
 
     screen_space = True
 
@@ -31,7 +39,6 @@ class Prompt(InputNode):
         self.caption = caption
         self.x, self.y = x, y
         self.align = align
-        self.visible = True
         self.__painter = Painter(style or Style())
 
     @property
@@ -40,12 +47,23 @@ class Prompt(InputNode):
         return self.__control_width() + self.__painter.width(self.__caption())
 
     def on_draw(self) -> None:
-        if hints_of(self.input).binding(self.name) is None or not self.visible:
+        if hints_of(self.input).binding(self.name) is None:
             return
-        left = self.x - self.width * SHARE_TO_THE_LEFT[self.align]
+        (x, y), width, margin = place_of(self, self.x, self.y), self.__control_width(), self.__ring_margin()
+        left = x - self.width * SHARE_TO_THE_LEFT[self.align]
         with self.__painter as paint:
-            paint.glyph(glyph_for(self.input, self.name), left, self.y, paint.style.font_size * _GLYPH_HEIGHT)
-            paint.text(self.__caption(), left + self.__control_width(), self.y)
+            height = paint.style.font_size * _GLYPH_HEIGHT
+            if margin:
+                ring, thickness = XYWH(left + width / 2, y, width, height + 2 * margin), height * _RING_WIDTH
+                paint.ring(ring, thickness, (*paint.style.muted[:3], 130))
+                paint.ring(ring, thickness, paint.style.accent, self.input.long_press_progress(self.name))
+            paint.glyph(glyph_for(self.input, self.name), left + margin, y, height)
+            paint.text(self.__caption(), left + width, y)
+
+    def __ring_margin(self) -> float:
+        binding = hints_of(self.input).binding(self.name)
+        is_long = isinstance(binding, Binding) and binding.press is Press.LONG
+        return is_long * self.__painter.style.font_size * _GLYPH_HEIGHT * (_RING_GAP + _RING_WIDTH)
 
     def __caption(self) -> str:
         return f"  {self.__painter.with_glyphs(as_text(self.caption), self.input)}" if self.caption else ""
@@ -54,4 +72,4 @@ class Prompt(InputNode):
         height = self.__painter.style.font_size * _GLYPH_HEIGHT
         if hints_of(self.input).binding(self.name) is None:
             return height
-        return self.__painter.glyph_width(glyph_for(self.input, self.name), height)
+        return self.__painter.glyph_width(glyph_for(self.input, self.name), height) + 2 * self.__ring_margin()

@@ -6,19 +6,24 @@ import math
 from collections.abc import Callable, Iterable
 
 import arcade
+from arcade.types import Point2
 from pyglet.math import Vec2
 
+from floptle_arcade.nodes.tree.carrying import carrier_from, pose_of
 from floptle_arcade.nodes.tree.node import InputNode
 
 _BUFFER_TICKS = 10
 
 
 class Sword(InputNode):
-    """Add it to a sprite node. It swings on Fire towards the parent's `facing`, and buffers a press for the next.
+    """Add it to a sprite node, which carries it. It swings on Fire, and buffers a press for the next.
 
-    `on_hit(target)` is called once a swing for each of `targets` that the blade passes.
+    It swings towards the parent's `facing`, or with none, to the parent's own right. `on_hit(target)` is called
+    once a swing for each of `targets` that the blade passes.
     """
 
+    local_position: Point2 | None = (0, 0)
+    local_angle: float | None = 0
     reach = 70.0
     arc = 150.0
     swing_time = 0.22
@@ -62,9 +67,9 @@ class Sword(InputNode):
         arcade.draw_line(*self.__blade(0.38), *self.__blade(1), (238, 243, 250), 6)
 
     def __blade(self, along: float, lag: float = 0.0) -> Vec2:
-        wielder = self.parent
-        if not isinstance(wielder, arcade.BasicSprite):
+        if carrier_from(self._node.parent) is None:
             raise TypeError("A Sword needs a sprite to hold it: hero.add_child(Sword()).")
-        facing = Vec2(*getattr(wielder, "facing", (1, 0)))
+        x, y, angle, way, _ = pose_of(self._node)
+        facing = Vec2(*getattr(self.parent, "facing", Vec2(way, 0).rotate(-math.radians(angle))))
         sweep = math.radians(self.arc) * (0.5 - max(0.0, (self.__progress or 0.0) - lag))
-        return Vec2(*wielder.position) + facing.rotate(sweep if facing.x >= 0 else -sweep) * self.reach * along
+        return Vec2(x, y) + facing.rotate(sweep if facing.x >= 0 else -sweep) * self.reach * along

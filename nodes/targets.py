@@ -15,6 +15,7 @@ from typing import Any, cast
 import attrs
 
 from floptle_arcade.errors import brief
+from floptle_arcade.nodes.tree.carrying import carrier_from
 from floptle_arcade.nodes.tree.node import InputNode, PredictedNode
 from floptle_arcade.nodes.tree.tree import InputEvent, NodeState, Tree, TreeEntry
 from floptle_arcade.routing.edges import PRESS
@@ -100,7 +101,7 @@ def _refuse_prediction(node: InputNode) -> None:
 
 
 @attrs.define(eq=False)
-class _Aim:
+class _Pick:
     """What is known of one targeter."""
 
     targeter: NodeState
@@ -122,20 +123,20 @@ class _Targeting:
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._aims: dict[NodeState, _Aim] = {}
+        self._picks: dict[NodeState, _Pick] = {}
         self._bodies: dict[NodeState, Any] = {}  # each target, and the node that has its position
         self._new: dict[NodeState, None] = {}  # targets that may yet be given a position, in on_ready
         self._held: dict[tuple[NodeState, PlayerState, str], int] = {}  # the player, by target, input and action
         # So that a node that leaves need not search the others.
-        self._pickers: dict[NodeState, dict[PlayerState | None, dict[_Aim, None]]] = {}
+        self._pickers: dict[NodeState, dict[PlayerState | None, dict[_Pick, None]]] = {}
         self._actions: dict[str, None] = {}  # each one that was ever held
 
     def add_targeter(self, targeter: NodeState) -> None:
-        self._aims[targeter] = _Aim(targeter)
+        self._picks[targeter] = _Pick(targeter)
 
     def remove_targeter(self, targeter: NodeState) -> None:
-        if aim := self._aims.pop(targeter, None):
-            self._let_go(aim)
+        if pick := self._picks.pop(targeter, None):
+            self._let_go(pick)
 
     def add_target(self, target: NodeState) -> None:
         self._new[target] = None
@@ -144,35 +145,35 @@ class _Targeting:
         self._new.pop(target, None)
         self._bodies.pop(target, None)
         with contextlib.ExitStack() as exits:  # all of them, even if one raises
-            for aims in reversed(self._pickers.get(target, {}).values()):
-                for aim in reversed(aims):
-                    exits.callback(self._let_go, aim)
+            for picks in reversed(self._pickers.get(target, {}).values()):
+                for pick in reversed(picks):
+                    exits.callback(self._let_go, pick)
 
     def target_of(self, targeter: NodeState) -> TargetNode | None:
-        aim = self._aims.get(targeter)
-        return cast("TargetNode", aim.target.node) if aim and aim.target else None
+        pick = self._picks.get(targeter)
+        return cast("TargetNode", pick.target.node) if pick and pick.target else None
 
     def targeters_of(self, target: NodeState) -> tuple[Targeter, ...]:
-        return tuple(cast("Targeter", aim.targeter.node) for aim in self._aims.values() if aim.target is target)
+        return tuple(cast("Targeter", pick.targeter.node) for pick in self._picks.values() if pick.target is target)
 
     def begin_frame(self) -> None:
-        self._pick_for(list(self._aims.values()))
+        self._pick_for(list(self._picks.values()))
         for hold in list(self._held):
             if hold in self._held and hold[2] not in (self._reader_scope(*hold[:2]).scope.now.sample.held_before or ()):
                 self._cut(hold)
 
     def end_frame(self) -> None:
         """So that a prompt is not drawn once more, under the dialogue that has just opened."""
-        for aim in list(self._aims.values()):
-            if aim.target and not (
-                _is_active(aim.targeter) and not aim.has_other_input() and self._allows(aim.targeter, aim.target)
+        for pick in list(self._picks.values()):
+            if pick.target and not (
+                _is_active(pick.targeter) and not pick.has_other_input() and self._allows(pick.targeter, pick.target)
             ):
-                self._let_go(aim)
+                self._let_go(pick)
 
     def reader_scopes(self) -> list[ReaderScope]:
         """Between them, these see every edge that a target may be given in this pass."""
         player_states = dict.fromkeys(
-            aim.targeter.reader_scope().player_state for aim in self._aims.values() if _is_active(aim.targeter)
+            pick.targeter.reader_scope().player_state for pick in self._picks.values() if _is_active(pick.targeter)
         )
         return [
             *(player_state.unscoped_reader() for player_state in player_states),
@@ -181,51 +182,51 @@ class _Targeting:
 
     def take_press(self, player_state: PlayerState, place: float, action: str) -> Iterator[tuple[NodeState, int]]:
         """The targets that get this press, and whose it is. Each is owed its release from when it is yielded."""
-        aims = [
-            aim
-            for aim in self._aims.values()
-            if player_state in (aim.player_state, aim.targeter.reader_scope().player_state)
+        picks = [
+            pick
+            for pick in self._picks.values()
+            if player_state in (pick.player_state, pick.targeter.reader_scope().player_state)
         ]
-        self._pick_for(aims)  # an earlier press of this frame may have used the target up, or opened a dialogue
-        for aim in aims:
-            if aim.target and aim.player_state is player_state:
-                hold = aim.target, player_state, action
-                seen = self._reader_scope(aim.target, player_state).pass_events()
+        self._pick_for(picks)  # an earlier press of this frame may have used the target up, or opened a dialogue
+        for pick in picks:
+            if pick.target and pick.player_state is player_state:
+                hold = pick.target, player_state, action
+                seen = self._reader_scope(pick.target, player_state).pass_events()
                 if hold not in self._held and PassEvent(place, (action, PRESS)) in seen:
-                    self._held[hold], self._actions[action] = aim.player, None
-                    yield aim.target, aim.player
+                    self._held[hold], self._actions[action] = pick.player, None
+                    yield pick.target, pick.player
 
     def release(self, player_state: PlayerState, action: str, interrupted: bool) -> None:
         for hold in list(self._held):
             if hold[1:] == (player_state, action) and hold in self._held:
                 hold[0].node.on_input(InputEvent(action, self._held.pop(hold), False, interrupted))
 
-    def _pick_for(self, aims: list[_Aim]) -> None:
-        for aim in aims:
-            best = self._best(aim)
-            while aim.target and (best is not aim.target or aim.has_other_input()):
-                self._let_go(aim)
-                best = self._best(aim)  # on_target_exit may have changed anything
-            if best and not aim.target:
+    def _pick_for(self, picks: list[_Pick]) -> None:
+        for pick in picks:
+            best = self._best(pick)
+            while pick.target and (best is not pick.target or pick.has_other_input()):
+                self._let_go(pick)
+                best = self._best(pick)  # on_target_exit may have changed anything
+            if best and not pick.target:
                 target: Any = best.node
-                aim.target, aim.player = best, aim.targeter.node.player_number
-                aim.player_state = aim.targeter.reader_scope().player_state
-                self._pickers.setdefault(best, {}).setdefault(aim.player_state, {})[aim] = None
-                target.on_target_enter(aim.targeter.node, aim.player)
+                pick.target, pick.player = best, pick.targeter.node.player_number
+                pick.player_state = pick.targeter.reader_scope().player_state
+                self._pickers.setdefault(best, {}).setdefault(pick.player_state, {})[pick] = None
+                target.on_target_enter(pick.targeter.node, pick.player)
 
-    def _best(self, aim: _Aim) -> NodeState | None:
-        targeter = aim.targeter
-        if self._aims.get(targeter) is not aim or not _is_active(targeter):
+    def _best(self, pick: _Pick) -> NodeState | None:
+        targeter = pick.targeter
+        if self._picks.get(targeter) is not pick or not _is_active(targeter):
             return None
         if self._new:
             self._bodies.update({target: _body_of(target).node for target in self._new})
             self._new.clear()
         character: Any = _body_of(targeter).node
-        favourite = aim.favourite.state if aim.favourite and aim.favourite.present else None
+        favourite = pick.favourite.state if pick.favourite and pick.favourite.present else None
         best = _nearest(
             targeter.node, character.position, self._bodies, favourite, lambda each: self._allows(targeter, each)
         )
-        aim.favourite = best.tree_entry if best else None
+        pick.favourite = best.tree_entry if best else None
         return best
 
     def _allows(self, targeter: NodeState, target: NodeState) -> bool:
@@ -238,22 +239,22 @@ class _Targeting:
             and bool(node.accepts_targeter(targeter.node))
         )
 
-    def _let_go(self, aim: _Aim) -> None:
-        target, player, aim.target = aim.target, aim.player, None
+    def _let_go(self, pick: _Pick) -> None:
+        target, player, pick.target = pick.target, pick.player, None
         if target is None:
             return
         node: Any = target.node
         with contextlib.ExitStack() as steps:  # run last to first
-            steps.callback(node.on_target_exit, aim.targeter.node, player)
+            steps.callback(node.on_target_exit, pick.targeter.node, player)
             player_states = self._pickers[target]
-            del player_states[aim.player_state][aim]
-            if aim.player_state and not player_states[aim.player_state]:
-                del player_states[aim.player_state]
+            del player_states[pick.player_state][pick]
+            if pick.player_state and not player_states[pick.player_state]:
+                del player_states[pick.player_state]
                 for action in reversed(self._actions):
-                    steps.callback(self._cut, (target, aim.player_state, action))
+                    steps.callback(self._cut, (target, pick.player_state, action))
             if not player_states:
                 del self._pickers[target]
-            aim.player_state = None  # it may be that of a bot, which may be freed
+            pick.player_state = None  # it may be that of a bot, which may be freed
 
     def _cut(self, hold: tuple[NodeState, PlayerState, str]) -> None:
         if hold in self._held:
@@ -261,8 +262,8 @@ class _Targeting:
             target.node.on_input(InputEvent(action, player, pressed=False, interrupted=True))
 
     def _reader_scope(self, target: NodeState, player_state: PlayerState) -> ReaderScope:
-        aim = next(iter(self._pickers[target][player_state]))
-        return self._seen_by(aim.targeter, target, player_state)
+        pick = next(iter(self._pickers[target][player_state]))
+        return self._seen_by(pick.targeter, target, player_state)
 
     def _seen_by(self, targeter: NodeState, target: NodeState, player_state: PlayerState | None = None) -> ReaderScope:
         """A target reads within its own context, or if it has none, within the targeter's."""
@@ -312,9 +313,8 @@ def _pixels(targeter: Any, setting: str) -> float:
 
 def _body_of(state: NodeState) -> NodeState:
     """The node whose position stands for this one's: itself, or its nearest ancestor that has one."""
-    for each in state.lineage():
-        if hasattr(each.node, "position"):
-            return each
+    if body := carrier_from(state):
+        return body
     raise TypeError(
         f"This {type(state.node).__name__} has no position to measure from. Mix it into a sprite, add it as a child "
         "of one, or set its position = (x, y)."
@@ -328,7 +328,7 @@ def _is_there(state: NodeState) -> bool:
     free_queue = state.home().free_queue
     if free_queue and any(each in free_queue for each in state.lineage()):
         return False
-    return bool(getattr(state.node, "visible", True) and getattr(_body_of(state).node, "visible", True))
+    return not state.is_hidden
 
 
 def _is_active(targeter: NodeState) -> bool:

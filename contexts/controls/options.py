@@ -14,7 +14,7 @@ from floptle_arcade.contexts.controls.grid import Cell, Grid, Page, Question, Ro
 from floptle_arcade.contexts.controls.player_controls import ControlsEditor, PlayerControls
 from floptle_arcade.contexts.controls.wording import LazyText, plain
 from floptle_arcade.contexts.stock import MENU
-from floptle_arcade.maps.bindings import MouseMotion, Stick, Tunable, changed
+from floptle_arcade.maps.bindings import Binding, MouseMotion, Press, Stick, Tunable, changed
 from floptle_arcade.maps.entries import Axis1, Axis2, Entry
 from floptle_arcade.maps.input_map import by_name
 from floptle_arcade.maps.labels import is_on_pad, title_of
@@ -46,7 +46,7 @@ _INVERTS = {
 
 
 class SettingsPage(Grid):
-    """One player's rumble, button prompts and sticks."""
+    """One player's rumble, button prompts, hold time, turbo rate and sticks."""
 
     def __init__(self, controls: PlayerControls, editor: ControlsEditor, hidden: Collection[str], style: Style) -> None:
         super().__init__(editor, style)
@@ -75,10 +75,29 @@ class SettingsPage(Grid):
             ),
             _button_row(_SETTINGS_SPAN, lambda: gettext("Button prompts"), lambda: gettext(family), self._ask_family),
         ]
+        body += self._timing_rows()
         for (x, y), sticks in self._sticks().items():
             body.append([Cell(partial(self._controls.me.label, Stick(None, x, y)), 0, _SETTINGS_SPAN, strong=True)])
             body += [self._stick_row(sticks, field) for field in _STICK_FIELDS]
         return Page([], body, [Cell(lambda: gettext("Back"), 0.8, 0.2, self._back)])
+
+    def _timing_rows(self) -> list[Row]:
+        gettext, hold, rate = self._controls.gettext, self._settings.hold_time, self._settings.turbo_rate
+
+        def set_hold(seconds: float) -> None:
+            self._set(hold_time=round(max(0.1, min(5.0, seconds)), 2))
+
+        def set_rate(taps: float) -> None:
+            self._set(turbo_rate=max(1.0, min(30.0, taps)))
+
+        seconds = partial(gettext, gettext_noop("{seconds} s"), seconds=f"{hold:g}")
+        taps = partial(gettext, gettext_noop("{taps} a second"), taps=f"{rate:g}")
+        bindings = (each for action in self.input_system.map.actions for each in action.bindings)
+        has_long = any(isinstance(each, Binding) and each.press is Press.LONG for each in bindings)
+        return [
+            _stepper_row(_SETTINGS_SPAN, lambda: gettext("Hold time"), seconds, set_hold, hold - 0.1, hold + 0.1),
+            _stepper_row(_SETTINGS_SPAN, lambda: gettext("Turbo rate"), taps, set_rate, rate - 1, rate + 1),
+        ][not has_long :]
 
     def _sticks(self) -> dict[tuple[PadAxis, PadAxis], list[tuple[Place, Stick]]]:
         """The bindings of each stick on the pad. Navigate's stay as they are, so that the menus always work."""

@@ -13,7 +13,7 @@ from floptle_arcade.contexts.controls.player_controls import STYLES, ControlsEdi
 from floptle_arcade.contexts.controls.rebind import RebindFlow
 from floptle_arcade.contexts.controls.wording import PRESSES, LazyText, place_label, plain, profile_label, with_press
 from floptle_arcade.contexts.stock import Context
-from floptle_arcade.maps.bindings import AnyBinding, Binding, MouseMotion, Press, Tunable
+from floptle_arcade.maps.bindings import AnyBinding, Binding, Cursor, MouseMotion, Press, Tunable
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry, blank_keys
 from floptle_arcade.maps.input_map import by_name, entries_of
 from floptle_arcade.maps.keys import Key
@@ -275,7 +275,7 @@ def _binding_rows(entry: Entry, controls: PlayerControls) -> Iterator[_BindingRo
     whole = [(place, binding) for place, binding in listed if not binding.parts]
     key_sets, blank = [(place, binding) for place, binding in listed if binding.parts], blank_keys(entry)
     yield from rows(None, whole, add_keys=blank is None)
-    if blank and (key_sets or not any(isinstance(each, MouseMotion) for _, each in whole)):
+    if blank and (key_sets or not any(isinstance(each, MouseMotion | Cursor) for _, each in whole)):
         for part in blank.parts:
             yield from rows(part, key_sets, add_keys=True)
 

@@ -6,9 +6,9 @@ trees put theirs.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
-from typing import Final, Protocol
+from typing import Any, Final, Protocol
 
 import attrs
 from pyglet.math import Vec2
@@ -83,6 +83,11 @@ class Widgets(Protocol):
     def closes_on_pause(self) -> bool: ...
 
 
+class Scene(Protocol):
+    def way_to(self, pixel: Vec2, player: int, origins: Iterable[Any]) -> Vec2 | None:
+        """From the first of these that is in play, or else from the middle of the player's area. None with no tree."""
+
+
 class Handlers(Protocol):
     """A window's own event handlers, arcade.gui's among them. Those that return True keep a press from the actions."""
 
@@ -100,6 +105,8 @@ class Stage:
 
     pointer_targets: PointerTargets | None = None
     """Set by the first PointerNode to enter."""
+    scene: Scene | None = None
+    """Set by the first tree."""
     widgets: Widgets | None = None
     """Set by the widgets while any is open."""
     pauses: set[object] = attrs.Factory(set)

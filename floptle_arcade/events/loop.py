@@ -12,9 +12,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
 
+from pyglet.math import Vec2
+
 from floptle_arcade.events.queue import EventQueue
 from floptle_arcade.events.types import Observer
 from floptle_arcade.players.listeners import Listeners
+from floptle_arcade.routing.axes import Vector
 from floptle_arcade.state.engine import Draws, Host
 from floptle_arcade.system import InputSystem
 
@@ -66,6 +69,16 @@ class Loop(Host):
 
     def catch_up(self) -> None:
         self.queue.catch_up()
+
+    def way_to_cursor(self, place: Vector, player: int) -> Vector:
+        delivery, origins, middle = self.queue.delivery, self.engine.aim_origins, Vec2(*self.size()) / 2
+        pixel = delivery.cursor.position  # unlike the place, it goes on past the window's edge during a drag
+        pixel = middle + middle * Vec2(*place) if pixel is None else pixel
+        way = delivery.stage.scene.way_to(pixel, player, origins.of(player)) if delivery.stage.scene else None
+        if way is None:
+            sprites = (Vec2(*each.position[:2]) for each in origins.of(player) if not hasattr(each, "_node"))
+            way = pixel - next(sprites, middle)
+        return way.x, way.y
 
     def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         return self.observer.profile_folder(folder, is_chosen) if self.observer else folder

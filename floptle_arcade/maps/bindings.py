@@ -10,7 +10,7 @@ import attrs
 from floptle_arcade.errors import MapError
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.keys import Key, Spelled
-from floptle_arcade.maps.sources import AxisMinus, AxisPlus, MouseAxis, Pad, PadAxis, PadButton, Source
+from floptle_arcade.maps.sources import AxisMinus, AxisPlus, MouseAxis, Pad, PadAxis, PadButton, Pointer, Source
 from floptle_arcade.maps.text import SourceLike, parse_chord, source_text, to_source, to_sources
 
 
@@ -26,9 +26,9 @@ class Press(Spelled):
 
     HOLD = "Hold"  # while the control is down
     TOGGLE = "Toggle"  # from one press to the next
-    TURBO = "Turbo"  # ten taps a second
+    TURBO = "Turbo"  # ten taps a second, unless the player has chosen another rate
     TAP = "Tap"  # one tap, on a quick release
-    LONG = "Long"  # from 0.4 s into a hold
+    LONG = "Long"  # from 0.4 s into a hold, or the player's own hold time
     DOUBLE = "Double"  # from a quick second press
 
 
@@ -218,8 +218,22 @@ class VirtualStick(_Kind):
     player: int | None = attrs.field(default=None, validator=checks.player)
 
 
+@attrs.frozen
+class Cursor(_Kind):
+    """The direction to the mouse's cursor, of length 1, from the node that was given to `aim_from`.
+
+    Of it and the axis's other bindings, the one that was moved last gives the value.
+    """
+
+    player: int | None = attrs.field(default=None, validator=checks.player)
+
+    @property
+    def sources(self) -> list[Source]:
+        return [Pointer.X, Pointer.Y]
+
+
 Axis1Binding = Keys1 | Analog
-Axis2Binding = Keys2 | Stick | MouseMotion | VirtualStick
+Axis2Binding = Keys2 | Stick | MouseMotion | VirtualStick | Cursor
 Tunable = Analog | Stick | MouseMotion  # those with a sensitivity
 AnyBinding = Binding | Axis1Binding | Axis2Binding
 

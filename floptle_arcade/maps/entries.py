@@ -14,6 +14,7 @@ from floptle_arcade.maps.bindings import (
     Axis1Binding,
     Axis2Binding,
     Binding,
+    Cursor,
     Keys1,
     Keys2,
     MouseMotion,
@@ -116,7 +117,7 @@ class Axis2:
     bindings: tuple[Axis2Binding, ...] = attrs.field(
         default=(),
         converter=_axis2_bindings,
-        validator=checks.each(checks.instance(Keys2, Stick, MouseMotion, VirtualStick)),
+        validator=checks.each(checks.instance(Keys2, Stick, MouseMotion, VirtualStick, Cursor)),
     )
     socd: Socd = attrs.field(default=Socd.NEUTRAL, converter=_socd)
     group: str | None = attrs.field(default=None, validator=checks.optional_text)

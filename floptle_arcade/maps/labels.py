@@ -11,6 +11,7 @@ from floptle_arcade.maps.bindings import (
     Analog,
     AnyBinding,
     Binding,
+    Cursor,
     Keys1,
     Keys2,
     MouseMotion,
@@ -159,6 +160,8 @@ class Labels(NamedTuple):
                 return gettext(_SETS[keys]) if keys in _SETS else " ".join(map(label, keys))
             case VirtualStick():
                 return label(Virtual(binding.id))
+            case Cursor():
+                return gettext("Mouse")
             case Analog():
                 main = label(binding.source)
             case MouseMotion():

@@ -19,6 +19,7 @@ from floptle_arcade.maps.bindings import (
     Axis1Binding,
     Axis2Binding,
     Binding,
+    Cursor,
     Keys1,
     Keys2,
     MouseMotion,
@@ -242,6 +243,8 @@ def _axis_binding(wrapper: str, forms: Mapping[str, type], what: str) -> _Hook:
         node = _unwrapped(node, wrapper)
         if node.name == "Mouse" and node.items and "Analog" in forms:  # the spelling of Floptle's manual
             node = attrs.evolve(node, name="Analog")
+        if node.kind == "name" and node.name == "Cursor" and "Cursor" in forms:  # it needs no field
+            return Cursor()
         return structure(node, forms[_form(node, what, forms)])
 
     return hook
@@ -296,7 +299,7 @@ def _converter() -> cattrs.Converter:
     factories: dict[Any, Any] = {attrs.has: _class_hook, _is_tuple: _tuple_hook}  # each cattrs types them its own way
     for applies, factory in factories.items():
         converter.register_structure_hook_factory(applies, factory)
-    axis2_forms = {"Keys": Keys2, "Stick": Stick, "Mouse": MouseMotion, "VirtualStick": VirtualStick}
+    axis2_forms = {"Keys": Keys2, "Stick": Stick, "Mouse": MouseMotion, "VirtualStick": VirtualStick, "Cursor": Cursor}
     hooks: dict[Any, _Hook] = {
         Source: _source,
         Axis1Binding: _axis_binding("Axis1Binding", {"Keys": Keys1, "Analog": Analog}, "a 1D axis's binding"),

@@ -194,8 +194,8 @@ def _decode(data: bytes, layout: WireLayout) -> Sample:
         edges.append((actions[index], kind))
     for _ in range(reader.take("<H")[0]):
         index, strength = reader.take("<Hf")
-        if not 0 < strength <= 1:
-            raise ValueError("The input has a strength that is not between 0 and 1.")
+        if not 0 < abs(strength) <= 1:  # below 0, it is how far a Long has got
+            raise ValueError("The input has a strength that is not between -1 and 1, or is 0.")
         axes[actions[index]] = strength
     sample = Sample(held, axes, splits, None, edges, presses, released, interrupted, spent)
     if edges:

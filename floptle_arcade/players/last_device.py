@@ -8,8 +8,9 @@ from collections.abc import Callable
 
 import attrs
 
-from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, MouseAxis, MouseButton, PadAxis
+from floptle_arcade.maps.sources import LEFT_STICK, RIGHT_STICK, MouseAxis, MouseButton, PadAxis, Pointer
 from floptle_arcade.players.hub import Hub
+from floptle_arcade.routing.axes import NUDGE, Vector
 from floptle_arcade.routing.channels import Channel, PadChannel
 
 _NUDGE_PIXELS = 8  # less than this is a bumped desk
@@ -31,6 +32,7 @@ class LastDevices:
         self._hub, self._now = hub, now
         self.pad_uses: Counter[int] = Counter()  # each player's presses and pushes so far
         self._nudge = 0j
+        self._rested: Vector | None = None  # the cursor, when a pad was last used
         self._pushed: set[tuple[int, object]] = set()  # each slot's sticks that have not come back to the centre
         self._mixing: dict[int, _Mixing] = {}
 
@@ -47,6 +49,7 @@ class LastDevices:
 
     def used_pad(self, slot: int) -> None:
         hub, now, self._nudge = self._hub, self._now(), 0j
+        self._rested = hub.pointer
         if (player := hub.player_of(slot)) is None:
             return
         self.pad_uses[player] += 1
@@ -61,11 +64,20 @@ class LastDevices:
         self._nudge += complex(dx, dy)
         self.used_keyboard(MouseAxis.MOTION_X, counts=abs(self._nudge) >= _NUDGE_PIXELS)
 
+    def pointed(self, place: Vector) -> None:
+        """It counts only for those who have the cursor bound, since it may move with no hand on the mouse."""
+        self.used_keyboard(Pointer.X, counts=self._rested is None or math.dist(place, self._rested) >= NUDGE)
+
+    def mixes(self, player: int) -> bool:
+        """Do they walk by pad and aim by mouse?"""
+        return player in self._mixing and self._mixing[player].turns >= 2
+
     def used_keyboard(self, channel: Channel, counts: bool = True) -> None:
         """Or the mouse, or an on-screen control. With several players, it counts for those who have it bound."""
-        hub, by_mouse = self._hub, isinstance(channel, MouseAxis | MouseButton)
+        hub, by_mouse = self._hub, isinstance(channel, MouseAxis | MouseButton | Pointer)
+        is_anyones = hub.players == 1 and channel is not Pointer.X
         for player, slot in hub.last_pads.items():
-            if hub.players == 1 or any(router.binds(channel) for router in hub.routers if router.player == player):
+            if is_anyones or any(router.binds(channel) for router in hub.routers if router.player == player):
                 aims = by_mouse and self._aims_by_mouse(player, slot)
                 if counts and not aims:
                     hub.last_pads = {other: slot for other, slot in hub.last_pads.items() if other != player}

@@ -109,6 +109,8 @@ class RawInput:
         """The cursor is here, from -1 to 1 across the window."""
         hub, place = self._hub, (_clamped(x, -1.0, 1.0), _clamped(y, -1.0, 1.0))
         if place != hub.pointer:
+            if hub.last_pads:
+                self._last_devices.pointed(place)
             hub.point(place)
 
     def set_virtual(self, id: str, value: bool | float | tuple[float, float]) -> None:

@@ -20,6 +20,7 @@ from floptle_arcade.maps.bindings import (
     DIRECTIONS,
     AnyBinding,
     Binding,
+    Cursor,
     MouseMotion,
     Press,
     Stick,
@@ -187,7 +188,7 @@ def _in_exchange(input_map: InputMap, place: Place, old: AnyBinding | None, othe
     def is_button(where: Place) -> bool:
         return where.part is not None or isinstance(entry_named(input_map, where.name), Action)
 
-    if old is None or isinstance(old, MouseMotion | VirtualStick):
+    if old is None or isinstance(old, MouseMotion | VirtualStick | Cursor):
         return None
     if isinstance(old, Binding):
         return old if is_button(other) and (other.part is None or not old.modifiers) else None

@@ -26,6 +26,7 @@ from floptle_arcade.rebinding.changes import Change, Changes, Shared
 _VERSION = 2
 
 _ADDED_FIELDS = ("version", "defaults", "shared", "settings")  # to those of a map, which is all that version 1 was
+_TIMES = ("hold_time", "turbo_rate")  # written only once changed, so that the others follow the defaults
 _VERSION_FIELD = re.compile(r"^[^/\"\n]*\bversion\s*:\s*(\d{1,9})", re.MULTILINE)
 _FRAGMENT_START = re.compile(
     r"//.*|\b(?P<field>actions|axes1|axes2|defaults|shared|settings|players)\s*:\s*"
@@ -178,5 +179,6 @@ def _record(value: Shared | PlayerSettings) -> str:
     fields = (
         f"{name}: {content.value if isinstance(content, Spelled) else json.dumps(content, ensure_ascii=False)}"
         for name, content in attrs.asdict(value).items()
+        if name not in _TIMES or content != getattr(PlayerSettings(), name)
     )
     return f"{type(value).__name__}({', '.join(fields)}),"

@@ -10,8 +10,9 @@ again. Feeds keep taps and travel for each domain apart, so ticks and frames eac
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 import attrs
 
@@ -21,10 +22,13 @@ from floptle_arcade.maps.sources import MouseAxis
 from floptle_arcade.routing.channels import AT_REST, Channel
 from floptle_arcade.routing.clock import AlarmClock
 from floptle_arcade.routing.edges import ACTIVE, FRAME, EdgeBuffer, Gate, Route, Target, is_open
+from floptle_arcade.routing.styles import Long
 
 Vector = tuple[float, float]
 ZERO: Vector = (0.0, 0.0)
 _Contribution = tuple[int, float, int]  # a component, an amount, and the serial of its press
+
+NUDGE = 0.01  # of half the window: a cursor that moves less is a bumped desk
 
 _TIE = 1e-6
 _SETTLED = 1e-5
@@ -44,8 +48,9 @@ class AxisState:
         self.two_d = two_d
         self.smoothing = 0.0
         self.sums_by: tuple[Socd, Socd] | None = None
-        self.filtered: list[StickFeed] = []  # they must see every move, and not only the last before a pass
-        self.feeds: dict[tuple[AnyBinding, object, object], Feed] = {}  # by binding and variant, in the map's order
+        self.cursor: CursorFeed | None = None
+        self.filtered: list[StickFeed | CursorFeed] = []  # they must see every move, not only a pass's last
+        self.feeds: dict[tuple[AnyBinding | None, object, object], Feed] = {}  # by binding and variant, in order
         self.transient = False  # the last read will not hold, so the next pass must read again
         self._buffers = buffers
         self.smoothed = [(ZERO, ZERO, ZERO), (ZERO, ZERO, ZERO)]
@@ -91,6 +96,8 @@ class AxisState:
             travel = [read.pop(feed) for feed in list(read) if isinstance(feed, TravelFeed)]
             velocities = [_summed(read, self.sums_by)]
             values = travel + velocities
+        if self.cursor and self.cursor.speaks():
+            place = self.cursor.aimed
         if place is not None:
             result = (place, ZERO, place)
         elif offsets:
@@ -305,6 +312,46 @@ class PointerFeed(AnalogFeed):
         return is_open(self.gate) and self._component(self.sides[0]) != 0
 
 
+@attrs.define
+class Aim:
+    """What one player's `Cursor` bindings remember through a switch, for each axis."""
+
+    way_to: Callable[[Vector], Vector] = lambda place: place  # the cursor, from whatever aims at it
+    rests: dict[str, Vector] = attrs.Factory(dict)  # where the cursor was, while another binding has moved last
+    others: dict[str, list[Vector]] = attrs.Factory(dict)
+
+
+class CursorFeed(AnalogFeed):
+    """The hero and the camera move under a still cursor too, so while it speaks it is read in every pass."""
+
+    def __init__(self, values: Mapping[Channel, float], aim: Aim, axis: AxisState) -> None:
+        super().__init__(values, (1.0, 1.0), 0.0, Curve.LINEAR)
+        self.aimed = ZERO  # as of the last read
+        self._aim, self._axis = aim, axis
+
+    def moved(self) -> None:
+        aim, name, place = self._aim, self._axis.name, self._tilt()
+        others = [feed.steady() for feed in self._axis.feeds.values() if not isinstance(feed, CursorFeed)]
+        before, aim.others[name] = aim.others.get(name, []), others
+        if any(now not in (ZERO, was) for now, was in itertools.zip_longest(others, before[: len(others)])):
+            aim.rests[name] = place if place != ZERO else (math.inf, math.inf)
+        elif name in aim.rests and place != ZERO and math.dist(place, aim.rests[name]) >= NUDGE:
+            del aim.rests[name]
+
+    def speaks(self) -> bool:
+        return self._axis.name not in self._aim.rests and self._tilt() != ZERO
+
+    def steady(self) -> Vector:
+        return self.aimed if self.speaks() else ZERO
+
+    def read(self, domain: int, dt: float) -> Vector:
+        self.transient = self.speaks()
+        x, y = self._aim.way_to(self._tilt()) if self.transient else ZERO
+        length = math.hypot(x, y)
+        self.aimed = (x / length, y / length) if length > _TIE else ZERO
+        return self.aimed
+
+
 class TravelFeed(Feed):
     """Mouse motion or the wheel. `rate` divides the travel by the pass's time."""
 
@@ -364,6 +411,29 @@ class StrengthFeed(Feed):
             return 0.0, 0.0
         free = (strength for route, strength in strengths.items() if route.is_armed() and not route.is_silenced())
         return max(free, default=0.0) % 1, 0.0
+
+
+class HoldFeed(Feed):
+    """How far an action's Long bindings have got. It travels as a strength below 0, so every reader has it.
+
+    It reads -1 in the pass in which one went down, even if that is up again.
+    """
+
+    def __init__(self, styles: Sequence[Long]) -> None:
+        super().__init__((1.0, 1.0))
+        self._styles = styles
+        self._seen = [sum(style.completed for style in styles)] * 2
+        self._before = self._seen.copy()
+
+    def read(self, domain: int, dt: float) -> Vector:
+        before = self._before[domain] = self._seen[domain]
+        self._seen[domain] = sum(style.completed for style in self._styles)
+        progress = 1.0 if before != self._seen[domain] else max(style.progress() for style in self._styles)
+        self.transient = progress > 0 or any(style.down for style in self._styles)
+        return -progress, 0.0
+
+    def unread(self, domain: int) -> None:
+        self._seen[domain] = self._before[domain]
 
 
 def _strongest(vectors: Iterable[Vector]) -> Vector:

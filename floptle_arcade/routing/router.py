@@ -84,6 +84,7 @@ class Router:
         self.buffers = (EdgeBuffer(), EdgeBuffer())
         self.values = dict(values)  # its own copy, since a player may hear of a key later than the others
         shared = SharedParts(self.values, self.buffers, clock)
+        self.timing, self.aim = shared.timing, shared.aim
         self.cache = TableCache(shared, player)
         self.tables = Tables(shared, Plan())
         self._suspended: dict[StyleKey, Styled] = {}

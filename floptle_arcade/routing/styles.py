@@ -4,26 +4,40 @@ from __future__ import annotations
 
 import math
 
+import attrs
+
 from floptle_arcade.maps.bindings import Press
 from floptle_arcade.routing.channels import Channel
 from floptle_arcade.routing.clock import SLACK, AlarmClock
 from floptle_arcade.routing.edges import SILENCED, ActionTarget, Route, Target
 
-_TURBO_HALF = 0.05  # seconds down, then as long up, so that a game which reads `pressed` sees it too
-_TAP, _LONG, _DOUBLE = 0.25, 0.4, 0.3
+_TAP, _DOUBLE = 0.25, 0.3
+HOLD_TIME, TURBO_RATE = 0.4, 10.0
+
+
+@attrs.define
+class Timing:
+    """What one player has chosen."""
+
+    hold: float = HOLD_TIME
+    turbo_rate: float = TURBO_RATE
+
+    def stretched(self, seconds: float) -> float:
+        """A player who needs a longer hold is slow to let go, so their taps may be longer too."""
+        return seconds * max(1.0, self.hold / HOLD_TIME)
 
 
 class Styled(Target):
     is_action = True
 
-    def __init__(self, action: ActionTarget, clock: AlarmClock) -> None:
+    def __init__(self, action: ActionTarget, clock: AlarmClock, timing: Timing) -> None:
         super().__init__()
         self.action = action
         self.routes: list[Route] = []
         self.holds = False  # the action down
         self.channel: Channel | None = None  # that began the latest press
         self.serial = 0  # of that press
-        self._clock = clock
+        self._clock, self._timing = clock, timing
 
     def go_down(self, serial: int, by_press: bool) -> None:
         self.down, self.serial = True, serial
@@ -83,21 +97,23 @@ class Toggle(Styled):
 
 
 class Turbo(Styled):
+    """It is down for half of each tap, so that a game which reads `pressed` sees it too."""
+
     def _pressed(self, by_press: bool) -> None:
         self._hold(True)
-        self._ring_in(_TURBO_HALF + SLACK)
+        self._ring_in(0.5 / self._timing.turbo_rate + SLACK)
 
     def _ring(self) -> None:
         self._hold(not self.holds)
-        self._ring_in(_TURBO_HALF)
+        self._ring_in(0.5 / self._timing.turbo_rate)
 
 
 class Counting(Styled):
     """Tap, Long and Double each count one control's presses in the same way, so no two of them answer one press."""
 
-    def __init__(self, action: ActionTarget, clock: AlarmClock) -> None:
-        super().__init__(action, clock)
-        self.beside_double = False
+    def __init__(self, action: ActionTarget, clock: AlarmClock, timing: Timing) -> None:
+        super().__init__(action, clock, timing)
+        self.beside_double = self.beside_long = False
         self._is_second = False
         self._pressed_at = self._tapped_at = -math.inf
 
@@ -122,7 +138,9 @@ class Counting(Styled):
         super()._released(interrupted)
 
     def _held_at_most(self, seconds: float) -> bool:
-        return self._clock.now - self._pressed_at <= seconds + SLACK
+        held = self._clock.now - self._pressed_at
+        was_long = self.beside_long and held >= self._timing.hold - SLACK
+        return held <= self._timing.stretched(seconds) + SLACK and not was_long
 
 
 class Tap(Counting):
@@ -144,12 +162,21 @@ class Tap(Counting):
 
 
 class Long(Counting):
+    completed = 0  # how often
+    _began = 0.0
+
+    def progress(self) -> float:
+        due = self._clock.alarms.get(self._ring)
+        return float(self.holds) if due is None else (self._clock.now - self._began) / (due + SLACK - self._began)
+
     def _pressed(self, by_press: bool) -> None:
         super()._pressed(by_press)
         if not self._is_second:
-            self._ring_in(_LONG - SLACK)
+            self._began = self._clock.now
+            self._ring_in(self._timing.hold - SLACK)
 
     def _ring(self) -> None:
+        self.completed += 1
         self._hold(True)
 
 

@@ -22,6 +22,7 @@ from floptle_arcade.maps.bindings import (
     Axis1Binding,
     Axis2Binding,
     Binding,
+    Cursor,
     Curve,
     Keys1,
     Keys2,
@@ -42,10 +43,13 @@ from floptle_arcade.maps.sources import (
     Source,
 )
 from floptle_arcade.routing.axes import (
+    Aim,
     AnalogFeed,
     AnalogSide,
     AxisState,
+    CursorFeed,
     Feed,
+    HoldFeed,
     KeysFeed,
     PointerFeed,
     StickFeed,
@@ -66,9 +70,10 @@ from floptle_arcade.routing.channels import (
 from floptle_arcade.routing.clock import AlarmClock
 from floptle_arcade.routing.contexts import Owner, Ownership
 from floptle_arcade.routing.edges import ActionTarget, EdgeBuffer, Gate, Route, Target, Threshold
-from floptle_arcade.routing.styles import STYLES, Counting, Styled
+from floptle_arcade.routing.styles import STYLES, Counting, Long, Styled, Timing
 
 F = TypeVar("F", bound=Feed)
+A = TypeVar("A", bound=AnalogFeed)
 ThresholdKey = tuple[Side, float]  # a side, and the level at which it goes down
 StyleKey = tuple[str, Press, object]
 
@@ -92,6 +97,8 @@ class SharedParts:
     values: Mapping[Channel, float]
     buffers: tuple[EdgeBuffer, EdgeBuffer]
     clock: AlarmClock
+    timing: Timing = attrs.Factory(Timing)
+    aim: Aim = attrs.Factory(Aim)
     thresholds: dict[ThresholdKey, Threshold] = attrs.Factory(dict)
     actions: dict[str, ActionTarget] = attrs.Factory(dict)
 
@@ -143,6 +150,7 @@ class Tables:
         self.axes: dict[str, AxisState] = {}
         self.styled: dict[StyleKey, Styled] = {}
         self.values, self.buffers, self.clock = shared.values, shared.buffers, shared.clock
+        self.aim = shared.aim
         self.plan, self.slots, self.held, self.answers = plan, plan.slots, held, answers
         self._shared, self._is_new = shared, True
         self._style_routes: dict[StyleKey, list[Route]] = {}
@@ -187,14 +195,15 @@ class Tables:
 
     def _take_styles(self, old: Mapping[StyleKey, Styled], switched: Collection[str]) -> None:
         self.styled = {}
-        doubled = {control for _, press, control in self._style_routes if press is Press.DOUBLE}
+        styles = {(press, control) for _, press, control in self._style_routes}
         for key, routes in self._style_routes.items():
             name, press, counted = key
             kept = None if name in switched else old.get(key)
-            styled = self.styled[key] = kept or STYLES[press](self.actions[name], self.clock)
+            styled = self.styled[key] = kept or STYLES[press](self.actions[name], self.clock, self._shared.timing)
             styled.routes = routes
             if isinstance(styled, Counting):
-                styled.beside_double = counted in doubled
+                styled.beside_double = (Press.DOUBLE, counted) in styles
+                styled.beside_long = (Press.LONG, counted) in styles
             for route in routes:
                 route.target = styled
 
@@ -209,10 +218,23 @@ class Tables:
             axis.feeds[binding, None, None] = StrengthFeed(self.values, routes)
             for route in routes:
                 self.dependents_of(route.threshold.channel).axes[axis] = None
+        self._take_holds()
         for entry, bindings in self._live_axes:
             before = old.get(entry.name)
             before = before.after_switch() if before and entry.name in switched else before
             self.axes[entry.name] = _compile_axis(self, entry, bindings, self.plan.ownership.live[entry.name], before)
+
+    def _take_holds(self) -> None:
+        longs: dict[str, list[Long]] = {}
+        for (name, *_), styled in self.styled.items():
+            if isinstance(styled, Long):
+                longs.setdefault(name, []).append(styled)
+        for name, styles in longs.items():
+            axis = self.axes.setdefault(name, AxisState(name, False, self.buffers))
+            axis.feeds[None, None, None] = HoldFeed(styles)
+            for route in (route for style in styles for route in style.routes):
+                for threshold in (route.threshold, *(each for group in route.modifiers for each in group)):
+                    self.dependents_of(threshold.channel).axes[axis] = None
 
     def dependents_of(self, channel: Channel) -> Dependents:
         if channel not in self.dependents:
@@ -313,7 +335,7 @@ class Tables:
         """An action's toggles are one toggle, and so are its turbos. The rest count one control's presses."""
         kind = STYLES[binding.press]
         key = (action.name, binding.press, (physical(side), binding.modifiers) if issubclass(kind, Counting) else None)
-        styled = self.styled.setdefault(key, kind(self.actions[action.name], self.clock))
+        styled = self.styled.setdefault(key, kind(self.actions[action.name], self.clock, self._shared.timing))
         routes = self._add_routes(action.name, owner, binding, styled, action.resume, [side])
         self._style_routes.setdefault(key, []).extend(routes)
 
@@ -338,12 +360,15 @@ def _compile_axis(
 ) -> AxisState:
     two_d = isinstance(entry, Axis2)
     axis = old if old and old.two_d == two_d else AxisState(entry.name, two_d, tables.buffers)
-    axis.smoothing, axis.filtered = entry.smoothing, []
+    axis.smoothing, axis.filtered, axis.cursor = entry.smoothing, [], None
     axis.sums_by = _socds(entry) if isinstance(entry, Axis2) and entry.combine is Combine.SUM else None
     builder = _AxisBuilder(tables, axis, entry, owner)
     for binding in dict.fromkeys(bindings):
         assert not isinstance(binding, Binding)
         builder.add(binding)
+    if axis.cursor:
+        axis.filtered.append(axis.cursor)
+        axis.cursor.moved()  # either may have, under a menu
     return axis
 
 
@@ -373,6 +398,9 @@ class _AxisBuilder:
                     self._read(binding, feed, [sides_of(Pad(axis), (slot,)) for axis in (binding.x, binding.y)], slot)
             case VirtualStick():
                 self._read(binding, AnalogFeed(tables.values, (1.0, 1.0), 0.0, Curve.LINEAR), virtual_sides(binding))
+            case Cursor():
+                sides = [sides_of(source, ()) for source in binding.sources]
+                self._axis.cursor = self._read(binding, CursorFeed(tables.values, tables.aim, self._axis), sides)
             case MouseMotion():
                 self._travel(binding, TravelFeed(_scale(binding), True, binding.rate, self._axis), binding.sources)
 
@@ -400,7 +428,7 @@ class _AxisBuilder:
         feed = self._axis.feeds[key] = old if isinstance(old, type(new)) else new
         if feed is new and len(self._old_order) >= len(self._axis.feeds):
             (before, *_), replaced = self._old_order[len(self._axis.feeds) - 1]
-            if before not in self._bindings and type(before) is type(binding):
+            if before and before not in self._bindings and type(before) is type(binding):
                 feed.inherit(replaced, _kept(before, binding))
         feed.gate = self._tables.gate(binding.requires)
         self._follow(feed.gate)
@@ -420,11 +448,11 @@ class _AxisBuilder:
     def _read(
         self,
         binding: AnyBinding,
-        feed: AnalogFeed,
+        feed: A,
         components: list[list[Side]],
         variant: object = None,
         weight: int = 1,
-    ) -> None:
+    ) -> A:
         tables, feed = self._tables, self._adopt(binding, feed, variant)
         feed.sides = ([], [])
         for readable, sides in zip(feed.sides, components, strict=False):
@@ -438,6 +466,7 @@ class _AxisBuilder:
         if isinstance(feed, StickFeed) and isinstance(binding, Stick) and binding.snap_back:
             self._axis.filtered.append(feed)
             feed.moved()  # it may have been held through a menu
+        return feed
 
     def _travel(self, binding: AnyBinding, feed: TravelFeed, sources: Sequence[Source]) -> None:
         feed = self._adopt(binding, feed)

@@ -12,6 +12,7 @@ import copy
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Final
 from weakref import WeakKeyDictionary, WeakValueDictionary
@@ -33,9 +34,11 @@ from floptle_arcade.players.last_device import LastDevices
 from floptle_arcade.players.listeners import Listeners
 from floptle_arcade.players.raw import RawInput
 from floptle_arcade.players.slots import PadEvent
+from floptle_arcade.routing.axes import Vector
 from floptle_arcade.routing.cache import PlayerSetup
 from floptle_arcade.routing.contexts import Context, ContextStack, Holders
 from floptle_arcade.routing.edges import CUT, FRAME, PRESS, TICK, EdgeBuffer
+from floptle_arcade.state.aiming import AimOrigins
 from floptle_arcade.state.bots import Bots
 from floptle_arcade.state.domain import SECOND, Domain
 from floptle_arcade.state.input import Input
@@ -55,6 +58,10 @@ class Host:
         """What the key types in the player's layout."""
         return None
 
+    def way_to_cursor(self, place: Vector, player: int) -> Vector:
+        """From whatever this player aims from, at any length. `place` is from -1 to 1 across the window."""
+        return place
+
     def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         """Where profiles really go. `is_chosen`: the game named this folder itself."""
         return folder
@@ -69,7 +76,7 @@ class Engine:
         _check_map(input_map)
         self.hub = Hub()
         self.clock = self.hub.clock
-        last_devices = LastDevices(self.hub, lambda: self.frame.real_now or self.tick.now / SECOND)
+        last_devices = self.last_devices = LastDevices(self.hub, lambda: self.frame.real_now or self.tick.now / SECOND)
         self.hotplug = Hotplug(self.hub, last_devices, Twins(lambda: self.frame.passes), self.switch)
         self.joining = Joining(self.hub, self.hotplug, lambda: self.map, self.switch)
         self.raw = RawInput(self.hub, self.hotplug, self.joining)
@@ -86,6 +93,7 @@ class Engine:
         self._scopes_dropped = 0
         self.bots = Bots(self.hub, (self.tick, self.frame), self.names, self._show)
         self.host = Host()
+        self.aim_origins = AimOrigins()
         self.predicted_holds = PredictedHolds()
         self.online = Online()
         self.after_switch: Final[Listeners[[]]] = Listeners()
@@ -267,12 +275,17 @@ class Engine:
         for player in range(len(self.player_states) + 1, self.map.players + 1):
             self.player_states.append(PlayerState(self.hub, (self.tick, self.frame), player))
             self.player_states[-1].disabled |= self._disabled
+            self.player_states[-1].router.aim.way_to = partial(self._way_to_cursor, player)
         self.clock.is_needed = any(map(is_timed, (each for entry in entries_of(self.map) for each in entry.bindings)))
         self.hub.routers = [state.router for state in self.player_states]
         for state in self.player_states:
             state.motion_axis, state.turned = self.map.motion_axis or "Move", True
             state.router.cache.clear(state.router.tables)
         self.switch({name for name, entry in self.names.entries.items() if old_kinds.get(name) is not type(entry)})
+
+    def _way_to_cursor(self, player: int, place: Vector) -> Vector:
+        """Online, this machine's player 1 aims from the node of whichever player they are in the match."""
+        return self.host.way_to_cursor(place, (player == 1 and self.online.local_player) or player)
 
     def _contexts_changed(self) -> None:
         self.online.warn_if_simulating("pushed or popped a context (as opening or closing a widget does)")

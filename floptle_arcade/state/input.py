@@ -8,18 +8,21 @@ from typing import Any, NamedTuple, Protocol
 from pyglet.math import Vec2
 
 from floptle_arcade.maps import checks, labels
-from floptle_arcade.maps.bindings import AnyBinding
+from floptle_arcade.maps.bindings import AnyBinding, Cursor
 from floptle_arcade.maps.entries import Action, Axis1, Axis2
 from floptle_arcade.maps.input_map import Names
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.labels import Family, Labels
 from floptle_arcade.maps.sources import MouseButton, PadAxis, PadButton
 from floptle_arcade.players.hub import Device, Hub
+from floptle_arcade.players.last_device import LastDevices
 from floptle_arcade.players.settings import PromptFamily
 from floptle_arcade.players.slots import PadInfo, shake
 from floptle_arcade.routing.channels import PadChannel
 from floptle_arcade.routing.clock import SLACK
 from floptle_arcade.routing.edges import FRAME, TICK
+from floptle_arcade.routing.styles import HOLD_TIME
+from floptle_arcade.state.aiming import AimOrigins
 from floptle_arcade.state.domain import Domain, poll_bits
 from floptle_arcade.state.fighting import Fighting, Moment, MotionMatch
 from floptle_arcade.state.player import NOBODY, STILL, PlayerState, ReaderScope
@@ -45,7 +48,9 @@ _CHOSEN = {
 class _ReaderSource(Protocol):
     """What a reader asks of the Engine that made it."""
 
+    aim_origins: AimOrigins
     hub: Hub
+    last_devices: LastDevices
     names: Names
     online: Online
     tick: Domain
@@ -106,7 +111,7 @@ class Input:
     def strength(self, action: str) -> float:
         """From 0 to 1: how far its trigger or stick is pulled, even short of the threshold. 1 for a button."""
         is_down, amount = self.pressed(action), self._scope.now.sample.axes.get(action)
-        return amount if isinstance(amount, float) and action in self._actions else float(is_down)
+        return amount if isinstance(amount, float) and amount > 0 and action in self._actions else float(is_down)
 
     def presses(self) -> list[str]:
         """The actions pressed since the previous pass, in order, repeats included."""
@@ -135,6 +140,13 @@ class Input:
         """
         split = self._scope.now.sample.splits.get(name)
         return split or ((0.0, self.axis1(name)) if name in self._names.axes1 else (STILL, self.axis2(name)))
+
+    def aim_from(self, origin: object) -> None:
+        """Measure this player's `Cursor()` bindings from a node or a sprite. With None, from their area's middle."""
+        if origin is None:
+            self._engine.aim_origins.forget(self._player)
+        else:
+            self._engine.aim_origins.add(origin, self._player)
 
     # Raw polls
 
@@ -191,15 +203,22 @@ class Input:
         checks.seconds(within, "within")
         return self.just_pressed(action) and is_second_tap(self._scope.now, action, within)
 
-    def long_pressed(self, action: str, after: float = 0.4) -> bool:
-        """True once, in the pass in which the hold reaches `after` seconds."""
+    def long_pressed(self, action: str, after: float | None = None) -> bool:
+        """True once, in the pass in which `long_press_progress` reaches 1."""
         if self.long_press_progress(action, after) < 1:
             return False
-        return self.just_pressed(action) or self.held_secs(action) - self._scope.now.domain.dt + SLACK < after
+        if self.just_pressed(action) or (after is None and self._long_progress(action)):
+            return self.just_pressed(action)
+        return self.held_secs(action) - self._scope.now.domain.dt + SLACK < (HOLD_TIME if after is None else after)
 
-    def long_press_progress(self, action: str, after: float = 0.4) -> float:
-        """From 0 to 1 on the way to a long press."""
-        checks.seconds(after, "after")
+    def long_press_progress(self, action: str, after: float | None = None) -> float:
+        """From 0 to 1 while a Long binding's control is held, or while any other holds the action for 0.4 seconds.
+
+        With `after`, it is always the action that must be down, for so many seconds.
+        """
+        if after is None and (progress := self._long_progress(action)):
+            return progress if self._in_flight(action) or not self.pressed(action) else 0.0
+        after = HOLD_TIME if after is None else checks.seconds(after, "after")
         if not self._in_flight(action):
             return 0.0
         held = self.held_secs(action)
@@ -372,6 +391,10 @@ class Input:
         values = self._polled().pad_values if self._polls else {}
         return max((values.get(PadChannel(slot, control), 0.0) for slot in self._slots()), key=abs, default=0.0)
 
+    def _long_progress(self, action: str) -> float:
+        amount = self._scope.now.sample.axes.get(action)
+        return max(0.0, -amount) if isinstance(amount, float) and action in self._actions else 0.0
+
     def _in_flight(self, action: str) -> bool:
         return self.pressed(action) and in_flight(self._scope.now, action)
 
@@ -412,12 +435,20 @@ class Hints(NamedTuple):
 
     def binding(self, name: str, device: Device | None = None) -> AnyBinding | None:
         """The first on that device, else the first on another. On-screen controls come last."""
-        on_pad = (device or self.device) is Device.PAD
+        on_pad, bindings = (device or self.device) is Device.PAD, self.bindings(name)
+        if on_pad and device is None and self._aims_by_cursor(name):
+            bindings = [each for each in bindings if isinstance(each, Cursor)] or bindings
         return min(
-            self.bindings(name),
+            bindings,
             key=lambda binding: (labels.is_virtual(binding), labels.is_on_pad(binding) != on_pad),
             default=None,
         )
+
+    def _aims_by_cursor(self, name: str) -> bool:
+        """A player who walks by pad and aims by mouse keeps the pad's prompts for all else."""
+        state = self.player_state
+        is_mixed = state.settings.prompts is PromptFamily.AUTOMATIC and self.engine.last_devices.mixes(state.player)
+        return is_mixed and name not in state.router.aim.rests
 
 
 def hints_of(me: Input) -> Hints:

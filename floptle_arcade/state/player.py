@@ -40,7 +40,7 @@ class PlayerState:
         ticks = Sampler(self.router.buffers[TICK], TICK)
         self.samplers = (ticks, Sampler(self.router.buffers[FRAME], FRAME, ticks))
         self.ownership = Ownership()
-        self.settings = PlayerSettings()
+        self._settings = PlayerSettings()
         self.history = History(runs=((NEUTRAL, domains[TICK].passes + 1),), motions_from=domains[TICK].passes + 1)
         self.motion_axis = ""
         self.turned = False  # the direction may have changed though the axes have not
@@ -54,6 +54,15 @@ class PlayerState:
         self._known_scopes: WeakValueDictionary[str, Scope] = WeakValueDictionary()
         self._hub, self._domains = hub, domains
         self._hidden: dict[str, int] = {}  # the last tick before each name's latest switch; replaced, never changed
+
+    @property
+    def settings(self) -> PlayerSettings:
+        return self._settings
+
+    @settings.setter
+    def settings(self, settings: PlayerSettings) -> None:
+        self._settings, timing = settings, self.router.timing
+        timing.hold, timing.turbo_rate = settings.hold_time, settings.turbo_rate
 
     def scope(self, context: ReaderContext) -> Scope:
         if isinstance(context, str):

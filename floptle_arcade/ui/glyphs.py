@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from floptle_arcade.maps.bindings import AnyBinding, Keys1, Keys2, MouseMotion, Stick, VirtualStick
+from floptle_arcade.maps.bindings import AnyBinding, Cursor, Keys1, Keys2, MouseMotion, Stick, VirtualStick
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.labels import Labels
 from floptle_arcade.maps.sources import (
@@ -86,7 +86,7 @@ def key_cap(label: str) -> Glyph:
 
 
 def _of_binding(binding: AnyBinding, labels: Labels) -> list[GlyphPart]:
-    if isinstance(binding, MouseMotion):
+    if isinstance(binding, MouseMotion | Cursor):
         return [GlyphPart(labels.gettext("Mouse"), "mouse/Motion")]
     if isinstance(binding, VirtualStick) or list(binding.parts.values()) == _ARROWS:
         return [GlyphPart(labels.of_binding(binding))]

@@ -6,8 +6,9 @@ each one, finds it again by how it looks, and deletes those that a frame did not
 
 from __future__ import annotations
 
+import math
 from collections import Counter
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Literal
 
 import arcade
@@ -34,6 +35,7 @@ SHARE_TO_THE_LEFT = {"left": 0, "center": 0.5, "right": 1}
 
 _TEXT_LAYER = 1_000_000
 _GLYPH_HEIGHT = 1.6  # of the font's size
+_RING_STEPS = 64
 
 
 class Painter:
@@ -79,6 +81,12 @@ class Painter:
 
     def disc(self, x: float, y: float, radius: float, color: Color) -> None:
         self._shape((pyglet.shapes.Circle, max(radius, 0.5), 48), x, y, color)
+
+    def ring(self, rect: Rect, thickness: float, color: Color, share: float = 1.0) -> None:
+        """Just inside the rect, with round ends, and clockwise from the top for this share of the way."""
+        points = _ring_points(rect.width - thickness, rect.height - thickness)
+        if len(points := points[: round(share * _RING_STEPS) + 1]) > 1:
+            self._shape((_polyline, points, thickness), round(rect.x), round(rect.y), color)
 
     def with_glyphs(self, text: str, me: Input | None) -> str:
         """Text for this painter's other methods, in which each of a Hinted text's names is one letter: its glyph."""
@@ -186,3 +194,25 @@ class Painter:
         if tuple(thing.color) != rgba:
             thing.color = rgba
         self._used[key] = thing
+
+
+@lru_cache(maxsize=32)
+def _ring_points(width: float, height: float) -> tuple[tuple[float, float], ...]:
+    """At even steps, about the middle."""
+    radius = min(width, height) / 2
+    side, bend, points = width - 2 * radius, math.pi * radius, []
+    for step in range(_RING_STEPS + 1):
+        half, along = divmod(step / _RING_STEPS * 2 * (side + bend), side + bend)
+        turn = max(0.0, min(bend, along - side / 2))
+        x = side / 2 - abs(along - side / 2 - turn) + radius * math.sin(turn / radius)
+        y = radius * math.cos(turn / radius)
+        points.append((-x, -y) if half == 1 else (x, y))
+    return tuple(points)
+
+
+def _polyline(x: float, y: float, points: tuple[tuple[float, float], ...], thickness: float, **batching: Any) -> Any:
+    """pyglet places one by its first point."""
+    line = pyglet.shapes.MultiLine(*points, thickness=thickness, **batching)
+    line.anchor_position = (-points[0][0], -points[0][1])
+    line.position = x, y
+    return line

@@ -55,11 +55,14 @@ class Areas:
         self._is_stale |= player not in self._players
 
     def of(self, player: int | None) -> Rect:
+        return camera.viewport if (camera := self.camera_of(player)) else self._window()
+
+    def camera_of(self, player: int | None) -> arcade.Camera2D | None:
         if not (player and self.cameras):
-            return self._window()
+            return None
         if self._is_stale:
             self._players, self._is_stale = self._find_players(), False
-        return self.cameras[self._players.index(player)].viewport if player in self._players else self._window()
+        return self.cameras[self._players.index(player)] if player in self._players else None
 
     def camera_at(self, position: Vec2) -> arcade.Camera2D | None:
         """The one that is drawn on top there, or else the nearest."""

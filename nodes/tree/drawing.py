@@ -1,4 +1,7 @@
-"""Draws a tree in tree order. Sprites that follow one another share one batch.
+"""Draws a tree by `z_index`, then by y where it is asked to, then in tree order.
+
+Sprites that follow one another share one batch. A game may spawn a few among thousands in each frame, so the work that
+a change causes is left to Python's built-in loops wherever it can be.
 
 There are layers: the world, the screen, each open widget with its descendants, and overlays such as a cursor. A game
 draws the first two where it likes. The window draws the rest last, so that nothing can hide a menu.
@@ -8,18 +11,23 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
+import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
 import arcade
 
+from floptle_arcade.nodes.tree import carrying
 from floptle_arcade.nodes.tree.tree import OVERLAY, SCREEN, WORLD, Layer, Node, NodeState, Tree, TreeEntry, Trees
+from floptle_arcade.nodes.tree.y_sorting import Stretches, back_to_front, find_stretches
 from floptle_arcade.ui.painter import ViewportProjector
 
 _Step = tuple[TreeEntry | None, Callable[[], object]]
-_Stretch = tuple[int | None, list[_Step]]  # steps that follow one another in one player's area, or in none
+_Plan = list[tuple[int | None, list[_Step]]]  # steps that follow one another in one player's area, or in none
 _Part = tuple[TreeEntry, arcade.BasicSprite | None, Callable[[], object] | None]  # a node, its sprite, what it draws
 
+_ENTRY, _SPRITE, _DRAW = map(operator.itemgetter, range(3))
 _FEW = 64  # up to this many between two draws, searching the batch for each sprite is quicker than sorting it
 
 
@@ -39,7 +47,22 @@ class _Batch(arcade.SpriteList[arcade.BasicSprite]):
             sprite.sprite_lists.remove(self)
             self._gone.add(sprite)
 
-    def settle(self) -> None:
+    def fill(self, run: list[arcade.BasicSprite]) -> None:
+        """Change as little as possible: games add and free a few sprites among many."""
+        self._settle()
+        if run[: len(self)] == self.sprite_list:  # a freed sprite takes itself out, so this is the usual case
+            self.extend(run[len(self) :])
+            return
+        places = dict(zip(run, itertools.count()))
+        if places.keys() != self.sprite_slot.keys():
+            for sprite in [sprite for sprite in self if sprite not in places]:
+                self.remove(sprite)
+            self._settle()
+            self.extend([sprite for sprite in run if sprite not in self.sprite_slot])
+        if run != self.sprite_list:
+            self.sort(key=places.__getitem__)
+
+    def _settle(self) -> None:
         if self._gone:
             self.sort(key=self._gone.__contains__)
             for _ in self._gone:
@@ -48,24 +71,72 @@ class _Batch(arcade.SpriteList[arcade.BasicSprite]):
         self._removals, self._gone = 0, set()
 
 
+class _LayerDrawing:
+    """One layer's batches, and the steps that draw it."""
+
+    def __init__(self) -> None:
+        self._batches: list[_Batch] = []
+        self.parts: list[_Part] = []
+        self._stretches: Stretches = []
+        self._planned: list[_Part] | None = None  # the order that the plan is for
+        self._plan: _Plan = []
+
+    def take(self, parts: list[_Part], may_sort: bool) -> None:
+        self.parts, self._planned = parts, None
+        self._stretches = find_stretches(list(map(_ENTRY, parts))) if may_sort else []
+
+    def plan(self, by_area: bool) -> _Plan:
+        parts = back_to_front(self.parts, self._stretches)
+        if parts is not self._planned and not (self._planned and all(map(operator.is_, parts, self._planned))):
+            runs: list[list[arcade.BasicSprite]] = []
+            areas = itertools.groupby(parts, lambda part: part[0].area) if by_area else [(None, iter(parts))]
+            self._planned, self._plan = parts, [(area, self._steps(list(own), runs)) for area, own in areas]
+            for batch, run in itertools.zip_longest(self._batches, runs):
+                batch.fill(run or [])
+        return self._plan
+
+    def let_go(self) -> None:
+        self.take([], may_sort=False)
+        self.plan(by_area=False)
+
+    def _steps(self, parts: list[_Part], runs: list[list[arcade.BasicSprite]]) -> list[_Step]:
+        steps: list[_Step] = []
+        sprites, start = list(map(_SPRITE, parts)), 0
+        for end in (*itertools.compress(itertools.count(), map(_DRAW, parts)), len(parts)):
+            entry, sprite, draw = parts[end] if end < len(parts) else (None, None, None)
+            if run := sprites[start : end + (sprite is not None)]:
+                if len(runs) == len(self._batches):
+                    self._batches.append(_Batch())
+                steps.append((None, self._batches[len(runs)].draw))
+                runs.append(run)
+            if draw:
+                steps.append((entry, draw))
+            start = end + 1
+        return steps
+
+
 class Drawing:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._batches: list[_Batch] = []
+        self._layers: dict[Layer, _LayerDrawing] = {}
 
     def draw(self, layer: Layer) -> None:
         tree = self._tree
-        plan = tree.cache[self._plan] if tree.root.tree_entry else self._plan()
-        for player, steps in plan.get(layer, ()):
+        if tree.unsettled and layer in (known := tree.cache[self._update_layers]) and known[layer].parts:
+            carrying.settle(tree)
+        layers = tree.cache[self._update_layers] if tree.root.tree_entry else self._update_layers()
+        plan = layers[layer].plan(by_area=layer != WORLD and bool(tree.areas.cameras)) if layer in layers else ()
+        for player, steps in plan:
             with ViewportProjector(tree.areas.of(player)).activate() if player else contextlib.nullcontext():
                 for entry, draw in steps:
-                    if entry is None or entry.present:
+                    if entry is None or (entry.present and not entry.state.is_hidden):
                         draw()
 
     def let_go(self) -> None:
         """Take the sprites out of the batches, so that they keep no hidden View alive."""
-        self._fill([])
-        self._tree.cache.pop(self._plan, None)
+        for layer in self._layers.values():
+            layer.let_go()
+        self._tree.cache.pop(self._update_layers, None)
 
     def undrawn(self, layers: set[Layer]) -> Node | None:
         """A node that nobody will see unless the game calls `draw_tree`."""
@@ -76,14 +147,24 @@ class Drawing:
                     return entry.node
         return None
 
+    def _update_layers(self) -> dict[Layer, _LayerDrawing]:
+        parts = self._parts()
+        for widget in [each for each in self._layers if each not in parts and not isinstance(each, int)]:
+            self._layers.pop(widget).let_go()
+        for layer in {*parts, *self._layers}:
+            drawing = self._layers.get(layer) or self._layers.setdefault(layer, _LayerDrawing())
+            drawing.take(parts.get(layer, []), self._tree.has_sorted_by_y)
+        return self._layers
+
     def _parts(self) -> dict[Layer, list[_Part]]:
         tree = self._tree
         if tree.root.tree_entry is None:
-            return {
-                layer: [part for part in self._hidden_parts() if part[0].layer == layer] for layer in (WORLD, SCREEN)
-            }
-        layers: dict[Layer, list[_Part]] = {WORLD: tree.sorted_nodes("world", functools.partial(self._part, False))}
-        for part in tree.sorted_nodes("screen", functools.partial(self._part, True)):
+            parts = sorted(self._hidden_parts(), key=lambda part: part[0].z)
+            return {layer: [part for part in parts if part[0].layer == layer] for layer in (WORLD, SCREEN)}
+        layers: dict[Layer, list[_Part]] = {
+            WORLD: tree.sorted_nodes("world", functools.partial(self._part, False), by_depth=True)
+        }
+        for part in tree.sorted_nodes("screen", functools.partial(self._part, True), by_depth=True):
             layers.setdefault(part[0].layer, []).append(part)
         return layers
 
@@ -93,58 +174,18 @@ class Drawing:
         for state in self._tree.root.walk():
             entry = entries[state] = TreeEntry(state, state.node, ())
             entry.copy_settings(entries.get(state.parent))
-            if part := self._part(entry.screen_space, entry):
+            if state.local and not entry.screen_space:
+                carrying.carry_lineage(state)
+            if (part := self._part(entry.screen_space, entry)) and (state.ready or part[1][1] is not None):
                 yield part[1] if state.ready else (entry, part[1][1], None)  # on_draw may need what on_ready makes
 
-    def _plan(self) -> dict[Layer, list[_Stretch]]:
-        runs: list[list[arcade.BasicSprite]] = []
-        layers: dict[Layer, list[_Stretch]] = {}
-        is_split = bool(self._tree.areas.cameras)
-        for layer, parts in self._parts().items():
-            steps: list[_Step] = []
-            stretches: list[_Stretch] = [(None, steps)]
-            run: list[arcade.BasicSprite] | None = None
-            for entry, sprite, draw in parts:
-                if is_split and entry.area != stretches[-1][0]:
-                    stretches.append((entry.area, steps := []))
-                    run = None
-                if sprite is not None:
-                    if run is None:
-                        if len(runs) == len(self._batches):
-                            self._batches.append(_Batch())
-                        steps.append((None, self._batches[len(runs)].draw))
-                        runs.append(run := [])
-                    run.append(sprite)
-                if draw:
-                    steps.append((entry, draw))
-                    run = None
-            layers[layer] = stretches
-        self._fill(runs)
-        return layers
-
-    def _part(self, screen_space: bool, entry: TreeEntry) -> tuple[int, _Part] | None:
+    def _part(self, screen_space: bool, entry: TreeEntry) -> tuple[float, _Part] | None:
         if entry.state is self._tree.root or not entry.drawn or entry.screen_space != screen_space:
             return None
         node, callbacks = entry.node, entry.callbacks()
         sprite = node if isinstance(node, arcade.BasicSprite) else None
         draw = callbacks.get("_node_draw") or callbacks.get("on_draw")
-        return (0, (entry, sprite, draw)) if draw or sprite is not None else None
-
-    def _fill(self, runs: list[list[arcade.BasicSprite]]) -> None:
-        """Change each batch as little as possible: games add and free a few sprites among many."""
-        for index, batch in enumerate(self._batches):
-            run = runs[index] if index < len(runs) else []
-            batch.settle()
-            if run[: len(batch)] == batch.sprite_list:  # a freed sprite takes itself out, so this is the usual case
-                batch.extend(run[len(batch) :])
-                continue
-            places = {sprite: place for place, sprite in enumerate(run)}
-            for sprite in [sprite for sprite in batch if sprite not in places]:
-                batch.remove(sprite)
-            batch.settle()
-            batch.extend([sprite for sprite in run if sprite not in batch.sprite_slot])
-            if run != batch.sprite_list:
-                batch.sort(key=places.__getitem__)
+        return (entry.z, (entry, sprite, draw)) if draw or sprite is not None else None
 
 
 def _awaits_a_draw(sprites: arcade.SpriteList[Any]) -> bool:

@@ -1,18 +1,23 @@
-"""InputNode and PredictedNode: what a game subclasses, with the checks for a game's usual mistakes."""
+"""InputNode and PredictedNode, which a game subclasses, and the Timer that any node can make."""
 
 from __future__ import annotations
 
-import difflib
 import functools
 import inspect
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+import itertools
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
 
 import arcade
+from arcade.types import Point2
 
-from floptle_arcade.errors import log
+from floptle_arcade.errors import brief
+from floptle_arcade.maps import checks
+from floptle_arcade.nodes.tree import carrying, visibility
 from floptle_arcade.nodes.tree.driving import take_over
 from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
+from floptle_arcade.nodes.tree.spelling import check_callbacks, check_spelling, is_games
 from floptle_arcade.nodes.tree.tree import InputEvent, NodeState, state_of
 from floptle_arcade.players.slots import PadEvent
 from floptle_arcade.routing.contexts import Context
@@ -23,37 +28,23 @@ from floptle_arcade.system import InputSystem
 if TYPE_CHECKING:  # the one import that goes upward: a View is a node, and editors must know what get_view() gives
     from floptle_arcade.nodes.tree.view import InputView
 
+T = TypeVar("T")
 N = TypeVar("N", bound="InputNode")
 V = TypeVar("V", bound="InputView")
 
 _MOST_LEVELS = 1000  # what a node inherits is looked up through its ancestors, so each level slows all below it
+_PATH = operator.attrgetter("path")
 _CALLBACKS = (
     "on_fixed_update", "on_input", "on_update", "on_late_update", "on_draw", "on_pad_event",
     "_node_fixed_update", "_node_update", "_node_draw",
 )  # fmt: skip
-_GODOT_SPELLINGS = {
-    "_enter_tree": "on_enter_tree(self)",
-    "_ready": "on_ready(self)",
-    "_exit_tree": "on_exit_tree(self)",
-    "_physics_process": "on_fixed_update(self, delta_time)",
-    "_process": "on_update(self, delta_time)",
-    "_input": "on_input(self, event)",
-    "_unhandled_input": "on_input(self, event)",
-    "_draw": "on_draw(self)",
-}
-_NOT_FOR_NODES = {  # by the start of the name
-    "on_key": "Read an action with self.input.just_pressed in on_update, or define on_input(self, event).",
-    "on_mouse": "Read an action with self.input, or make it a PointerNode and define on_pointer_press(self, event).",
-    "on_text": "Define it on the View, or use an arcade.gui text field.",
-    "on_pointer": "Make it a PointerNode.",
-}
-_HANDLERS = [
-    *(name for name in dir(arcade.View) if name.startswith(tuple(_NOT_FOR_NODES))),
-    *(f"on_pointer_{name}" for name in ("press", "release", "move", "drag", "scroll", "enter", "exit")),
-    "on_text",
-]
 _NO_SUPER = "{}.__init__ must call super().__init__(...) first, since it is a sprite."
-_CHECKED, _WARNED, _ADDED = "_node_spelling_checked", "_node_spelling_warned", "_node_was_added"  # marks on a class
+_SHORTEST_REPEAT = 0.001
+_ROUNDING = 1e-9  # sixty sixtieths must make a second
+_DOES_NOT_ROLL_BACK = (
+    "A Timer under a PredictedNode is unsafe online: it does not roll back, so it fires on another tick on each "
+    "machine. Count ticks in the saved state instead."
+)
 
 
 class InputNode:
@@ -74,6 +65,18 @@ class InputNode:
         """Drawn over the world, and not through the View's `world_camera`. Inherited."""
         drawn_by_tree: bool
         """False for a sprite that the game draws in a list of its own."""
+        visible: bool
+        """False hides the node and its descendants, also from the pointer. They still update."""
+        z_index: int
+        """Higher is drawn in front. It is added to the parent's. Equals are drawn in tree order."""
+        y_sort_enabled: bool
+        """True draws the children that have a lower `bottom` in front."""
+        local_position: Point2 | None
+        """Where its nearest ancestor that has a position carries it. With None, it is not carried."""
+        local_angle: float | None
+        """Degrees clockwise from that ancestor's angle. With None, it neither turns nor flips with it."""
+        _node_is_polled: ClassVar[bool]
+        _node_library_visible: ClassVar[Any]
 
     # Private names here all begin with _node, to stay out of the way of a game's own.
     _node_predicted = False
@@ -89,12 +92,12 @@ class InputNode:
         remove = getattr(cls, "remove_from_sprite_lists", None)
         if remove is not None and not hasattr(remove, "frees_node"):
             cls.remove_from_sprite_lists = _freeing(remove)  # type: ignore[attr-defined]
-        if issubclass(cls, arcade.BasicSprite) and "__init__" in vars(cls) and _is_games(cls):
+        if issubclass(cls, arcade.BasicSprite) and "__init__" in vars(cls) and is_games(cls):
             setattr(cls, "__init__", _naming_a_missing_super(cls.__init__))  # noqa: B010  pyright would believe it
 
     @functools.cached_property
     def _node(self) -> NodeState:
-        _check_spelling(type(self))
+        check_spelling(type(self))
         return NodeState(self, self._node_predicted)
 
     @functools.cached_property
@@ -131,19 +134,23 @@ class InputNode:
     def add_child(self, node: N, player_number: int | None = None) -> N:
         """Add a node as the last child, and return it."""
         _check_child(self, node)
-        _check_callbacks(type(node), self)
+        if node.parent is not None:
+            raise ValueError(f"This {type(node).__name__} already has a parent. Call node.reparent(parent).")
+        check_callbacks(type(node), self._node)
         if player_number is not None:
             node.player_number = player_number
         child = state_of(node)
         self._node.link(child)
-        if tree := self._node.tree:
-            place = child.place()
-            try:
+        place = child.place()
+        try:
+            visibility.review(child)
+            carrying.added(child)
+            if tree := self._node.tree:
                 tree.adopt(child)
-            except BaseException:
-                if child.place() == place:
-                    self._node.unlink(child)
-                raise
+        except BaseException:
+            if child.place() == place and not child.tree_entry:  # or else a node that it freed has raised
+                _unlink(self._node, child)
+            raise
         return node
 
     def remove_child(self, node: InputNode) -> None:
@@ -151,13 +158,68 @@ class InputNode:
         if getattr(node, "parent", None) is not self:
             raise ValueError(f"This {type(node).__name__} is not a child of this {type(self).__name__}.")
         child = state_of(node)
-        place = child.place()
+        place, child.is_let_go = child.place(), True
         try:
             if tree := self._node.tree:
                 tree.exit(child)
         finally:
             if child.place() == place:  # or else its on_exit_tree has moved it
-                self._node.unlink(child)
+                _unlink(self._node, child)
+
+    def reparent(self, new_parent: InputNode) -> None:
+        """Move to another parent, also in another View, and stay in the same place in the world."""
+        if not isinstance(new_parent, InputNode):
+            raise TypeError(f"reparent() takes a node or an InputView, not {brief(new_parent)}.")
+        state = self._node
+        if state.parent is state_of(new_parent):
+            return
+        _check_child(new_parent, self)
+        pose = carrying.world_pose(state)
+        if parent := state.parent:
+            parent.node.remove_child(self)  # type: ignore[attr-defined]
+            if state.parent or state.is_freed:  # its on_exit_tree had other plans
+                return
+        carrying.keep_pose(state, pose, state_of(new_parent))
+        new_parent.add_child(self)
+
+    def find_child(self, kind: type[T]) -> T | None:
+        """The first descendant of this class, in tree order."""
+        return next(_of_kind(kind, self._node.walk(), skip=1), None)
+
+    def find_children(self, kind: type[T]) -> list[T]:
+        """Every descendant of this class, in tree order."""
+        return list(_of_kind(kind, self._node.walk(), skip=1))
+
+    def find_parent(self, kind: type[T]) -> T | None:
+        """The nearest ancestor of this class."""
+        return next(_of_kind(kind, self._node.lineage(), skip=1), None)
+
+    def add_to_group(self, group: str) -> None:
+        """Join a group. The node stays a member when it is moved."""
+        if _group(group) not in self._node.groups:
+            self._node.groups += (group,)
+            self._node.list_in(group, True)
+
+    def remove_from_group(self, group: str) -> None:
+        """Leave a group, if the node is in it."""
+        self._node.list_in(_group(group), False)
+        self._node.groups = tuple(each for each in self._node.groups if each != group)
+
+    def is_in_group(self, group: str) -> bool:
+        """Has it joined this group?"""
+        return _group(group) in self._node.groups
+
+    @overload
+    def get_nodes_in_group(self, group: str) -> list[InputNode]: ...
+    @overload
+    def get_nodes_in_group(self, group: str, kind: type[T]) -> list[T]: ...
+    def get_nodes_in_group(self, group: str, kind: type[Any] = object) -> list[Any]:
+        """The members under `get_root()` and in this node's View, in tree order. With a class, only those of it."""
+        return list(_of_kind(kind, _members(self._node, _group(group))))
+
+    def create_timer(self, seconds: float, action: Callable[[], object]) -> Timer:
+        """Call `action()` after so long. The Timer is a child of this node, and frees itself once it has stopped."""
+        return self.add_child(_TimerForOneUse(seconds, action))
 
     def queue_free(self) -> None:
         """Remove this node and its descendants, also from their sprite lists, when the running pass ends."""
@@ -237,6 +299,20 @@ class InputNode:
     def _node_leaving(self) -> None: ...
     def _node_left(self) -> None: ...
 
+    def _node_carry(self) -> None:
+        carrying.carry_lineage(self._node)
+
+    def _node_setting_changed(self, name: str) -> None:
+        state = self._node
+        if name == "visible":
+            visibility.review(state)
+        elif name in ("local_position", "local_angle"):
+            carrying.changed(state)
+        elif name not in ("z_index", "y_sort_enabled"):
+            state.settings_changed()
+        elif state.tree:
+            state.tree.reorder(state)
+
     def _node_context(self) -> Context | None:
         return self.input_context
 
@@ -257,6 +333,9 @@ class InputNode:
         finally:
             # A node that on_exit_tree has put elsewhere lives on.
             for state in [each for top in family if top.parent is None for each in top.walk()]:
+                state.is_freed = True
+                for signal in list(state.signals or ()):
+                    signal._node_freed(state.node)  # noqa: SLF001
                 if hasattr(state.node, "remove_from_sprite_lists") and not (sprite_done and state is self._node):
                     state.freeing = True
                     state.node.remove_from_sprite_lists()
@@ -278,6 +357,122 @@ class PredictedNode(InputNode):
     _node_predicted = True
 
 
+class Timer(InputNode):
+    """Calls `action()` after `seconds`, or with `repeat=True` every `seconds`. It counts ticks, and can be paused."""
+
+    def __init__(
+        self,
+        seconds: float,
+        action: Callable[[], object] | None = None,
+        *,
+        repeat: bool = False,
+        autostart: bool = True,
+    ) -> None:
+        _check_action(action)
+        self.__action, self.__repeat = action, repeat
+        self.__seconds = self.__checked(seconds)
+        self.__left = self.__seconds if autostart else None
+        self.__started_in: int | None = None  # a tick, which does not count
+
+    @property
+    def is_running(self) -> bool:
+        """Is it yet to fire? A pause does not change this."""
+        return self.__left is not None
+
+    @property
+    def time_left(self) -> float:
+        """Seconds until it fires, or 0 if it is stopped."""
+        return max(0.0, self.__left or 0.0)
+
+    def start(self, seconds: float | None = None) -> None:
+        """Count from the beginning. `seconds` replaces the length, for later rounds too."""
+        if seconds is not None:
+            self.__seconds = self.__checked(seconds)
+        self.__left = self.__seconds
+        self.__started_in = self._node.tree.engine.tick.passes if self._node.tree else None
+
+    def stop(self) -> None:
+        """Stop without firing."""
+        self.__left = None
+
+    def _node_fixed_update(self, delta_time: float) -> None:
+        tree, entry = self._node.home(), self._node.tree_entry
+        started_in, self.__started_in = self.__started_in, None
+        if self.__left is None or started_in == tree.engine.tick.passes:
+            return
+        if tree.engine.online.is_on and any(each.predicted for each in self._node.lineage()):
+            tree.engine.online.warn_once("timer", _DOES_NOT_ROLL_BACK)
+        self.__left -= delta_time
+        while self.__left is not None and self.__left <= _ROUNDING and entry and entry.running:
+            if any(each in tree.free_queue for each in self._node.lineage()):
+                return
+            self.__left = self.__left + self.__seconds if self.__repeat else None
+            if self.__action:
+                self.__action()
+            if self.__started_in is not None:  # the action began it again
+                return
+
+    def __checked(self, seconds: float) -> float:
+        if checks.seconds(seconds, "A Timer's length") < _SHORTEST_REPEAT and self.__repeat:
+            raise ValueError(
+                f"A Timer that repeats needs {_SHORTEST_REPEAT} seconds or more. For every tick, use on_fixed_update."
+            )
+        return seconds
+
+
+class _TimerForOneUse(Timer):
+    def _node_fixed_update(self, delta_time: float) -> None:
+        try:
+            super()._node_fixed_update(delta_time)
+        finally:
+            if not self.is_running:
+                self.queue_free()
+
+
+def _check_action(action: object) -> None:
+    if action is None:
+        return
+    if not callable(action):
+        raise TypeError(f"A Timer's action must be a function, not {brief(action)}. Pass `spawn`, not `spawn()`.")
+    try:
+        inspect.signature(action).bind()
+    except TypeError as error:
+        raise TypeError(
+            f"A Timer calls its action with no arguments, not even delta_time ({error}). Remove it, or use a lambda."
+        ) from None
+    except ValueError:  # some built-in functions have no signature
+        pass
+
+
+def _unlink(parent: NodeState, child: NodeState) -> None:
+    parent.unlink(child)
+    if child.is_hidden:
+        visibility.review(child)
+
+
+def _group(name: str) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f'A group has a name, such as "enemies", not {brief(name)}.')
+    return name
+
+
+def _members(state: NodeState, group: str) -> list[NodeState]:
+    if (tree := state.tree) is None:
+        *_, top = state.lineage()
+        return [each for each in top.walk() if group in each.groups]
+    shown = tree.trees.shown
+    trees = shown if tree in shown else [*(each for each in shown if each.is_the_windows), tree]
+    return [member for each in trees for member in sorted(each.groups.get(group, ()), key=_PATH)]
+
+
+def _of_kind(kind: type[T], states: Iterable[NodeState], skip: int = 0) -> Iterator[T]:
+    try:
+        isinstance(None, kind)
+    except TypeError:
+        raise TypeError(f"Nodes are found by their class, as in find_child(Enemy), not by {brief(kind)}.") from None
+    return (state.node for state in itertools.islice(states, skip, None) if isinstance(state.node, kind))
+
+
 def _check_child(parent: InputNode, node: InputNode) -> None:
     kind = node.__name__ if isinstance(node, type) else type(node).__name__
     if isinstance(node, type):
@@ -286,8 +481,6 @@ def _check_child(parent: InputNode, node: InputNode) -> None:
         raise TypeError(f"A {kind} is not an InputNode. Mix one in: class Thing(InputNode, {kind}).")
     if isinstance(node, arcade.BasicSprite) and not hasattr(node, "sprite_lists"):
         raise TypeError(_NO_SUPER.format(kind))
-    if node.parent is not None:
-        raise ValueError(f"This {kind} already has a parent. Call node.parent.remove_child(node) first.")
     if (tree := state_of(node).tree) and tree.root.node is node:
         raise ValueError(f"A {kind} is the root of its own tree. Show it with window.show_view().")
     above = list(state_of(parent).lineage())
@@ -326,67 +519,3 @@ def _freeing(remove: Callable[[Any], None]) -> Callable[[Any], None]:
 
     remove_from_sprite_lists.frees_node = True  # type: ignore[attr-defined]
     return remove_from_sprite_lists
-
-
-def _check_spelling(kind: type) -> None:
-    """Warn of a callback that is spelt as in Godot. Done for a class's first node, when its subclasses exist too."""
-    if _CHECKED in vars(kind):
-        return
-    setattr(kind, _CHECKED, True)
-    for base in kind.__mro__:
-        defined = [name for name in _GODOT_SPELLINGS if inspect.isfunction(vars(base).get(name))]
-        if (names := [name for name in defined if not _is_helper(name, base, kind)]) and _WARNED not in vars(base):
-            setattr(base, _WARNED, True)
-            fixes = ", and ".join(f"{name} to {_GODOT_SPELLINGS[name]}" for name in names)
-            log.warning("%s uses Godot's spelling, which is never called here. Rename %s.", base.__name__, fixes)
-
-
-def _check_callbacks(kind: type, parent: InputNode) -> None:
-    """Warn of an `on_...` method that nothing will call, as a class's first node is added."""
-    if _ADDED in vars(kind):
-        return
-    setattr(kind, _ADDED, True)
-    known = {name for base in kind.__mro__ if not _is_games(base) for name in vars(base) if name.startswith("on_")}
-    callers = [kind, *(type(state.node) for state in state_of(parent).lineage())]
-    theirs = [each for caller in callers for base in caller.__mro__ if _is_games(base) for each in vars(base).values()]
-    for name in sorted({name for name in dir(kind) if name.startswith("on_")} - known):
-        meant = _meant(name, [*known, *_HANDLERS])
-        if not meant or not inspect.isfunction(inspect.getattr_static(kind, name)):
-            continue
-        is_old = name in _HANDLERS
-        if not any(_mentions(each, name) or (is_old and _mentions(each, "push_handlers")) for each in theirs):
-            fixes = (fix for start, fix in _NOT_FOR_NODES.items() if meant.startswith(start) and meant not in known)
-            fix = next(fixes, f"Did you mean {meant}?")
-            log.warning("%s.%s is never called on a node. %s", kind.__name__, name, fix)
-
-
-def _meant(name: str, names: list[str]) -> str | None:
-    """Two swapped letters make a short name look further off than it is."""
-    swapped = (each for each in names if sorted(each) == sorted(name))
-    return next(iter(difflib.get_close_matches(name, names, 1, 0.87) or swapped), None)
-
-
-def _is_games(kind: type) -> bool:
-    return kind.__module__.partition(".")[0] not in ("floptle_arcade", "arcade", "pyglet")
-
-
-def _is_helper(name: str, owner: type, kind: type) -> bool:
-    """Is it arcade's or pyglet's, or does another method of the class, of a base or of a subclass use it?"""
-    if any(name in vars(base) for base in kind.__mro__ if base.__module__.partition(".")[0] in ("arcade", "pyglet")):
-        return True
-    subclasses = [owner]
-    for each in subclasses:
-        subclasses += type.__subclasses__(each)
-    # Leaving out its namesakes, as super()._ready() is no sign that anything calls _ready.
-    others = [each for base in {*kind.__mro__, *subclasses} for key, each in vars(base).items() if key != name]
-    return any(each is vars(owner)[name] or _mentions(each, name) for each in others)
-
-
-def _mentions(member: object, name: str) -> bool:
-    if isinstance(member, property):
-        return _mentions(member.fget, name) or _mentions(member.fset, name)
-    if inspect.isroutine(member):
-        member = getattr(inspect.unwrap(member), "__code__", None)
-    return inspect.iscode(member) and (
-        name in member.co_names or any(each == name or _mentions(each, name) for each in member.co_consts)
-    )

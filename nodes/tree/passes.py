@@ -8,6 +8,8 @@ nodes that see it, and then the edges go out in the order that they happened. A 
 got the press: each remembers what it has heard go down, and a release that it missed comes late, as an interruption.
 A paused node hears only `always` actions.
 
+Carried nodes are settled at the end, and between the steps if the game's code may have moved their carriers.
+
 The window's own tree runs in the same passes as the View's: before it in a frame, and after it in a tick.
 """
 
@@ -23,6 +25,8 @@ import attrs
 
 from floptle_arcade.events.loop import Loop
 from floptle_arcade.netplay.wire import NetInput
+from floptle_arcade.nodes.tree import carrying
+from floptle_arcade.nodes.tree.aiming import Aiming
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.tree import InputEvent, RootNode, Targets, Tree, TreeEntry
 from floptle_arcade.routing.contexts import MENU
@@ -61,6 +65,7 @@ class TreeRunner:
         self.root = root
         self.loop, self.system = loop, loop.system
         self.tree = Tree(root, loop, has_window)
+        self.tree.stage.scene = self.tree.stage.scene or Aiming(self.tree.trees)
 
     def show(self) -> None:
         if self.tree.root.tree_entry is None:
@@ -103,10 +108,7 @@ class TreeRunner:
     def run_nodes(self, dt: float) -> None:
         stock, fixed, inputs, updates = self.tree.cache[self._tick_calls]
         with self.tree.running_a_pass():
-            _run(stock, dt)
-            _run(fixed, dt)
-            _deliver(inputs)
-            _run(updates, dt)
+            self._tick_nodes(stock, fixed, inputs, updates, dt)
 
     def run_tick(self, dt: float, may_wait: bool = False) -> None:
         """The passes of a tick whose input has been resolved. Unless it `may_wait`, the View runs under any widget."""
@@ -115,6 +117,8 @@ class TreeRunner:
         if heard.just_loaded:
             heard.pass_on(tree.cache[self._predicted_listeners])
             tree.left_between_ticks.clear()
+            if tree.unsettled:
+                carrying.settle(tree)
         before, tree.in_a_tick = tree.in_a_tick, True
         try:
             with tree.running_a_pass():
@@ -122,10 +126,7 @@ class TreeRunner:
                     if (state := tree.left_between_ticks.pop()).tree_entry is None:
                         tree.cut_holds(state)
                 self.call_root("on_fixed_update", dt, may_wait)
-                _run(stock, dt)
-                _run(fixed, dt)
-                _deliver(inputs)
-                _run(updates, dt)
+                self._tick_nodes(stock, fixed, inputs, updates, dt)
         finally:
             tree.in_a_tick = before
         heard.listeners = tree.cache[self._predicted_listeners]
@@ -139,6 +140,8 @@ class TreeRunner:
             tree.areas.fit()
         if tree.stage.pointer_targets:
             tree.stage.pointer_targets.refresh()
+        if tree.unsettled and (tree.targets or tree.engine.aim_origins):
+            carrying.settle(tree)
         self.loop.resolve_frame(dt, real_dt)
         calls, above = tree.cache[self._frame_calls], self._above() if self.loop.root else None
         if above:
@@ -148,19 +151,24 @@ class TreeRunner:
             for event in tree.engine.pad_events:
                 for entry, callback in pads:
                     if entry.present:
-                        callback(event)
+                        _carried(entry, callback, event)
             if above and (targets := above.tree.targets):
                 _deliver([], targets)
                 targets.end_frame()
             _deliver(inputs, targets := tree.targets)
             self.call_root("on_update", dt, may_wait=True)
+            if tree.unsettled and updates and (inputs or self._root_has("on_update")):
+                carrying.settle(tree)
             _run(updates, dt)
             _run(stock, dt)
-            _run(late, dt)
+            if late:
+                self._settle_shown()
+                _run(late, dt)
             if targets:
                 targets.end_frame()
         if tree.unplaced:
             tree.place_cameras()
+        self._settle_shown()
 
     def is_world(self) -> bool:
         """A widget stops it, unless it holds the widget's context or a menu's, or its `process_mode` is ALWAYS."""
@@ -171,6 +179,29 @@ class TreeRunner:
     def call_root(self, callback: RootCallback, dt: float, may_wait: bool) -> None:
         if not (may_wait and self.tree.stage.pauses and self.is_world()):
             (self.root.on_update if callback == "on_update" else self.root.on_fixed_update)(dt)
+
+    def _tick_nodes(self, stock: _Calls, fixed: _Calls, inputs: _Calls, updates: _Calls, dt: float) -> None:
+        tree = self.tree
+        _run(stock, dt)
+        if tree.unsettled and fixed and (stock or self._root_has("on_fixed_update")):
+            carrying.settle(tree)
+        _run(fixed, dt)
+        if inputs or updates:
+            if tree.unsettled:
+                carrying.settle(tree)
+            _deliver(inputs)
+            _run(updates, dt)
+        if tree.unsettled:
+            carrying.settle(tree)
+
+    def _settle_shown(self) -> None:
+        for tree in self.tree.trees.shown:
+            if tree.unsettled:
+                carrying.settle(tree)
+
+    def _root_has(self, callback: RootCallback) -> bool:
+        entry = self.tree.root.tree_entry
+        return entry is not None and callback in entry.callbacks()
 
     def _leave_stage(self) -> None:
         self.tree.trees.shown[:] = [each for each in self.tree.trees.shown if each is not self.tree]
@@ -222,8 +253,16 @@ class TreeRunner:
 
 def _run(calls: _Calls, dt: float) -> None:
     for entry, callback in calls:
-        if entry.running:
+        if entry.runs_uncarried:
             callback(dt)
+        elif entry.running:
+            _carried(entry, callback, dt)
+
+
+def _carried(entry: TreeEntry, callback: Callable[..., Any], argument: object) -> Any:
+    if entry.is_carried:
+        carrying.carry_lineage(entry.state)
+    return callback(argument)
 
 
 def _simulated(online: Online, callback: Callable[..., Any]) -> Callable[..., Any]:
@@ -303,6 +342,8 @@ def _press(calls: _Calls, player_state: PlayerState, event: InputEvent) -> None:
             heard = state.heard_down
         if (entry.running or (always and entry.paused)) and state.reader_scope().player_state is player_state:
             own = event if player else _from_bot(event, entry)
+            if entry.is_carried:
+                carrying.carry_lineage(state)
             try:
                 if callback(own):
                     return
@@ -318,6 +359,8 @@ def _release(calls: _Calls, event: InputEvent, always: bool) -> None:
         own = event if player else _from_bot(event, entry)
         if (entry.running or (always and entry.paused)) and (heard := entry.state.heard_down).get(action) == own.player:
             del heard[action]
+            if entry.is_carried:
+                carrying.carry_lineage(entry.state)
             callback(own)
 
 
@@ -336,4 +379,4 @@ def _end_missed_holds(entry: TreeEntry, callback: Callable[..., Any]) -> None:
 
 
 def _cut(entry: TreeEntry, callback: Callable[..., Any], action: str) -> None:
-    callback(InputEvent(action, entry.state.heard_down.pop(action), pressed=False, interrupted=True))
+    _carried(entry, callback, InputEvent(action, entry.state.heard_down.pop(action), pressed=False, interrupted=True))

@@ -1,16 +1,24 @@
 """A node's settings are plain class attributes to its author, but the tree must hear when one is assigned.
 
 A descriptor on InputNode would be hidden by `player_number = 2` in a game's class body. So each class gets a
-descriptor of its own, with that value as its default.
+descriptor of its own, with that value as its default. A game may also work a setting out, in a property. Nothing tells
+us when that changes, so the tree keeps asking for those that say where and whether a node is drawn.
 """
 
 # ruff: noqa: SLF001
 from __future__ import annotations
 
-from collections.abc import Iterator
+import contextlib
+import math
+from collections.abc import Callable, Iterator
 from enum import Enum
-from typing import Any, Protocol
+from numbers import Real
+from typing import Any, ClassVar, Protocol
 
+from arcade.types import Point2
+from pyglet.math import Vec2
+
+from floptle_arcade.errors import brief
 from floptle_arcade.routing.contexts import Context
 
 
@@ -31,7 +39,14 @@ _DEFAULTS: dict[str, object] = {
     "process_priority": 0,
     "screen_space": None,
     "drawn_by_tree": True,
+    "visible": True,
+    "z_index": 0,
+    "y_sort_enabled": False,
+    "local_position": None,
+    "local_angle": None,
 }
+_UNSET = [object()] * len(_DEFAULTS)
+_POLLED = ("visible", "z_index", "y_sort_enabled", "local_position", "local_angle")
 _INHERITED = {"player_number": 1, "screen_space": False}  # with what the root falls back on
 
 
@@ -41,28 +56,58 @@ class HasSettings(Protocol):
     process_priority: int
     screen_space: bool
     drawn_by_tree: bool
+    visible: bool
+    z_index: int
+    y_sort_enabled: bool
+    local_position: Point2 | None
+    local_angle: float | None
+    _node_is_polled: ClassVar[bool]  # `watch_settings` gives a class these two
+    _node_library_visible: ClassVar[Any]
 
     @property
     def input_context(self) -> Context | None: ...  # read only, so that a subclass may narrow it
     @property
     def _node(self) -> _Links: ...
+    def _node_setting_changed(self, name: str) -> None: ...
 
 
 class _Links(Protocol):
     """The part of a NodeState that settings use."""
+
+    is_covered: bool
 
     @property
     def node(self) -> HasSettings: ...
     @property
     def parent(self) -> _Links | None: ...
     def lineage(self) -> Iterator[_Links]: ...
-    def settings_changed(self) -> None: ...
+
+
+def _number(name: str, value: Any) -> float:
+    if not isinstance(value, (int, float, Real)) or not math.isfinite(value):  # asking Real is slow
+        raise TypeError(f"{name} must be a number, not {brief(value)}.")
+    return value  # type: ignore[return-value]
+
+
+def _point(name: str, value: Any) -> Vec2:
+    with contextlib.suppress(TypeError, ValueError):
+        x, y = value
+        return Vec2(_number(name, x), _number(name, y))
+    raise TypeError(f"{name} must be two numbers, such as (40, 0), or None, not {brief(value)}.")
+
+
+_CHECKS: dict[str, Callable[[str, Any], object]] = {
+    "z_index": _number,
+    "local_position": lambda name, value: None if value is None else _point(name, value),
+    "local_angle": lambda name, value: None if value is None else _number(name, value),
+}
 
 
 class _Setting:
     def __init__(self, name: str, default: object) -> None:
         self._name = name
-        self._default = default
+        self._check = _CHECKS.get(name)
+        self._default = self._check(name, default) if self._check else default
 
     def __get__(self, node: HasSettings | None, owner: type | None = None) -> Any:
         if node is None:
@@ -83,18 +128,45 @@ class _Setting:
 
     def __set__(self, node: HasSettings, value: object) -> None:
         old, settings = self.own(node), vars(node)
+        value = self._check(self._name, value) if self._check else value
         if value == old:
             return
         settings[self._name] = value
         try:
-            node._node.settings_changed()
+            node._node_setting_changed(self._name)
         except Exception:
             settings[self._name] = old
-            node._node.settings_changed()
+            node._node_setting_changed(self._name)
             raise
 
     def own(self, node: HasSettings) -> object:
         return vars(node).get(self._name, self._default)
+
+
+class _LibraryVisible:
+    """The `visible` of a sprite, which arcade keeps. See visibility.py for how a sprite is covered."""
+
+    def __init__(self, flag: property) -> None:
+        self._flag = flag
+
+    def __get__(self, node: HasSettings | None, owner: type | None = None) -> Any:
+        return self._flag if node is None else self._flag.__get__(node) or node._node.is_covered
+
+    def __set__(self, node: HasSettings, value: object) -> None:
+        if bool(value) != self.__get__(node):
+            node._node.is_covered = False
+            self._flag.__set__(node, value)
+            node._node_setting_changed("visible")
+
+
+def _library_visible(kind: type) -> property | None:
+    """The property by which arcade or pyglet hides such a thing."""
+    flags = (vars(base).get("visible") for base in kind.__mro__ if is_library(base))
+    return next((flag for flag in flags if isinstance(flag, property) and flag.fset), None)
+
+
+def is_library(kind: type) -> bool:
+    return kind.__module__.partition(".")[0] in ("arcade", "pyglet")
 
 
 def _found_on(kind: type, name: str) -> object:
@@ -109,13 +181,30 @@ def _found_on(kind: type, name: str) -> object:
 _FALLBACKS = {name: _Setting(name, default) for name, default in _DEFAULTS.items()}
 
 
-def watch_settings(kind: type) -> None:
+def watch_settings(kind: Any) -> None:
     """Put a descriptor in front of each plain value that the class, or a mixin of it, gives."""
+    own = vars(kind)
+    if (watched := own.get("_node_watched")) and watched == _given(own["_node_bases"]):
+        return
+    is_polled, flag = False, _library_visible(kind)
     for name in _DEFAULTS:
         given = (vars(base)[name] for base in kind.__mro__ if name in vars(base))
         value = next((each for each in given if each is not _FALLBACKS[name]), _FALLBACKS[name])
-        if not hasattr(value, "__get__") or not hasattr(kind, name):
-            setattr(kind, name, value if isinstance(value, _Setting) else _Setting(name, value))
+        if name == "visible" and flag and value is flag:
+            value = _LibraryVisible(flag)
+        elif not hasattr(value, "__get__"):
+            value = _Setting(name, value)
+        if _found_on(kind, name) is not value:
+            setattr(kind, name, value)
+        is_polled |= name in _POLLED and not isinstance(value, _Setting | _LibraryVisible)
+    bases = [vars(base) for base in kind.__mro__[:-1] if not is_library(base)]
+    kind._node_is_polled, kind._node_library_visible = is_polled, staticmethod(flag)  # type: ignore[arg-type]
+    kind._node_bases, kind._node_watched = bases, _given(bases)
+
+
+def _given(namespaces: list[Any]) -> list[object]:
+    """Quick, since each node that enters asks whether a class attribute has been assigned since."""
+    return [[*map(namespace.get, _DEFAULTS, _UNSET)] for namespace in namespaces]
 
 
 def is_chosen(node: HasSettings, name: str) -> bool:

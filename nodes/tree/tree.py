@@ -28,9 +28,11 @@ import contextlib
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Final, Generic, Protocol, TypeVar
+from weakref import WeakSet
 
 import attrs
 from arcade.camera import Projector
+from arcade.types import Point2
 from pyglet.math import Vec2
 
 from floptle_arcade.events.loop import Loop, Memo
@@ -84,6 +86,9 @@ class Node(HasSettings, Protocol):
     def _node_place(self) -> None:
         """Before each draw, while it is among the tree's `unplaced`."""
 
+    def _node_carry(self) -> None:
+        """Before a callback of a node that is carried, or has a carried ancestor."""
+
     def _node_context(self) -> Context | None:
         """The context that it holds for its `input_context`."""
 
@@ -116,6 +121,12 @@ class Drive(Protocol):
     def left(self) -> None: ...
 
 
+class Connections(Protocol):
+    """A Signal, as one of its listeners knows it."""
+
+    def _node_freed(self, node: Node) -> None: ...
+
+
 class Targets(Protocol):
     """The nodes that hear a frame's presses before the rest, because a player has picked them."""
 
@@ -136,10 +147,20 @@ class NodeState:
     children: dict[NodeState, None] = attrs.Factory(dict)  # as an ordered set
     order: int = 0  # higher than that of each earlier sibling
     children_added: int = 0
+    path: tuple[int, ...] | None = None  # each `order` from a View down to it, which sorts in tree order
     tree: Tree | None = None  # the last one that it belonged to
     tree_entry: TreeEntry | None = None  # while it is in a shown tree
     ready: bool = False
     freeing: bool = False
+    is_let_go: bool = False  # by its parent, so it does not enter again with that one
+    is_freed: bool = False  # until it is added again
+    groups: tuple[str, ...] = ()
+    signals: WeakSet[Connections] | None = None  # those that call a method of the node
+    is_hidden: bool = False  # by its own `visible` or an ancestor's. See visibility.py for these two
+    is_covered: bool = False
+    local: tuple[Point2 | None, float | None] | None = None  # position and angle. See carrying.py for these three
+    mirror: tuple[bool, bool] = (False, False)
+    own_scale: Point2 | None = None
     hears_own_player: bool = True  # in on_input; a target hears only those who pick it
     drive: Drive | None = None
     handover: Handover | None = None  # what it reads through, since a bot took it or gave it back
@@ -269,7 +290,7 @@ class NodeState:
         self.children[child] = None
         self.children_added += 1
         child.parent, child.order = self, self.children_added
-        child.freeing = False
+        child.freeing = child.is_freed = child.is_let_go = False
         if child.when_used:
             child.when_used()
 
@@ -279,6 +300,18 @@ class NodeState:
             child.parent = None
             for state in child.walk():
                 state.pushed = []
+                for group in state.groups:
+                    state.list_in(group, False)
+                state.path = None
+
+    def list_in(self, group: str, is_member: bool) -> None:
+        """A tree lists the members of each group, so that a look-up need not search it."""
+        if self.tree is None or self.path is None:
+            return
+        members = self.tree.groups.setdefault(group, set())
+        (members.add if is_member else members.discard)(self)
+        if not members:
+            del self.tree.groups[group]
 
 
 Layer = int | NodeState  # what is drawn together: one of these three, or a widget with its descendants
@@ -295,8 +328,9 @@ class TreeEntry:
 
     state: NodeState
     node: Node
-    path: tuple[int, ...]  # the `order` of each node from the root down to it, which sorts in tree order
+    path: tuple[int, ...]
     running: bool = False
+    runs_uncarried: bool = False  # both in one look, for the passes' sake
     paused: bool = False  # it does not run, but still hears `always` actions
     is_top_widget: bool = False
     present: bool = True
@@ -310,7 +344,20 @@ class TreeEntry:
     layer: Layer = WORLD
     drawn: bool = True
     area: int | None = None  # the player to whose part of a split screen it keeps
+    is_carried: bool = False  # or an ancestor is
+    z: float = 0
+    sorts_by_y: bool = False
+    sorters: tuple[tuple[NodeState, Node], ...] = ()  # see y_sorting.py
     _callbacks: dict[str, Callable[..., Any]] | None = None
+
+    def copy_order(self, above: TreeEntry | None) -> None:
+        node = self.node
+        self.z, self.sorts_by_y = node.z_index + (above.z if above else 0), bool(node.y_sort_enabled)
+        sorters = self.sorters = above.sorters if above else ()
+        if above and above.sorts_by_y:
+            self.state.home().has_sorted_by_y = True
+            is_nested = sorters and sorters[-1][1] is above.node
+            self.sorters = (*sorters[:-1], (sorters[-1][0], node)) if is_nested else (*sorters, (above.state, node))
 
     def copy_settings(self, above: TreeEntry | None) -> None:
         node, state = self.node, self.state
@@ -319,6 +366,8 @@ class TreeEntry:
         self.priority, self.screen_space = node.process_priority, bool(node.screen_space)
         self.area = node.player_number if self.screen_space and is_chosen(node, "player_number") else None
         self.drawn, self._callbacks = node.drawn_by_tree, None
+        self.is_carried = bool(state.local or node._node_is_polled or (above and above.is_carried))
+        self.copy_order(above)
         if not self.screen_space:
             self.layer = WORLD
         elif state.for_players or state.is_overlay:
@@ -333,11 +382,14 @@ class TreeEntry:
         return self._callbacks
 
 
+_Select = Callable[[TreeEntry], tuple[Any, T] | None]  # a node's rank and its item, or None to leave it out
+
+
 class _SortedNodes(Generic[T]):
     """A list that is mended as nodes come and go, since a game may spawn a few among thousands each frame."""
 
-    def __init__(self, select: Callable[[TreeEntry], tuple[float, T] | None], entries: Iterable[TreeEntry]) -> None:
-        self._select = select
+    def __init__(self, select: _Select[T], entries: Iterable[TreeEntry], by_depth: bool) -> None:
+        self._select, self.by_depth = select, by_depth
         self._waiting = {entry.state: entry for entry in entries}  # asked late, since on_ready may yet set a callback
         self._key_of: dict[NodeState, tuple[float, ...]] = {}
         self._keys: list[tuple[float, ...]] = []
@@ -441,6 +493,8 @@ class Tree:
         self.parts: Final = Memo()  # what its stock nodes share: `parts[Kind]` is its one `Kind()`
         self.cache: Final = Memo()  # what is worked out from its nodes and their settings; emptied when those change
         self._sorted_nodes: dict[object, _SortedNodes[Any]] = {}
+        self.is_the_windows = False  # and not a View's
+        self.has_sorted_by_y = False  # until then, nobody need look for what to sort
         self.is_paused = False
         self._paused_by_game = False
         self.shown_at = 0  # the frame
@@ -448,22 +502,26 @@ class Tree:
         self.in_a_tick = False
         self.left_between_ticks: list[NodeState] = []  # predicted nodes that may be owed a release
         self.unplaced: dict[NodeState, None] = {}  # cameras that have had no update yet
+        self.groups: dict[str, set[NodeState]] = {}
+        self.unsettled: dict[TreeEntry, None] = {}  # the nodes that are carried or polled. See carrying.py
+        self.root.path = ()
         self.adopt(self.root)
 
     def entries(self) -> list[TreeEntry]:
         """In tree order."""
         return self.cache[self._find_entries]
 
-    def sorted_nodes(self, name: object, select: Callable[[TreeEntry], tuple[float, T] | None]) -> list[T]:
-        """The list of this name, by rank and then in tree order. `select` gives a node's rank and item, or None."""
+    def sorted_nodes(self, name: object, select: _Select[T], by_depth: bool = False) -> list[T]:
+        """The list of this name, by rank and then in tree order. `by_depth`: it depends on the order of drawing."""
         if name not in self._sorted_nodes:
-            self._sorted_nodes[name] = _SortedNodes(select, self.entries())
+            self._sorted_nodes[name] = _SortedNodes(select, self.entries(), by_depth)
         return self._sorted_nodes[name].items()
 
-    def cached_nodes(self, name: Any, select: Callable[[TreeEntry], tuple[float, T] | None]) -> list[T]:
-        """The same, and the same list until the tree changes."""
-        nodes: list[T] | None = self.cache.get(name)
-        return self.cache.setdefault(name, self.sorted_nodes(name, select)) if nodes is None else nodes
+    def cached(self, make: Callable[[Tree], T]) -> T:
+        """`make(tree)`, and the same again until the tree changes."""
+        cache: dict[Any, Any] = self.cache
+        found: T | None = cache.get(make)
+        return cache.setdefault(make, make(self)) if found is None else found
 
     def is_shown(self) -> bool:
         return self.root.tree_entry is not None and not self.root.tree_entry.leaving
@@ -472,11 +530,15 @@ class Tree:
         camera = camera or self.areas.camera_at(position) or self._view.world_camera
         return position if camera is None else Vec2(*camera.unproject(position)[:2])
 
+    def camera_of(self, player: int | None) -> Projector | None:
+        return self.areas.camera_of(player) or self._view.world_camera
+
     def shows_world_at(self, position: Vec2) -> bool:
         return self.areas.shows(position, self._view.world_camera)
 
     def place_cameras(self) -> None:
         for state in self.unplaced:
+            state.node._node_carry()
             state.node._node_place()
 
     def set_paused(self, paused: bool) -> None:
@@ -501,6 +563,7 @@ class Tree:
         was_running, state, mode = entry.running, entry.state, entry.mode
         is_on_top = entry.is_top_widget and mode is not ProcessMode.DISABLED
         entry.running = entry.present and (state is self.root or mode in (wanted, ProcessMode.ALWAYS) or is_on_top)
+        entry.runs_uncarried = entry.running and not entry.is_carried
         entry.paused = entry.present and not (entry.running or state.predicted) and mode is ProcessMode.PAUSABLE
         if was_running and not entry.running:
             entry.node._node_stopped()
@@ -509,6 +572,10 @@ class Tree:
         """The node and its descendants are this tree's now, and enter if it is shown."""
         for state in top.walk():
             state.tree = self
+            if state.parent and state.parent.path is not None:
+                state.path = (*state.parent.path, state.order)
+            for group in state.groups:
+                state.list_in(group, True)
             if state.drive:
                 state.drive.driver.attach(self.engine.bots)
             state.forget_reader()
@@ -569,12 +636,24 @@ class Tree:
                 self._apply_settings(state.tree_entry)
                 state.review_handover()
 
+    def reorder(self, top: NodeState) -> None:
+        """A `refresh` for the order of drawing alone, which a game may change for many nodes in each frame."""
+        self.cache.clear()
+        lists = [each for each in self._sorted_nodes.values() if each.by_depth]
+        for state in top.walk():
+            if state.tree_entry:
+                state.tree_entry.copy_order(state.parent.tree_entry if state.parent else None)
+                for sorted_nodes in lists:
+                    sorted_nodes.review(state)
+
     def _find_entries(self) -> list[TreeEntry]:
         return [state.tree_entry for state in self.root.walk() if state.tree_entry]
 
     def _cut(self, state: NodeState, action: str) -> None:
         if (player := state.heard_down.pop(action, None)) is None:
             return
+        if state.tree_entry and state.tree_entry.is_carried:
+            state.node._node_carry()
         online = self.engine.online
         before, online.in_predicted_node = online.in_predicted_node, online.in_predicted_node or state.predicted
         try:
@@ -593,12 +672,12 @@ class Tree:
             sorted_nodes.review(state)
 
     def _enter(self, top: NodeState) -> None:
-        entry = self._begin(top, top.parent.tree_entry if top.parent else None)
+        entry = self._begin(top)
         waiting = [(entry, child) for child in reversed(top.children)]
         while waiting:
             above, state = waiting.pop()
-            if above.present and state.parent is above.state and state.tree_entry is None:
-                entry = self._begin(state, above)
+            if above.present and state.parent is above.state and state.tree_entry is None and not state.is_let_go:
+                entry = self._begin(state)
                 waiting += [(entry, child) for child in reversed(state.children)]
 
     def _ready(self, top: NodeState) -> None:
@@ -609,6 +688,8 @@ class Tree:
                 waiting += [(state, True), *((child, False) for child in reversed(state.children))]
             elif state.tree_entry and not state.ready:
                 state.ready = True
+                if state.tree_entry.is_carried:
+                    state.node._node_carry()
                 state.node.on_ready()
 
     def _leave(self, entry: TreeEntry, steps: contextlib.ExitStack) -> None:
@@ -635,17 +716,21 @@ class Tree:
         finally:
             if not entry.has_exited:
                 entry.has_exited = True
+                if entry.is_carried:
+                    entry.node._node_carry()
                 entry.node.on_exit_tree()
 
-    def _begin(self, state: NodeState, above: TreeEntry | None) -> TreeEntry:
+    def _begin(self, state: NodeState) -> TreeEntry:
         watch_settings(type(state.node))  # a class attribute may have been assigned since the class was made
-        entry = state.tree_entry = TreeEntry(state, state.node, (*above.path, state.order) if above else ())
+        entry = state.tree_entry = TreeEntry(state, state.node, state.path or ())
         self._changed(state)
         state.forget_reader()
         if state.drive:
             state.drive.entered()
         self.trees.overlays += state.is_overlay
         self._apply_settings(entry)
+        if entry.is_carried:
+            state.node._node_carry()
         state.node._node_entered()
         self._changed(state)  # a stock node's hook may have read a list, and then changed what that is built from
         state.node.on_enter_tree()
@@ -655,9 +740,10 @@ class Tree:
         if not entry.present:
             return
         state = entry.state
-        entry.running = entry.paused = entry.present = False
+        entry.running = entry.runs_uncarried = entry.paused = entry.present = False
         state.tree_entry = None
         self.trees.overlays -= state.is_overlay
+        self.unsettled.pop(entry, None)
         self._changed(state)
         state.forget_reader()
         state.review_handover()
@@ -684,6 +770,10 @@ class Tree:
                 f"process_mode must be a ProcessMode, such as ProcessMode.ALWAYS, not {node.process_mode!r}."
             )
         entry.copy_settings(entry.state.parent.tree_entry if entry.state.parent else None)
+        if entry.state.local or node._node_is_polled:
+            self.unsettled[entry] = None
+        else:
+            self.unsettled.pop(entry, None)
         self.decide_running(entry)
         self._hold(entry, entry.state.contexts())
 

@@ -78,7 +78,7 @@ class InputView(Root, arcade.View):
         return None
 
     def draw_tree(self) -> None:
-        """Draw the nodes in tree order: the world, then those in `screen_space`. Widgets are drawn last anyway."""
+        """Draw the nodes: the world, then those in `screen_space`. Widgets are drawn last anyway."""
         with self._node_runner.tree.running_a_pass():
             self._node_runner.draw_world()
             self._node_runner.draw_screen()
@@ -128,6 +128,7 @@ class _WindowRoot(Root):
             self.window = loop.window
         runner = _WindowRunner(self, loop) if isinstance(loop, WindowLoop) else TreeRunner(self, loop, has_window=False)
         loop.root = self._node_runner = runner
+        runner.tree.is_the_windows = True
         runner.tree.trees.shown.insert(0, runner.tree)
         runner.tree.review_pause()
         runner.tree.enter(runner.tree.root)

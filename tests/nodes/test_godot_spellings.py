@@ -1,7 +1,7 @@
 import pytest
 
 import floptle_arcade
-from floptle_arcade.nodes.tree.node import _check_spelling
+from floptle_arcade.nodes.tree.spelling import check_spelling
 from floptle_arcade.testing import Playtest
 
 FIXES = {
@@ -63,5 +63,5 @@ def test_no_stock_base_hides_a_spelling_or_is_warned_of(caplog):
     stock = [getattr(floptle_arcade, name) for name in floptle_arcade.__all__]
     bases = [each for each in stock if isinstance(each, type) and issubclass(each, floptle_arcade.InputNode)]
     for base in bases:
-        _check_spelling(type("Mine", (base,), {name: lambda self: None for name in FIXES}))
+        check_spelling(type("Mine", (base,), {name: lambda self: None for name in FIXES}))
     assert [record.getMessage().count(" to on_") for record in caplog.records] == [len(FIXES)] * len(bases)

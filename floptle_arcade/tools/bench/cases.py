@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import random
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -13,37 +11,28 @@ import arcade
 import attrs
 
 from floptle_arcade import (
-    Action,
     Context,
-    InputEvent,
     InputMap,
     InputNode,
     InputSystem,
-    InputView,
     Key,
-    PointerNode,
     attach,
 )
-from floptle_arcade.devices.display import dispatch_at_once, run_updates
+from floptle_arcade.devices.display import run_updates
 from floptle_arcade.nodes.tree.root import runner_of
 from floptle_arcade.replay.recorder import Recorder
 from floptle_arcade.testing import Playtest
 from floptle_arcade.tools.bench import sides
 from floptle_arcade.tools.bench.screen_cases import screen_cases
-from floptle_arcade.tools.bench.sides import DT, Case, Frame, Workload
+from floptle_arcade.tools.bench.sides import DT, Case, Frame, Workload, hidden_window
+from floptle_arcade.tools.bench.tree_cases import tree_cases
 from floptle_arcade.window import hook_of
 
 _MENU = Context("menu", enabled=["Action2", "Action3", "Axis1"], player=1)
 
 
-def _window() -> Any:
-    window: Any = arcade.Window(320, 200, visible=False)
-    dispatch_at_once(window)
-    return window
-
-
 def cases() -> Iterator[Case]:
-    small, large, window = Workload.of(1), Workload.of(10), _window()
+    small, large, window = Workload.of(1), Workload.of(10), hidden_window()
     for name, goal, plan, keys in (
         ("idle frame", 0.6, small, False),
         ("a key down and up each frame", 1.0, small, True),
@@ -56,7 +45,7 @@ def cases() -> Iterator[Case]:
     yield _keys(small)
     yield Case("idle resolves alone, ten times the map", 1.2, {"ours": _resolves(large), "small map": _resolves(small)})
     yield _nodes()
-    yield from _tree_cases()
+    yield from tree_cases()
     yield _rollback(small)
     yield _bots()
     yield from _switch_cases()
@@ -106,7 +95,7 @@ def recording(folder: Path) -> Case:
     symbol, plan = getattr(arcade.key, sides.TAPPED), Workload.of(1)
 
     def frames(record: Path | bool) -> Frame:
-        window, count = _window(), itertools.count()
+        window, count = hidden_window(), itertools.count()
         attach(window, plan.input_map(), record=record)
         recorder = hook_of(window).observer
 
@@ -146,7 +135,7 @@ def _bots() -> Case:
 
 
 def _through_windows(plan: Workload, through: Callable[[Any, Frame], Frame]) -> dict[str, Frame]:
-    our_window, peer_window = _window(), _window()
+    our_window, peer_window = hidden_window(), hidden_window()
     our_reads = sides.our_reads(sides.hold(attach(our_window, plan.input_map())), plan)
     manager, peer_reads = sides.peer_manager(peer_window, plan)
     peer_window.push_handlers(on_update=lambda dt: manager.update())
@@ -225,116 +214,3 @@ def _visits(system: InputSystem, menus: Iterable[Context]) -> Frame:
         contexts.pop(menu.name, menu.player)
 
     return visit
-
-
-_WIDTH, _HEIGHT = 320, 200
-
-
-def _tree_cases() -> Iterator[Case]:
-    yield _sprites()
-    yield _cursor()
-    yield _tap()
-
-
-def _places(seed: int) -> Iterator[tuple[int, int]]:
-    chance = random.Random(seed)
-    while True:
-        yield chance.randrange(_WIDTH), chance.randrange(_HEIGHT)
-
-
-class _Mote(arcade.SpriteSolidColor):
-    def __init__(self, place: tuple[int, int]) -> None:
-        super().__init__(4, 4, *place)
-
-    def update(self, delta_time: float = DT) -> None:
-        self.center_x += delta_time
-
-
-class _MoteNode(InputNode, _Mote):
-    def on_update(self, delta_time: float) -> None:
-        self.center_x += delta_time
-
-
-class _PlainView(arcade.View):
-    def __init__(self, window: arcade.Window) -> None:
-        super().__init__(window)
-        self.sprites: arcade.SpriteList[_Mote] = arcade.SpriteList()
-
-    def on_update(self, delta_time: float) -> None:
-        self.sprites.update(delta_time)
-
-    def on_draw(self) -> None:
-        self.clear()
-        self.sprites.draw()
-
-
-def _sprites() -> Case:
-    def frames(view: arcade.View, kind: type[_Mote], add: Callable[[Any], object]) -> Frame:
-        window, places, alive = view.window, _places(1), deque[_Mote]()
-
-        def spawn(count: int) -> None:
-            for _ in range(count):
-                alive.append(kind(next(places)))
-                add(alive[-1])
-
-        def frame() -> None:
-            if arcade.get_window() is not window:
-                arcade.set_window(window)
-                window.switch_to()
-                arcade.ArcadeContext.activate(window.ctx)
-            spawn(10)
-            for _ in range(10):
-                alive.popleft().kill()
-            run_updates(window, DT)
-            window.dispatch_event("on_draw")
-
-        window.show_view(view)
-        spawn(5000)
-        return frame
-
-    tree = InputView(InputMap.starter(), window=_window())
-    ours = frames(tree, _MoteNode, tree.add_child)
-    plain = _PlainView(_window())
-    sides = {"ours": ours, "SpriteList": frames(plain, _Mote, plain.sprites.append)}
-    return Case("5,000 sprites, ten in and out a frame", 1.5, sides)
-
-
-class _Tile(PointerNode, _Mote):
-    pass
-
-
-def _cursor() -> Case:
-    """The tiles are small, so the cursor is mostly over none, and each one has to be tried."""
-    game, sprites = Playtest(), arcade.SpriteList[_Mote](lazy=True)
-    for place in itertools.islice(_places(1), 1000):
-        game.add(_Tile(place))
-        sprites.append(_Mote(place))
-    our_path, their_path = _places(2), _places(2)
-    sides: dict[str, Frame] = {
-        "ours": lambda: game.point_at(*next(our_path)).run(frames=1),
-        "get_sprites_at_point": lambda: arcade.get_sprites_at_point(next(their_path), sprites),
-    }
-    return Case("a moving cursor over 1,000 nodes", 0.5, sides)
-
-
-class _Jumper(InputNode):
-    jumps = 0
-
-    def on_input(self, event: InputEvent) -> None:
-        if event.action == "Jump" and event.pressed:
-            self.jumps += 1
-
-
-def _tap() -> Case:
-    """The key has one action, so each side calls each node twice."""
-    game = Playtest(InputMap(actions=[Action("Jump", [Key.SPACE])]))
-    nodes = [game.add(_Jumper()) for _ in range(1000)]
-
-    def plain_loop() -> None:
-        for pressed in (True, False):
-            event = InputEvent("Jump", 1, pressed)
-            for node in nodes:
-                node.on_input(event)
-
-    sides: dict[str, Frame] = {"ours": lambda: game.tap(Key.SPACE).run(frames=1), "plain loop": plain_loop}
-    return Case("a tap with 1,000 on_input nodes", 3, sides)

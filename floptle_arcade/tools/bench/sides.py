@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import arcade
 
 from floptle_arcade import Action, Axis2, InputMap, InputSystem, Key, Keys2
+from floptle_arcade.devices.display import dispatch_at_once
 
 DT = 1 / 60
 Frame = Callable[[], object]
@@ -50,6 +51,12 @@ class Workload(NamedTuple):
             axes2=[Axis2(name, [Keys2(*[_our_key(key) for key in keys])]) for name, keys in self.axes.items()],  # type: ignore[arg-type]
             players=players,
         )
+
+
+def hidden_window() -> Any:
+    window: Any = arcade.Window(320, 200, visible=False)
+    dispatch_at_once(window)
+    return window
 
 
 def _our_key(name: str) -> Key:

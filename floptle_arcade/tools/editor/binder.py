@@ -7,7 +7,7 @@ import re
 from typing import NamedTuple
 
 from floptle_arcade.errors import MapError
-from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, Keys2, MouseMotion, Stick, changed
+from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, Cursor, Keys2, MouseMotion, Stick, changed
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry, blank_keys
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
 from floptle_arcade.maps.keys import BY_SHORT_NAME, BY_SPELLING, Key
@@ -35,7 +35,7 @@ def _choices(kind: type, whole: bool) -> list[Choice]:
         ]
     elif whole and kind is Axis2:
         key_sets = [binding for binding in AXES2[-1].bindings if isinstance(binding, Keys2)]
-        bindings = [*key_sets, Stick(None, *LEFT_STICK), Stick(None, *RIGHT_STICK), MouseMotion()]
+        bindings = [*key_sets, Stick(None, *LEFT_STICK), Stick(None, *RIGHT_STICK), MouseMotion(), Cursor()]
     choices = [Choice(chip_label(binding), "whole axis", binding) for binding in bindings]
     pads = [Pad(control) for spelling, control in PAD_CONTROLS.items() if not spelling.endswith(("Z+", "Z-"))]
     keys = [key for key in Key if key is not Key.UNIDENTIFIED]

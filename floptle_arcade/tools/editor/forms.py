@@ -8,7 +8,18 @@ from typing import Any
 import attrs
 
 from floptle_arcade.errors import MapError
-from floptle_arcade.maps.bindings import Accel, Analog, Binding, Keys1, Keys2, MouseMotion, Press, Stick, changed
+from floptle_arcade.maps.bindings import (
+    Accel,
+    Analog,
+    Binding,
+    Cursor,
+    Keys1,
+    Keys2,
+    MouseMotion,
+    Press,
+    Stick,
+    changed,
+)
 from floptle_arcade.maps.entries import Entry, Motion, Socd
 from floptle_arcade.maps.keys import Spelled
 from floptle_arcade.maps.labels import Labels, is_on_pad
@@ -73,7 +84,7 @@ class FormField:
 
 
 def chip_label(binding: Any) -> str:
-    label = Labels().of_binding(binding)
+    label = "Cursor" if isinstance(binding, Cursor) else Labels().of_binding(binding)  # players read "Mouse" for both
     if is_on_pad(binding) and not label.startswith("Pad") and not re.search("Stick|D-pad", label):
         label = f"Pad {label}"  # or the A button would look like the A key
     if isinstance(binding, Binding) and binding.press is not Press.HOLD:
