@@ -10,7 +10,7 @@ from arcade.types import LBWH, Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.nodes.tree.areas import set_viewport
-from floptle_arcade.nodes.tree.carrying import carrier_from, place_of
+from floptle_arcade.nodes.tree.carrying import carrier_from
 from floptle_arcade.nodes.tree.node import InputNode
 
 _PIXELS_A_LOOK = 1 / 0.006  # the starter map's mouse sensitivity, undone, so that a drag follows the hand
@@ -109,6 +109,7 @@ class FollowCamera(_Camera):
     lag = 0.12
     """Seconds to close about two thirds of the gap."""
     reach = 260.0
+    _node_keeps_pose = False
 
     def __init__(
         self, target: arcade.BasicSprite | None = None, bounds: Rect | None = None, *, can_lock: bool = True
@@ -163,7 +164,7 @@ class FollowCamera(_Camera):
     def __spot(self) -> Vec2:
         if not self.__has_a_target():
             raise TypeError("This FollowCamera has nothing to follow. Write hero.add_child(FollowCamera()).")
-        return Vec2(*(place_of(self, 0, 0) if self.target is None else self.target.position)) + self.peek
+        return Vec2(*(vars(self)["position"] if self.target is None else self.target.position)) + self.peek
 
     def __own_cursor(self, own: bool) -> None:
         if own != self.__owns_cursor:

@@ -35,7 +35,7 @@ class _OnScreenControl(PointerNode):
             self._node.home().engine.hub.release_virtual(Virtual(self.id), event.interrupted)
 
     def _node_centre(self) -> Vec2:
-        return Vec2(*place_of(self, self.x, self.y))
+        return Vec2(*place_of(self))
 
     def _node_draw_base(self, paint: Painter) -> None:
         paint.disc(*self._node_centre(), self.radius, (*paint.style.text[:3], 70))

@@ -49,7 +49,7 @@ class Prompt(InputNode):
     def on_draw(self) -> None:
         if hints_of(self.input).binding(self.name) is None:
             return
-        (x, y), width, margin = place_of(self, self.x, self.y), self.__control_width(), self.__ring_margin()
+        (x, y), width, margin = place_of(self), self.__control_width(), self.__ring_margin()
         left = x - self.width * SHARE_TO_THE_LEFT[self.align]
         with self.__painter as paint:
             height = paint.style.font_size * _GLYPH_HEIGHT

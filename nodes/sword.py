@@ -27,6 +27,7 @@ class Sword(InputNode):
     reach = 70.0
     arc = 150.0
     swing_time = 0.22
+    _node_keeps_pose = False
 
     def __init__(
         self, targets: Iterable[arcade.BasicSprite] = (), on_hit: Callable[[arcade.BasicSprite], object] | None = None

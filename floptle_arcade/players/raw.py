@@ -62,6 +62,8 @@ class RawInput:
             hub.frame.pressed |= bit
             if hub.last_pads:
                 self._last_devices.used_keyboard(control)  # type: ignore[arg-type]
+                for router in hub.routers if isinstance(control, MouseButton) else ():
+                    router.clicked()
             hub.set(control, 1.0)  # type: ignore[arg-type]  # no PadButton has a bit
 
     def release(self, control: Key | MouseButton | PadButton, pad: str | None = None) -> None:

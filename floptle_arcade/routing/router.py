@@ -29,7 +29,7 @@ from enum import Enum, auto
 
 from floptle_arcade.maps.bindings import Binding
 from floptle_arcade.maps.entries import Action
-from floptle_arcade.maps.sources import WHEELS, MouseAxis
+from floptle_arcade.maps.sources import WHEELS, MouseAxis, Pointer
 from floptle_arcade.routing.axes import KeysFeed, TravelFeed
 from floptle_arcade.routing.cache import TableCache
 from floptle_arcade.routing.channels import Channel, Side, physical, side_of
@@ -153,6 +153,12 @@ class Router:
                 for target in dict.fromkeys(route.target for route in routes if route.threshold is threshold):
                     _tap(target, self.serial)
         return bool(feeds or routes)
+
+    def clicked(self) -> None:
+        """A click takes the aim back for the cursor, or a shot after the pad was put down would have no direction."""
+        if self.aim.rests and Pointer.X in self.values:
+            self.aim.rests.clear()
+            self.changed(Pointer.X, self.values[Pointer.X], False)
 
     def trigger(self, action: str) -> None:
         if target := self.tables.actions.get(action):

@@ -435,20 +435,18 @@ class Hints(NamedTuple):
 
     def binding(self, name: str, device: Device | None = None) -> AnyBinding | None:
         """The first on that device, else the first on another. On-screen controls come last."""
-        on_pad, bindings = (device or self.device) is Device.PAD, self.bindings(name)
-        if on_pad and device is None and self._aims_by_cursor(name):
-            bindings = [each for each in bindings if isinstance(each, Cursor)] or bindings
-        return min(
-            bindings,
-            key=lambda binding: (labels.is_virtual(binding), labels.is_on_pad(binding) != on_pad),
-            default=None,
-        )
+        on_pad = (device or self.device) is Device.PAD
+        by_cursor = name not in self.player_state.router.aim.rests and self.engine.hub.pointer is not None
+        is_mixed = device is None and self.player_state.settings.prompts is PromptFamily.AUTOMATIC
+        is_mixed &= by_cursor and self.engine.last_devices.mixes(self.player_state.player)
 
-    def _aims_by_cursor(self, name: str) -> bool:
-        """A player who walks by pad and aims by mouse keeps the pad's prompts for all else."""
-        state = self.player_state
-        is_mixed = state.settings.prompts is PromptFamily.AUTOMATIC and self.engine.last_devices.mixes(state.player)
-        return is_mixed and name not in state.router.aim.rests
+        def rank(binding: AnyBinding) -> tuple[bool, ...]:
+            """A player who walks by pad and aims by mouse keeps the pad's prompts for all but their aim."""
+            is_cursor = isinstance(binding, Cursor)
+            elsewhere = labels.is_on_pad(binding) != on_pad
+            return not (is_cursor and is_mixed), labels.is_virtual(binding), elsewhere, is_cursor != by_cursor
+
+        return min(self.bindings(name), key=rank, default=None)
 
 
 def hints_of(me: Input) -> Hints:

@@ -54,9 +54,19 @@ def settle(tree: Tree) -> None:
     tree.cached(_Settler).settle()
 
 
-def place_of(node: Any, x: float, y: float) -> tuple[float, float]:
-    """For a stock node that has an `x` and a `y`, which count while it is not carried."""
-    return (x, y) if node.local_position is None else getattr(node, "position", (x, y))
+def place_of(node: Any) -> tuple[float, float]:
+    """For a stock node that has an `x` and a `y`. They follow while it is carried."""
+    if node.local_position is not None and hasattr(node, "position"):
+        node.x, node.y = node.position
+    return node.x, node.y
+
+
+def follows_the_world(entry: TreeEntry) -> bool:
+    """Is it in `screen_space`, and carried from the world, itself or through an ancestor?"""
+    return entry.is_carried and any(
+        each.local and each.tree_entry and _crosses(each.tree_entry, carrier_from(each.parent))
+        for each in entry.state.lineage()
+    )
 
 
 def world_pose(state: NodeState) -> Pose:
@@ -73,7 +83,7 @@ def world_pose(state: NodeState) -> Pose:
 
 def keep_pose(state: NodeState, pose: Pose, parent: NodeState) -> None:
     """Give the node what keeps it in this pose, once it is that parent's child."""
-    if not state.local:
+    if not state.local or not state.node._node_keeps_pose:
         return
     carry_lineage(parent)
     node: Any = state.node
@@ -101,9 +111,7 @@ class _Settler:
                 involved[each] = None
                 if each is not state and isinstance(each.node, arcade.BasicSprite):
                     break
-        carriers = dict.fromkeys(state.parent for state in involved if state.parent in involved)
         self._sprites = [each.node for each in involved if isinstance(each.node, arcade.BasicSprite)]
-        self._carriers = [each.node for each in carriers if each and isinstance(each.node, arcade.BasicSprite)]
         self._others = [each for each in involved if not isinstance(each.node, arcade.BasicSprite)]
         self._follows_cameras = any(entry.screen_space for entry in entries)
         self._seen: list[list[object]] = []
@@ -124,7 +132,7 @@ class _Settler:
         """A sprite's properties are several times slower than what they give."""
         yield [sprite._position for sprite in self._sprites]
         yield [sprite._angle for sprite in self._sprites]
-        yield [sprite._scale for sprite in self._carriers]
+        yield [sprite._scale for sprite in self._sprites]
         yield list(map(_plain_pose, self._others))
 
 
@@ -141,8 +149,8 @@ def _read_local(state: NodeState) -> bool:
     """True if it has begun or ceased to be carried."""
     was, offset, turn = state.local, state.node.local_position, state.node.local_angle
     state.local = None if offset is None and turn is None else (offset, turn)
-    if turn is None:
-        state.mirror, state.own_scale = _UNMIRRORED, None
+    if turn is None and not isinstance(state.node, arcade.BasicSprite):  # which stays flipped, and must remember that
+        state.mirror = _UNMIRRORED
     return (was is None) != (state.local is None)
 
 
@@ -208,7 +216,7 @@ def _carry(state: NodeState) -> None:
         sin, cos = math.sin(radians), math.cos(radians)
         place = x + across * cos + up * sin, y - across * sin + up * cos  # `_turned`, and a call is a tenth of the time
         entry = state.tree_entry
-        if entry and entry.screen_space and carrier and carrier.tree_entry and not carrier.tree_entry.screen_space:
+        if entry and entry.screen_space and _crosses(entry, carrier):
             place = _on_screen(place, entry)
         node.position = place  # type: ignore[attr-defined]
     if turn is not None:
@@ -231,9 +239,17 @@ def _mirror(state: NodeState, mirror: tuple[bool, bool], turn: float) -> float:
     return -turn if mirror[0] != mirror[1] else turn
 
 
+def _crosses(entry: TreeEntry, carrier: NodeState | None) -> bool:
+    return bool(entry.screen_space and carrier and carrier.tree_entry and not carrier.tree_entry.screen_space)
+
+
 def _on_screen(place: tuple[float, float], entry: TreeEntry) -> tuple[float, float]:
-    """So that a prompt stays over the chest that carries it."""
+    """So that a prompt stays over the chest that carries it. One that is no player's is drawn in each area."""
     tree = entry.state.home()
-    x, y = camera.project(place) if (camera := tree.camera_of(entry.area)) else place
-    area = tree.areas.of(entry.area)
-    return x - area.left, y - area.bottom
+    if own := tree.areas.camera_of(entry.area) or tree.drawn_camera:
+        x, y = own.project(place) - own.viewport.bottom_left
+    else:
+        showing = (each for each in tree.areas.cameras if each.viewport.point_in_rect(each.project(place)))
+        camera = next(showing, tree.camera_of(None))
+        x, y = camera.project(place) if camera else place
+    return x, y

@@ -28,6 +28,7 @@ _Plan = list[tuple[int | None, list[_Step]]]  # steps that follow one another in
 _Part = tuple[TreeEntry, arcade.BasicSprite | None, Callable[[], object] | None]  # a node, its sprite, what it draws
 
 _ENTRY, _SPRITE, _DRAW = map(operator.itemgetter, range(3))
+_EACH_AREA = -1  # in the place of a player
 _FEW = 64  # up to this many between two draws, searching the batch for each sprite is quicker than sorting it
 
 
@@ -89,7 +90,7 @@ class _LayerDrawing:
         parts = back_to_front(self.parts, self._stretches)
         if parts is not self._planned and not (self._planned and all(map(operator.is_, parts, self._planned))):
             runs: list[list[arcade.BasicSprite]] = []
-            areas = itertools.groupby(parts, lambda part: part[0].area) if by_area else [(None, iter(parts))]
+            areas = itertools.groupby(parts, _area_of) if by_area else [(None, iter(parts))]
             self._planned, self._plan = parts, [(area, self._steps(list(own), runs)) for area, own in areas]
             for batch, run in itertools.zip_longest(self._batches, runs):
                 batch.fill(run or [])
@@ -127,10 +128,11 @@ class Drawing:
         layers = tree.cache[self._update_layers] if tree.root.tree_entry else self._update_layers()
         plan = layers[layer].plan(by_area=layer != WORLD and bool(tree.areas.cameras)) if layer in layers else ()
         for player, steps in plan:
-            with ViewportProjector(tree.areas.of(player)).activate() if player else contextlib.nullcontext():
-                for entry, draw in steps:
-                    if entry is None or (entry.present and not entry.state.is_hidden):
-                        draw()
+            if player == _EACH_AREA:
+                self._draw_in_each_area(steps)
+            else:
+                with ViewportProjector(tree.areas.of(player)).activate() if player else contextlib.nullcontext():
+                    _take(steps)
 
     def let_go(self) -> None:
         """Take the sprites out of the batches, so that they keep no hidden View alive."""
@@ -146,6 +148,18 @@ class Drawing:
                 if draw or all(isinstance(each, _Batch) or _awaits_a_draw(each) for each in lists):
                     return entry.node
         return None
+
+    def _draw_in_each_area(self, steps: list[_Step]) -> None:
+        tree = self._tree
+        try:
+            for camera in tree.areas.cameras:
+                tree.drawn_camera = camera
+                carrying.settle(tree)
+                with ViewportProjector(camera.viewport).activate():
+                    _take(steps)
+        finally:
+            tree.drawn_camera = None
+            carrying.settle(tree)
 
     def _update_layers(self) -> dict[Layer, _LayerDrawing]:
         parts = self._parts()
@@ -186,6 +200,16 @@ class Drawing:
         sprite = node if isinstance(node, arcade.BasicSprite) else None
         draw = callbacks.get("_node_draw") or callbacks.get("on_draw")
         return (entry.z, (entry, sprite, draw)) if draw or sprite is not None else None
+
+
+def _take(steps: list[_Step]) -> None:
+    for entry, draw in steps:
+        if entry is None or (entry.present and not entry.state.is_hidden):
+            draw()
+
+
+def _area_of(part: _Part) -> int | None:
+    return part[0].area or (_EACH_AREA if carrying.follows_the_world(part[0]) else None)
 
 
 def _awaits_a_draw(sprites: arcade.SpriteList[Any]) -> bool:

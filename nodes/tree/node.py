@@ -80,6 +80,7 @@ class InputNode:
 
     # Private names here all begin with _node, to stay out of the way of a game's own.
     _node_predicted = False
+    _node_keeps_pose = True
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -421,6 +422,11 @@ class Timer(InputNode):
 
 
 class _TimerForOneUse(Timer):
+    def start(self, seconds: float | None = None) -> None:
+        if self._node.is_freed:
+            raise RuntimeError("This timer has freed itself. Call create_timer again, or add a Timer to keep.")
+        super().start(seconds)
+
     def _node_fixed_update(self, delta_time: float) -> None:
         try:
             super()._node_fixed_update(delta_time)

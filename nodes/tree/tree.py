@@ -31,7 +31,7 @@ from typing import Any, Final, Generic, Protocol, TypeVar
 from weakref import WeakSet
 
 import attrs
-from arcade.camera import Projector
+from arcade.camera import Camera2D, Projector
 from arcade.types import Point2
 from pyglet.math import Vec2
 
@@ -61,6 +61,8 @@ class InputEvent:
 
 class Node(HasSettings, Protocol):
     """What the tree asks of a node. InputNode is the one class that answers."""
+
+    _node_keeps_pose: bool  # False for one that `reparent` gives the same place on its new parent
 
     @property
     def _node(self) -> NodeState: ...
@@ -353,6 +355,9 @@ class TreeEntry:
     def copy_order(self, above: TreeEntry | None) -> None:
         node = self.node
         self.z, self.sorts_by_y = node.z_index + (above.z if above else 0), bool(node.y_sort_enabled)
+        above = (
+            above if above and above.screen_space == self.screen_space else None
+        )  # a world's sort leaves out the HUD
         sorters = self.sorters = above.sorters if above else ()
         if above and above.sorts_by_y:
             self.state.home().has_sorted_by_y = True
@@ -494,6 +499,7 @@ class Tree:
         self.cache: Final = Memo()  # what is worked out from its nodes and their settings; emptied when those change
         self._sorted_nodes: dict[object, _SortedNodes[Any]] = {}
         self.is_the_windows = False  # and not a View's
+        self.drawn_camera: Camera2D | None = None  # of a split screen, while what the world carries is drawn for it
         self.has_sorted_by_y = False  # until then, nobody need look for what to sort
         self.is_paused = False
         self._paused_by_game = False

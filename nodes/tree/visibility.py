@@ -22,7 +22,7 @@ def review(top: NodeState) -> None:
             flag.__set__(node, True)
         # A dialogue that a hidden chest has opened would stop the game with nothing to see.
         inherits = parent is not None and parent.is_hidden and (parent.for_players or not state.for_players)
-        state.is_hidden = inherits or not node.visible
+        state.is_hidden = inherits or node.visible in (False, None)
         if state.is_hidden and flag and flag.__get__(node):
             state.is_covered = True
             flag.__set__(node, False)

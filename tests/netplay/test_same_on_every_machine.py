@@ -53,6 +53,7 @@ def map_with(jump="Space", fire="KeyF"):
 
 # What to pass for each required argument: by "read.argument", or else by "argument".
 ARGUMENTS = {
+    "origin": [None],
     "action": ACTIONS,
     "axis": AXES,
     "name": ACTIONS + AXES,

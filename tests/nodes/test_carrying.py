@@ -197,3 +197,32 @@ def test_a_prompt_stays_over_the_chest_that_carries_it_wherever_the_camera_goes(
     prompt = view.add_child(Box(1000, 1000)).add_child(Prompt("Jump", align="center"))
     prompt.local_position, view.world_camera = (0, 50), arcade.Camera2D(position=(1100, 1000), zoom=2)
     assert desk.colour_at(120, 340) != (0, 0, 0) and prompt.position == approx((120, 340))
+
+
+def test_a_torch_faces_with_the_hero_though_it_flickers_or_is_put_down_and_picked_up():
+    game, hero, torch = armed()
+    hero.scale_x = -1
+    torch.scale = game.run(frames=1) and 2
+    assert game.run(frames=1) and torch.scale == (-2, 2)
+    torch.local_position = torch.local_angle = None
+    hero.scale_x = 1
+    torch.local_angle = game.run(frames=1) and 0
+    assert torch.scale == (2, 2)
+
+
+def test_the_stock_sword_goes_into_its_new_owners_hand():
+    game = Playtest()
+    sword = game.add(Box()).add_child(Sword())
+    sword.reparent(game.add(Box(500, 0)))
+    assert sword.position == (500, 0)
+
+
+def test_a_chests_prompt_is_over_it_in_each_half_of_a_split_screen_that_shows_it(desk):
+    view = desk.show(GameplayView())
+    chest = view.add_child(InputNode())
+    chest.position, prompt = (1000, 0), chest.add_child(Prompt("Jump", align="center"))
+    prompt.local_position, left = (0, 50), arcade.Camera2D(position=(700, 0))
+    view.split_screen(left, arcade.Camera2D(position=(900, 0)))
+    assert [desk.colour_at(x, 290) != (0, 0, 0) for x in (160, 460, 580)] == [False, False, True]
+    left.position = (1000, 0)
+    assert [desk.colour_at(x, 290) != (0, 0, 0) for x in (160, 460, 580)] == [True, False, True]

@@ -155,3 +155,11 @@ def test_the_order_holds_in_each_half_of_a_split_screen_and_in_a_backdrop(desk):
     over.on_draw = view.on_draw
     desk.show(over)
     assert [desk.colour_at(x, 240) for x in (160, 480)] == [RED, RED]
+
+
+def test_a_view_that_sorts_its_world_leaves_the_hud_in_tree_order(desk):
+    view = desk.show(GameplayView())
+    view.y_sort_enabled = True
+    for colour, y in ((RED, 40), (GREEN, 50)):
+        view.add_child(Box(colour, y)).screen_space = True
+    assert desk.colour_at(50, 50) == GREEN

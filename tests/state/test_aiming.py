@@ -71,6 +71,8 @@ def test_of_the_mouse_a_stick_and_keys_the_one_moved_last_speaks_and_the_prompt_
     assert (aim(game.point_at(0, 100)), game.input.hint("Aim")) == (LEFT, "Mouse")
     assert aim(game.tilt("Pad:RightStickY", -1)) == DOWN and aim(game.tilt("Pad:RightStickY", 0)) == (0, 0)
     assert aim(game.point_at(500, 100).press("KeyI")) == UP and aim(game.point_at(0, 100)) == LEFT
+    assert (aim(game.press("KeyL")), game.input.hint("Aim")) == (approx((0.7071, 0.7071), abs=1e-3), "I J K L")
+    assert (aim(game.tilt("Pad:RightStickY", 1).tap("Mouse:Left")), game.input.hint("Aim")) == (LEFT, "Mouse")
     assert glyph(game.input, "Aim") is glyph(game.input, Cursor())
 
 
