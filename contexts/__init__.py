@@ -16,12 +16,14 @@ from floptle_arcade.contexts.stock import (
     MenuNode,
     MenuView,
 )
-from floptle_arcade.contexts.widgets.dialogue import DialogueBox, DialogueChoice, DialogueLine
+from floptle_arcade.contexts.widgets.dialogue import DialogueBox
 from floptle_arcade.contexts.widgets.menu import Menu
-from floptle_arcade.contexts.widgets.menu_items import MenuChoice, MenuItem, MenuSlider, MenuToggle
+from floptle_arcade.contexts.widgets.menu_items import MenuChoice, MenuItem, MenuSlider, MenuText, MenuToggle
+from floptle_arcade.contexts.widgets.script import DialogueChoice, DialogueLine
+from floptle_arcade.contexts.widgets.widget import Widget
 
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "ControlsScreen", "ControlsView", "DialogueBox", "DialogueChoice", "DialogueLine",
     "DialogueNode", "GameplayNode", "GameplayView", "GuiNavigator", "Lobby", "LostPadPrompt", "Menu", "MenuChoice",
-    "MenuItem", "MenuNode", "MenuSlider", "MenuToggle", "MenuView", "PadCursor",
+    "MenuItem", "MenuNode", "MenuSlider", "MenuText", "MenuToggle", "MenuView", "PadCursor", "Widget",
 ]  # fmt: skip

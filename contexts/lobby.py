@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-import arcade
 from arcade.types import LBWH, XYWH, Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.lost_pad import LostPadWatcher, lobby_watcher
 from floptle_arcade.contexts.stock import MenuNode
-from floptle_arcade.contexts.widgets.widget import Modal, Submenu, Widget, stack_of
+from floptle_arcade.contexts.widgets.modal import Modal, stack_of
+from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.errors import brief
 from floptle_arcade.maps.bindings import AnyBinding, Binding
 from floptle_arcade.maps.entries import Entry, served
@@ -21,20 +21,21 @@ from floptle_arcade.nodes.pointer import PointerEvent
 from floptle_arcade.players.joining import Assignments
 from floptle_arcade.state.engine import Engine
 from floptle_arcade.state.input import Input
-from floptle_arcade.state.navigation import Command, Pressed
+from floptle_arcade.ui.glyphs import glyph_for
 from floptle_arcade.ui.hinted import Hinted
 from floptle_arcade.ui.painter import Painter
-from floptle_arcade.ui.pictures import glyph
 from floptle_arcade.ui.style import Style
 
 
-class Lobby(MenuNode, Widget, Submenu):
+class Lobby(MenuNode, Widget):
     """Add it to a View, or make it a Menu item's action. It pauses the View until the players start.
 
     It then removes itself, and calls `on_start` with their numbers. From then on a pad that drops out of play pauses
     the game with a prompt, unless `watch_pads` is False. With nobody in it, Cancel closes it if there is an `on_cancel`
-    to call or a menu to go back to.
+    to call or a menu to go back to. To `close` it gives every device back to whoever had it.
     """
+
+    _node_closable = False
 
     def __init__(
         self,
@@ -52,7 +53,8 @@ class Lobby(MenuNode, Widget, Submenu):
                 raise TypeError(f"{name} must be a function. Pass `self.play`, not `self.play()`.")
         if type(min_players) is not int or min_players < 1:
             raise ValueError(f"min_players must be a whole number, 1 or more, not {brief(min_players)}.")
-        self._node_modal = Modal(self, style, on_command=self.__on_command, on_frame=self.__on_frame)
+        super().__init__(style=style)
+        self.__style = style
         self.__on_start, self.__on_cancel, self.__title = on_start, on_cancel, title
         self.__min_players, self.__keyboard, self.__watch_pads = min_players, keyboard, watch_pads
         self.__roster: _Roster | None = None
@@ -69,9 +71,11 @@ class Lobby(MenuNode, Widget, Submenu):
         """The numbers of those who are ready."""
         return [player for player in self.players if self.__roster and player in self.__roster.ready]
 
-    def close(self) -> None:
-        """Close it without starting. Every device goes back to whoever had it."""
-        self._node_modal.leave()
+    def on_press(self, action: str, players: list[int]) -> None:
+        if action == "Confirm":
+            self._node_act("confirm", self.__confirm, players)
+        elif action == "Cancel":
+            self._node_act("cancel", self.__cancel, players)
 
     def on_draw(self) -> None:
         if self.__roster:
@@ -82,9 +86,9 @@ class Lobby(MenuNode, Widget, Submenu):
         engine = self._node.home().engine
         player = next((player for player, keys in (engine.hub.key_sets.assigned or {}).items() if keys == 1), None)
         if event.button is MouseButton.RIGHT:
-            self.__cancel([player] if player else [])
+            self.on_press("Cancel", [player] if player else [])
         elif event.button is MouseButton.LEFT and player:
-            self.__confirm([player])
+            self.on_press("Confirm", [player])
         elif event.button is MouseButton.LEFT and self.__keyboard and self.__cards.player_at(event.position):
             engine.joining.assign_keys(1, engine.joining.free_player())
         return True
@@ -102,7 +106,6 @@ class Lobby(MenuNode, Widget, Submenu):
         if watcher := lobby_watcher(tree):
             watcher.close()
         super()._node_entered()
-        tree.pause_world(self._node.tree_entry)
         self.__roster, self.__before = _Roster(engine, self.__min_players), engine.joining.assignments()
         self.__cards = _Cards(self._node_modal, engine, self.__roster)
         self.__watcher = watcher
@@ -126,43 +129,45 @@ class Lobby(MenuNode, Widget, Submenu):
     def __back_out(self) -> None:
         self.__backed_out = not self.players
 
-    def __on_frame(self, seconds: float) -> None:
+    def _node_frame(self, seconds: float) -> None:
         backed_out, self.__backed_out = self.__backed_out, False
-        if self.__roster:
-            self.__roster.refresh()
+        if self.__roster and self.__roster.refresh():
+            self.play_cue("confirm")
         if backed_out:
-            self.__cancel([])
+            self.on_press("Cancel", [])
 
-    def __on_command(self, command: Command) -> None:
-        if isinstance(command, Pressed) and command.action in ("Confirm", "Cancel"):
-            (self.__confirm if command.action == "Confirm" else self.__cancel)(command.players)
+    def __confirm(self, players: list[int]) -> bool:
+        if not (roster := self.__roster):
+            return False
+        roster.refresh()
+        newly_ready = (set(players) & set(roster.players)) - roster.ready
+        if starts := roster.can_start and bool(roster.ready.intersection(players)):
+            self.__start(roster.players)
+        roster.ready |= newly_ready
+        return starts or bool(newly_ready)
 
-    def __confirm(self, players: list[int]) -> None:
-        if roster := self.__roster:
-            roster.refresh()
-            if roster.can_start and roster.ready.intersection(players):
-                self.__start(roster.players)
-            roster.ready |= set(players) & set(roster.players)
-
-    def __cancel(self, players: list[int]) -> None:
+    def __cancel(self, players: list[int]) -> bool:
         roster = self.__roster
-        if roster and not roster.players and (self.__on_cancel or isinstance(self.parent, Submenu)):
+        if roster and not roster.players and (self.__on_cancel or isinstance(self.parent, Widget)):
             self.close()
             if self.__on_cancel:
                 self.__on_cancel()
-        elif roster:
-            for player in set(players) - roster.ready:
+            return True
+        if roster and (leaving := set(players) & set(roster.players)):
+            for player in leaving - roster.ready:
                 self._node.home().engine.joining.unassign(player)
-            roster.ready -= set(players)
+            roster.ready -= leaving
+            return True
+        return False
 
     def __start(self, players: list[int]) -> None:
         tree, self.__before = self._node.home(), None
-        outermost: Submenu = self
-        while isinstance(outermost.parent, Submenu):  # the menus that led here
+        outermost: Widget = self
+        while isinstance(outermost.parent, Widget):  # the menus that led here
             outermost = outermost.parent
         outermost.close()
         if self.__watch_pads:
-            tree.loop.before_frame.append(LostPadWatcher(tree.engine, players, self.style))
+            tree.loop.before_frame.append(LostPadWatcher(tree.engine, players, self.__style))
         if self.__on_start:
             self.__on_start(list(players))
 
@@ -190,14 +195,15 @@ class _Roster:
     def can_start(self) -> bool:
         return len(self.players) >= self.min_players and self.ready == set(self.players)
 
-    def refresh(self) -> None:
-        """A player whose device has changed is not ready."""
+    def refresh(self) -> bool:
+        """A player whose device has changed is not ready. True if someone has joined."""
         hub, before = self._engine.hub, self._devices
         pads = {pad.slot: pad.id for pad in hub.pads.connected.values()}
         self._devices = {player: (pads.get(player), hub.key_sets.of(player)) for player in self.players}
         self.ready = {player for player in self.ready if self._devices.get(player) == before.get(player)}
         self.dropped |= {player for player, (pad, _) in before.items() if pad and pad not in hub.pads.connected}
         self.dropped -= self._devices.keys()
+        return bool(self._devices.keys() - before.keys())
 
 
 class _Cards:
@@ -205,14 +211,13 @@ class _Cards:
 
     def __init__(self, modal: Modal, engine: Engine, roster: _Roster) -> None:
         self._modal, self._engine, self._roster = modal, engine, roster
-        self._pictures: list[tuple[arcade.Texture, Rect]] = []
 
     def player_at(self, point: Vec2) -> int | None:
         return next((player for player, card in self._cards().items() if card.point_in_rect(point)), None)
 
     def draw(self, title: str | None) -> None:
         screen, style, gettext = self._modal.screen(), self._modal.painter.style, self._engine.gettext
-        unit, self._pictures = style.font_size, []
+        unit = style.font_size
         with self._modal.painter as paint:
             paint.box(screen, style.backdrop, radius=0)
             head = XYWH(screen.x, screen.top - 3.5 * unit, screen.width - 2 * unit, 5 * unit)
@@ -223,8 +228,6 @@ class _Cards:
             paint.box(LBWH(0, 0, screen.width, 4 * unit), style.panel, radius=0)
             color = style.accent if self._roster.can_start else style.muted
             paint.text_box(self._advice(paint), XYWH(screen.x, 2 * unit, head.width, 4 * unit), color, 1.1)
-        for texture, place in self._pictures:
-            arcade.draw_texture_rect(texture, place)
 
     def _advice(self, paint: Painter) -> str:
         roster, gettext = self._roster, self._engine.gettext
@@ -249,26 +252,23 @@ class _Cards:
 
     def _draw_card(self, paint: Painter, player: int, card: Rect) -> None:
         roster, style, gettext, me = self._roster, paint.style, self._engine.gettext, self._reader(player)
-        joined, ready, radius = player in roster.players, player in roster.ready, style.corner_radius * 1.75
+        joined, ready = player in roster.players, player in roster.ready
         zoom = max(0.6, min(1.0, card.height / (15 * style.font_size)))
         name, picture, device, state, hint = (
             XYWH(card.x, card.top - card.height * share, card.width - style.font_size, card.height * 0.2)
             for share in (0.13, 0.36, 0.56, 0.73, 0.89)
         )
-        paint.box(
-            XYWH(card.x, card.y, card.width + 6, card.height + 6), style.accent if ready else style.cell, radius + 3
-        )
-        paint.box(card, (*(style.cell if joined else style.panel)[:3], 255), radius)
+        paint.panel(card, style.accent if ready else style.cell, (*(style.cell if joined else style.panel)[:3], 255))
         title = gettext("Player {number}", number=player)
         paint.text_box(title, name, style.text if joined else style.muted, 1.4 * zoom, bold=True)
         if not joined:
-            self._add_glyphs(me, self._ways_in(), picture)
+            self._draw_glyphs(paint, me, self._ways_in(), picture)
             paint.text_box(gettext("Press to join"), device, style.text, zoom)
             if player in roster.dropped:
                 paint.text_box(gettext("Pad disconnected"), state, style.warning, zoom, bold=True)
                 paint.text_box(gettext("Plug it back in, or use another"), hint, style.muted, 0.85 * zoom)
             return
-        self._add_glyphs(me, self._movement(me.keys, on_pad=me.pad is not None)[:1], picture)
+        self._draw_glyphs(paint, me, self._movement(me.keys, on_pad=me.pad is not None)[:1], picture)
         paint.text_box(
             (me.pad.name or gettext("Pad")) if me.pad else gettext("Keyboard"), device, style.muted, 0.9 * zoom
         )
@@ -298,16 +298,17 @@ class _Cards:
         bindings = [each for entry in entries for each in served(entry, keys or 1)]
         return _own_first([each for each in bindings if is_on_pad(each) == on_pad and not is_virtual(each)])
 
-    def _add_glyphs(self, me: Input, bindings: list[AnyBinding], box: Rect) -> None:
-        style = self._modal.painter.style
-        height = round(max(8, min(2.75 * style.font_size, box.height, 256)))
-        wanted = sum(glyph(me, each, height, style=style).width + height / 3 for each in bindings)
-        height = max(8, int(height * min(1, box.width / (wanted or 1))))
-        textures = [glyph(me, each, height, style=style) for each in bindings]
-        left = box.x - (sum(each.width + height / 3 for each in textures) - height / 3) / 2
-        for texture in textures:
-            self._pictures.append((texture, LBWH(round(left), round(box.y - height / 2), texture.width, height)))
-            left += texture.width + height / 3
+    def _draw_glyphs(self, paint: Painter, me: Input, bindings: list[AnyBinding], box: Rect) -> None:
+        glyphs, height = [glyph_for(me, each) for each in bindings], min(2.75 * paint.style.font_size, box.height)
+
+        def width() -> float:
+            return sum(paint.glyph_width(each, height) + height / 3 for each in glyphs) - height / 3
+
+        height *= min(1, box.width / max(1, width()))
+        left = box.x - width() / 2
+        for each in glyphs:
+            paint.glyph(each, left, box.y, height)
+            left += paint.glyph_width(each, height) + height / 3
 
     def _reader(self, player: int) -> Input:
         return self._engine.reader(player, None)

@@ -26,7 +26,7 @@ class LostPadPrompt(InputNode):
     process_mode = ProcessMode.ALWAYS
 
     def __init__(self, *, style: Style | None = None) -> None:
-        self.__style = style or Style()
+        self.__style = style
         self.__watcher: LostPadWatcher | None = None
 
     def _node_entered(self) -> None:
@@ -59,7 +59,7 @@ def lobby_watcher(tree: Tree) -> LostPadWatcher | None:
 class LostPadWatcher:
     """Opens the prompt while a player's pad is gone, and closes it when they have one again."""
 
-    def __init__(self, engine: Engine, players: list[int] | None, style: Style) -> None:
+    def __init__(self, engine: Engine, players: list[int] | None, style: Style | None) -> None:
         """With None, it watches every player of the map."""
         self._engine, self._style, self._watched = engine, style, players
         self._uses = engine.hotplug.last_devices.pad_uses

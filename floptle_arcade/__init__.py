@@ -80,9 +80,11 @@ if TYPE_CHECKING:
         MenuItem,
         MenuNode,
         MenuSlider,
+        MenuText,
         MenuToggle,
         MenuView,
         PadCursor,
+        Widget,
     )
     from floptle_arcade.nodes import (
         DebugOverlay,
@@ -174,6 +176,7 @@ __all__ = [
     "MenuItem",
     "MenuNode",
     "MenuSlider",
+    "MenuText",
     "MenuToggle",
     "MenuView",
     "Moment",
@@ -222,6 +225,7 @@ __all__ = [
     "UnknownNameError",
     "Virtual",
     "VirtualStick",
+    "Widget",
     "attach",
     "check_handshake",
     "get_root",

@@ -22,6 +22,7 @@ from floptle_arcade.events.types import (
     PadMove,
     PadPlugged,
     PadUnplugged,
+    Relayed,
     Scroll,
     VirtualEdge,
 )
@@ -139,6 +140,12 @@ class Playtest:
         """Press and release each control in turn, with no time in between."""
         for control in controls:
             self.press(control).release(control)
+        return self
+
+    def type(self, text: str) -> Playtest:
+        """Type this into the MenuText that is being edited, as a keyboard of any language would."""
+        for letter in text:
+            self._put(Relayed((("on_text", letter),)))
         return self
 
     def tilt(self, axis: SourceLike, value: float) -> Playtest:

@@ -18,7 +18,12 @@ class _OnScreenControl(PointerNode):
         self.id = Virtual(id).id
         self.x, self.y, self.radius = x, y, radius
         self._node_held_by: object = None
-        self._node_painter = Painter(style or Style())
+        self._node_take_style(style)
+        self.__painter = Painter(self._node_style())
+
+    @property
+    def _node_painter(self) -> Painter:
+        return self.__painter.use(self._node_style())
 
     def contains_point(self, point: Vec2) -> bool:
         return point.distance(self._node_centre()) <= self.radius

@@ -39,7 +39,12 @@ class Prompt(InputNode):
         self.caption = caption
         self.x, self.y = x, y
         self.align = align
-        self.__painter = Painter(style or Style())
+        self._node_take_style(style)
+        self.__kept = Painter(self._node_style())
+
+    @property
+    def __painter(self) -> Painter:
+        return self.__kept.use(self._node_style())
 
     @property
     def width(self) -> float:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import attrs
 from arcade.types import LBWH, XYWH, Rect
+from pyglet.math import Vec2
 
 from floptle_arcade.contexts.controls.player_controls import ControlsEditor
 from floptle_arcade.contexts.controls.wording import LazyText
@@ -19,16 +20,17 @@ from floptle_arcade.contexts.stock import MenuNode
 from floptle_arcade.contexts.widgets.list_model import ListModel
 from floptle_arcade.contexts.widgets.menu import Menu
 from floptle_arcade.contexts.widgets.menu_items import MenuItem
-from floptle_arcade.contexts.widgets.widget import Modal, Widget
+from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.nodes.pointer import PointerEvent
-from floptle_arcade.state.navigation import Command, Step
 from floptle_arcade.system import parts_of
+from floptle_arcade.ui.hinted import Hinted
 from floptle_arcade.ui.painter import Align, Painter
-from floptle_arcade.ui.style import Style
 
 T = TypeVar("T")
 Answer = tuple[LazyText, Callable[[], object]]
+
+_SMALLEST_UNIT = 8
 
 
 class LazyRows(Sequence[T]):
@@ -93,8 +95,10 @@ class Page:
 
 
 class Grid(MenuNode, Widget):
-    def __init__(self, editor: ControlsEditor, style: Style | None) -> None:
-        self._node_modal = Modal(self, style, on_command=self._on_command, on_frame=self._repeat_confirm)
+    _node_closable = False
+
+    def __init__(self, editor: ControlsEditor) -> None:
+        super().__init__(pauses=False)
         self._editor = editor
         self._rows: Sequence[Row] = ()  # of the page that was built last
         self._list = ListModel(lambda: self._rows, lambda row: any(cell.action for cell in row), pinned=1)
@@ -119,18 +123,46 @@ class Grid(MenuNode, Widget):
     def _focus(self, focus: tuple[int, float]) -> None:
         self._list.selected, self._across = focus
 
-    def on_pointer_move(self, event: PointerEvent) -> None:
-        self._point(event)
+    def on_navigate(self, direction: Vec2) -> bool:
+        if self.input_system.rebind_seconds_left:
+            return False
+        row, before = self._nearest(*self._focus)
+        if direction.y:
+            self._list.selected = row
+            self._list.move(-int(direction.y))
+            self._list.reveal(self._rows_that_fit(), above=1)  # the row above may be a heading
+        else:
+            cells = [each for each in self._page().rows[row] if each.action]
+            cell = cells[(cells.index(before) + int(direction.x)) % len(cells)]
+            self._focus = (row, cell.left + cell.width / 2)
+        return self.focused is not before
 
-    def on_pointer_press(self, event: PointerEvent) -> bool:
-        if event.button is MouseButton.RIGHT:
-            self._back()
-        elif event.button is MouseButton.LEFT and self._point(event):
-            self._activate()
+    def on_confirm(self) -> bool:
+        if self.input_system.rebind_seconds_left:
+            return False
+        self._editor.message = str
+        if action := self.focused.action:
+            action()
+        return True
+
+    def on_cancel(self) -> bool:
+        if self.input_system.rebind_seconds_left:
+            return False
+        self._back()
+        return True
+
+    def on_pointer_move(self, event: PointerEvent) -> None:
+        before = self.focused
+        if self._point(event) and self.focused is not before:
+            self.play_cue("move")
+
+    def on_pointer_press(self, event: PointerEvent) -> bool | None:
+        if event.button is MouseButton.LEFT and self._point(event):
+            self._node_act("confirm", self.on_confirm)
         elif event.button is MouseButton.LEFT and event.position.x > self._area().right:
             self._on_scroll_bar = True
             self.on_pointer_drag(event)
-        return True
+        return super().on_pointer_press(event)
 
     def on_pointer_drag(self, event: PointerEvent) -> None:
         if self._on_scroll_bar:
@@ -148,23 +180,23 @@ class Grid(MenuNode, Widget):
     def on_draw(self) -> None:
         if any(isinstance(child, Grid) for child in self.children):
             return
-        style, area, unit, focused = self.style, self._area(), self._unit(), self.focused
+        area, unit, focused, screen = self._area(), self._unit(), self.focused, self._node_modal.screen()
         with self._node_modal.painter as paint:
-            paint.box(self._node_modal.screen(), (*style.panel[:3], 255), radius=0)
-            zoom, y = self._zoom(), area.top - 2.6 * unit
-            title = LBWH(area.left, y - unit, area.width * 0.55, 2 * unit)
+            style, zoom, y = paint.style, self._zoom(), area.top - 2.6 * unit
+            paint.box(screen, (*style.panel[:3], 255), radius=0)
+            if style.panel_texture:
+                paint.panel(screen)
+            title = LBWH(area.left, y - unit, area.width * 0.45, 2 * unit)
             paint.text_box(self._heading(), title, style.text, 1.7 * zoom, bold=True, align="left")
-            corner = LBWH(title.right, y - 1.5 * unit, area.right - title.right - 6, 3 * unit)
+            corner = LBWH(title.right, y - unit, area.right - title.right - self._gap(), 2 * unit)
             paint.text_box(self._hints(), corner, style.muted, max(0.75 * zoom, 0.65), align="right")
             for _, cell, rect in self._cells():
                 self._draw_cell(paint, cell, rect, cell is focused)
-            body, shown = len(self._page().body), self._rows_that_fit()
-            if shown < body:
-                track = shown * self._pitch()
-                top = area.top - self._head_height() - track * self._list.scrolled / body
-                paint.box(
-                    LBWH(area.right + 6, top - track * shown / body, 5, track * shown / body), style.muted, radius=2
-                )
+            shown, top = self._rows_that_fit(), area.top - self._head_height()
+            track = LBWH(
+                area.right, top - shown * self._pitch() + self._gap(), 0.3 * unit, shown * self._pitch() - self._gap()
+            )
+            paint.scroll_bar(track, range(self._list.scrolled, self._list.scrolled + shown), len(self._page().body))
             paint.text_box(self.message, XYWH(area.x, 5.1 * unit, area.width, 2.4 * unit), style.warning, 0.8 * zoom)
             self._draw_more(paint)
 
@@ -175,19 +207,16 @@ class Grid(MenuNode, Widget):
         raise NotImplementedError
 
     def _hints(self) -> str:
-        gettext, me = self._node.home().engine.gettext, self.input
-        hints = (
-            gettext("{control}: choose", control=me.hint("Confirm")),
-            gettext("{control}: back", control=me.hint("Cancel")),
-        )
-        return "      ".join(hint.replace(" ", "\u00a0") for hint in hints)  # a line may break only between the two
+        gettext = self._node_modal.gettext
+        hints = gettext("{control}: choose", control="{Confirm}"), gettext("{control}: back", control="{Cancel}")
+        return self._node_user.with_glyphs(Hinted("    ".join(hints)))
 
     def _depends_on(self) -> object:
         profiles = self.input_system.profiles
         return self.input_system.map, profiles and profiles.current
 
     def _back(self) -> None:
-        self._node_modal.leave()
+        self.close()
 
     def _draw_more(self, paint: Painter) -> None:
         pass
@@ -198,32 +227,11 @@ class Grid(MenuNode, Widget):
             self._rows = self._page_cache[1].rows
         return self._page_cache[1]
 
-    def _repeat_confirm(self, seconds: float) -> None:
+    def _node_frame(self, seconds: float) -> None:
+        super()._node_frame(seconds)
         readers = map(self.input.player, self._node_modal.players()) if self.focused.repeats else ()
         if any(me.repeated("Confirm") and not me.just_pressed("Confirm") for me in readers):
-            self._activate()
-
-    def _on_command(self, command: Command) -> None:
-        if self.input_system.rebind_seconds_left:
-            return
-        row, cell = self._nearest(*self._focus)
-        if isinstance(command, Step) and command.down:
-            self._list.selected = row
-            self._list.move(command.down)
-            self._list.reveal(self._rows_that_fit(), above=1)  # the row above may be a heading
-        elif isinstance(command, Step):
-            cells = [each for each in self._page().rows[row] if each.action]
-            cell = cells[(cells.index(cell) + command.right) % len(cells)]
-            self._focus = (row, cell.left + cell.width / 2)
-        elif command.action == "Confirm":
-            self._activate()
-        elif command.action == "Cancel":
-            self._back()
-
-    def _activate(self) -> None:
-        self._editor.message = str
-        if action := self.focused.action:
-            action()
+            self._node_act("move", self.on_confirm)
 
     def _nearest(self, row: int, across: float) -> tuple[int, Cell]:
         """The cell to focus, in the first row from here that has one."""
@@ -245,15 +253,18 @@ class Grid(MenuNode, Widget):
 
     def _zoom(self) -> float:
         """Below 1 on a small screen, such as one player's half of the window."""
-        screen, size = self._node_modal.screen(), self.style.font_size
-        return max(0.78, min(1.0, screen.width / (48 * size), screen.height / (32 * size)))
+        screen, size = self._node_modal.screen(), self.font_size
+        return max(0.78, min(1.0, max(_SMALLEST_UNIT / size, min(screen.width / 48, screen.height / 32) / size)))
 
     def _unit(self) -> float:
-        return self.style.font_size * self._zoom()
+        return self.font_size * self._zoom()
+
+    def _gap(self) -> float:
+        return max(1, round(0.34 * self._unit()))
 
     def _area(self) -> Rect:
-        screen = self._node_modal.screen()
-        width = min(screen.width - 40, 60 * self._unit())
+        screen, unit = self._node_modal.screen(), self._unit()
+        width = min(screen.width - 2.5 * unit, 60 * unit)
         return LBWH(screen.x - width / 2, 0, width, screen.height)
 
     def _pitch(self) -> float:
@@ -272,25 +283,25 @@ class Grid(MenuNode, Widget):
         tops = {0: area.top - 4.8 * unit, len(page.body) + 1: 3.9 * unit}
         for count, row in enumerate(self._scroll_to(self._list.scrolled)):
             tops[row] = area.top - self._head_height() - count * pitch
-        rows = page.rows
+        rows, gap = page.rows, self._gap()
         return [
             (
                 row,
                 cell,
-                LBWH(area.left + cell.left * area.width, top - pitch + 5, cell.width * area.width - 6, pitch - 5),
+                LBWH(area.left + cell.left * area.width, top - pitch + gap, cell.width * area.width - gap, pitch - gap),
             )
             for row, top in tops.items()
             for cell in rows[row]
         ]
 
     def _draw_cell(self, paint: Painter, cell: Cell, rect: Rect, focused: bool) -> None:
-        style = self.style
+        style = paint.style
         color = (
             style.on_accent if focused else style.accent if cell.strong else style.muted if cell.faint else style.text
         )
         if cell.action:
-            paint.box(rect, style.accent if focused else (*style.cell[:3], 110) if cell.faint else style.cell)
-        box = XYWH(rect.x, rect.y, rect.width - 6, rect.height) if cell.action else rect
+            paint.row(rect, focused, faint=cell.faint)
+        box = XYWH(rect.x, rect.y, rect.width - self._gap(), rect.height) if cell.action else rect
         align: Align = "center" if cell.action or cell.centred else "left"
         paint.text_box(cell.label, box, color, 0.85 * self._zoom(), cell.strong, align)
 
@@ -310,7 +321,7 @@ class Question(Menu):
         self._title, self._text = title, text
         self._answers = [*answers, (lambda: gettext("Cancel"), lambda: None)]
         items = [MenuItem(label(), partial(self._answer, action)) for label, action in self._answers]
-        super().__init__(title(), items, text=text(), on_close=on_close, style=page.style)
+        super().__init__(title(), items, text=text(), on_close=on_close)
 
     def on_late_update(self, delta_time: float) -> None:
         self.title, self.text = self._title(), self._text()

@@ -23,7 +23,6 @@ from floptle_arcade.maps.translation import Translator, gettext_noop
 from floptle_arcade.players.settings import PlayerSettings, PromptFamily
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.ui.painter import Painter
-from floptle_arcade.ui.style import Style
 
 # The share of a page's width that its rows take.
 _SETTINGS_SPAN = 1.0
@@ -48,8 +47,8 @@ _INVERTS = {
 class SettingsPage(Grid):
     """One player's rumble, button prompts, hold time, turbo rate and sticks."""
 
-    def __init__(self, controls: PlayerControls, editor: ControlsEditor, hidden: Collection[str], style: Style) -> None:
-        super().__init__(editor, style)
+    def __init__(self, controls: PlayerControls, editor: ControlsEditor, hidden: Collection[str]) -> None:
+        super().__init__(editor)
         self._controls, self._hidden = controls, hidden
         self._focus = (1, 0.55)
 
@@ -138,8 +137,8 @@ class SettingsPage(Grid):
 class TuningPage(Grid):
     """One axis's sensitivity, deadzone, invert and smoothing, with its live position."""
 
-    def __init__(self, entry: Entry, controls: PlayerControls, editor: ControlsEditor, style: Style) -> None:
-        super().__init__(editor, style)
+    def __init__(self, entry: Entry, controls: PlayerControls, editor: ControlsEditor) -> None:
+        super().__init__(editor)
         self._name, self._controls = entry.name, controls
         # The same owner as the menu's names, so that a stick can both navigate and be watched.
         self.input_context = attrs.evolve(MENU, name="tuning", enabled=(*MENU.enabled, entry.name))
@@ -207,7 +206,7 @@ class TuningPage(Grid):
         self._editor.make(partial(self.input_system.set_smoothing, self._name, round(max(0.0, min(1.0, seconds)), 3)))
 
     def _draw_more(self, paint: Painter) -> None:
-        area, style = self._area(), self.style
+        area, style = self._area(), paint.style
         radius = max(20.0, min(area.width * 0.16, (area.height - 14 * self._unit()) / 2))
         x, y = area.left + area.width * 0.8, area.top - 5.5 * self._unit() - radius
         paint.disc(x, y, radius, style.cell)
@@ -234,7 +233,7 @@ def _stepper_row(
 ) -> Row:
     return [
         _caption(span, label),
-        Cell(plain("\u2212"), 0.48 * span, 0.14 * span, partial(put, less), repeats=True),
+        Cell(plain("-"), 0.48 * span, 0.14 * span, partial(put, less), repeats=True),
         Cell(value, 0.62 * span, 0.24 * span, centred=True),
         Cell(plain("+"), 0.86 * span, 0.14 * span, partial(put, more), repeats=True),
     ]

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from floptle_arcade.contexts.controls.wording import LazyText
 from floptle_arcade.contexts.stock import DIALOGUE, MENU
+from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.maps.bindings import Analog, AnyBinding, Binding, Press, Stick, changed, pad_axis_of
 from floptle_arcade.maps.entries import Entry, served
 from floptle_arcade.maps.input_map import by_name
 from floptle_arcade.maps.labels import is_on_pad
 from floptle_arcade.maps.sources import Pad
 from floptle_arcade.maps.translation import Translator
-from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import is_chosen
 from floptle_arcade.rebinding import edits
 from floptle_arcade.rebinding.conflicts import LockoutError, check_menus
@@ -140,7 +140,7 @@ class Field(NamedTuple):
 class ControlsEditor:
     """Makes the changes that a screen's pages ask for, and says why one was not made or not saved."""
 
-    def __init__(self, screen: InputNode, personal: bool) -> None:
+    def __init__(self, screen: Widget, personal: bool) -> None:
         self.message: LazyText = str
         self.owns_rebind = False  # the system has only one at a time
         self._screen, self._personal = screen, personal
@@ -157,6 +157,7 @@ class ControlsEditor:
         if waits := self.is_for_one_player and system.rebinding and not self.owns_rebind:
             gettext = parts_of(system).engine.gettext
             self.message = lambda: gettext("Another player is changing a control. Try again when they have finished.")
+            self._screen.play_cue("error")
         return waits
 
     def make(self, change: Callable[[], object]) -> None:
@@ -167,6 +168,7 @@ class ControlsEditor:
             self.show_problem()
         except LockoutError as error:
             self.message = partial(str, error)
+            self._screen.play_cue("error")
 
     def show_problem(self) -> None:
         profiles = self._screen.input_system.profiles

@@ -12,7 +12,7 @@ from floptle_arcade.contexts.controls.grid import Grid, Question
 from floptle_arcade.contexts.controls.player_controls import ControlsEditor, Field, PlayerControls
 from floptle_arcade.contexts.controls.wording import LazyText, place_label
 from floptle_arcade.contexts.stock import DIALOGUE, MENU, Context
-from floptle_arcade.contexts.widgets.widget import Modal
+from floptle_arcade.contexts.widgets.modal import Modal
 from floptle_arcade.maps.bindings import Binding
 from floptle_arcade.maps.entries import Action, Entry, served
 from floptle_arcade.maps.input_map import InputMap, by_name, entry_named
@@ -46,6 +46,7 @@ class RebindFlow:
         self._modal, self._page, self._editor = modal, page, editor
         self._hidden, self._contexts = hidden, (MENU, DIALOGUE, *contexts)
         self._waiting: tuple[_RebindPrompt, PlayerControls, Field] | None = None
+        self._seconds_left = 0.0
 
     def start(self, controls: PlayerControls, field: Field, chord: bool = False) -> None:
         if self._editor.must_wait():
@@ -58,7 +59,7 @@ class RebindFlow:
         system.start_rebind(
             place.name, place.position, wanted, place.player, place.part, TIMEOUT, cancel_on, chord=chord
         )
-        self._editor.owns_rebind = True
+        self._editor.owns_rebind, self._seconds_left = True, TIMEOUT
         prompt = _RebindPrompt(
             self._modal,
             partial(gettext, _request(entry, field, chord)),
@@ -70,13 +71,18 @@ class RebindFlow:
     def notice_end(self) -> None:
         if not self._page.input_system.rebinding:
             self._editor.owns_rebind = False
+            if (
+                self._waiting and self._seconds_left > parts_of(self._page.input_system).engine.frame.real_dt
+            ):  # it did not time out
+                self._page.play_cue("cancel")
             self._remove_prompt()
+        self._seconds_left = self._page.input_system.rebind_seconds_left
 
     def notice_press(self) -> None:
         if self._waiting and (chosen := self._page.input_system.pending_rebind()):
             _, controls, field = self._waiting
             self._remove_prompt()
-            self._review(controls, field, chosen)
+            self._page._node_act("confirm", self._review, controls, field, chosen)  # noqa: SLF001
 
     def cancel(self) -> None:
         if self._editor.owns_rebind:
@@ -116,6 +122,7 @@ class RebindFlow:
             lambda: gettext("It is bound to {names}.", names=", ".join(dict.fromkeys(map(describe, conflicts)))),
             on_close=self.cancel,
         )
+        self._page.play_cue("error")
         self._page.add_child(question)
 
     def _confirm(self, place: Place, choice: OnConflict) -> None:
@@ -132,7 +139,11 @@ class _RebindPrompt(InputNode):
 
     def __init__(self, modal: Modal, request: LazyText, subject: LazyText, cancel_key: LazyText | None) -> None:
         self._modal, self._request, self._subject, self._cancel_key = modal, request, subject, cancel_key
-        self._painter = Painter(modal.painter.style)
+        self._kept = Painter(modal.painter.style)
+
+    @property
+    def _painter(self) -> Painter:
+        return self._modal.fitted(self._kept)
 
     @property
     def note(self) -> str:
@@ -153,10 +164,10 @@ class _RebindPrompt(InputNode):
         left = self.input_system.rebind_seconds_left / TIMEOUT
         with self._painter as paint:
             paint.box(self._modal.screen(), style.backdrop, radius=0)
-            paint.box(card, style.cell, radius=style.corner_radius * 1.75)
-            paint.box(bar, style.panel)
+            paint.panel(card, color=style.cell)
+            paint.box(bar, style.cell if style.panel_texture else style.panel)
             paint.box(LBWH(bar.left, bar.bottom, bar.width * left, bar.height), style.accent)
-            paint.box(button, style.accent if pointed else style.panel)
+            paint.row(button, pointed, style.panel)
             paint.text_box(self._request(), XYWH(card.x, card.top - 2.3 * unit, bar.width, 2.6 * unit), style.text)
             subject = XYWH(card.x, card.top - 5.4 * unit, bar.width, 3.6 * unit)
             paint.text_box(self._subject(), subject, style.accent, 1.6, bold=True)
@@ -182,7 +193,7 @@ class _RebindPrompt(InputNode):
 
     def _card(self) -> Rect:
         screen, unit = self._modal.screen(), self._painter.style.font_size
-        return XYWH(screen.x, screen.y, min(30 * unit, screen.width - 16), 14.6 * unit)
+        return XYWH(screen.x, screen.y, min(30 * unit, screen.width - unit), 14.6 * unit)
 
 
 def _confirm_own(system: InputSystem, place: Place, choice: OnConflict, contexts: Iterable[Context]) -> None:

@@ -23,7 +23,6 @@ from floptle_arcade.maps.translation import gettext_noop
 from floptle_arcade.players.hub import Device
 from floptle_arcade.rebinding.edits import Place
 from floptle_arcade.rebinding.profiles import Profiles
-from floptle_arcade.ui.style import Style
 
 _COLUMNS = ((0.25, gettext_noop("Keyboard")), (0.47, gettext_noop("Alternative")), (0.69, gettext_noop("Pad")))
 _COLUMN_WIDTH = 0.22
@@ -37,10 +36,9 @@ class ControlsTable(Grid):
         on_back: Callable[[], object],
         hide: Collection[str] = (),
         contexts: Iterable[Context] = (),
-        style: Style | None = None,
         personal: bool = False,
     ) -> None:
-        super().__init__(ControlsEditor(self, personal), style)
+        super().__init__(ControlsEditor(self, personal))
         self._on_back, self._hidden, self._tab = on_back, hide, 1
         self._rebind = RebindFlow(self, self._node_modal, self._editor, hide, contexts)
 
@@ -94,7 +92,7 @@ class ControlsTable(Grid):
         return super()._depends_on(), whose, self._is_narrow()
 
     def _is_narrow(self) -> bool:
-        return self._area().width < 33 * self._unit()
+        return self._area().width < 38 * self._unit()
 
     def _build(self) -> Page:
         system, controls, gettext, body = self.input_system, self._controls, self._controls.gettext, LazyRows[Row]()
@@ -126,7 +124,8 @@ class ControlsTable(Grid):
         width = min(0.15, 0.66 / players)
 
         def tab(number: int) -> Cell:
-            label = (lambda: gettext("Player {number}", number=number)) if players <= 6 else plain(str(number))
+            is_short = players > 6 or self._is_narrow()
+            label = plain(str(number)) if is_short else lambda: gettext("Player {number}", number=number)
             show = partial(self._show_player, number)
             return Cell(label, (number - 1) * width, width, show, strong=number == self._controls.player)
 
@@ -149,7 +148,7 @@ class ControlsTable(Grid):
         def cell(field: Field, left: float) -> Cell:
             shown, me = field.shown, controls.me
             press = shown.press if isinstance(shown, Binding) and shown.press is not style else Press.HOLD
-            label = plain("\u2013") if shown is None else lambda: with_press(gettext, me.label(shown), press)
+            label = plain("-") if shown is None else lambda: with_press(gettext, me.label(shown), press)
             act = partial(self._options.tune, entry) if field.fixed else partial(self._rebind.start, controls, field)
             return Cell(label, left, _COLUMN_WIDTH, act, faint=not shown)
 
@@ -158,7 +157,7 @@ class ControlsTable(Grid):
             + [cell(field, left) for (left, _), field in zip(_COLUMNS, row.fields, strict=True) if field]
             for row in _binding_rows(entry, controls)
         ]
-        more = plain("\u2026") if self._is_narrow() else lambda: gettext("More")
+        more = plain("...") if self._is_narrow() else lambda: gettext("More")
         rows[0].append(Cell(more, 0.91, 0.09, partial(self._options.offer, entry), faint=True))
         return rows
 
@@ -166,7 +165,7 @@ class ControlsTable(Grid):
         self._tab = number
 
     def _open_settings(self) -> None:
-        self.add_child(SettingsPage(self._controls, self._editor, self._hidden, self.style))
+        self.add_child(SettingsPage(self._controls, self._editor, self._hidden))
 
     def _choose_profile(self, profiles: Profiles) -> None:
         def answer(label: LazyText, name: str) -> Answer:
@@ -205,7 +204,7 @@ class _EntryOptions(NamedTuple):
         self.page.add_child(Question(self.page, partial(title_of, entry, gettext), answers))
 
     def tune(self, entry: Entry) -> None:
-        self.page.add_child(TuningPage(entry, self.controls, self.editor, self.page.style))
+        self.page.add_child(TuningPage(entry, self.controls, self.editor))
 
     def ask_reset_all(self) -> None:
         gettext = self.controls.gettext

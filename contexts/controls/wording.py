@@ -26,7 +26,7 @@ _DIRECTIONS = {
     "left": gettext_noop("{name} Left"),
     "right": gettext_noop("{name} Right"),
 }
-_SIGNS = {"minus": "\u2212", "plus": "+"}
+_SIGNS = {"minus": "-", "plus": "+"}
 
 
 def plain(text: str) -> LazyText:

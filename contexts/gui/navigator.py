@@ -16,6 +16,7 @@ from floptle_arcade.contexts.stock import MenuNode
 from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.devices.gui import gui_module
 from floptle_arcade.errors import brief
+from floptle_arcade.state.navigation import Step
 from floptle_arcade.ui.style import Style
 
 if TYPE_CHECKING:
@@ -28,6 +29,8 @@ class GuiNavigator(MenuNode, Widget):
     `on_cancel` is called for a Cancel that has nothing to close, and `on_submit` with a text field that was submitted.
     If the game does not draw the manager, it is drawn last.
     """
+
+    _node_closable = False
 
     def __init__(
         self,
@@ -44,8 +47,8 @@ class GuiNavigator(MenuNode, Widget):
                 raise TypeError(f"{name} must be a function. Pass `self.back`, not `self.back()`.")
         from floptle_arcade.contexts.gui.screen import GuiScreen  # only now may arcade.gui be imported
 
-        self.__screen = GuiScreen(self, manager, style, on_cancel, on_submit)
-        self._node_modal = self.__screen.modal
+        super().__init__(pauses=False, style=style)
+        self.__screen = GuiScreen(self, manager, on_cancel, on_submit)
         self.__open = contextlib.ExitStack()
 
     @property
@@ -70,8 +73,27 @@ class GuiNavigator(MenuNode, Widget):
             )
         focus.move_to(widget)
 
+    def on_navigate(self, direction: Vec2) -> bool | None:
+        return self.__screen.step(Step(int(direction.x), -int(direction.y)))
+
+    def on_confirm(self) -> bool | None:
+        return self.__screen.confirm_unless_clicked()
+
+    def on_cancel(self) -> bool | None:
+        return self.__screen.cancel()
+
     def contains_point(self, point: Vec2) -> bool:
         return False  # the manager has the mouse, and what it leaves goes on to other nodes
+
+    def _node_covers(self, point: Vec2) -> bool:
+        return False
+
+    def _node_frame(self, seconds: float) -> None:
+        super()._node_frame(seconds)
+        self.__screen.frame()
+
+    def _node_adjust(self, direction: int) -> None:
+        self._node_act("move", self.__screen.slide, direction)
 
     def _node_entered(self) -> None:
         self.__open.enter_context(self.__screen.attached())

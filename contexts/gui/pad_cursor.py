@@ -13,7 +13,7 @@ from arcade.types import Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.stock import DIALOGUE, MENU, ConsumeMode, Context
-from floptle_arcade.contexts.widgets.widget import Gui, stack_of
+from floptle_arcade.contexts.widgets.modal import Gui, stack_of
 from floptle_arcade.devices.gui import NOWHERE
 from floptle_arcade.events.types import MouseMove
 from floptle_arcade.maps.entries import Action, Axis2
@@ -46,7 +46,8 @@ class PadCursor(InputNode):
 
     def __init__(self, axis: str = "Navigate", click: str = "Confirm", *, style: Style | None = None) -> None:
         self._node.is_overlay = True
-        self.__axis, self.__click, self.__style = axis, click, style or Style()
+        self._node_take_style(style)
+        self.__axis, self.__click = axis, click
         self.__cursor: VirtualMouse | None = None
         self.__start: Vec2 | None = None  # its position, while it is out of the tree
         self.__device: Device | None = None
@@ -73,8 +74,8 @@ class PadCursor(InputNode):
         if self.__cursor and self.__cursor.is_shown:
             size = 0.85 if self.__cursor.is_down else 1
             corners = [self.position + Vec2(*corner) * size for corner in _ARROW]
-            arcade.draw_polygon_filled(corners, self.__style.accent)
-            arcade.draw_polygon_outline(corners, self.__style.on_accent, 2)
+            arcade.draw_polygon_filled(corners, self._node_style().accent)
+            arcade.draw_polygon_outline(corners, self._node_style().on_accent, 2)
 
     def _node_entered(self) -> None:
         super()._node_entered()

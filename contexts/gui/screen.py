@@ -3,6 +3,7 @@
 It is apart from the navigator because it imports arcade.gui, which is slow, and fails in a headless run.
 """
 
+# ruff: noqa: SLF001
 from __future__ import annotations
 
 import contextlib
@@ -13,18 +14,19 @@ from typing import TYPE_CHECKING
 import arcade
 from arcade import gui
 from arcade.gui.events import UIControllerEvent
+from arcade.gui.experimental import UIPasswordInput
 from arcade.types import XYWH
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.gui.focus import Focus, dismiss, press
 from floptle_arcade.contexts.gui.pad_cursor import VirtualMouse, cursors_of
-from floptle_arcade.contexts.widgets.widget import Modal, Widget
+from floptle_arcade.contexts.widgets.keyboard import TextEntry
+from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.devices.gui import is_enabled, unhover, without_key_scrolling
 from floptle_arcade.devices.overrides import followed_by, overridden
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.nodes.tree.tree import state_of
-from floptle_arcade.state.navigation import NAVIGATE, Command, Step
-from floptle_arcade.ui.style import Style
+from floptle_arcade.state.navigation import NAVIGATE, Step
 
 if TYPE_CHECKING:
     from arcade.gui import UIManager
@@ -41,21 +43,14 @@ class GuiScreen:
         self,
         navigator: Widget,
         manager: gui.UIManager,
-        style: Style | None,
         on_cancel: Callable[[], object] | None,
         on_submit: Callable[[gui.UIInputText], object] | None,
     ) -> None:
         self.manager = manager
         self.focus = Focus(manager)
-        self.modal = Modal(
-            navigator,
-            style,
-            on_command=self._on_command,
-            on_frame=self._on_frame,
-            on_adjust=self._slide,
-            covers=lambda point: False,
-            gui=self,
-        )
+        self._navigator, self.modal = navigator, navigator._node_modal
+        self.modal.gui = self
+        self._typed_in: gui.UIInputText | None = None
         self._state, self._on_cancel, self._on_submit = state_of(navigator), on_cancel, on_submit
         self._was_drawn = False  # since the window's last draw
         self._is_stale = True  # the game has run since the last look at its widgets
@@ -90,38 +85,53 @@ class GuiScreen:
         self.focus.refresh()
         if not self.is_typing() or key not in (Key.ENTER, Key.NUMPAD_ENTER, Key.ESCAPE):
             return False
-        (self._cancel if key is Key.ESCAPE else self.confirm)()
+        self._navigator._node_act(*(("cancel", self.cancel) if key is Key.ESCAPE else ("confirm", self.confirm)))
         return True
 
-    def confirm(self) -> None:
+    def confirm(self) -> bool:
         focus = self.focus
-        if not self._is_ready():
-            return
+        if not self._is_ready() or not (focus.field or focus.widget):
+            return False
         if field := focus.field:
-            field.deactivate()
-            if self._on_submit:
-                self._on_submit(field)
+            self._end_typing_in(field, submits=True)
         elif isinstance(focus.widget, gui.UIBaseSlider):
             focus.move_along_row()
         elif focus.widget:
             press(focus.widget)
         self._refresh()
+        self._offer_keyboard()
+        return True
 
-    def _on_frame(self, seconds: float) -> None:
+    def confirm_unless_clicked(self) -> bool:
+        return not any(each.has_this_press() for each in self._cursors()) and self.confirm()
+
+    def frame(self) -> None:
         self._is_stale = True
+        self._offer_keyboard()
 
-    def _on_command(self, command: Command) -> None:
-        if isinstance(command, Step):
-            self._step(command)
-            shown = self.focus.current and self.focus.current.shown
-            for cursor in self._cursors():
-                if cursor.is_shown:
-                    unhover(self.manager)
-                cursor.hide(self.manager.camera.project(shown.center) if shown else None)
-        elif command.action == "Confirm" and not any(each.has_this_press() for each in self._cursors()):
-            self.confirm()
-        elif command.action == "Cancel":
-            self._cancel()
+    def step(self, step: Step) -> bool:
+        before = self.focus.widget
+        self._step(step)
+        shown = self.focus.current and self.focus.current.shown
+        for cursor in self._cursors():
+            if cursor.is_shown:
+                unhover(self.manager)
+            cursor.hide(self.manager.camera.project(shown.center) if shown else None)
+        return self.focus.widget is not before
+
+    def _offer_keyboard(self) -> None:
+        """To a player on a pad, as they begin on a field."""
+        field, before, self._typed_in = self.focus.field, self._typed_in, self.focus.field
+        if field and field is not before and self._navigator.is_open and self._navigator._node_user.is_on_pad():
+            entry = TextEntry(_GuiField(field, self._end_typing_in), by_pad=True)
+            entry._node_modal.serves_gui = True
+            self._navigator.add_child(entry)
+
+    def _end_typing_in(self, field: gui.UIInputText, submits: bool) -> None:
+        field.deactivate()
+        self._typed_in = None
+        if submits and self._on_submit:
+            self._on_submit(field)
 
     def _cursors(self) -> list[VirtualMouse]:
         return [each for each in cursors_of(self._state.home()) if each.player in self.modal.players()]
@@ -135,20 +145,30 @@ class GuiScreen:
             self.modal.cancel_adjust()
             self.focus.move(Step(0, step.down) if step.down else step)
 
-    def _cancel(self) -> None:
+    def cancel(self) -> bool:
         focus = self.focus
         self._refresh()
         if field := focus.field:
-            field.deactivate()
+            self._end_typing_in(field, submits=False)
         elif focus.found.popup:
             dismiss(focus.found.popup, list(focus.found.reachable))
         elif self._on_cancel:
             self._on_cancel()
+        elif isinstance(self._navigator.parent, Widget):  # it is a menu's item
+            self._navigator.close()
+        else:
+            return False
         self._refresh()
+        return True
 
-    def _slide(self, direction: int) -> None:
-        if isinstance(self.focus.widget, gui.UIBaseSlider) and self.modal.users():
-            self.focus.move(Step(direction, 0))
+    def slide(self, direction: int) -> bool:
+        if not (isinstance(slider := self.focus.widget, gui.UIBaseSlider) and self.modal.users()):
+            return False
+        before = slider.value
+        self.focus.move(Step(direction, 0))
+        if slider.value != before:
+            self._navigator.play_cue("move")
+        return False
 
     def _is_ready(self) -> bool:
         self._refresh()
@@ -156,7 +176,7 @@ class GuiScreen:
 
     def _refresh(self) -> None:
         """A callback may have closed the screen, or the window."""
-        if self.modal.widget.is_open and not self.manager.window.closed:
+        if self._navigator.is_open and not self.manager.window.closed:
             self._is_stale = False
             self.focus.refresh()
 
@@ -189,6 +209,35 @@ class GuiScreen:
             with self.manager.camera.activate():
                 arcade.draw_rect_outline(ring, style.on_accent, _RING_WIDTH + 2)  # so that it shows on any colour
                 arcade.draw_rect_outline(ring, style.accent, _RING_WIDTH)
+
+
+class _GuiField:
+    """One of arcade's, for the keyboard on the screen. It is given events, so that its own rules hold."""
+
+    def __init__(self, field: gui.UIInputText, finish: Callable[[gui.UIInputText, bool], None]) -> None:
+        self._field, self._finish = field, finish
+
+    @property
+    def is_active(self) -> bool:
+        return self._field.active
+
+    def shown(self) -> tuple[str, int]:
+        text = self._field.text
+        return "*" * len(text) if isinstance(self._field, UIPasswordInput) else text, self._field.caret.position
+
+    def insert(self, text: str) -> bool:
+        return self._give(gui.UITextInputEvent(self._field, text))
+
+    def move(self, motion: int) -> bool:
+        return self._give(gui.UITextMotionEvent(self._field, motion))
+
+    def finish(self, keep: bool) -> None:
+        self._finish(self._field, keep)
+
+    def _give(self, event: gui.UIEvent) -> bool:
+        before = self.shown()
+        self._field.dispatch_ui_event(event)
+        return self.shown() != before
 
 
 class _ManagerRefCount:

@@ -3,116 +3,78 @@
 The node goes through the script. Each line gets a new panel, which has its pages, its typing and its drawing.
 """
 
+# ruff: noqa: SLF001
 from __future__ import annotations
 
 import math
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+import unicodedata
+from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import islice
+from typing import Any
 
-import attrs
-from arcade.types import LBWH, LRBT, Rect
+from arcade.types import LBWH, LRBT, XYWH, Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.stock import DialogueNode
 from floptle_arcade.contexts.widgets.list_model import ListModel
-from floptle_arcade.contexts.widgets.widget import LastUser, Modal, Widget
-from floptle_arcade.maps.checks import listed
+from floptle_arcade.contexts.widgets.script import DialogueChoice, DialogueLine, DialogueScript, texts_of
+from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.nodes.pointer import PointerEvent
+from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.state.input import hints_of
-from floptle_arcade.state.navigation import Command, Step
+from floptle_arcade.ui import scripts
 from floptle_arcade.ui.hinted import Hinted, names_in
+from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Style
 from floptle_arcade.ui.text import wrap
 
-_TEXT_ROWS = 3
+_Lines = Iterable[DialogueLine | tuple[str, str] | str] | Generator[Any, Any, object]
 
 _FIRST_MOMENT = 1e-4  # seconds, in which instant text is typed, so that the very next step finds its choices
+_MOST_SKIPPED = 1000  # lines at one press, since a generator may never end
+_NOTHING_TO_SAY = DialogueLine("", "")
+_NO_ANSWER = -1
 
-
-def _lines(lines: Iterable[DialogueLine | tuple[str, str] | str]) -> tuple[DialogueLine, ...]:
-    return tuple(
-        line
-        if isinstance(line, DialogueLine)
-        else DialogueLine("", line)
-        if isinstance(line, str)
-        else DialogueLine(*line)
-        for line in listed(lines)
-    )
-
-
-def _choices(choices: Iterable[DialogueChoice | str]) -> tuple[DialogueChoice, ...]:
-    made = tuple(DialogueChoice(choice) if isinstance(choice, str) else choice for choice in listed(choices))
-    if not all(isinstance(choice, DialogueChoice) for choice in made):
-        raise TypeError('A choice is text, or a DialogueChoice such as DialogueChoice("Yes", action=agree).')
-    return made
-
-
-@attrs.frozen
-class DialogueChoice:
-    """When chosen, `action` is called, and the lines of `then` come before the rest."""
-
-    label: str
-    then: tuple[DialogueLine, ...] = attrs.field(default=(), converter=_lines)
-    action: Callable[[], object] | None = None
-
-
-@attrs.frozen
-class DialogueLine:
-    """What one speaker says, and the choices that are offered once it is typed."""
-
-    speaker: str
-    text: str
-    choices: tuple[DialogueChoice, ...] = attrs.field(default=(), converter=_choices)
-
-
-def _texts(lines: Iterable[DialogueLine]) -> Iterator[str]:
-    """Every text of a script. Branches may meet again, so each line is visited once."""
-    waiting, seen = list(lines), set()
-    while waiting:
-        if id(line := waiting.pop()) not in seen:
-            seen.add(id(line))
-            yield from (line.speaker, line.text, *(choice.label for choice in line.choices))
-            waiting += [reply for choice in line.choices for reply in choice.then]
+# In font sizes.
+_TEXT_ROWS, _PITCH, _MARGIN, _HEAD_AND_FOOT = 3, 1.65, 1.6, 3.2
+_PORTRAIT = 5.6
+_ANSWER, _ANSWER_PITCH, _GAP = 2.35, 1.5, 0.35
+_LETTER = 0.72  # a little more than most fonts need
 
 
 class DialogueBox(DialogueNode, Widget):
     """Add it to a View to begin; it removes itself at the end. A line is a DialogueLine, (speaker, text) or text.
 
+    `lines` is a list, or a generator, which is run a line at a time and is sent the label of each answer, or None.
     Advance finishes the typing, then goes on. A long line is shown a page at a time. Skip jumps to the next choice,
     or to the end.
     """
 
+    process_mode = ProcessMode.INHERIT
+    _node_dims = _node_closable = False
+
     def __init__(
         self,
-        lines: Iterable[DialogueLine | tuple[str, str] | str],
+        lines: _Lines | Callable[[], _Lines],
         *,
         on_finish: Callable[[], object] | None = None,
         letters_per_second: float = 45,
+        pauses: bool = False,
+        on_close: Callable[[], object] | None = None,
         style: Style | None = None,
     ) -> None:
-        self._node_modal = Modal(
-            self,
-            style,
-            on_command=self.__on_command,
-            on_frame=self.__on_frame,
-            covers=lambda point: self.__panel.covers(point),
-            dims=False,
-        )
-        self.__last_user = LastUser(self._node_modal)
-        self.__checked = False
-        self.__script = _lines(lines)
-        if not self.__script:
-            raise ValueError("A DialogueBox needs at least one line.")
+        self.__script = DialogueScript(lines)
+        super().__init__(pauses=pauses, on_close=on_close, style=style)
         self.__on_finish, self.__speed = on_finish, letters_per_second
-        self.__waiting = deque(self.__script)
-        self.__begin_line()
+        self.__begun: _DialoguePanel | None = None
+        self.__last = _DialoguePanel(_NOTHING_TO_SAY, self, 0)  # for those who ask once a generator has ended
+        self.__unchecked = self.__script.lines
 
     @property
     def line(self) -> DialogueLine:
         """The line on show."""
-        return self.__waiting[0]
+        return self.__panel.line
 
     @property
     def shown_text(self) -> str:
@@ -120,89 +82,162 @@ class DialogueBox(DialogueNode, Widget):
         return self.__panel.shown_text
 
     @property
-    def selected(self) -> int:
-        """The index of the choice that is highlighted. Assign to move it."""
-        return self.__panel.choices.selected
+    def selected(self) -> int | None:
+        """The index of the choice that is highlighted, or None. Assign to move it."""
+        return None if (index := self.__panel.choices.selected) == _NO_ANSWER else index
 
     @selected.setter
-    def selected(self, index: int) -> None:
-        self.__panel.choices.selected = index
+    def selected(self, index: int | None) -> None:
+        self.__panel.choices.selected = _NO_ANSWER if index is None else index
+
+    def on_navigate(self, direction: Vec2) -> bool | None:
+        return self.__move(-int(direction.y))
+
+    def on_confirm(self) -> bool | None:
+        """Advance was pressed."""
+        if self.__panel.show_more():
+            return True
+        line, index = self.line, self.selected
+        if line.choices and index is None:
+            return False
+        self.__go_on(line.choices[index] if line.choices and index is not None else None)
+        return True
+
+    def on_press(self, action: str, players: list[int]) -> None:
+        if action == "Advance":
+            self._node_act("confirm", self.on_confirm)
+        elif action == "Skip":
+            self._node_act("cancel", self.__skip)
 
     def on_pointer_move(self, event: PointerEvent) -> None:
-        if (index := self.__panel.choice_at(event.position)) is not None:
-            self.selected = index
+        if (index := self.__panel.choice_at(event.position)) is not None and self.__panel.choices.select(index):
+            self.play_cue("move")
 
     def on_pointer_press(self, event: PointerEvent) -> bool:
         if not self.__panel.choice_rows():
             return False  # Advance decides whether a click goes on
         if event.button is MouseButton.LEFT and (index := self.__panel.choice_at(event.position)) is not None:
             self.selected = index
-            self.__advance()
+            self._node_act("confirm", self.on_confirm)
+        return True
+
+    def on_pointer_scroll(self, event: PointerEvent) -> bool:
+        if not self.__panel.choice_rows():
+            return False
+        if notches := self.__panel.choices.turn_wheel(event.delta.y):
+            self._node_act("move", self.__move, -1 if notches > 0 else 1)
         return True
 
     def on_draw(self) -> None:
-        self.__panel.draw()
+        if self.line is not _NOTHING_TO_SAY:
+            self.__panel.draw()
 
-    def _node_left(self) -> None:
-        super()._node_left()
-        self.__last_user.forget()
+    def _node_layout(self) -> Rect:
+        screen, unit = self._node_modal.screen(), self.font_size
+        width = min(54 * unit, screen.width - 2 * unit)
+        return self._node_rect or LBWH(
+            screen.x - width / 2, 1.2 * unit, width, (_HEAD_AND_FOOT + _PITCH * _TEXT_ROWS) * unit
+        )
 
-    def __on_frame(self, seconds: float) -> None:
-        if not self.__checked:
-            self.__checked = True
-            self.__last_user.check(_texts(self.__script))
-        self.__last_user.watch()
-        self.__panel.type_on(seconds)
+    def _node_covers(self, point: Vec2) -> bool:
+        return super()._node_covers(point) or self.__panel.choice_at(point) is not None
 
-    def __on_command(self, command: Command) -> None:
-        if isinstance(command, Step):
-            if self.__panel.choice_rows():
-                self.__panel.choices.move(command.down)
-        elif command.action == "Advance":
-            self.__advance()
-        elif command.action == "Skip":
-            while len(self.__waiting) > 1 and not self.line.choices:
-                self.__waiting.popleft()
-            self.__begin_line(skipped=True)
-            if not self.line.choices:
-                self.__advance()
+    def _node_entered(self) -> None:
+        super()._node_entered()
+        if self.__begun is None:
+            self.__show(self.__script.begin())
 
-    def __advance(self) -> None:
-        if self.__panel.show_more():
-            return
-        line = self.__waiting.popleft()
-        choice = line.choices[self.selected] if line.choices else None
-        self.__waiting.extendleft(reversed(choice.then) if choice else ())
-        finished = not self.__waiting
-        if finished:
-            self.__waiting.extend(self.__script)  # ready to be added again
-            self._node_modal.leave()
-        self.__begin_line()
-        if choice and choice.action:
-            choice.action()
-        if finished and self.__on_finish:
-            self.__on_finish()
+    def _node_closed(self) -> None:
+        super()._node_closed()
+        self.__last, self.__begun = self.__begun or self.__last, None
+        self.__script.stop()
 
-    def __begin_line(self, skipped: bool = False) -> None:
-        selected = self.selected if skipped else 0
-        self.__panel = _DialoguePanel(self.line, self._node_modal, self.__last_user, self.__speed, skipped)
-        self.selected = selected
-        self.__panel.type_on(_FIRST_MOMENT)
+    def _node_frame(self, seconds: float) -> None:
+        unchecked, self.__unchecked = self.__unchecked, ()
+        self._node_user.check(texts_of(unchecked))
+        super()._node_frame(seconds)
+        if self.line is _NOTHING_TO_SAY:
+            self.__finish()
+        elif self.__panel.type_on(seconds):
+            self.play_cue("letter")
+
+    @property
+    def __panel(self) -> _DialoguePanel:
+        """A generator begins when the box opens, so that its first line is as fresh as the rest."""
+        if self.__begun is None and not self.__script.is_live:
+            self.__show(self.__script.begin())
+        return self.__begun or self.__last
+
+    def __show(self, line: DialogueLine | None, skipped: bool = False) -> None:
+        self.__begun = _DialoguePanel(line or _NOTHING_TO_SAY, self, self.__speed, skipped)
+        self.__begun.type_on(_FIRST_MOMENT)
+        if line and self.__script.is_live:
+            self.__unchecked = (line,)
+
+    def __move(self, down: int) -> bool:
+        choices = self.__panel.choices
+        if not (down and self.__panel.choice_rows()):
+            return False
+        return (
+            choices.select(0 if down > 0 else len(self.line.choices) - 1)
+            if self.selected is None
+            else choices.move(down)
+        )
+
+    def __go_on(self, choice: DialogueChoice | None, skipping: bool = False) -> None:
+        """A generator may read what the answer's action has changed. A list has gone on by the time of the action."""
+        action, begun = choice.action if choice else None, self.__begun
+        try:
+            if action and self.__script.is_live:
+                action()
+            line = self.__script.after(choice) if self.__begun is begun else None
+        except BaseException:
+            self.close()  # or the game would be stuck on a line that nothing follows
+            raise
+        if self.__begun is not begun:  # the game has closed it
+            self.__script.stop()
+        elif line:
+            self.__show(line, skipping)
+            if action and not self.__script.is_live:
+                action()
+        else:
+            self.__finish(None if self.__script.is_live else action)
+
+    def __finish(self, action: Callable[[], object] | None = None) -> None:
+        self.close()
+        for callback in (action, self.__on_finish):
+            if callback:
+                callback()
+
+    def __skip(self) -> None:
+        if self.line.choices:
+            selected = self.selected
+            self.__show(self.line, skipped=True)
+            self.selected = selected
+        for _ in range(len(self.__script.lines) + _MOST_SKIPPED):
+            if not (self.is_open and self._node_modal.users()) or self.line.choices:
+                return
+            begun = self.__begun
+            self.__go_on(None, skipping=True)
+            if begun is self.__begun or self.__begun is None:
+                return
 
 
 class _DialoguePanel:
     """One line on the screen. With `skipped`, it opens at the end of its last page."""
 
-    def __init__(
-        self, line: DialogueLine, modal: Modal, last_user: LastUser, letters_per_second: float, skipped: bool = False
-    ) -> None:
+    def __init__(self, line: DialogueLine, box: Widget, letters_per_second: float, skipped: bool = False) -> None:
         self.line = line
         self.choices = ListModel(lambda: line.choices)
+        self.choices.selected = _NO_ANSWER if line.selected is None else line.selected
         self._page_start = 0
-        self._modal, self._last_user, self._speed, self._skipped = modal, last_user, letters_per_second, skipped
-        self._length = len(modal.painter.with_glyphs(line.text, None))  # a glyph is one letter, whatever it shows
+        self._box, self._modal, self._last_user = box, box._node_modal, box._node_user
+        self._speed, self._skipped = letters_per_second, skipped
+        self._plain = self._modal.painter.with_glyphs(line.text, None)  # a glyph is one letter, whatever it shows
+        self._length = len(self._plain)
         self._typed: float = self._length if skipped else 0
         self._page: tuple[object, list[tuple[int, str]], int] = (None, [], 0)  # what it was laid out for; rows; its end
+        self._shown_choices = range(0)
         # Only a label that names controls can change its length, so of the others the longest is enough.
         labels = [each.label for each in line.choices]
         plain = [label for label in labels if not isinstance(label, Hinted)]
@@ -212,8 +247,10 @@ class _DialoguePanel:
     def shown_text(self) -> str:
         return self._modal.painter.placeholders.readable(self._last_user.with_glyphs(self.line.text)[: self._shown])
 
-    def type_on(self, seconds: float) -> None:
-        self._typed += self._speed * seconds
+    def type_on(self, seconds: float) -> bool:
+        """True if a letter has appeared."""
+        before, self._typed = self._typed, self._typed + self._speed * seconds
+        return seconds > _FIRST_MOMENT and self._speed > 0 and bool(self._plain[int(before) : self._shown].strip())
 
     def show_more(self) -> bool:
         """Finish the typing, or turn the page. False if the whole line has been shown."""
@@ -227,61 +264,107 @@ class _DialoguePanel:
         return True
 
     def choice_rows(self) -> dict[int, Rect]:
-        """Those on show: none until the line is typed."""
+        """Those on show: none until the line is typed. Sizes go by counting letters, so they need no window."""
         if not self.line.choices or self._shown < self._length:
             return {}
-        panel, unit = self._rect(), self._modal.painter.style.font_size
-        readable, with_glyphs = self._modal.painter.placeholders.readable, self._last_user.with_glyphs
-        longest = max(len(readable(with_glyphs(label))) + 2 * len(names_in(label)) for label in self._widest)
-        width = min(max(24, 0.62 * longest + 2) * unit, panel.width)
-        bottom, pitch = panel.top + 1.4 * unit, 2.7 * unit
-        shown = self.choices.reveal(max(1, int((self._modal.screen().top - bottom) // pitch)))
-        return {
-            index: LBWH(panel.right - width, bottom + pitch * (shown[-1] - index), width, 2.35 * unit)
-            for index in shown
-        }
+        panel, unit, screen = self._box.rect, self._box.font_size, self._modal.screen()
+        width = min(max(24, max(map(self._units_wide, self._widest)) + 2) * unit, panel.width)
+        above, below = screen.top - panel.top - 1.4 * unit, panel.bottom - _GAP * unit
+        room = max(above, below)
 
-    def covers(self, point: Vec2) -> bool:
-        return self._rect().point_in_rect(point) or self.choice_at(point) is not None
+        def pitch(index: int) -> float:
+            rows = math.ceil(self._units_wide(self.line.choices[index].label) / max(1, width / unit - 2) - 1e-9)
+            return min(room, (_ANSWER + _ANSWER_PITCH * max(0, rows - 1) + _GAP) * unit)
+
+        shown = self._shown_choices = self.choices.reveal_within(room, pitch)
+        top, rows = panel.top + 1.4 * unit + sum(map(pitch, shown)) if above >= below else below, {}
+        for index in shown:
+            top -= pitch(index)
+            rows[index] = LBWH(panel.right - width, top, width, max(1, pitch(index) - _GAP * unit))
+        return rows
 
     def choice_at(self, point: Vec2) -> int | None:
         return next((index for index, row in self.choice_rows().items() if row.point_in_rect(point)), None)
 
     def page_rows(self) -> list[tuple[int, str]]:
         """Each with the place of its first letter. Wrapped whole, so that no word jumps as it is typed."""
-        painter, text, room = self._modal.painter, self._last_user.with_glyphs(self.line.text), self._room()
-        if self._page[0] != (key := (self._page_start, room, painter.style, text)):
-            wrapped = wrap(text, room, painter.measure(), self._page_start)
-            rows = list(wrapped)[-_TEXT_ROWS:] if self._skipped else list(islice(wrapped, _TEXT_ROWS + 1))
-            self._page = (key, rows[:_TEXT_ROWS], rows[_TEXT_ROWS][0] if len(rows) > _TEXT_ROWS else len(text))
+        painter, text, panel = self._modal.painter, self._last_user.with_glyphs(self.line.text), self._box.rect
+        if self._page[0] != (key := (self._page_start, panel.size, painter.style, text)):
+            count = max(1, int((panel.height / painter.style.font_size - _HEAD_AND_FOOT) / _PITCH + 1e-6))
+            wrapped = self._wrapped(text, painter, count)
+            rows = self._last_page(wrapped, count) if self._skipped else list(islice(wrapped, count + 1))
+            self._page = (key, rows[:count], rows[count][0] if len(rows) > count else len(text))
         return self._page[1]
 
     def draw(self) -> None:
-        style, panel, room = self._modal.painter.style, self._rect(), self._room()
-        unit, shown, with_glyphs = style.font_size, self._shown, self._last_user.with_glyphs
+        panel, shown, with_glyphs = self._box.rect, self._shown, self._last_user.with_glyphs
         with self._modal.painter as paint:
-            paint.box(panel, style.panel, radius=style.corner_radius * 1.75)
+            style, unit = paint.style, paint.style.font_size
+            room, backwards = panel.width - 2 * _MARGIN * unit, scripts.is_right_to_left(self.line.text)
+            paint.panel(panel)
+            if self.line.portrait:
+                paint.picture(self.line.portrait, self._portrait())
             if speaker := with_glyphs(self.line.speaker or ""):
                 width = min(paint.width(speaker, 1, True), room / 2) + 2 * unit
-                tag = LBWH(panel.left + 1.2 * unit, panel.top - unit, width, 2.1 * unit)
-                paint.box(tag, style.accent)
+                left = panel.right - 1.2 * unit - width if backwards else panel.left + 1.2 * unit
+                paint.row(tag := LBWH(left, panel.top - unit, width, 2.1 * unit), selected=True)
                 paint.text(speaker, tag.x, tag.y, style.on_accent, bold=True, align="center", room=room / 2)
             for count, (start, text) in enumerate(self.page_rows()):
-                typed = text[: max(0, shown - start)]
-                paint.text(typed, panel.left + 1.6 * unit, panel.top - (2.4 + 1.65 * count) * unit)
-            for index, row in self.choice_rows().items():
-                chosen, label = index == self.choices.selected, with_glyphs(self.line.choices[index].label)
-                paint.box(row, style.accent if chosen else style.panel)
-                color = style.on_accent if chosen else style.text
-                paint.text(label, row.left + unit, row.y, color, bold=chosen, room=row.width - 2 * unit)
+                typed, y = text[: max(0, shown - start)], panel.top - (2.4 + _PITCH * count) * unit
+                if backwards:
+                    paint.text(typed.rstrip(), panel.right - _MARGIN * unit, y, align="right", right_to_left=True)
+                else:
+                    paint.text(typed, self._left_of_row(count), y, right_to_left=False)
+            self._draw_choices(paint)
+            left = min(self._left_of_row(0), panel.x)
             footer = LRBT(
-                panel.right - 1.4 * unit - room, panel.right - 1.4 * unit, panel.bottom, panel.bottom + 2 * unit
+                left, max(left + 1, panel.right - 1.4 * unit), panel.bottom + 0.2 * unit, panel.bottom + 2.2 * unit
             )
             paint.text_box(self._hints(), footer, style.muted, 0.8, align="right")
 
+    def _draw_choices(self, paint: Painter) -> None:
+        rows, style, unit = self.choice_rows(), paint.style, paint.style.font_size
+        for index, row in rows.items():
+            chosen, label = index == self.choices.selected, self._last_user.with_glyphs(self.line.choices[index].label)
+            paint.row(row, chosen, style.panel)
+            inside = XYWH(row.x, row.y, max(1, row.width - 2 * unit), row.height)
+            paint.text_box(label, inside, style.on_accent if chosen else style.text, bold=chosen, align="left")
+        if boxes := list(rows.values()):
+            track = LRBT(boxes[0].right + 0.3 * unit, boxes[0].right + 0.7 * unit, boxes[-1].bottom, boxes[0].top)
+            paint.scroll_bar(track, self._shown_choices, len(self.line.choices))
+
+    def _wrapped(self, text: str, painter: Painter, count: int) -> Iterator[tuple[int, str]]:
+        """A row at a time, since those beside the portrait are shorter."""
+        start, number, right = self._page_start, 0, self._box.rect.right - _MARGIN * painter.style.font_size
+        while rows := list(islice(wrap(text, right - self._left_of_row(number % count), painter.measure(), start), 2)):
+            yield rows[0]
+            if len(rows) == 1:
+                return
+            start, number = rows[1][0], number + 1
+
+    def _last_page(self, rows: Iterator[tuple[int, str]], count: int) -> list[tuple[int, str]]:
+        every = list(rows)
+        return every[max(0, len(every) - 1) // count * count :]
+
+    def _portrait(self) -> Rect:
+        panel, unit = self._box.rect, self._box.font_size
+        side = max(1, min(_PORTRAIT * unit, panel.height - 2.2 * unit, panel.width / 3))
+        return LBWH(panel.left + 1.2 * unit, panel.top - 1.4 * unit - side, side, side)
+
+    def _left_of_row(self, number: int) -> float:
+        panel, unit = self._box.rect, self._box.font_size
+        if self.line.portrait and (portrait := self._portrait()).bottom < panel.top - (1.6 + _PITCH * number) * unit:
+            return portrait.right + unit
+        return panel.left + _MARGIN * unit
+
+    def _units_wide(self, label: str) -> float:
+        text = self._modal.painter.placeholders.readable(self._last_user.with_glyphs(label))
+        wide = 0 if text.isascii() else sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+        return _LETTER * (len(text) + wide + 2 * len(names_in(label)))
+
     def _hints(self) -> str:
         """What goes on and what skips, less any that is unbound."""
-        hints = hints_of(self._last_user.me or self._modal.widget.input)
+        hints = hints_of(self._last_user.me or self._box.input)
         gettext, with_glyphs = hints.labels.gettext, self._last_user.with_glyphs
         words = {"Advance": gettext("next"), "Skip": gettext("skip")}
         bound = [name for name in words if hints.binding(name)]
@@ -298,11 +381,3 @@ class _DialoguePanel:
             return self._length
         self.page_rows()
         return self._page[2]
-
-    def _rect(self) -> Rect:
-        screen, unit = self._modal.screen(), self._modal.painter.style.font_size
-        width = min(54 * unit, screen.width - 2 * unit)
-        return LBWH(screen.x - width / 2, 1.2 * unit, width, (3.2 + 1.65 * _TEXT_ROWS) * unit)
-
-    def _room(self) -> float:
-        return self._rect().width - 3.2 * self._modal.painter.style.font_size

@@ -1,6 +1,6 @@
-"""A Menu's items: the plain one, and the three that hold a value.
+"""A Menu's items: the plain one, and the four that hold a value.
 
-Each of those three keeps its value in a model, which the menu works for the player. So an item shows a game only
+Each of those keeps its value in a model, which the menu works for the player. So an item shows a game only
 `value`, and only the player's changes reach `on_change`.
 """
 
@@ -12,32 +12,40 @@ from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
+import arcade
 import attrs
 
-from floptle_arcade.contexts.widgets.widget import Submenu
+from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.errors import brief
+from floptle_arcade.events import typed
 from floptle_arcade.maps.checks import listed
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.tree import state_of
 from floptle_arcade.ui.hinted import as_text
+from floptle_arcade.ui.style import check_texture
 
 _MOST_DEFAULT_STEPS = 20
+_LONGEST_TEXT = 400
 
 
 def _check_action(item: MenuItem, _: object, action: Any) -> None:
-    if isinstance(action, type) and issubclass(action, Submenu):
+    if isinstance(action, type) and issubclass(action, Widget):
         raise TypeError(f"The action of {item.label!r} is a class. Pass `{action.__name__}(...)`, with the brackets.")
-    if not (action is None or callable(action) or isinstance(action, Submenu)):
+    if not (action is None or callable(action) or isinstance(action, Widget)):
         raise TypeError(
-            f"The action of {item.label!r} must be a function, a Menu or a ControlsScreen. Pass `quit`, not `quit()`."
+            f"The action of {item.label!r} must be a function or a widget, such as a Menu. Pass `quit`, not `quit()`."
         )
-    if isinstance(action, Submenu) and (used := state_of(action).when_used):
+    if isinstance(action, Widget) and (used := state_of(action).when_used):
         used()
+
+
+def _check_icon(item: MenuItem, _: object, icon: Any) -> None:
+    check_texture(f"The icon of {item.label!r}", icon)
 
 
 @attrs.define(eq=False)
 class MenuItem:
-    """`action` is a function to call, or a Menu or ControlsScreen to open.
+    """`action` is a function to call, or any Widget to open.
 
     An item with none closes its menu; so does `closes=True`.
     """
@@ -46,6 +54,7 @@ class MenuItem:
     action: Callable[[], object] | InputNode | None = attrs.field(default=None, validator=_check_action)
     enabled: bool = attrs.field(default=True, kw_only=True)
     closes: bool = attrs.field(default=False, kw_only=True)
+    icon: arcade.Texture | None = attrs.field(default=None, kw_only=True, validator=_check_icon)
 
 
 class ValueModel:
@@ -92,6 +101,19 @@ class ChoiceModel(ValueModel):
 
     def press(self) -> None:
         self.step(1)
+
+
+class TextModel(ValueModel):
+    value: str = ""
+
+    def __init__(self, max_length: int, secret: bool) -> None:
+        self.max_length, self._secret = max_length, secret
+
+    def shown(self, text: str) -> str:
+        return "*" * len(text) if self._secret else text
+
+    def step(self, direction: int) -> None:
+        pass
 
 
 class SliderModel(ValueModel):
@@ -248,20 +270,93 @@ class MenuChoice(MenuItem):
             raise ValueError(f"{brief(value)} is not an option of {self.label!r}. Use one of: {known}.") from None
 
 
-_WITH_VALUES = (MenuSlider, MenuToggle, MenuChoice)
+class MenuText(MenuItem):
+    """A line of text, such as a name. Confirm starts typing, Enter keeps the text and Escape drops it.
+
+    A player on a pad gets a keyboard on the screen. `on_change(value)` hears a new text that the player has kept.
+    """
+
+    def __init__(
+        self,
+        label: str,
+        value: str = "",
+        *,
+        max_length: int = 12,
+        secret: bool = False,
+        on_change: Callable[[str], object] | None = None,
+        enabled: bool = True,
+    ) -> None:
+        super().__init__(label, enabled=enabled)
+        if type(max_length) is not int or not 1 <= max_length <= _LONGEST_TEXT:
+            raise ValueError(f"The max_length of {label!r} must be from 1 to {_LONGEST_TEXT}, not {brief(max_length)}.")
+        self._menu_model = TextModel(max_length, secret)
+        self.value = value
+        self.on_change = _callback(label, on_change)
+
+    @property
+    def value(self) -> str:
+        """The text that was last kept. Setting it calls nothing."""
+        return self._menu_model.value
+
+    @value.setter
+    def value(self, value: str) -> None:
+        if not isinstance(value, str):
+            raise TypeError(f"The value of {self.label!r} must be text, not {brief(value)}.")
+        if len(value) > (most := self._menu_model.max_length):
+            raise ValueError(f"The value of {self.label!r} has {len(value)} letters. Raise its max_length from {most}.")
+        self._menu_model.value = "".join(value)  # plain, even if it was Hinted
+
+
+class Draft:
+    """A MenuText's text while it is being typed."""
+
+    def __init__(self, item: MenuText, is_current: Callable[[], bool]) -> None:
+        self._item, self._model, self._is_current = item, item._menu_model, is_current  # noqa: SLF001
+        self._text, self._caret = item.value, len(item.value)
+
+    @property
+    def is_active(self) -> bool:
+        return self._is_current()
+
+    def shown(self) -> tuple[str, int]:
+        return self._model.shown(self._text), self._caret
+
+    def insert(self, text: str) -> bool:
+        taken, at = text[: self._model.max_length - len(self._text)], self._caret
+        self._text, self._caret = self._text[:at] + taken + self._text[at:], at + len(taken)
+        return taken == text
+
+    def move(self, motion: int) -> bool:
+        before = text, at = self._text, self._caret
+        places = {typed.LEFT: at - 1, typed.BACKSPACE: at - 1, typed.RIGHT: at + 1, typed.HOME: 0, typed.END: len(text)}
+        self._caret = max(0, min(len(text), places.get(motion, at)))
+        if motion in (typed.BACKSPACE, typed.DELETE):
+            self._text = text[: self._caret] + text[at + (motion == typed.DELETE) :]
+        return before != (self._text, self._caret)
+
+    def finish(self, keep: bool) -> None:
+        if keep and self.is_active:
+            change(self._item, lambda: setattr(self._model, "value", self._text))
+
+
+_WITH_VALUES = (MenuSlider, MenuToggle, MenuChoice, MenuText)
 
 
 def model_of(item: MenuItem | None) -> ValueModel | None:
     return item._menu_model if isinstance(item, _WITH_VALUES) else None  # noqa: SLF001
 
 
-def change(item: MenuItem, how: Callable[[], None]) -> None:
-    """Change the item's model for the player, and tell the game if that changed the value."""
+def change(item: MenuItem, how: Callable[[], None], on_changed: Callable[[], None] = lambda: None) -> bool:
+    """Change the item's model for the player. If that changed the value, tell the game and give True."""
     assert isinstance(item, _WITH_VALUES)
     before = item.value
     how()
-    if item.on_change and item.value != before:
+    if item.value == before:
+        return False
+    on_changed()
+    if item.on_change:
         item.on_change(item.value)
+    return True
 
 
 def _callback(label: str, on_change: Callable[[Any], object] | None) -> Callable[[Any], object] | None:

@@ -1,91 +1,235 @@
-"""What every stock widget stands on, and how it hears its players.
+"""Widget: what every menu, dialogue and screen of ours stands on, and a game's own too. modal.py does its hearing."""
 
-A `Widget` is the node that a game sees. Its `Modal` does the hearing, and is a separate object so that a game's
-subclass may use any name that it likes. The open modals of a window, in whichever tree, make one `ModalStack`.
-
-A widget is for every player, unless it was given to one. Of a player's open widgets only the top one hears them: that
-with the highest context, and of those the newest. Contexts alone cannot settle it, since a menu and the menu that it
-opened hold the same one. It hears them as one stream of commands (state/navigation.py). In each frame a player's
-presses go to one widget, and when the top one changes, what is held is not handed on: the press that opens a menu
-chooses nothing in it, and the one that closes it does not reach the game.
-
-A widget stops the world, which is whatever does not hold its context. The stack is the one place that says so: it tells
-the engine whose readers to block, the trees what to run and to draw last, the event queue who must wait, and the window
-which handlers may hear. The mouse is no one player's, so a widget has it all over its area, unless someone else is
-still playing with it.
-"""
-
+# ruff: noqa: SLF001
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Final, Protocol
+import contextlib
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any
 
+import arcade
 import attrs
-from arcade.types import LBWH, Rect
+from arcade.types import LRBT, XYWH, Rect
 from pyglet.math import Vec2
 
-from floptle_arcade.contexts.stock import DIALOGUE, MENU, Context
+from floptle_arcade.contexts.stock import GAMEPLAY, MENU, Context
+from floptle_arcade.contexts.widgets.modal import LastUser, Modal
 from floptle_arcade.contexts.widgets.unadded import expect_adding
-from floptle_arcade.maps import checks
-from floptle_arcade.maps.keys import Key
-from floptle_arcade.nodes.pointer import PointerNode
+from floptle_arcade.errors import brief
+from floptle_arcade.maps.sources import MouseButton
+from floptle_arcade.nodes.pointer import PointerEvent, PointerNode
 from floptle_arcade.nodes.tree.node import InputNode
-from floptle_arcade.nodes.tree.settings import is_chosen
-from floptle_arcade.nodes.tree.tree import Tree, state_of
-from floptle_arcade.state.input import Input
-from floptle_arcade.state.navigation import (
-    Command,
-    CommandStream,
-    binds_mouse,
-    is_active,
-    mouse_players,
-)
-from floptle_arcade.state.player import ReaderScope
-from floptle_arcade.ui.hinted import names_in
-from floptle_arcade.ui.painter import Painter
-from floptle_arcade.ui.style import Style
-
-_STOCK_NAMES = {*MENU.enabled, *DIALOGUE.enabled}
+from floptle_arcade.nodes.tree.settings import ProcessMode, is_chosen
+from floptle_arcade.nodes.tree.tree import state_of
+from floptle_arcade.state.navigation import Command, Step, is_pause_pressed
+from floptle_arcade.ui.hinted import as_text
+from floptle_arcade.ui.painter import Align, Painter
+from floptle_arcade.ui.style import Color, Style, check_cue, check_texture
+from floptle_arcade.window import current_window
 
 
 class Widget(PointerNode):
+    """A screen over the game. Add it to open it, or make it a Menu item's action. It stops the world until it closes.
+
+    Override `on_navigate`, `on_confirm` and `on_draw`. Each step, Confirm or Cancel plays its cue, unless its callback
+    returns False.
+    """
+
+    input_context = MENU
+    process_mode = ProcessMode.ALWAYS
     screen_space = True
     repeat_delay = 0.4
     repeat_interval = 0.1
 
-    _node_modal: Modal
+    _node_is_widget = True
+    _node_dims = True
+    _node_pauses = True
+    _node_closable = True  # by Pause
+    _node_was_left = False  # its View was hidden while it was open
+    _node_rect: Rect | None = None  # as the game has set it
+    __on_close: Callable[[], object] | None = None
+    __is_pause_menu = False
+    __draws = 0  # in this picture
+
+    def __init__(
+        self, *, pauses: bool = True, on_close: Callable[[], object] | None = None, style: Style | None = None
+    ) -> None:
+        if not (on_close is None or callable(on_close)):
+            raise TypeError(f"on_close must be a function, not {brief(on_close)}. Pass `save`, not `save()`.")
+        self._node_pauses, self.__on_close = pauses, on_close
+        self._node_take_style(style)
+        expect_adding(self)
 
     @property
     def style(self) -> Style:
-        """Its fonts and colours."""
-        return self._node_modal.painter.style
+        """How it looks and sounds: its own, or else the `widget_style` that it inherits."""
+        return self._node_style()
 
     @style.setter
-    def style(self, style: Style) -> None:
-        self._node_modal.painter.style = style
+    def style(self, style: Style | None) -> None:
+        self.widget_style = style
 
     @property
     def is_open(self) -> bool:
         """Is it in a shown tree?"""
         return self._node.tree_entry is not None
 
+    @property
+    def rect(self) -> Rect:
+        """Where it is in the window or its player's area: all of that, or a stock widget's panel. Assign to move it."""
+        return self._node_layout()
+
+    @rect.setter
+    def rect(self, rect: Rect | None) -> None:
+        if not isinstance(rect, Rect | None):
+            raise TypeError(f"A widget's rect must be a Rect, such as arcade.LBWH(0, 0, 300, 200), not {brief(rect)}.")
+        self._node_rect = rect
+
+    @property
+    def font_size(self) -> float:
+        """That of its style, made smaller on a very small screen and larger on a very large one. Lay out by it."""
+        return self._node_modal.painter.style.font_size
+
+    def close(self) -> None:
+        """Close it, and any widget that is its child. It can be added again."""
+        if self.parent is None:
+            return
+        with contextlib.ExitStack() as steps:  # last to first, and all of them even if a callback raises
+            if self.__on_close:
+                steps.callback(self.__on_close)
+            steps.callback(self._node_closed)
+            steps.callback(self._node_leave)
+            for child in reversed(self.children):
+                if isinstance(child, Widget):
+                    steps.callback(child.close)
+
+    def on_navigate(self, direction: Vec2) -> bool | None:
+        """A step of Navigate, with +Y up. One that is held repeats."""
+        return False
+
+    def on_confirm(self) -> bool | None:
+        """Confirm was pressed."""
+        return False
+
+    def on_cancel(self) -> bool | None:
+        """Cancel or the right mouse button was pressed. By default it closes."""
+        self.close()
+        return None
+
+    def on_press(self, action: str, players: list[int]) -> None:
+        """These players pressed an action of its context. By default it calls the two above, and Pause cancels all."""
+        if action == "Confirm":
+            self._node_act("confirm", self.on_confirm)
+        elif action == "Cancel":
+            self._node_act("cancel", self.on_cancel)
+        elif action == "Pause" and not self.__cancel_too():
+            self._node_act("cancel", self.__cancel_all)
+
+    def on_pointer_press(self, event: PointerEvent) -> bool | None:
+        if event.button is MouseButton.RIGHT:
+            self._node_act("cancel", self.on_cancel)
+        return True
+
     def contains_point(self, point: Vec2) -> bool:
         return self._node_modal.hears_pointer_at(point + self._node_modal.area().bottom_left)
 
+    def play_cue(self, cue: str) -> None:
+        """Play one of the style's sounds. In a callback above, it takes the place of that callback's own cue."""
+        check_cue(cue)
+        sound, tree = self.style.sounds.get(cue), self._node.tree
+        if tree and (cues := tree.loop.parts[_Cue]).is_waiting:
+            cues.sound, cues.is_chosen = sound, True
+        elif sound:
+            sound.play()
+
+    def draw_panel(self, rect: Rect | None = None) -> None:
+        """In `on_draw`: the style's panel, by default at `rect`."""
+        with self.__painter() as paint:
+            paint.panel(rect or self.rect, paint.style.cell)
+
+    def draw_row(
+        self, rect: Rect, text: str = "", *, selected: bool = False, icon: arcade.Texture | None = None
+    ) -> None:
+        """In `on_draw`: something to choose, as a menu draws it."""
+        check_texture("icon", icon)
+        with self.__painter() as paint:
+            paint.row(rect, selected)
+            draw_label(paint, rect, self._node_user.with_glyphs(as_text(text), paint), icon, selected)
+
+    def draw_text(self, text: str, rect: Rect, *, color: Color | None = None, align: Align = "center") -> None:
+        """In `on_draw`: text in the style's font, wrapped or made smaller to stay in the rect. It may be Hinted."""
+        with self.__painter() as paint:
+            paint.text_box(
+                self._node_user.with_glyphs(as_text(text), paint), rect, color or paint.style.text, align=align
+            )
+
+    @functools.cached_property
+    def _node_modal(self) -> Modal:
+        return Modal(self)
+
+    @functools.cached_property
+    def _node_user(self) -> LastUser:
+        return LastUser(self._node_modal)
+
+    def _node_layout(self) -> Rect:
+        return self._node_rect or self._node_modal.screen()
+
+    def _node_covers(self, point: Vec2) -> bool:
+        return self.rect.point_in_rect(point)
+
+    def _node_obey(self, command: Command) -> None:
+        if isinstance(command, Step):
+            self._node_act("move", self.on_navigate, Vec2(command.right, -command.down))
+        else:
+            self.on_press(command.action, command.players)
+
+    def _node_frame(self, seconds: float) -> None:
+        self._node_user.watch()
+
+    def _node_adjust(self, direction: int) -> None: ...
+
+    def _node_act(self, cue: str, callback: Callable[..., object], *arguments: object) -> None:
+        """One thing that the player did. It has at most one cue, however many widgets it reaches."""
+        tree, window = self._node.home(), current_window()
+        view, chain = getattr(window, "current_view", None), [self, *self.__openers()]
+        with tree.running_a_pass(), tree.loop.parts[_Cue].once(self.style.sounds.get(cue)) as cues:
+            if callback(*arguments) is False and not cues.is_chosen:
+                cues.sound = None
+        if view is not getattr(window, "current_view", None):
+            chain[-1].__leave_with_the_view()
+
+    def _node_leave(self) -> None:
+        if self.parent is not None:
+            self.parent.remove_child(self)
+
+    def _node_closed(self) -> None:
+        self._node_was_left = False
+
+    def _node_pauses_world(self) -> bool:
+        return self._node_pauses
+
     def _node_context(self) -> Context | None:
-        """A widget that was given to one player holds its context for that player only."""
-        context, tree = self.input_context, self._node.tree
-        if (
-            context
-            and context.player is None
-            and tree
-            and tree.system.map.players > 1
-            and is_chosen(self, "player_number")
-        ):
-            return attrs.evolve(context, player=self.player_number)
+        """For one player only, if it was given to one. And over the widget that opened it, as a menu may a dialogue."""
+        context, tree, opener = self.input_context, self._node.tree, next(self.__openers(), None)
+        if context and opener and (below := opener._node_context()) and below.priority > context.priority:
+            context = attrs.evolve(context, priority=below.priority + 1)
+        if context and context.player is None and tree and tree.system.map.players > 1:
+            return attrs.evolve(context, player=self.player_number) if is_chosen(self, "player_number") else context
         return context
 
     def _node_entered(self) -> None:
+        tree, is_first = self._node.home(), not isinstance(self.parent, Widget)
+        self._node_modal.closable = self._node_closable
+        if self._node_pauses_world():
+            tree.pause_world(self._node.tree_entry)
+        if self._node_closable and is_first and is_pause_pressed(tree.engine):
+            tree.trees.set_opened_by_pause(self._node, True)
+        if not self._node_was_left:
+            held = tree.root.tree_entry.held if tree.root.tree_entry else ()
+            over_a_game = MENU not in held and (GAMEPLAY in held or tree.shown_at != tree.engine.frame.passes)
+            self.__is_pause_menu = over_a_game and is_first and self._node_pauses and self._node_closable
+        self._node_was_left = False
         super()._node_entered()
         self._node_modal.opened()
 
@@ -93,311 +237,103 @@ class Widget(PointerNode):
         self._node_modal.update()
 
     def _node_draw(self) -> None:
+        self.__draws = 0
         self._node_modal.draw()
 
     def _node_left(self) -> None:
+        tree = self._node.home()
+        self._node_was_left = not tree.is_shown()
+        if self._node_was_left and self.__is_pause_menu:
+            tree.before_showing.append(self.__close_if_left_behind)
+        tree.trees.set_opened_by_pause(self._node, False)
+        self._node_user.forget()
         try:
             super()._node_left()
         finally:
             self._node_modal.closed()
 
+    @functools.cached_property
+    def __painters(self) -> list[Painter]:
+        return []
 
-class Submenu(InputNode):
-    """It can be an item's action. The Menu adds it as a child, and is not drawn until it has removed itself."""
+    def __painter(self) -> Painter:
+        """One for each call, so that it is drawn at once, among what the game draws with arcade."""
+        if self.__draws == len(self.__painters):
+            self.__painters.append(Painter(self.style))
+        self.__draws += 1
+        return self._node_modal.fitted(self.__painters[self.__draws - 1])
 
-    def close(self) -> None:
-        raise NotImplementedError
+    def __openers(self) -> Iterator[Widget]:
+        widget: Any = self
+        while isinstance(widget := widget.parent, Widget):
+            yield widget
 
+    def __cancel_too(self) -> bool:
+        """Escape is both Pause and Cancel, and goes back only one level."""
+        return any(self.input.player(each).just_pressed("Cancel") for each in self._node_modal.players())
 
-class Gui(Protocol):
-    """The arcade.gui screen of a GuiNavigator."""
+    def __cancel_all(self) -> bool:
+        for widget in [self, *self.__openers()]:
+            if not widget._node_closable or widget.on_cancel() is False or widget.is_open:
+                return widget is not self or widget._node_closable
+        return True
 
-    @property
-    def manager(self) -> object: ...
+    def __close_if_left_behind(self) -> None:
+        """A game that was left through its pause menu is not paused when it is shown again. A title keeps its menu."""
+        if self._node_was_left:
+            self.close()
 
-    def is_typing(self) -> bool: ...
-    def end_typing(self, key: Key) -> bool: ...
-    def confirm(self) -> None: ...
-
-    def draw_on_top(self, is_covered: bool) -> None:
-        """Unless the game has drawn it, and no widget since."""
-
-    def has_cursor_on_sticks(self, player: int) -> bool:
-        """Do this player's Navigate sticks move a PadCursor? Then they make no steps."""
-
-
-class Modal:
-    """One widget's hearing, and its place on the screen.
-
-    `on_frame` is given the real time that passed, in each frame in which the widget is on top. `covers` says where it
-    is drawn. One that `dims` the screen lies over its whole area, and not only there. `on_adjust` is given each step
-    that was passed to `adjust`, once it is plain that it was meant.
-    """
-
-    def __init__(
-        self,
-        widget: Widget,
-        style: Style | None,
-        *,
-        on_command: Callable[[Command], None] = lambda command: None,
-        on_frame: Callable[[float], None],
-        on_adjust: Callable[[int], None] = lambda direction: None,
-        covers: Callable[[Vec2], bool] = lambda point: True,
-        dims: bool = True,
-        closable: bool = False,
-        gui: Gui | None = None,
-    ) -> None:
-        self.widget: Final = widget
-        self.painter: Final = Painter(style or Style())
-        self.dims: Final = dims
-        self.closable: Final = closable  # by Pause
-        self.gui: Final = gui
-        self.commands: CommandStream | None = None  # while it is open
-        self._state = state_of(widget)
-        self._state.for_players = True
-        self._on_command, self._on_frame, self._on_adjust, self._covers = on_command, on_frame, on_adjust, covers
-        self._stack: ModalStack | None = None
-        expect_adding(widget)
-
-    def opened(self) -> None:
-        tree = self._state.home()
-        self.commands = CommandStream(tree.engine, self._readers, self._obey, self._on_adjust, self._has_sticks)
-        self._stack = stack_of(tree)
-        self._stack.add(self)
-
-    def closed(self) -> None:
-        stack, self._stack, commands, self.commands = self._stack, None, self.commands, None
-        if stack and commands:
-            commands.refresh()
-            stack.remove(self)
-
-    def adjust(self, direction: int) -> None:
-        if self.commands:
-            self.commands.sideways.step(direction)
-
-    def cancel_adjust(self) -> None:
-        if self.commands:
-            self.commands.sideways.cancel()
-
-    def players(self) -> Sequence[int]:
-        """Anyone may use a widget, unless it was given to one player."""
-        everyone = range(1, self._state.home().engine.map.players + 1)
-        if is_chosen(self.widget, "player_number"):
-            return [player for player in everyone if player == self.widget.player_number]
-        return everyone
-
-    def users(self) -> list[int]:
-        """The players for whom it is on top."""
-        return [player for player in self.players() if self._stack and self._stack.top(player) is self]
-
-    def hears_pointer_at(self, point: Vec2) -> bool:
-        """Everywhere in its area, unless another player is still playing with the mouse."""
-        if not self.users() or not self._is_in_area(point):
-            return False
-        tree, mine = self._state.home(), self.players()
-        if tree.is_paused or mouse_players(tree.engine.player_states) <= set(mine):
-            return True
-        shared = any(binds_mouse(tree.engine.player_state(player)) for player in mine)
-        return shared and self._covers(point - self.area().bottom_left)
-
-    def lies_over(self, place: Vec2 | None) -> bool:
-        """Is this place in the window hidden by it? With no place: does it have the keys to itself?"""
-        tree = self._state.home()
-        if place is None:
-            return self.dims and bool(tree.is_paused or len(self.players()) == tree.engine.map.players)
-        return self._is_in_area(place) and (self.dims or self._covers(place - self.area().bottom_left))
-
-    def update(self) -> None:
-        if self._stack and (commands := self.commands):
-            commands.refresh()
-            if players := self._stack.claim_frame(self):
-                delay = checks.seconds(self.widget.repeat_delay, "delay")
-                commands.frame(players, self._on_frame, delay, checks.seconds(self.widget.repeat_interval, "interval"))
-
-    def area(self) -> Rect:
-        """Its part of the window."""
-        tree_entry = self._state.tree_entry
-        return self._state.home().areas.of(tree_entry.area if tree_entry else None)
-
-    def screen(self) -> Rect:
-        """The same in its own coordinates."""
-        return LBWH(0, 0, *self.area().size)
-
-    def can_measure_text(self) -> bool:
-        return self._state.tree is not None and self._state.tree.has_window
-
-    def leave(self) -> None:
-        if self.widget.parent is not None:
-            self.widget.parent.remove_child(self.widget)
-
-    def draw(self) -> None:
-        if not (self._stack and self._stack.gives_way_to_gui(self)):
-            if self.gui and self._stack and self._state.home().stage.is_drawing:
-                self.gui.draw_on_top(self._stack.is_drawn_over_a_widget(self))
-            self.widget.on_draw()
-
-    def _is_in_area(self, point: Vec2) -> bool:
-        return not self._state.home().areas.cameras or self.area().point_in_rect(point)
-
-    def _readers(self) -> list[ReaderScope]:
-        engine = self._state.home().engine
-        if (context := self._state.within()) is None:
-            return [engine.player_state(player).unscoped_reader() for player in self.users()]
-        return [engine.reader_scope(player, context) for player in self.users()]
-
-    def _obey(self, command: Command) -> None:
-        if self._state.tree_entry and self._state.tree_entry.running:
-            self._on_command(command)
-
-    def _has_sticks(self, player: int) -> bool:
-        return not (self.gui and self.gui.has_cursor_on_sticks(player))
+    def __leave_with_the_view(self) -> None:
+        """One in the window's own tree has shown another View, which it must not pause."""
+        tree = self._node.home()
+        comes_back = any(each.root.tree_entry in tree.stage.pauses for each in tree.trees.shown)  # a ControlsView
+        if self.is_open and self._node_pauses and not comes_back:
+            self.close()
 
 
-class ModalStack:
-    """The open widgets. It is also the `Widgets` that the event queue and the window consult."""
+class _Cue:
+    """The sound of what the player is doing just now."""
 
-    def __init__(self, tree: Tree) -> None:
-        self.modals: list[Modal] = []  # oldest first
-        self._trees, self._stage, self._engine, self._queue = tree.trees, tree.stage, tree.engine, tree.queue
-        self._last_served: dict[int, int] = {}  # for each player, the last frame in which a widget had their input
+    def __init__(self) -> None:
+        self.sound: Any = None
+        self.is_waiting = self.is_chosen = False
 
-    def add(self, modal: Modal) -> None:
-        if not self.modals:
-            self._stage.widgets, self._queue.in_order = self, True
-            self._engine.hub.watchers.append(self._on_event)
-            self._engine.after_switch.append(self._refresh)
-        self.modals.append(modal)
-        self._hand_over(modal)
-
-    def remove(self, modal: Modal) -> None:
-        self.modals.remove(modal)
-        if not self.modals:
-            engine, self._stage.widgets = self._engine, None
-            engine.hub.watchers.discard(self._on_event)
-            engine.after_switch.discard(self._refresh)
-        self._hand_over(modal)
-
-    def top(self, player: int) -> Modal | None:
-        return max((modal for modal in reversed(self.modals) if player in modal.players()), key=_priority, default=None)
-
-    def claim_frame(self, modal: Modal) -> list[int]:
-        """The players whose presses are this widget's in this frame."""
-        frame = self._engine.frame.passes
-        players = [player for player in modal.users() if self._last_served.get(player) != frame]
-        self._last_served |= dict.fromkeys(players, frame)
-        return players
-
-    def sharers(self) -> dict[int, set[int]]:
-        found: dict[int, set[int]] = {}
-        for players in (modal.players() for modal in self.modals):
-            for player in players:
-                found.setdefault(player, set()).update(players)
-        if self._stage.pauses:  # nobody is playing on, and a rebind prompt must get their keys in order too
-            return {player: set(range(1, self._engine.map.players + 1)) for player in found}
-        return found
-
-    def cover_world(self) -> bool:
-        return bool(self._stage.pauses) or len(self.sharers()) == self._engine.map.players
-
-    def contexts(self) -> set[str]:
-        return {each.widget.input_context.name for each in self.modals if each.widget.input_context and each.users()}
-
-    def nodes(self) -> list[object]:
-        return [state.node for each in self.modals if each.users() for state in state_of(each.widget).walk()]
-
-    def closes_on_pause(self) -> bool:
-        return any(each.closable and each.users() for each in self.modals)
-
-    def acts_on(self, player: int, action: str) -> bool:
-        context = modal.widget.input_context if (modal := self.top(player)) else None
-        return action in _STOCK_NAMES and context is not None and action in context.enabled
-
-    def pointed_by(self, place: Vec2) -> list[int]:
-        return [player for modal in self.modals if modal.hears_pointer_at(place) for player in modal.players()]
-
-    def cover(self, manager: object, place: Vec2 | None) -> bool:
-        ranked = sorted(self.modals, key=_priority)
-        navigator = next((each for each in reversed(ranked) if each.gui and each.gui.manager is manager), None)
-        if navigator is None:
-            return any(each.lies_over(place) and not self.gives_way_to_gui(each) for each in ranked if not each.gui)
-        above = ranked[ranked.index(navigator) + 1 :]
-        return not navigator.users() or any(each.lies_over(place) for each in above if not each.gui)
-
-    def gives_way_to_gui(self, modal: Modal) -> bool:
-        """A menu that has opened a gui screen is out of sight meanwhile, as it is for a menu of its own."""
-        return modal.dims and not modal.gui and all((top := self.top(each)) and top.gui for each in modal.players())
-
-    def is_drawn_over_a_widget(self, modal: Modal) -> bool:
-        ranked = sorted(self.modals, key=_priority)
-        return any(not (each.gui or self.gives_way_to_gui(each)) for each in ranked[: ranked.index(modal)])
-
-    def end_typing(self, key: Key) -> bool:
-        return any(each.gui.end_typing(key) for each in self.modals[::-1] if each.gui and each.users())
-
-    def _hand_over(self, modal: Modal) -> None:
-        """The press that changed the widget on top is not for the new one."""
-        self._engine.hand_over(modal.players())
-        self._refresh()
-
-    def _refresh(self) -> None:
-        """Tell everyone how the stack stands."""
-        players, states = set(self.sharers()), self._engine.player_states
-        self._engine.set_widget_players(players)
-        self._trees.widgets = [state_of(each.widget) for each in sorted(self.modals, key=_priority)]
-        if handlers := self._queue.delivery.handlers:
-            handlers.show_cursor(bool(players) and (self.cover_world() or mouse_players(states) <= players))
-        for modal in list(self.modals):
-            state = state_of(modal.widget)
-            if (entry := state.tree_entry) and entry.is_top_widget != bool(modal.users()):
-                entry.is_top_widget = not entry.is_top_widget
-                state.home().decide_running(entry)
-            if modal.commands:
-                modal.commands.refresh()
-
-    def _on_event(self, channel: object, value: float) -> None:
-        for modal in list(self.modals):
-            if modal.commands:
-                modal.commands.after_event()
+    @contextlib.contextmanager
+    def once(self, sound: Any) -> Iterator[_Cue]:
+        if self.is_waiting:
+            yield _Cue()
+            return
+        self.sound, self.is_waiting, self.is_chosen = sound, True, False
+        try:
+            yield self
+        finally:
+            sound, self.sound, self.is_waiting = self.sound, None, False
+        if sound:
+            sound.play()
 
 
-def _priority(modal: Modal) -> float:
-    return modal.widget.input_context.priority if modal.widget.input_context else 0
+def draw_label(
+    paint: Painter, row: Rect, label: str, icon: arcade.Texture | None, selected: bool, enabled: bool = True
+) -> None:
+    """The icon goes over the label in a row that is tall enough, and else before it."""
+    style, unit = paint.style, paint.style.font_size
+    ink = style.on_accent if selected else style.text if enabled else style.muted
+    side = min(1.5 * unit, row.width / 16)
+    box = LRBT(row.left + side, max(row.right - side, row.left + side + 1), row.bottom, row.top)
+    if icon and (row.height > 4 * unit or not label):
+        below = row.bottom + (2.2 if label else 0.4) * unit
+        paint.picture(icon, LRBT(box.left, box.right, below, max(below + 1, row.top - 0.4 * unit)), not enabled)
+        paint.text_box(label, XYWH(row.x, row.bottom + 1.35 * unit, box.width, 2 * unit), ink, 0.8, selected)
+    elif icon:
+        paint.picture(icon, XYWH(row.left + 1.7 * unit, row.y, 2 * unit, min(2 * unit, row.height)), not enabled)
+        beside = LRBT(min(row.left + 3.3 * unit, box.right - 1), box.right, row.bottom, row.top)
+        paint.text_box(label, beside, ink, bold=selected, align="left")
+    else:
+        paint.text_box(label, box, ink, bold=selected)
 
 
-def stack_of(tree: Tree) -> ModalStack:
-    return tree.stage.widgets if isinstance(tree.stage.widgets, ModalStack) else ModalStack(tree)
-
-
-class LastUser:
-    """Whose controls a widget shows: those of its own player, or of whoever used it last."""
-
-    def __init__(self, modal: Modal) -> None:
-        self._modal, self._state = modal, state_of(modal.widget)
-        self._last_user: int | None = None
-
-    @property
-    def me(self) -> Input | None:
-        """None while the widget is in no View."""
-        if self._state.tree is None:
-            return None
-        me = self._modal.widget.input
-        return me.player(self._last_user) if self._last_user and self._last_user in self._modal.players() else me
-
-    def watch(self) -> None:
-        """Each frame. A key that several players share changes nothing if it is this one's too."""
-        engine, within = self._state.home().engine, self._state.within()
-        active = [player for player in self._modal.users() if is_active(engine.reader_scope(player, within))]
-        if active and (self._last_user or self._modal.widget.player_number) not in active:
-            self._last_user = active[0]
-
-    def forget(self) -> None:
-        self._last_user = None
-
-    def with_glyphs(self, text: str) -> str:
-        return self._modal.painter.with_glyphs(text, self.me)
-
-    def check(self, texts: Iterable[str]) -> None:
-        """So that a wrong name is found before it is drawn, and in a Playtest, which draws nothing."""
-        for text in texts:
-            for name in names_in(text):
-                self._state.home().engine.names.check(name)
+def keep_widgets_open(view: InputNode) -> None:
+    """The player is coming back to this hidden View from a screen that one of its widgets opened."""
+    for state in state_of(view).walk():
+        if isinstance(state.node, Widget):
+            state.node._node_was_left = False

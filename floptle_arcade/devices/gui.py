@@ -15,7 +15,7 @@ import contextlib
 import dataclasses
 import sys
 import weakref
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
@@ -25,9 +25,9 @@ from pyglet.math import Vec2
 
 from floptle_arcade.devices.overrides import overridden
 from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.events.typed import passes_typing
 from floptle_arcade.events.types import Call, Calls
-from floptle_arcade.maps.keys import EITHER_SIDE, SYMBOLS, Key, types_text
-from floptle_arcade.maps.sources import Source
+from floptle_arcade.maps.keys import SYMBOLS, Key
 
 _T = TypeVar("_T")
 
@@ -41,7 +41,6 @@ _PRESSES = ("on_key_press", "on_mouse_press", "on_mouse_scroll")
 _HELD = ("on_key_press", "on_mouse_press")
 _CONTROL_AT = {"on_key": 1, "on_mouse": 3, "on_button": 2}  # which argument of a press or release names the control
 _STOPPED = ("on_mouse_motion", "on_mouse_drag", "on_mouse_scroll", "on_text", "on_text_motion", "on_text_motion_select")
-_COMMAND_KEYS = (Key.CONTROL_LEFT, Key.CONTROL_RIGHT, Key.ALT_LEFT, *EITHER_SIDE[Key.SUPER])  # with one, no key types
 
 
 class _Dispatcher(Protocol):
@@ -78,6 +77,8 @@ class Relay:
         return self._queue.in_order
 
     def is_typing(self) -> bool:
+        if self._delivery.stage.widgets and self._delivery.typist():
+            return True
         return any(_has_active_field(each) and not self._is_covered(each) for each in managers_of(self._window))
 
     def wants_text(self) -> bool:
@@ -112,12 +113,12 @@ class Relay:
         typing, widgets = self.is_typing(), self._delivery.stage.widgets
         if typing and widgets:
             self._untyped = None
-            if widgets.end_typing(key):
+            if typist.end(key) if (typist := widgets.typist()) else widgets.end_typing(key):
                 self._withheld[key], self._last_key = _to_nobody, key
                 return True
             typing = self.is_typing()  # a navigator has just looked, and shuts a field that has been disabled
         self._untyped = None if typing else key
-        return self.take(calls, key) or (typing and not self._passes_typing(key))
+        return self.take(calls, key) or (typing and not passes_typing(self._engine, key))
 
     def hear_release(self, key: Key, calls: Calls) -> None:
         if key is self._untyped:
@@ -187,23 +188,15 @@ class Relay:
             getattr(view, call[0])(*call[1:])
         return self._loop.offer(*call)
 
-    def _passes_typing(self, key: Key) -> bool:
-        """A text field has the keys. Is this one for an `always` action, and does it type nothing?"""
-        hub = self._engine.hub
-        commands = any(each in hub.values for each in _COMMAND_KEYS) and Key.ALT_RIGHT not in hub.values
-        for binding in (each for action in self._engine.map.actions if action.always for each in action.bindings):
-            modifiers = [_sides(each) for each in binding.requires]
-            if any(key in sides for sides in modifiers):
-                hub.hold_quietly(key)
-                continue
-            is_complete = key in _sides(binding.source) and all(hub.values.keys() & sides for sides in modifiers)
-            if is_complete and (commands or not types_text(key)):
-                return True
-        return False
-
     def _offer_under_widgets(self, offer: _Offer, call: Call) -> bool:
         place = Vec2(*call[1:3]) if call[0].startswith("on_mouse") else None
         stray = call[0] == "on_text" and self._is_untyped(call[1]) and self.is_typing()
+        if call[0].startswith(("on_text", "on_key_press")) and (typist := self._delivery.typist()):
+            if not stray:
+                typist.hear(call)
+            if call[0] == "on_key_press":  # so nobody gets its release
+                self._late[_control_of(call)] = self._withheld[self._last_key] = _to_nobody
+            return False
         with contextlib.ExitStack() as covers:
             for manager in managers_of(self._window):
                 if stray or self._is_covered(manager, place):
@@ -288,10 +281,6 @@ def _control_of(call: Call) -> tuple[str, object]:
 
 def _to_nobody(*call: object) -> None:
     pass
-
-
-def _sides(source: Source) -> Collection[Source]:
-    return EITHER_SIDE.get(source, (source,)) if isinstance(source, Key) else (source,)
 
 
 @contextlib.contextmanager

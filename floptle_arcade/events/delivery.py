@@ -13,7 +13,9 @@ from typing import Any, Final, Protocol
 import attrs
 from pyglet.math import Vec2
 
+from floptle_arcade.events.typed import SHIFTS, calls_for, passes_typing
 from floptle_arcade.events.types import (
+    Call,
     Calls,
     CursorLeft,
     Event,
@@ -68,6 +70,8 @@ class Widgets(Protocol):
     def cover(self, manager: object, place: Vec2 | None) -> bool:
         """Does one lie over this arcade.gui manager at this place? With no place, for keys and pads."""
 
+    def typist(self) -> Typist | None: ...
+
     def end_typing(self, key: Key) -> bool:
         """A key was pressed in a text field. True if it was one that submits or leaves."""
 
@@ -83,7 +87,19 @@ class Widgets(Protocol):
     def closes_on_pause(self) -> bool: ...
 
 
+class Typist(Protocol):
+    """A widget's own text field, while it has the keys."""
+
+    def hear(self, call: Call) -> None:
+        """One of pyglet's text events."""
+
+    def end(self, key: Key) -> bool:
+        """True if it was a key that keeps the text or drops it."""
+
+
 class Scene(Protocol):
+    def widget_style(self) -> object: ...
+
     def way_to(self, pixel: Vec2, player: int, origins: Iterable[Any]) -> Vec2 | None:
         """From the first of these that is in play, or else from the middle of the player's area. None with no tree."""
 
@@ -120,6 +136,7 @@ class Delivery:
         self.cursor = PointerState()
         self.stage: Final = Stage()
         self.handlers: Handlers | None = None  # None with no window
+        self._engine = engine
         self._raw, self._hotplug, self._size = engine.raw, engine.hotplug, size
         self.carry_out: Final = partial(observer.deliver, self._carry_out) if observer else self._carry_out
 
@@ -135,10 +152,12 @@ class Delivery:
         raw, nodes = self._raw, self.stage.pointer_targets
         match event:
             case KeyEdge():
-                if event.calls is None or self.handlers is None:
-                    (raw.press if event.down else raw.release)(event.key)
-                else:
+                if event.calls is not None and self.handlers:
                     self._relay_key(event, event.calls)
+                elif event.down and (typist := self.typist()):
+                    self._type_key(typist, event)
+                else:
+                    (raw.press if event.down else raw.release)(event.key)
             case MouseEdge(down=True):
                 if self._handled(event.calls) or (nodes and not event.locked and nodes.pressed(event.button)):
                     self._hotplug.note_use(event.button)
@@ -177,7 +196,26 @@ class Delivery:
                     nodes.interrupt()
         return False
 
+    def typist(self) -> Typist | None:
+        return self.stage.widgets.typist() if self.stage.widgets else None
+
+    def _type_key(self, typist: Typist, event: KeyEdge) -> None:
+        """With no window to say what a key types."""
+        hub = self._engine.hub
+        if passes_typing(self._engine, event.key):
+            self._raw.press(event.key)
+            return
+        self._hotplug.note_use(event.key)
+        if event.key in SHIFTS:
+            hub.hold_quietly(event.key)
+        elif not typist.end(event.key):
+            for call in calls_for(event.key, hub.values) if event.calls is None else event.calls:
+                typist.hear(call)
+
     def _handled(self, calls: Calls | None) -> bool:
+        if calls and self.handlers is None and (typist := self.typist()):
+            for call in calls:
+                typist.hear(call)
         return bool(calls and self.handlers and self.handlers.take(calls))
 
     def _relay_key(self, event: KeyEdge, calls: Calls) -> None:

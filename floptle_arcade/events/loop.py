@@ -80,6 +80,9 @@ class Loop(Host):
             way = pixel - next(sprites, middle)
         return way.x, way.y
 
+    def widget_style(self) -> Any:
+        return scene.widget_style() if (scene := self.queue.delivery.stage.scene) else None
+
     def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         return self.observer.profile_folder(folder, is_chosen) if self.observer else folder
 

@@ -123,7 +123,7 @@ def _pad_words(control: PadControl, family: Family) -> str:
         if control.axis in TRIGGER_BUTTONS:
             return _pad_words(control.axis, family)
         if control.axis not in (*LEFT_STICK, *RIGHT_STICK):
-            return words(control.axis.value) + (" +" if isinstance(control, AxisPlus) else " \u2212")
+            return words(control.axis.value) + (" +" if isinstance(control, AxisPlus) else " -")
         ways = ("Left", "Right") if control.axis.value.endswith("X") else ("Down", "Up")
         return f"{words(control.axis.value[:-1])} {ways[isinstance(control, AxisPlus)]}"
     button = TRIGGER_BUTTONS.get(control) if isinstance(control, PadAxis) else control

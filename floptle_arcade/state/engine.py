@@ -14,7 +14,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import attrs
@@ -61,6 +61,10 @@ class Host:
     def way_to_cursor(self, place: Vector, player: int) -> Vector:
         """From whatever this player aims from, at any length. `place` is from -1 to 1 across the window."""
         return place
+
+    def widget_style(self) -> Any:
+        """That of the View that is showing, if it has one."""
+        return None
 
     def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         """Where profiles really go. `is_chosen`: the game named this folder itself."""
@@ -159,6 +163,9 @@ class Engine:
 
     def labels(self, family: Family) -> Labels:
         return Labels(family, self.host.key_label, self.gettext)
+
+    def widget_style(self) -> Any:
+        return self.host.widget_style()
 
     def resolve_frame(self, dt: float, real_dt: float | None) -> None:
         frame, hub = self.frame, self.hub

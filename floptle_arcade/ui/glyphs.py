@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from floptle_arcade.maps.bindings import AnyBinding, Cursor, Keys1, Keys2, MouseMotion, Stick, VirtualStick
-from floptle_arcade.maps.keys import Key
+from floptle_arcade.maps.keys import EITHER_SIDE, Key
 from floptle_arcade.maps.labels import Labels
 from floptle_arcade.maps.sources import (
     LEFT_STICK,
@@ -20,6 +21,7 @@ from floptle_arcade.maps.sources import (
     PadControl,
     Source,
 )
+from floptle_arcade.maps.text import source_text
 from floptle_arcade.state.input import Input, hints_of
 
 # By Family. "xbox/" is arcade's art, whose sticks and d-pad suit any pad. The rest is drawn by pictures.py.
@@ -62,6 +64,7 @@ class GlyphPart(NamedTuple):
     text: str
     art: str = ""
     bare: bool = False
+    controls: tuple[tuple[str, ...], ...] = ()  # a style stands in for it if it has art for all of one of these
 
 
 class Glyph(NamedTuple):
@@ -87,9 +90,11 @@ def key_cap(label: str) -> Glyph:
 
 def _of_binding(binding: AnyBinding, labels: Labels) -> list[GlyphPart]:
     if isinstance(binding, MouseMotion | Cursor):
-        return [GlyphPart(labels.gettext("Mouse"), "mouse/Motion")]
+        return [
+            GlyphPart(labels.gettext("Mouse"), "mouse/Motion", controls=_any_of(MouseAxis.MOTION_X, *binding.sources))
+        ]
     if isinstance(binding, VirtualStick) or list(binding.parts.values()) == _ARROWS:
-        return [GlyphPart(labels.of_binding(binding))]
+        return [GlyphPart(labels.of_binding(binding), controls=_all_of(binding.sources))]
     if not isinstance(binding, Keys1 | Keys2 | Stick):
         return _of_source(binding.source, labels)
     sources = list(binding.parts.values()) or binding.sources
@@ -97,7 +102,8 @@ def _of_binding(binding: AnyBinding, labels: Labels) -> list[GlyphPart]:
     on_one_pad = len(pads) == len(sources) and len({pad.id for pad in pads}) == 1
     if on_one_pad and (art := _ANY_PAD.get(tuple(pad.ctrl for pad in pads))):
         whole = Stick(None, binding.x, binding.y) if isinstance(binding, Stick) else binding
-        return [*_whose(pads[0], labels), GlyphPart(labels.of_binding(whole), art)]
+        controls = _any_of(*pads) if isinstance(binding, Stick) else _all_of(pads)
+        return [*_whose(pads[0], labels), GlyphPart(labels.of_binding(whole), art, controls=controls)]
     if isinstance(binding, Keys2):
         in_order = (binding.up, binding.left, binding.down, binding.right)
         return [part for source in in_order for part in _of_source(source, labels)]
@@ -108,9 +114,22 @@ def _of_source(source: Source, labels: Labels) -> list[GlyphPart]:
     if isinstance(source, Pad):
         control = source.ctrl
         art = _BUTTONS[control][labels.family.value] if control in _BUTTONS else _ANY_PAD.get((control,), "")
-        return [*_whose(source, labels), GlyphPart(labels.of_source(Pad(control)), art)]
+        twin = [Pad(each) for pair in TRIGGER_AXES.items() if control in (*pair, AxisPlus(pair[1])) for each in pair]
+        return [
+            *_whose(source, labels),
+            GlyphPart(labels.of_source(Pad(control)), art, controls=_any_of(source, *twin)),
+        ]
     art = f"mouse/{source.value}" if isinstance(source, MouseButton | MouseAxis) else ""
-    return [GlyphPart(labels.of_source(source), art)]
+    either = [key for key, sides in EITHER_SIDE.items() if source in sides]
+    return [GlyphPart(labels.of_source(source), art, controls=_any_of(source, *either))]
+
+
+def _any_of(*sources: Source) -> tuple[tuple[str, ...], ...]:
+    return tuple((source_text(Pad(each.ctrl) if isinstance(each, Pad) else each),) for each in sources)
+
+
+def _all_of(sources: Sequence[Source]) -> tuple[tuple[str, ...], ...]:
+    return (sum(_any_of(*sources), ()),) if sources else ()
 
 
 def _whose(pad: Pad, labels: Labels) -> list[GlyphPart]:

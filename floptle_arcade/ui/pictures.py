@@ -1,28 +1,28 @@
 """Draws a glyph as one picture, made for the size at which it is shown so that it is sharp.
 
-Each part of a glyph is art, a key cap or bare text. Xbox art is arcade's own. That of the other pads and the mouse is
-drawn here to match it, as flat shapes on a square of 128.
+Each part of a glyph is art, a key cap or bare text. A style's own art comes first. Xbox art is arcade's, and that of
+the other pads and the mouse is drawn here to match it, as flat shapes on a square of 128.
 """
 
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import NamedTuple
 
 import arcade
-import pyglet
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
-from pyglet.math import Mat4
 
 from floptle_arcade.errors import brief
 from floptle_arcade.maps.bindings import AnyBinding
-from floptle_arcade.state.input import Input
+from floptle_arcade.state.input import Input, hints_of
+from floptle_arcade.ui import fonts, scripts, skin
+from floptle_arcade.ui.fonts import BOLD_FONT
 from floptle_arcade.ui.glyphs import GlyphPart, glyph_for
-from floptle_arcade.ui.style import Style
-from floptle_arcade.ui.text import BOLD_FONT, width_of
+from floptle_arcade.ui.style import DEFAULT, Style
 
 _LONGEST_LABEL = 48
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
@@ -52,7 +52,8 @@ _Ink = tuple[int, int, int, int]
 def glyph(me: Input, control: str | AnyBinding, height: float = 32, *, style: Style | None = None) -> arcade.Texture:
     """The picture of a binding, or of what this player presses for an action or axis, `height` pixels tall.
 
-    It is cached, so ask each time that you draw: it then follows rebinds, devices and layouts.
+    It is cached, so ask each time that you draw: it then follows rebinds, devices and layouts. With no `style`, it
+    has the `widget_style` of the View that is showing.
     """
     if not isinstance(me, Input):
         raise TypeError(f'glyph needs a reader first, as in glyph(self.input, "Jump"), not {brief(me)}.')
@@ -62,36 +63,72 @@ def glyph(me: Input, control: str | AnyBinding, height: float = 32, *, style: St
         )
     if not (isinstance(height, int | float) and _LOWEST <= height <= _TALLEST):
         raise ValueError(f"A glyph's height is from {_LOWEST} to {_TALLEST} pixels, not {brief(height)}.")
-    return texture_of(glyph_for(me, control).parts, round(height), style or Style())
+    style = style or hints_of(me).engine.widget_style() or DEFAULT
+    return texture_of(glyph_for(me, control).parts, round(height), style)
 
 
-def texture_of(parts: tuple[GlyphPart, ...], height: int, style: Style) -> arcade.Texture:
+def texture_of(parts: tuple[GlyphPart, ...], height: int, style: Style, may_grow: bool = False) -> arcade.Texture:
+    """With `may_grow`, it is taller than that if it would blur the style's own art to shrink it so little."""
+    own = tuple(_own_art(part, style) for part in parts)
+    for texture in itertools.chain.from_iterable(own) if may_grow else ():
+        height = max(height, round(texture.height * skin.scale_to_fit(texture, math.inf, height)))
     colors = (tuple(style.text[:3]), tuple(style.muted[:3]), tuple(style.on_accent[:3]))
-    return _texture(parts, max(height, _LOWEST), style.font_name, colors, _window_exists())
+    has_window = fonts.window_exists()
+    font = _CapFont(style.font_name, style.bold, None, has_window)
+    if has_window:
+        font = font._replace(
+            bold=style.bold and fonts.has_bold(font.name), step=fonts.pixel_size(font.name, style.font_size)
+        )
+    return _texture(parts, own, max(height, _LOWEST), font, colors, style.corner_radius > 0)
+
+
+class _CapFont(NamedTuple):
+    name: str
+    bold: bool
+    step: float | None  # the sizes of a pixel font
+    has_window: bool
+
+
+def _own_art(part: GlyphPart, style: Style) -> tuple[arcade.Texture, ...]:
+    for controls in part.controls if style.glyphs else ():
+        if all(control in style.glyphs for control in controls):
+            return tuple(style.glyphs[control] for control in controls)
+    return ()
 
 
 @functools.lru_cache(maxsize=256)
 def _texture(
-    parts: tuple[GlyphPart, ...], height: int, font_name: str, colors: tuple[tuple[int, ...], ...], has_window: bool
+    parts: tuple[GlyphPart, ...],
+    own: tuple[tuple[arcade.Texture, ...], ...],
+    height: int,
+    font: _CapFont,
+    colors: tuple[tuple[int, ...], ...],
+    is_round: bool,
 ) -> arcade.Texture:
     images = []
-    for part in parts:
-        if part.art and (picture := _art(part.art)):
+    for part, textures in zip(parts, own, strict=True):
+        if textures:
+            images += [skin.scaled(each.image, height // each.height or height / each.height) for each in textures]
+        elif part.art and (picture := _art(part.art)):
             size = round(picture.width * height / picture.height), height
             images.append(picture.resize(size, Image.Resampling.LANCZOS))
-            continue
-        text = _UNPRINTABLE.sub(" ", part.text[:_LONGEST_LABEL])
-        letters = _text_mask(text, font_name, round(0.39 * height, 1), height, has_window)
-        images.append(_bare(letters) if part.bare else _cap(letters, *colors))
+        else:
+            text, points = _UNPRINTABLE.sub(" ", part.text[:_LONGEST_LABEL]), 0.39 * height
+            points = max(1, round(points / font.step)) * font.step if font.step else round(points, 1)
+            text = scripts.as_drawn(text, scripts.is_right_to_left(text))
+            letters = fonts.text_mask(text, font.name, points, height, font.bold)
+            images.append(_bare(letters) if part.bare else _cap(letters, is_round, *colors))
     gap, left = height // 24, 0
     whole = Image.new("RGBA", (sum(image.width + gap for image in images) - gap, height))
     for image in images:
-        whole.paste(image, (left, 0))
+        whole.paste(image, (left, (height - image.height) // 2))
         left += image.width + gap
     return arcade.Texture(whole, hit_box_algorithm=arcade.hitbox.algo_bounding_box)
 
 
-def _cap(letters: Image.Image, face: tuple[int, ...], side: tuple[int, ...], ink: tuple[int, ...]) -> Image.Image:
+def _cap(
+    letters: Image.Image, is_round: bool, face: tuple[int, ...], side: tuple[int, ...], ink: tuple[int, ...]
+) -> Image.Image:
     height = letters.height
     width, edge, depth = max(height, letters.width + round(0.42 * height)), max(1, round(height / 24)), height // 11
     large = Image.new("RGBA", (width * _SUPERSAMPLING, height * _SUPERSAMPLING))
@@ -102,7 +139,7 @@ def _cap(letters: Image.Image, face: tuple[int, ...], side: tuple[int, ...], ink
             (width - inset) * _SUPERSAMPLING - 1,
             (height - inset - raised) * _SUPERSAMPLING - 1,
         )
-        ImageDraw.Draw(large).rounded_rectangle(box, round((0.24 * height - inset) * _SUPERSAMPLING), color)
+        ImageDraw.Draw(large).rounded_rectangle(box, round((0.24 * height - inset) * _SUPERSAMPLING) * is_round, color)
     cap = large.reduce(_SUPERSAMPLING)
     cap.paste((*ink, 255), ((width - letters.width) // 2, -((depth + 1) // 2)), letters)
     return cap
@@ -113,38 +150,6 @@ def _bare(letters: Image.Image) -> Image.Image:
     image.putalpha(letters.filter(ImageFilter.MaxFilter(3)))
     image.paste((255, 255, 255, 255), (0, 0), letters)
     return image
-
-
-def _window_exists() -> bool:
-    try:
-        arcade.get_window()
-    except RuntimeError:
-        return False
-    return True
-
-
-def _text_mask(text: str, font_name: str, size: float, height: int, has_window: bool) -> Image.Image:
-    """Bold text, white on black. Only pyglet finds a font by its name, and it needs a window."""
-    pixels = size * 4 / 3
-    baseline = round(height / 2 - 0.36 * pixels)
-    if not has_window:
-        font = ImageFont.truetype(arcade.resources.resolve(BOLD_FONT), round(pixels))
-        image = Image.new("L", (math.ceil(font.getlength(text)) + 2, height))
-        ImageDraw.Draw(image).text((1, height - baseline), text, 255, font, "ls")
-        return image
-    window: Any = arcade.get_window()
-    width = math.ceil(width_of(text, font_name, size, True)) + 2
-    label = pyglet.text.Label(text, 1, baseline, font_name=font_name, font_size=size, weight="bold")
-    sheet = window.ctx.framebuffer(color_attachments=[window.ctx.texture((width, height))])
-    camera = window.projection, window.view
-    with sheet.activate():
-        sheet.clear(color=(0, 0, 0, 255))
-        window.projection, window.view = Mat4.orthogonal_projection(0, width, 0, height, -1, 1), Mat4()
-        label.draw()
-        drawn = sheet.read(components=4)
-    window.projection, window.view = camera
-    label.delete()
-    return Image.frombytes("RGBA", (width, height), drawn).getchannel("R").transpose(Image.Transpose.FLIP_TOP_BOTTOM)
 
 
 @functools.cache

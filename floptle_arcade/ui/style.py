@@ -1,15 +1,62 @@
-"""The look of the stock menus, dialogue, prompts and controls screen."""
+"""The look and the sound of widgets and prompts."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import arcade
 import attrs
 
+from floptle_arcade.errors import brief, suggest
+from floptle_arcade.maps.text import source_text, to_source
+
+if TYPE_CHECKING:
+    from arcade.gui import NinePatchTexture
+
 Color = tuple[int, int, int] | tuple[int, int, int, int]
+
+CUES = ("move", "confirm", "cancel", "error", "letter")
+
+
+def check_texture(what: str, texture: object) -> None:
+    if not isinstance(texture, arcade.Texture | None):
+        raise TypeError(f"{what} must be an arcade.Texture, from arcade.load_texture(path), not {brief(texture)}.")
+
+
+def check_cue(cue: str) -> None:
+    if cue not in CUES:
+        raise ValueError(f"{brief(cue)} is not a cue.{suggest(str(cue), CUES)} The cues are {', '.join(CUES)}.")
+
+
+def _patch(_: object, field: attrs.Attribute[Any], value: Any) -> None:
+    is_nine_patch = all(hasattr(value, name) for name in ("texture", "left", "draw_rect"))  # arcade.gui is slow to load
+    check_texture(f"{field.name}, if it is no NinePatchTexture,", value.texture if is_nine_patch else value)
+
+
+def _glyphs(art: Mapping[str, arcade.Texture]) -> Mapping[str, arcade.Texture]:
+    if not isinstance(art, Mapping):
+        raise TypeError(f'glyphs must be a dict, such as {{"Pad:South": texture}}, not {brief(art)}.')
+    for control, texture in art.items():
+        check_texture(f"The glyph of {brief(control)}", texture)
+    return {source_text(to_source(control)): texture for control, texture in art.items() if texture}
+
+
+def _sounds(sounds: Mapping[str, Any]) -> Mapping[str, Any]:
+    if not isinstance(sounds, Mapping):
+        raise TypeError(f'sounds must be a dict, such as {{"move": tick}}, not {brief(sounds)}.')
+    for cue, sound in sounds.items():
+        check_cue(cue)
+        if not (sound is None or callable(getattr(sound, "play", None))):
+            raise TypeError(
+                f"The sound for {cue!r} needs play(), as arcade.load_sound(path) has. It is {brief(sound)}."
+            )
+    return dict(sounds)
 
 
 @attrs.frozen(kw_only=True)
 class Style:
-    """The font, colours and corners of the stock widgets."""
+    """The font, colours, pictures and sounds of widgets and prompts. Give it to a View as its `widget_style`."""
 
     font_name: str = "Liberation Sans"  # comes with arcade
     font_size: float = 16
@@ -22,3 +69,12 @@ class Style:
     cell: Color = (45, 52, 73)
     backdrop: Color = (8, 10, 18, 160)
     corner_radius: float = 8
+    bold: bool = True
+    panel_texture: NinePatchTexture | arcade.Texture | None = attrs.field(default=None, validator=_patch)
+    row_texture: NinePatchTexture | arcade.Texture | None = attrs.field(default=None, validator=_patch)
+    selected_texture: NinePatchTexture | arcade.Texture | None = attrs.field(default=None, validator=_patch)
+    glyphs: Mapping[str, arcade.Texture] = attrs.field(factory=dict, converter=_glyphs, hash=False)
+    sounds: Mapping[str, Any] = attrs.field(factory=dict, converter=_sounds, hash=False)
+
+
+DEFAULT = Style()

@@ -1,4 +1,4 @@
-"""Measures text, and makes it fit: by wrapping it, by cutting it, or by making it smaller.
+"""Makes text fit: by wrapping it, by cutting it, or by making it smaller.
 
 Nothing here draws. Widths come from a `Measure`, so that the painter can count a glyph as one wide letter.
 """
@@ -6,40 +6,23 @@ Nothing here draws. Widths come from a `Measure`, so that the painter can count 
 from __future__ import annotations
 
 import bisect
-import functools
+import itertools
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-import arcade
-import pyglet
+from floptle_arcade.ui import scripts
 
 Measure = Callable[[str], float]  # the width of one row, in pixels
 
-BOLD_FONT = ":system:fonts/ttf/Liberation/Liberation_Sans_Bold.ttf"
-
-_ELLIPSIS = "\u2026"
+_ELLIPSIS = "..."  # a pixel font has no such letter
 _LONGEST_ROW = 400  # letters: no screen is wider, and measuring more is slow
+_LONGEST_TEXT = 2000
 _SMALLEST = 0.6  # of the style's font size
 _ROW_HEIGHT = 1.45
 _CONTROL_CHARACTERS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\udc00-\udfff]")
 _LINE_BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
 _WORD = re.compile(f"([^ {_LINE_BREAKS}]{{0,200}})( *)(\r\n|[{_LINE_BREAKS}])?")
-
-
-@functools.cache
-def load_fonts() -> None:
-    arcade.load_font(BOLD_FONT)
-    arcade.load_font(BOLD_FONT.replace("Bold", "Regular"))
-
-
-@functools.lru_cache(maxsize=4096)
-def width_of(text: str, font_name: str, size: float, bold: bool) -> float:
-    load_fonts()
-    label = pyglet.text.Label(text, font_name=font_name, font_size=size, weight="bold" if bold else "normal")
-    width = label.content_width
-    label.delete()
-    return width
 
 
 def truncate(text: str, room: float | None, measure: Measure) -> str:
@@ -54,14 +37,16 @@ def wrap(text: str, room: float, measure: Measure, start: int = 0) -> Iterator[t
     """The rows from `start` on, each with the index of its first letter, and with the spaces that end it.
 
     It goes a word at a time and only as far as it is asked, so one page of a long text costs no more than that page.
-    A word is split only if it is wider than a whole row.
+    A word is split only if it is wider than a whole row, or where Unicode lets Chinese and Japanese break.
     """
     at, used, space = start, 0.0, measure(" ")
     while at < len(text) and (word := _WORD.match(text, at)):
         width = measure(_CONTROL_CHARACTERS.sub(" ", word[1]))
         if used + width > room and word[1]:
+            if scripts.is_unspaced(word[1]):
+                at = scripts.last_break(text, at, at + _letters_that_fit(word[1], room - used, measure))
             at += 0 if at > start else max(1, _letters_that_fit(word[1], room, measure))
-            if at == word.end(1):  # one letter that is wider than the room
+            if at == word.end(1) and len(word[1]) == 1:  # one letter that is wider than the room
                 used, at = room, word.end(2)
                 continue
             yield start, text[start:at]
@@ -85,31 +70,38 @@ class FittedText(NamedTuple):
 def fit(
     text: str,
     size: tuple[float, float],
-    font_size: float,
+    size_at: Callable[[float], float],
     scale: float,
     bold: bool,
     measure_at: Callable[[float, bool], Measure],
 ) -> FittedText:
     """For a box. What is too long is made smaller, then put on as many rows as fit, and only then cut.
 
-    `measure_at` gives the measure for a scale, bold or not.
+    `size_at` gives the font's size for a scale, and `measure_at` the measure, bold or not. A box that is tall enough
+    for more rows has them at full size.
     """
     room, height = size
-    text = _CONTROL_CHARACTERS.sub(" ", text[:_LONGEST_ROW])
+    text = _CONTROL_CHARACTERS.sub(" ", text[:_LONGEST_TEXT])
     small = min(scale, max(0.75 * scale, _SMALLEST))
-    for tried in (scale, (scale + small) / 2, small):
-        if measure_at(tried, bold)(text) <= room:
+    is_tall = height >= 2 * _ROW_HEIGHT * size_at(scale)
+    for tried in (scale,) if is_tall else (scale, (scale + small) / 2, small):
+        if len(text) <= _LONGEST_ROW and measure_at(tried, bold)(text) <= room:
             return FittedText([text], tried, bold)
-    for tried in (small, min(small, _SMALLEST)):
-        rows = [row for _, row in wrap(text, room, measure_at(tried, False))]
-        pitch = _ROW_HEIGHT * tried * font_size
+    for tried in (scale,) * is_tall + (small, min(small, _SMALLEST)):
+        pitch = _ROW_HEIGHT * size_at(tried)
         count = max(1, int(height // pitch))
-        if len(rows) <= count and all(row.endswith(" ") for row in rows[:-1]):
+        rows = [row for _, row in itertools.islice(wrap(text, room, measure_at(tried, False)), count + 1)]
+        if len(rows) <= count and all(map(_ends_a_word, rows[:-1])):
             break
     else:
-        count = min(count, next((number for number, row in enumerate(rows, 1) if not row.endswith(" ")), count))
-        rows = [*rows[: count - 1], "".join(rows[count - 1 :])]  # no word is split: the rest goes on the last row
+        count = min(count, next((number for number, row in enumerate(rows, 1) if not _ends_a_word(row)), count))
+        whole = rows[: count - 1]
+        rows = [*whole, text[len("".join(whole)) :]]  # no word is split: the rest goes on the last row
     return FittedText([row.strip() for row in rows], tried, False, pitch)
+
+
+def _ends_a_word(row: str) -> bool:
+    return row.endswith(" ") or scripts.is_unspaced(row)
 
 
 def _letters_that_fit(text: str, room: float, measure: Measure) -> int:

@@ -24,6 +24,7 @@ from floptle_arcade.routing.contexts import Context
 from floptle_arcade.state.bots import Bot
 from floptle_arcade.state.input import Input
 from floptle_arcade.system import InputSystem
+from floptle_arcade.ui.style import DEFAULT, Style
 
 if TYPE_CHECKING:  # the one import that goes upward: a View is a node, and editors must know what get_view() gives
     from floptle_arcade.nodes.tree.view import InputView
@@ -75,12 +76,15 @@ class InputNode:
         """Where its nearest ancestor that has a position carries it. With None, it is not carried."""
         local_angle: float | None
         """Degrees clockwise from that ancestor's angle. With None, it neither turns nor flips with it."""
+        widget_style: Style | None
+        """How the widgets and prompts under it look and sound. Inherited, and by every View from `get_root()`."""
         _node_is_polled: ClassVar[bool]
         _node_library_visible: ClassVar[Any]
 
     # Private names here all begin with _node, to stay out of the way of a game's own.
     _node_predicted = False
     _node_keeps_pose = True
+    _node_is_widget = False
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -99,7 +103,7 @@ class InputNode:
     @functools.cached_property
     def _node(self) -> NodeState:
         check_spelling(type(self))
-        return NodeState(self, self._node_predicted)
+        return NodeState(self, self._node_predicted, for_players=self._node_is_widget)
 
     @functools.cached_property
     def input(self) -> Input:
@@ -309,10 +313,19 @@ class InputNode:
             visibility.review(state)
         elif name in ("local_position", "local_angle"):
             carrying.changed(state)
-        elif name not in ("z_index", "y_sort_enabled"):
+        elif name in ("z_index", "y_sort_enabled"):
+            if state.tree:
+                state.tree.reorder(state)
+        elif name != "widget_style":
             state.settings_changed()
-        elif state.tree:
-            state.tree.reorder(state)
+
+    def _node_style(self) -> Style:
+        return self.widget_style or DEFAULT
+
+    def _node_take_style(self, style: Style | None) -> None:
+        """For a `style=` argument. With none, the class's own `widget_style` stays."""
+        if style is not None:
+            self.widget_style = style
 
     def _node_context(self) -> Context | None:
         return self.input_context

@@ -26,7 +26,7 @@ import attrs
 from floptle_arcade.events.loop import Loop
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.nodes.tree import carrying
-from floptle_arcade.nodes.tree.aiming import Aiming
+from floptle_arcade.nodes.tree.scene import ShownTrees
 from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.tree import InputEvent, RootNode, Targets, Tree, TreeEntry
 from floptle_arcade.routing.contexts import MENU
@@ -65,7 +65,7 @@ class TreeRunner:
         self.root = root
         self.loop, self.system = loop, loop.system
         self.tree = Tree(root, loop, has_window)
-        self.tree.stage.scene = self.tree.stage.scene or Aiming(self.tree.trees)
+        self.tree.stage.scene = self.tree.stage.scene or ShownTrees(self.tree.trees)
 
     def show(self) -> None:
         if self.tree.root.tree_entry is None:

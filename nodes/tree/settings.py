@@ -20,6 +20,7 @@ from pyglet.math import Vec2
 
 from floptle_arcade.errors import brief
 from floptle_arcade.routing.contexts import Context
+from floptle_arcade.ui.style import Style
 
 
 class ProcessMode(Enum):
@@ -44,10 +45,11 @@ _DEFAULTS: dict[str, object] = {
     "y_sort_enabled": False,
     "local_position": None,
     "local_angle": None,
+    "widget_style": None,
 }
 _UNSET = [object()] * len(_DEFAULTS)
 _POLLED = ("visible", "z_index", "y_sort_enabled", "local_position", "local_angle")
-_INHERITED = {"player_number": 1, "screen_space": False}  # with what the root falls back on
+_INHERITED = {"player_number": 1, "screen_space": False, "widget_style": None}  # with what the root falls back on
 
 
 class HasSettings(Protocol):
@@ -61,6 +63,7 @@ class HasSettings(Protocol):
     y_sort_enabled: bool
     local_position: Point2 | None
     local_angle: float | None
+    widget_style: Style | None
     _node_is_polled: ClassVar[bool]  # `watch_settings` gives a class these two
     _node_library_visible: ClassVar[Any]
 
@@ -81,6 +84,7 @@ class _Links(Protocol):
     @property
     def parent(self) -> _Links | None: ...
     def lineage(self) -> Iterator[_Links]: ...
+    def windows_style(self) -> Style | None: ...
 
 
 def _number(name: str, value: Any) -> float:
@@ -96,8 +100,15 @@ def _point(name: str, value: Any) -> Vec2:
     raise TypeError(f"{name} must be two numbers, such as (40, 0), or None, not {brief(value)}.")
 
 
+def _style(name: str, value: object) -> object:
+    if not isinstance(value, Style | None):
+        raise TypeError(f"A widget's style must be a Style, such as Style(font_size=20), not {brief(value)}.")
+    return value
+
+
 _CHECKS: dict[str, Callable[[str, Any], object]] = {
     "z_index": _number,
+    "widget_style": _style,
     "local_position": lambda name, value: None if value is None else _point(name, value),
     "local_angle": lambda name, value: None if value is None else _number(name, value),
 }
@@ -124,7 +135,7 @@ class _Setting:
             if (value := setting.own(above.node)) is not None:
                 return value
             above = above.parent
-        return _INHERITED[self._name]
+        return node._node.windows_style() if self._name == "widget_style" else _INHERITED[self._name]
 
     def __set__(self, node: HasSettings, value: object) -> None:
         old, settings = self.own(node), vars(node)

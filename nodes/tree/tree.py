@@ -43,6 +43,7 @@ from floptle_arcade.state.bots import Driver, Handover
 from floptle_arcade.state.input import Input
 from floptle_arcade.state.player import PlayerState, ReaderScope
 from floptle_arcade.state.reader import ReaderContext, ReaderMode
+from floptle_arcade.ui.style import Style
 
 T = TypeVar("T")
 
@@ -279,6 +280,11 @@ class NodeState:
         elif handover and (source := self.source()).scope is not handover.source.scope:
             domains = (engine.tick, engine.frame)
             self.set_handover(Handover(handover.scope, source, domains) if handover.owes_cuts() else None)
+
+    def windows_style(self) -> Style | None:
+        """The `widget_style` of `get_root()`, which every View inherits."""
+        roots = (each.root for each in self.tree.trees.shown if each.is_the_windows) if self.tree else ()
+        return next((root.node.widget_style for root in roots if root not in self.lineage()), None)
 
     def settings_changed(self) -> None:
         if self.tree:

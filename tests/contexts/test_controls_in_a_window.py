@@ -66,7 +66,7 @@ def test_in_a_longer_language_no_english_is_left_and_everything_fits_and_a_new_l
     assert game.click(x, y)("system.rebinding, view.input.hint('Jump')") == (False, "Space")
 
 
-WALK = """
+WALK = r"""
 def visit(*steps):
     for step in steps:
         choose(*step)
@@ -85,7 +85,7 @@ visit(["More", "Sprint"], ["Hold, toggle or turbo"])
 visit(["More", "Sprint"], ["Add a pad combination"])
 visit(["More", "Confirm"], ["Clear A"])
 visit(["Right Click", "Look Enable (Toggle)"])
-visit(["\\u2013", "Pause"])
+visit(["\-", "Pause"])
 visit(["A", "Jump"])
 visit(["Left Stick", "Move"])
 visit(["More", "Navigate"], ["Clear Up"], ["More", "Navigate"], ["Clear W"])

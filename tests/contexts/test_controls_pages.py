@@ -45,7 +45,7 @@ def test_the_focus_goes_round_a_row_and_round_the_page_and_keeps_its_column():
     player = Player("Jump", "Crouch")
     keys = "Right Right Down Right Right Left Left Down Down Up Up"
     path = [player.keys(key).top.focused.label for key in keys.split()]
-    assert path == ["\u2013", "A", "B", "More", "C", "More", "B", "Back", "A", "Back", "B"]
+    assert path == ["-", "A", "B", "More", "C", "More", "B", "Back", "A", "Back", "B"]
 
 
 def test_the_wheel_scrolls_two_rows_a_notch_and_stops_at_the_ends():

@@ -8,7 +8,7 @@ from scenes import NEVER, TWO, Hero, play, script
 from words import seeds
 
 from floptle_arcade import ControlsScreen, InputSystem, Menu, Profiles, Style
-from floptle_arcade.contexts.widgets.widget import Modal
+from floptle_arcade.contexts.widgets.modal import Modal
 from floptle_arcade.testing import Playtest
 
 

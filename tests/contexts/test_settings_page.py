@@ -16,7 +16,7 @@ from floptle_arcade import (
     PromptFamily,
     Stick,
 )
-from floptle_arcade.contexts.widgets.widget import Modal
+from floptle_arcade.contexts.widgets.modal import Modal
 from floptle_arcade.testing import Playtest
 from tests.contexts.test_controls_screen import choose, key_of, keys, labels
 from tests.rebinding.test_rebinding import STARTER, Player, bindings
@@ -42,7 +42,7 @@ def test_one_device_alone_picks_a_press_style_and_the_settings(device):
     player = Player(device).choose("More", "Sprint").choose("Hold, toggle or turbo").choose("Turbo")
     system = player.game.system
     assert presses(system, "Sprint") == ["Turbo"] * 2 and "Sprint (Turbo)" in labels(player.table)
-    player.choose("Settings").choose("\u2212", "Rumble").choose("Automatic").choose("PlayStation")
+    player.choose("Settings").choose("-", "Rumble").choose("Automatic").choose("PlayStation")
     player.choose("Off", "Invert X").choose("On", "Snap-back filter").choose("On", "Snap-back filter").choose("Back")
     assert system.settings() == PlayerSettings(0.9, PromptFamily.PLAYSTATION) and "Cross" in labels(player.table)
     assert sticks_with(system, "invert_x") == ["Move"]
@@ -67,7 +67,7 @@ def test_a_player_in_half_a_window_feels_each_rumble_step_down_to_off_and_nobody
     game.system.raw.connect_pad("pad 2", rumble=lambda strength, seconds: felt.append(strength))
     game.system.set_settings(PlayerSettings(rumble=0.2), 2)
     screen = game.add(ControlsScreen(), 2)
-    keys(choose(choose(game, screen, "Settings"), screen, "\u2212"), "Pad2:South", "Pad2:South")
+    keys(choose(choose(game, screen, "Settings"), screen, "-"), "Pad2:South", "Pad2:South")
     assert felt == [0.1, 0, 0] and [game.system.settings(each).rumble for each in (1, 2)] == [1, 0]
     choose(game, screen, "Off", "Invert X")
     assert [sticks_with(game.system, "invert_x", each) for each in (1, 2)] == [[], ["Move"]]
@@ -173,7 +173,7 @@ def test_a_press_style_and_the_settings_are_there_after_a_restart(tmp_path):
     player, restarted = Player("keyboard"), Playtest(STARTER)
     Profiles(player.game.system, "Game", folder=tmp_path)
     player.choose("More", "Sprint").choose("Hold, toggle or turbo").choose("Toggle")
-    player.choose("Settings").choose("\u2212", "Rumble").choose("Automatic").choose("Nintendo")
+    player.choose("Settings").choose("-", "Rumble").choose("Automatic").choose("Nintendo")
     player.choose("On", "Snap-back filter").game.run(2)
     Profiles(restarted.system, "Game", folder=tmp_path)
     assert restarted.system.settings() == PlayerSettings(0.9, PromptFamily.NINTENDO)

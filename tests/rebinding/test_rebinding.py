@@ -99,7 +99,7 @@ def test_a_joysticks_further_controls_are_saved_and_work_at_the_next_start(tmp_p
     Profiles(game.system, "Game", folder=tmp_path)
     me = game.press("Pad:Button20").press("Pad:Axis3-").run(frames=1).system.player(1)
     assert (me.pressed("Jump"), me.pressed("Crouch")) == (True, True)
-    assert (me.hint("Jump"), me.hint("Crouch")) == ("Button 20", "Axis 3 \u2212")
+    assert (me.hint("Jump"), me.hint("Crouch")) == ("Button 20", "Axis 3 -")
 
 
 def test_resetting_one_player_leaves_the_others_rebinds():

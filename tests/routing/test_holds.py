@@ -98,7 +98,7 @@ def test_each_player_has_their_own_turbo_rate():
 def test_the_player_sets_both_on_the_controls_screen_and_has_them_after_a_restart(tmp_path):
     player = Player("pad", InputMap(MAP.actions).with_defaults(InputMap.starter()))
     Profiles(player.game.system, "Game", folder=tmp_path)
-    player.choose("Settings").choose("+", "Hold time").choose("\u2212", "Turbo rate")
+    player.choose("Settings").choose("+", "Hold time").choose("-", "Turbo rate")
     Profiles(restarted := InputSystem(MAP), "Game", folder=tmp_path)
     assert restarted.settings() == PlayerSettings(hold_time=0.5, turbo_rate=9)
     for wrong in ({"hold_time": 0}, {"turbo_rate": 1000}):

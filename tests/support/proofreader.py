@@ -66,7 +66,7 @@ def _ink(label):
 def _faults(text, rect, boxes):
     if re.search("[A-Za-z]{2}", text):  # a lone letter is a key
         yield "is English"
-    if len(text) > 1 and text.endswith("\u2026"):
+    if len(text) > 1 and text.endswith("..."):
         yield "is cut short"
     for box in boxes:
         spills = max(box.left - rect.left, rect.right - box.right, box.bottom - rect.bottom, rect.top - box.top) > 1

@@ -8,7 +8,13 @@ from floptle_arcade.ui.text import fit, truncate, wrap
 
 def test_the_selection_goes_round_the_ends_and_passes_over_what_cannot_be_chosen():
     rows = ListModel(lambda: "-a-b", str.isalpha)
-    assert [(rows.move(step), rows.selected) for step in (0, 0, 1, 1, -1)] == [(1, 1), (0, 1), (1, 3), (1, 1), (1, 3)]
+    assert [(rows.move_on(step), rows.selected) for step in (0, 0, 1, 1, -1)] == [
+        (1, 1),
+        (0, 1),
+        (1, 3),
+        (1, 1),
+        (1, 3),
+    ]
 
 
 def test_a_list_scrolls_as_little_as_shows_the_selection_and_follows_rows_that_go():
@@ -44,10 +50,12 @@ def test_a_row_breaks_between_words_unless_one_word_is_too_wide(text, rows):
 
 def test_text_is_made_smaller_then_wrapped_and_only_then_cut():
     def fitted(text):
-        return fit(text, (100, 25), 10, 1, False, lambda scale, bold: lambda row: 10 * scale * len(row))[:2]
+        return fit(
+            text, (100, 25), lambda scale: 10 * scale, 1, False, lambda scale, bold: lambda row: 10 * scale * len(row)
+        )[:2]
 
     assert fitted("Continue") == (["Continue"], 1)
     assert fitted("Continue game") == (["Continue game"], 0.75)
     assert fitted("Continue the old game") == (["Continue the", "old game"], 0.75)
     assert fitted("Continue the very oldest game of all") == (["Continue the", "very oldest game of all"], 0.6)
-    assert truncate("very\toldest game", 7, len) == "very o\u2026"
+    assert truncate("very\toldest game", 7, len) == "very..."

@@ -1,4 +1,4 @@
-"""Where a `Cursor()` binding points, in a game that has a tree: from a node, and through its player's camera."""
+"""What the core asks of the trees: where a `Cursor()` binding points, and which style a glyph has."""
 
 from __future__ import annotations
 
@@ -10,13 +10,17 @@ from pyglet.math import Vec2
 from floptle_arcade.nodes.tree.carrying import carrier_from
 from floptle_arcade.nodes.tree.tree import NodeState, Tree, Trees
 from floptle_arcade.state.player import NOBODY
+from floptle_arcade.ui.style import Style
 
 
-class Aiming:
+class ShownTrees:
     """It is the stage's `Scene`."""
 
     def __init__(self, trees: Trees) -> None:
         self._trees = trees
+
+    def widget_style(self) -> Style | None:
+        return self._trees.shown[-1].root.node.widget_style if self._trees.shown else None
 
     def way_to(self, pixel: Vec2, player: int, origins: Iterable[Any]) -> Vec2 | None:
         if not self._trees.shown:
