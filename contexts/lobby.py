@@ -225,7 +225,10 @@ class _Cards:
             paint.text_box(heading, head, style.text, 2, bold=True)
             for player, card in self._cards().items():
                 self._draw_card(paint, player, card)
-            paint.box(LBWH(0, 0, screen.width, 4 * unit), style.panel, radius=0)
+            foot = LBWH(0, 0, screen.width, 4 * unit)
+            paint.box(foot, style.panel, radius=0)
+            if style.panel_texture:
+                paint.panel(foot)
             color = style.accent if self._roster.can_start else style.muted
             paint.text_box(self._advice(paint), XYWH(screen.x, 2 * unit, head.width, 4 * unit), color, 1.1)
 
@@ -254,28 +257,31 @@ class _Cards:
         roster, style, gettext, me = self._roster, paint.style, self._engine.gettext, self._reader(player)
         joined, ready = player in roster.players, player in roster.ready
         zoom = max(0.6, min(1.0, card.height / (15 * style.font_size)))
+        is_low = card.height < 7 * style.font_size  # so it has room for only one of the last three
         name, picture, device, state, hint = (
-            XYWH(card.x, card.top - card.height * share, card.width - style.font_size, card.height * 0.2)
-            for share in (0.13, 0.36, 0.56, 0.73, 0.89)
+            XYWH(card.x, card.top - card.height * share, card.width - style.font_size / 2, card.height * 0.2)
+            for share in ((0.2, 0.5, 0.8, 0.8, 0.8) if is_low else (0.13, 0.36, 0.56, 0.73, 0.89))
         )
         paint.panel(card, style.accent if ready else style.cell, (*(style.cell if joined else style.panel)[:3], 255))
         title = gettext("Player {number}", number=player)
         paint.text_box(title, name, style.text if joined else style.muted, 1.4 * zoom, bold=True)
         if not joined:
             self._draw_glyphs(paint, me, self._ways_in(), picture)
-            paint.text_box(gettext("Press to join"), device, style.text, zoom)
+            if not (is_low and player in roster.dropped):
+                paint.text_box(gettext("Press to join"), device, style.text, zoom)
             if player in roster.dropped:
                 paint.text_box(gettext("Pad disconnected"), state, style.warning, zoom, bold=True)
+            if player in roster.dropped and not is_low:
                 paint.text_box(gettext("Plug it back in, or use another"), hint, style.muted, 0.85 * zoom)
             return
         self._draw_glyphs(paint, me, self._movement(me.keys, on_pad=me.pad is not None)[:1], picture)
-        paint.text_box(
-            (me.pad.name or gettext("Pad")) if me.pad else gettext("Keyboard"), device, style.muted, 0.9 * zoom
-        )
         main = gettext("Ready!") if ready else paint.with_glyphs(Hinted(gettext("{Confirm} Get ready")), me)
         paint.text_box(main, state, style.accent if ready else style.text, (1.3 if ready else 1) * zoom, bold=ready)
-        back = gettext("{Cancel} Not ready") if ready else gettext("{Cancel} Leave")
-        paint.text_box(paint.with_glyphs(Hinted(back), me), hint, style.muted, 0.85 * zoom)
+        if not is_low:
+            held = (me.pad.name or gettext("Pad")) if me.pad else gettext("Keyboard")
+            paint.text_box(held, device, style.muted, 0.9 * zoom)
+            back = gettext("{Cancel} Not ready") if ready else gettext("{Cancel} Leave")
+            paint.text_box(paint.with_glyphs(Hinted(back), me), hint, style.muted, 0.85 * zoom)
 
     def _ways_in(self) -> list[AnyBinding]:
         """A control of each device that could still join."""

@@ -11,6 +11,7 @@ from floptle_arcade.nodes.onscreen import OnScreenButton, OnScreenStick
 from floptle_arcade.nodes.pointer import PointerEvent, PointerNode
 from floptle_arcade.nodes.prompt import Prompt
 from floptle_arcade.nodes.reloader import MapReloader
+from floptle_arcade.nodes.screen_node import ScreenNode
 from floptle_arcade.nodes.signals import Signal
 from floptle_arcade.nodes.sword import Sword
 from floptle_arcade.nodes.sync import SyncError, SyncTest
@@ -28,6 +29,6 @@ from floptle_arcade.ui.style import Style
 __all__ = [
     "DebugOverlay", "FollowCamera", "FreeCamera", "HeadlessView", "Hinted", "InputEvent", "InputNode", "InputView",
     "MapReloader", "OnScreenButton", "OnScreenStick", "PlatformerCharacter", "PointerEvent", "PointerNode",
-    "PredictedNode", "ProcessMode", "Prompt", "Signal", "SteeringWalker", "Style", "Sword", "SyncError", "SyncTest",
-    "TargetNode", "Targeter", "Timer", "TopDownWalker", "get_root", "glyph",
+    "PredictedNode", "ProcessMode", "Prompt", "ScreenNode", "Signal", "SteeringWalker", "Style", "Sword",
+    "SyncError", "SyncTest", "TargetNode", "Targeter", "Timer", "TopDownWalker", "get_root", "glyph",
 ]  # fmt: skip

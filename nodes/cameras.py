@@ -6,7 +6,7 @@ import functools
 import math
 
 import arcade
-from arcade.types import LBWH, Rect
+from arcade.types import LBWH, XYWH, Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.nodes.tree.areas import set_viewport
@@ -19,6 +19,8 @@ _PIXELS_A_LOOK = 1 / 0.006  # the starter map's mouse sensitivity, undone, so th
 class _Camera(InputNode):
     zoom_range = (0.5, 2.5)
     """How far the player can zoom. It stretches to take in a zoom that the game has set."""
+    view_height: float | None = None
+    """How much of the world is seen from top to bottom, in a window of any size. With None, a pixel for each pixel."""
     __zoom = 1.0  # as this node left it
     __games_zoom: float | None = None
     __window: Rect | None = None  # the viewport, while that is the whole window
@@ -36,20 +38,23 @@ class _Camera(InputNode):
         tree = self._node.home()
         tree.areas.review()
         self.get_view().world_camera = tree.areas.cameras[0] if self.camera in tree.areas.cameras else self.camera
-        tree.unplaced[self._node] = None
+        tree.cameras[self._node] = False
         self._node_place()
 
     def _node_update(self, delta_time: float) -> None:
-        self._node.home().unplaced.pop(self._node, None)
+        self._node.home().cameras[self._node] = True
 
     def _node_left(self) -> None:
-        self._node.home().unplaced.pop(self._node, None)
+        self._node.home().cameras.pop(self._node, None)
         super()._node_left()
 
     def _node_place(self) -> None:
         """For the pictures that come before its first update, as after a change of View, or during a pause."""
         self.__fit(self.camera)
         self.__zoom_by(1)
+
+    def _node_fit(self) -> None:
+        self.__fit(self.camera)
 
     def _node_fit_and_zoom(self, delta_time: float) -> None:
         self.__fit(self.camera)
@@ -75,7 +80,9 @@ class _Camera(InputNode):
         if camera.viewport == self.__window != window and camera not in self._node.home().areas.cameras:
             set_viewport(camera, window)
         self.__window = window if camera.viewport == window else None
-        if camera.projection_data.rect.size == self.__projection != camera.viewport.size:
+        if self.view_height and camera.viewport.height:
+            camera.projection_data.rect = XYWH(0, 0, self.view_height * camera.viewport.aspect_ratio, self.view_height)
+        elif camera.projection_data.rect.size == self.__projection != camera.viewport.size:
             camera.equalize()
         self.__projection = camera.viewport.size if camera.projection_data.rect.size == camera.viewport.size else None
 

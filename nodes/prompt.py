@@ -5,6 +5,7 @@ from __future__ import annotations
 from arcade.types import XYWH
 
 from floptle_arcade.maps.bindings import Binding, Press
+from floptle_arcade.nodes.screen_node import zoom_of
 from floptle_arcade.nodes.tree.carrying import place_of
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.state.input import hints_of
@@ -44,7 +45,8 @@ class Prompt(InputNode):
 
     @property
     def __painter(self) -> Painter:
-        return self.__kept.use(self._node_style())
+        style = self._node_style()
+        return self.__kept.use(style, zoom_of(self, style) if self.screen_space else 1)
 
     @property
     def width(self) -> float:

@@ -1,4 +1,6 @@
 import re
+import shutil
+from pathlib import Path
 
 import pytest
 from words import PAGES, examples
@@ -8,11 +10,18 @@ from floptle_arcade.cli import main
 
 
 @pytest.mark.parametrize(
-    ("code", "ron"), [pytest.param(code, ron, id=where) for where, code, ron in examples(windowed=False)]
+    ("code", "ron"),
+    [
+        pytest.param(code, ron, id=where, marks=[pytest.mark.linux] * ("bink" in code))
+        for where, code, ron in examples(windowed=False)
+    ],
 )
 def test_an_example_runs_and_its_own_assertions_hold(code, ron, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "input.ron").write_text(ron, encoding="utf-8")
+    shutil.copy(
+        Path(__file__).parent / "support" / "inn.json", tmp_path
+    )  # the manual's Ink story, as inkjs compiles it
     assert "assert " in code
     exec(code, {"__name__": "__main__", "__file__": str(tmp_path / "game.py")})
 

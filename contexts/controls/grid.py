@@ -6,6 +6,7 @@ is built again when that changes, so the focus is kept as a row and a place acro
 
 from __future__ import annotations
 
+import bisect
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -37,24 +38,26 @@ class LazyRows(Sequence[T]):
     """A long list whose items are made when they are first looked at."""
 
     def __init__(self) -> None:
-        self._places: list[tuple[Callable[[], Sequence[T]], int]] = []
-        self._made: dict[object, Sequence[T]] = {}
+        self._starts, self._makers = [0], list[Callable[[], Sequence[T]]]()
+        self._made: dict[int, Sequence[T]] = {}
 
     def add(self, count: int, make: Callable[[], Sequence[T]]) -> None:
         """`make` gives that many rows."""
-        self._places += [(make, index) for index in range(count)]
+        self._starts.append(self._starts[-1] + count)
+        self._makers.append(make)
 
     def extend(self, rows: Sequence[T]) -> None:
         self.add(len(rows), lambda: rows)
 
     def __len__(self) -> int:
-        return len(self._places)
+        return self._starts[-1]
 
     def __getitem__(self, index: Any) -> Any:
-        make, place = self._places[index]
-        if make not in self._made:
-            self._made[make] = make()
-        return self._made[make][place]
+        index = range(len(self))[index]
+        part = bisect.bisect_right(self._starts, index) - 1
+        if part not in self._made:
+            self._made[part] = self._makers[part]()
+        return self._made[part][index - self._starts[part]]
 
 
 @attrs.frozen
@@ -191,13 +194,13 @@ class Grid(MenuNode, Widget):
             corner = LBWH(title.right, y - unit, area.right - title.right - self._gap(), 2 * unit)
             paint.text_box(self._hints(), corner, style.muted, max(0.75 * zoom, 0.65), align="right")
             for _, cell, rect in self._cells():
-                self._draw_cell(paint, cell, rect, cell is focused)
+                _draw_cell(paint, cell, rect, cell is focused, zoom)
             shown, top = self._rows_that_fit(), area.top - self._head_height()
             track = LBWH(
                 area.right, top - shown * self._pitch() + self._gap(), 0.3 * unit, shown * self._pitch() - self._gap()
             )
             paint.scroll_bar(track, range(self._list.scrolled, self._list.scrolled + shown), len(self._page().body))
-            paint.text_box(self.message, XYWH(area.x, 5.1 * unit, area.width, 2.4 * unit), style.warning, 0.8 * zoom)
+            paint.text_box(self.message, XYWH(area.x, 5.2 * unit, area.width, 2.6 * unit), style.warning, 0.8 * zoom)
             self._draw_more(paint)
 
     def _build(self) -> Page:
@@ -253,11 +256,11 @@ class Grid(MenuNode, Widget):
 
     def _zoom(self) -> float:
         """Below 1 on a small screen, such as one player's half of the window."""
-        screen, size = self._node_modal.screen(), self.font_size
-        return max(0.78, min(1.0, max(_SMALLEST_UNIT / size, min(screen.width / 48, screen.height / 32) / size)))
+        return self._unit() / self.font_size
 
     def _unit(self) -> float:
-        return self.font_size * self._zoom()
+        screen, size = self._node_modal.screen(), self.font_size
+        return max(0.78 * size, min(size, max(_SMALLEST_UNIT, min(screen.width / 48, screen.height / 32))))
 
     def _gap(self) -> float:
         return max(1, round(0.34 * self._unit()))
@@ -294,16 +297,15 @@ class Grid(MenuNode, Widget):
             for cell in rows[row]
         ]
 
-    def _draw_cell(self, paint: Painter, cell: Cell, rect: Rect, focused: bool) -> None:
-        style = paint.style
-        color = (
-            style.on_accent if focused else style.accent if cell.strong else style.muted if cell.faint else style.text
-        )
-        if cell.action:
-            paint.row(rect, focused, faint=cell.faint)
-        box = XYWH(rect.x, rect.y, rect.width - self._gap(), rect.height) if cell.action else rect
-        align: Align = "center" if cell.action or cell.centred else "left"
-        paint.text_box(cell.label, box, color, 0.85 * self._zoom(), cell.strong, align)
+
+def _draw_cell(paint: Painter, cell: Cell, rect: Rect, focused: bool, zoom: float) -> None:
+    style = paint.style
+    color = style.on_accent if focused else style.accent if cell.strong else style.muted if cell.faint else style.text
+    if cell.action:
+        paint.row(rect, focused, faint=cell.faint)
+    box = XYWH(rect.x, rect.y, rect.width - 0.35 * style.font_size, rect.height) if cell.action else rect
+    align: Align = "center" if cell.action or cell.centred else "left"
+    paint.text_box(cell.label, box, color, 0.85 * zoom, cell.strong, align)
 
 
 class Question(Menu):

@@ -72,7 +72,7 @@ class RebindFlow:
         if not self._page.input_system.rebinding:
             self._editor.owns_rebind = False
             if (
-                self._waiting and self._seconds_left > parts_of(self._page.input_system).engine.frame.real_dt
+                self._waiting and self._seconds_left > 1.5 * parts_of(self._page.input_system).engine.frame.real_dt
             ):  # it did not time out
                 self._page.play_cue("cancel")
             self._remove_prompt()

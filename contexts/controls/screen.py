@@ -37,7 +37,9 @@ class ControlsScreen(Widget):
     def _node_entered(self) -> None:
         """It has a new table each time, so that it opens on its first page."""
         super()._node_entered()
-        self.add_child(ControlsTable(self.close, self.__hide, self.__contexts, personal=True))
+        table = ControlsTable(self.close, self.__hide, self.__contexts, personal=True)
+        table._node_modal.paint_with(self._node_modal.painter)  # noqa: SLF001  which still has the last one's labels
+        self.add_child(table)
 
     def _node_left(self) -> None:
         for child in self.children:

@@ -13,12 +13,12 @@ from floptle_arcade.contexts.controls.player_controls import STYLES, ControlsEdi
 from floptle_arcade.contexts.controls.rebind import RebindFlow
 from floptle_arcade.contexts.controls.wording import PRESSES, LazyText, place_label, plain, profile_label, with_press
 from floptle_arcade.contexts.stock import Context
-from floptle_arcade.maps.bindings import AnyBinding, Binding, Cursor, MouseMotion, Press, Tunable
+from floptle_arcade.maps.bindings import AnyBinding, Binding, Cursor, MouseMotion, Press, Tunable, serves
 from floptle_arcade.maps.entries import Action, Axis1, Axis2, Entry, blank_keys
 from floptle_arcade.maps.input_map import by_name, entries_of
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.labels import is_on_pad, is_virtual, title_of
-from floptle_arcade.maps.sources import MouseAxis, Pointer
+from floptle_arcade.maps.sources import MouseAxis, Pad, Pointer, Virtual
 from floptle_arcade.maps.translation import gettext_noop
 from floptle_arcade.players.hub import Device
 from floptle_arcade.rebinding.edits import Place
@@ -98,7 +98,8 @@ class ControlsTable(Grid):
         system, controls, gettext, body = self.input_system, self._controls, self._controls.gettext, LazyRows[Row]()
         entries = [entry for entry in entries_of(system.map) if entry.name not in self._hidden]
         entries.sort(key=lambda entry: (Axis2, Action, Axis1).index(type(entry)))  # movement first
-        columns = _COLUMNS if self._controls.owner(on_pad=False) else _COLUMNS[2:]
+        keys_owner = controls.owner(on_pad=False)
+        columns = _COLUMNS if keys_owner else _COLUMNS[2:]
         captions = [
             Cell(partial(gettext, name), left, _COLUMN_WIDTH, faint=True, centred=True) for left, name in columns
         ]
@@ -109,7 +110,7 @@ class ControlsTable(Grid):
             if members:
                 body.extend([[Cell(partial(gettext, group or gettext_noop("Game")), 0, 0.25, strong=True), *captions]])
                 for entry in members:
-                    body.add(_count_rows(entry, controls), partial(self._rows_of, entry))
+                    body.add(_count_rows(entry, controls, keys_owner), partial(self._rows_of, entry))
         foot = [
             Cell(lambda: gettext("Reset all"), 0, 0.2, self._options.ask_reset_all),
             Cell(lambda: gettext("Settings"), 0.4, 0.2, self._open_settings),
@@ -279,12 +280,17 @@ def _binding_rows(entry: Entry, controls: PlayerControls) -> Iterator[_BindingRo
             yield from rows(part, key_sets, add_keys=True)
 
 
-def _count_rows(entry: Entry, controls: PlayerControls) -> int:
+def _count_rows(entry: Entry, controls: PlayerControls, keys_owner: int | None) -> int:
     """A map may have hundreds of actions, so theirs are counted without being laid out."""
     if not isinstance(entry, Action):
         return len(list(_binding_rows(entry, controls)))
-    on_pad = [is_on_pad(binding) for _, binding in controls.bindings(entry.name) if not is_virtual(binding)]
-    return _height(on_pad.count(False), on_pad.count(True))
+    keys = pads = 0
+    for binding in entry.bindings:
+        if isinstance(binding.source, Pad):
+            pads += serves(binding, controls.player)
+        elif keys_owner and not isinstance(binding.source, Virtual):
+            keys += serves(binding, keys_owner)
+    return _height(keys, pads)
 
 
 def _height(keys: int, pads: int) -> int:

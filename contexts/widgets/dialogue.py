@@ -136,7 +136,7 @@ class DialogueBox(DialogueNode, Widget):
         screen, unit = self._node_modal.screen(), self.font_size
         width = min(54 * unit, screen.width - 2 * unit)
         return self._node_rect or LBWH(
-            screen.x - width / 2, 1.2 * unit, width, (_HEAD_AND_FOOT + _PITCH * _TEXT_ROWS) * unit
+            screen.x - width / 2, 1.2 * unit, width, (_HEAD_AND_FOOT + _border(self.style) + _PITCH * _TEXT_ROWS) * unit
         )
 
     def _node_covers(self, point: Vec2) -> bool:
@@ -223,6 +223,11 @@ class DialogueBox(DialogueNode, Widget):
                 return
 
 
+def _border(style: Style) -> float:
+    """What a skin's edge needs under the last row, in font sizes."""
+    return 0.5 if style.panel_texture else 0
+
+
 class _DialoguePanel:
     """One line on the screen. With `skipped`, it opens at the end of its last page."""
 
@@ -290,7 +295,8 @@ class _DialoguePanel:
         """Each with the place of its first letter. Wrapped whole, so that no word jumps as it is typed."""
         painter, text, panel = self._modal.painter, self._last_user.with_glyphs(self.line.text), self._box.rect
         if self._page[0] != (key := (self._page_start, panel.size, painter.style, text)):
-            count = max(1, int((panel.height / painter.style.font_size - _HEAD_AND_FOOT) / _PITCH + 1e-6))
+            room = panel.height / painter.style.font_size - _HEAD_AND_FOOT - _border(painter.style)
+            count = max(1, int(room / _PITCH + 1e-6))
             wrapped = self._wrapped(text, painter, count)
             rows = self._last_page(wrapped, count) if self._skipped else list(islice(wrapped, count + 1))
             self._page = (key, rows[:count], rows[count][0] if len(rows) > count else len(text))
@@ -316,10 +322,8 @@ class _DialoguePanel:
                 else:
                     paint.text(typed, self._left_of_row(count), y, right_to_left=False)
             self._draw_choices(paint)
-            left = min(self._left_of_row(0), panel.x)
-            footer = LRBT(
-                left, max(left + 1, panel.right - 1.4 * unit), panel.bottom + 0.2 * unit, panel.bottom + 2.2 * unit
-            )
+            left, bottom = min(self._left_of_row(0), panel.x), panel.bottom + _border(style) * unit
+            footer = LRBT(left, max(left + 1, panel.right - 1.4 * unit), bottom, bottom + 2 * unit)
             paint.text_box(self._hints(), footer, style.muted, 0.8, align="right")
 
     def _draw_choices(self, paint: Painter) -> None:

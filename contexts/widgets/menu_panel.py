@@ -23,7 +23,7 @@ from floptle_arcade.contexts.widgets.menu_items import (
     model_of,
 )
 from floptle_arcade.contexts.widgets.modal import LastUser, Modal
-from floptle_arcade.contexts.widgets.widget import Widget, draw_label
+from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.maps.translation import Translator
 from floptle_arcade.ui import scripts
 from floptle_arcade.ui.hinted import as_text
@@ -186,7 +186,7 @@ class MenuRow:
             case TextModel():
                 self._draw_text(paint, with_glyphs(model.shown(model.value)), typed, ink)
             case _:
-                draw_label(paint, self.rect, label, item.icon, chosen, item.enabled)
+                paint.caption(self.rect, label, item.icon, chosen, item.enabled)
                 if isinstance(item.action, Widget) and not in_a_grid:
                     paint.arrow(self.rect.right - unit, inside.y, 1, ink)
                 return

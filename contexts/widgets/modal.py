@@ -116,6 +116,9 @@ class Modal:
     def painter(self) -> Painter:
         return self.fitted(self._painter)
 
+    def paint_with(self, painter: Painter) -> None:
+        self._painter = painter
+
     def fitted(self, painter: Painter) -> Painter:
         """With the widget's style, at the size for its screen."""
         style = self.widget.style
@@ -360,8 +363,8 @@ class LastUser:
     def forget(self) -> None:
         self._last_user = None
 
-    def with_glyphs(self, text: str, painter: Painter | None = None) -> str:
-        return (painter or self._modal.painter).with_glyphs(text, self.me)
+    def with_glyphs(self, text: str) -> str:
+        return self._modal.painter.with_glyphs(text, self.me)
 
     def is_on_pad(self) -> bool:
         return self.me is not None and self.me.last_device is Device.PAD

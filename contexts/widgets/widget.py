@@ -8,9 +8,7 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import arcade
 import attrs
-from arcade.types import LRBT, XYWH, Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.stock import GAMEPLAY, MENU, Context
@@ -19,17 +17,17 @@ from floptle_arcade.contexts.widgets.unadded import expect_adding
 from floptle_arcade.errors import brief
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.nodes.pointer import PointerEvent, PointerNode
+from floptle_arcade.nodes.screen_node import ScreenNode
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode, is_chosen
 from floptle_arcade.nodes.tree.tree import state_of
+from floptle_arcade.state.input import Input
 from floptle_arcade.state.navigation import Command, Step, is_pause_pressed
-from floptle_arcade.ui.hinted import as_text
-from floptle_arcade.ui.painter import Align, Painter
-from floptle_arcade.ui.style import Color, Style, check_cue, check_texture
+from floptle_arcade.ui.style import Style, check_cue
 from floptle_arcade.window import current_window
 
 
-class Widget(PointerNode):
+class Widget(ScreenNode, PointerNode):
     """A screen over the game. Add it to open it, or make it a Menu item's action. It stops the world until it closes.
 
     Override `on_navigate`, `on_confirm` and `on_draw`. Each step, Confirm or Cancel plays its cue, unless its callback
@@ -38,7 +36,6 @@ class Widget(PointerNode):
 
     input_context = MENU
     process_mode = ProcessMode.ALWAYS
-    screen_space = True
     repeat_delay = 0.4
     repeat_interval = 0.1
 
@@ -47,10 +44,8 @@ class Widget(PointerNode):
     _node_pauses = True
     _node_closable = True  # by Pause
     _node_was_left = False  # its View was hidden while it was open
-    _node_rect: Rect | None = None  # as the game has set it
     __on_close: Callable[[], object] | None = None
     __is_pause_menu = False
-    __draws = 0  # in this picture
 
     def __init__(
         self, *, pauses: bool = True, on_close: Callable[[], object] | None = None, style: Style | None = None
@@ -62,34 +57,9 @@ class Widget(PointerNode):
         expect_adding(self)
 
     @property
-    def style(self) -> Style:
-        """How it looks and sounds: its own, or else the `widget_style` that it inherits."""
-        return self._node_style()
-
-    @style.setter
-    def style(self, style: Style | None) -> None:
-        self.widget_style = style
-
-    @property
     def is_open(self) -> bool:
         """Is it in a shown tree?"""
         return self._node.tree_entry is not None
-
-    @property
-    def rect(self) -> Rect:
-        """Where it is in the window or its player's area: all of that, or a stock widget's panel. Assign to move it."""
-        return self._node_layout()
-
-    @rect.setter
-    def rect(self, rect: Rect | None) -> None:
-        if not isinstance(rect, Rect | None):
-            raise TypeError(f"A widget's rect must be a Rect, such as arcade.LBWH(0, 0, 300, 200), not {brief(rect)}.")
-        self._node_rect = rect
-
-    @property
-    def font_size(self) -> float:
-        """That of its style, made smaller on a very small screen and larger on a very large one. Lay out by it."""
-        return self._node_modal.painter.style.font_size
 
     def close(self) -> None:
         """Close it, and any widget that is its child. It can be added again."""
@@ -143,27 +113,6 @@ class Widget(PointerNode):
         elif sound:
             sound.play()
 
-    def draw_panel(self, rect: Rect | None = None) -> None:
-        """In `on_draw`: the style's panel, by default at `rect`."""
-        with self.__painter() as paint:
-            paint.panel(rect or self.rect, paint.style.cell)
-
-    def draw_row(
-        self, rect: Rect, text: str = "", *, selected: bool = False, icon: arcade.Texture | None = None
-    ) -> None:
-        """In `on_draw`: something to choose, as a menu draws it."""
-        check_texture("icon", icon)
-        with self.__painter() as paint:
-            paint.row(rect, selected)
-            draw_label(paint, rect, self._node_user.with_glyphs(as_text(text), paint), icon, selected)
-
-    def draw_text(self, text: str, rect: Rect, *, color: Color | None = None, align: Align = "center") -> None:
-        """In `on_draw`: text in the style's font, wrapped or made smaller to stay in the rect. It may be Hinted."""
-        with self.__painter() as paint:
-            paint.text_box(
-                self._node_user.with_glyphs(as_text(text), paint), rect, color or paint.style.text, align=align
-            )
-
     @functools.cached_property
     def _node_modal(self) -> Modal:
         return Modal(self)
@@ -172,8 +121,8 @@ class Widget(PointerNode):
     def _node_user(self) -> LastUser:
         return LastUser(self._node_modal)
 
-    def _node_layout(self) -> Rect:
-        return self._node_rect or self._node_modal.screen()
+    def _node_reader(self) -> Input | None:
+        return self._node_user.me
 
     def _node_covers(self, point: Vec2) -> bool:
         return self.rect.point_in_rect(point)
@@ -236,8 +185,7 @@ class Widget(PointerNode):
     def _node_update(self, delta_time: float) -> None:
         self._node_modal.update()
 
-    def _node_draw(self) -> None:
-        self.__draws = 0
+    def _node_paint(self) -> None:
         self._node_modal.draw()
 
     def _node_left(self) -> None:
@@ -251,17 +199,6 @@ class Widget(PointerNode):
             super()._node_left()
         finally:
             self._node_modal.closed()
-
-    @functools.cached_property
-    def __painters(self) -> list[Painter]:
-        return []
-
-    def __painter(self) -> Painter:
-        """One for each call, so that it is drawn at once, among what the game draws with arcade."""
-        if self.__draws == len(self.__painters):
-            self.__painters.append(Painter(self.style))
-        self.__draws += 1
-        return self._node_modal.fitted(self.__painters[self.__draws - 1])
 
     def __openers(self) -> Iterator[Widget]:
         widget: Any = self
@@ -310,26 +247,6 @@ class _Cue:
             sound, self.sound, self.is_waiting = self.sound, None, False
         if sound:
             sound.play()
-
-
-def draw_label(
-    paint: Painter, row: Rect, label: str, icon: arcade.Texture | None, selected: bool, enabled: bool = True
-) -> None:
-    """The icon goes over the label in a row that is tall enough, and else before it."""
-    style, unit = paint.style, paint.style.font_size
-    ink = style.on_accent if selected else style.text if enabled else style.muted
-    side = min(1.5 * unit, row.width / 16)
-    box = LRBT(row.left + side, max(row.right - side, row.left + side + 1), row.bottom, row.top)
-    if icon and (row.height > 4 * unit or not label):
-        below = row.bottom + (2.2 if label else 0.4) * unit
-        paint.picture(icon, LRBT(box.left, box.right, below, max(below + 1, row.top - 0.4 * unit)), not enabled)
-        paint.text_box(label, XYWH(row.x, row.bottom + 1.35 * unit, box.width, 2 * unit), ink, 0.8, selected)
-    elif icon:
-        paint.picture(icon, XYWH(row.left + 1.7 * unit, row.y, 2 * unit, min(2 * unit, row.height)), not enabled)
-        beside = LRBT(min(row.left + 3.3 * unit, box.right - 1), box.right, row.bottom, row.top)
-        paint.text_box(label, beside, ink, bold=selected, align="left")
-    else:
-        paint.text_box(label, box, ink, bold=selected)
 
 
 def keep_widgets_open(view: InputNode) -> None:

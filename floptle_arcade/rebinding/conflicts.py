@@ -8,6 +8,7 @@ menus need has no control left that is its alone.
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Collection, Iterator
 from enum import Enum
@@ -95,8 +96,13 @@ class MenuNeed(NamedTuple):
     player: int
 
 
-def controls_of(binding: AnyBinding, player: int) -> Iterator[BoundControl]:
+@functools.lru_cache(maxsize=4096)  # each rebind asks about the whole map, several times
+def controls_of(binding: AnyBinding, player: int) -> tuple[BoundControl, ...]:
     """The controls that a binding occupies for this player. An unbound part and an on-screen stick have none."""
+    return tuple(_controls_of(binding, player))
+
+
+def _controls_of(binding: AnyBinding, player: int) -> Iterator[BoundControl]:
     modifiers = frozenset(MODIFIER_OF.get(each, each) if isinstance(each, Key) else each for each in binding.requires)
     for index, (part, source) in enumerate(binding.parts.items() or [(None, each) for each in binding.sources]):
         for side in sides_of(source, (player,)) if source is not Key.UNIDENTIFIED else ():
@@ -154,7 +160,7 @@ def find(input_map: InputMap, place: Place, chosen: Binding, contexts: Collectio
     everyone = range(1, input_map.players + 1)  # players share the keyboard
     for entry, player in itertools.product(entries_of(input_map), everyone):
         for position, binding in enumerate(served(entry, player)):
-            for part in dict.fromkeys(each.part for each in controls_of(binding, player) if each.chord in wanted):
+            for part in {each.part: None for each in controls_of(binding, player) if each.chord in wanted}:
                 own_entry = (entry.name, player) == (place.name, place.player)
                 itself = own_entry and (isinstance(entry, Action) or (position, part) == (place.position, place.part))
                 if not itself and not take_turns(binding, after):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -80,7 +81,8 @@ def virtual_sides(binding: VirtualStick) -> list[list[Side]]:
     return [[Side(VirtualChannel(Virtual(binding.id), component), sign) for sign in (1, -1)] for component in (0, 1)]
 
 
-def bound_sides(binding: AnyBinding, slots: Sequence[int]) -> list[Side]:
+@functools.lru_cache(maxsize=4096)  # each compile asks about the whole map
+def bound_sides(binding: AnyBinding, slots: Sequence[int]) -> Sequence[Side]:
     if isinstance(binding, VirtualStick):
         return [side for component in virtual_sides(binding) for side in component]
     return [side for source in binding.sources for side in sides_of(source, slots)]

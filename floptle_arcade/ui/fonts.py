@@ -26,11 +26,20 @@ def load_fonts() -> None:
     arcade.load_font(BOLD_FONT.replace("Bold", "Regular"))
 
 
+def load(font_name: str, size: float, bold: bool) -> Any:
+    load_fonts()
+    return _kept(pyglet.font.load(font_name, size, weight="bold" if bold else "normal"))
+
+
+@functools.lru_cache(maxsize=32)
+def _kept(font: object) -> object:
+    """pyglet forgets all but the last three that no label is using, and would draw their letters anew."""
+    return font
+
+
 @functools.lru_cache(maxsize=4096)
 def width_of(text: str, font_name: str, size: float, bold: bool) -> float:
-    load_fonts()
-    font: Any = pyglet.font.load(font_name, size, weight="bold" if bold else "normal")
-    glyphs, places = font.get_glyphs(scripts.joined(text))
+    glyphs, places = load(font_name, size, bold).get_glyphs(scripts.joined(text))
     return float(sum(glyph.advance + place.x_advance for glyph, place in zip(glyphs, places, strict=True)))
 
 

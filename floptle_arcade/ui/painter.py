@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import arcade
 import attrs
 import pyglet
-from arcade.types import LBWH, XYWH, Rect
+from arcade.types import LBWH, LRBT, XYWH, Rect
 from PIL import Image
 
 from floptle_arcade.state.input import Input
@@ -41,6 +41,7 @@ _TEXT_LAYER = 1_000_000
 _GLYPH_HEIGHT = 1.6  # of the font's size
 _RING_STEPS = 64
 _SMALLEST_SIZE = 7  # of text that can still be read
+_SMALLEST_GLYPH = 13
 _PIXEL_OVERHANG = 1.5  # a pixel font may be this much too large, to stay sharp
 
 
@@ -56,7 +57,7 @@ class Painter:
         self._kept: dict[object, Any] = {}
         self._used: dict[object, Any] = {}
         self._seen: Counter[object] = Counter()
-        self._shapes = 0
+        self._layer, self._last_row = 0, -1
         self._images: dict[object, Any] = {}  # of the sprites that are kept, since many rows are alike
         self._pictures: list[Callable[[], None]] = []
 
@@ -75,7 +76,7 @@ class Painter:
         if self._batch is None:
             self._batch, self._text_layer = pyglet.graphics.Batch(), pyglet.graphics.Group(_TEXT_LAYER)
         self._seen.clear()
-        self._shapes = 0
+        self._layer, self._last_row = 0, -1
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -101,10 +102,29 @@ class Painter:
     def row(self, rect: Rect, selected: bool, color: Color | None = None, faint: bool = False) -> None:
         """Something to choose. Its text goes in `on_accent` if it is selected."""
         style = self.style
+        self._layer -= self._layer == self._last_row  # rows never overlap, and each layer costs pyglet a buffer
+        self._last_row = self._layer + 1
         if patch := style.selected_texture if selected else style.row_texture:
             self._patch(patch, rect, 150 if faint and not selected else 255)
         else:
             self.box(rect, style.accent if selected else (*style.cell[:3], 110) if faint else color or style.cell)
+
+    def caption(self, row: Rect, label: str, icon: arcade.Texture | None, selected: bool, enabled: bool = True) -> None:
+        """A row's label and icon. The icon goes over the label in a row that is tall enough, and else before it."""
+        style, unit = self.style, self.style.font_size
+        ink = style.on_accent if selected else style.text if enabled else style.muted
+        side = min(1.5 * unit, row.width / 16)
+        box = LRBT(row.left + side, max(row.right - side, row.left + side + 1), row.bottom, row.top)
+        if icon and (row.height > 4 * unit or not label):
+            below = row.bottom + (2.2 if label else 0.4) * unit
+            self.picture(icon, LRBT(box.left, box.right, below, max(below + 1, row.top - 0.4 * unit)), not enabled)
+            self.text_box(label, XYWH(row.x, row.bottom + 1.35 * unit, box.width, 2 * unit), ink, 0.8, selected)
+        elif icon:
+            self.picture(icon, XYWH(row.left + 1.7 * unit, row.y, 2 * unit, min(2 * unit, row.height)), not enabled)
+            beside = LRBT(min(row.left + 3.3 * unit, box.right - 1), box.right, row.bottom, row.top)
+            self.text_box(label, beside, ink, bold=selected, align="left")
+        else:
+            self.text_box(label, box, ink, bold=selected)
 
     def scroll_bar(self, track: Rect, shown: range, count: int) -> None:
         """Nothing, unless the list has more than is shown."""
@@ -251,8 +271,8 @@ class Painter:
         ratio = arcade.get_window().get_pixel_ratio()
         size = [max(1, round(round(side) * ratio)) for side in rect.size]
         look = (patch, *size, max(1, round(self.zoom * ratio)))
-        self._shapes += 1
-        self._sprite(look, partial(skin.stretched, *look), rect.bottom_left, ratio, self._shapes, alpha)  # type: ignore[arg-type]
+        self._layer += 1
+        self._sprite(look, partial(skin.stretched, *look), rect.bottom_left, ratio, self._layer, alpha)  # type: ignore[arg-type]
 
     def _sprite(
         self,
@@ -275,11 +295,14 @@ class Painter:
 
     def _label(self, text: str, x: float, y: float, color: Color | None, size: float, bold: bool, align: Align) -> None:
         key = self._key((text, self.style.font_name, size, bold, align))
-        label = self._kept.pop(key, None) or pyglet.text.Label(
-            text, font_name=self.style.font_name, font_size=size, weight="bold" if bold else "normal",
-            anchor_x=align, anchor_y="center", batch=self._batch, group=self._text_layer,
-        )  # fmt: skip
-        self._place(key, label, (round(x), round(y), 0), color or self.style.text)
+        place, color = (round(x), round(y), 0), color or self.style.text
+        if (label := self._kept.pop(key, None)) is None:
+            fonts.load(self.style.font_name, size, bold)
+            label = pyglet.text.Label(
+                text, *place, font_name=self.style.font_name, font_size=size, weight="bold" if bold else "normal",
+                color=color, anchor_x=align, anchor_y="center", batch=self._batch, group=self._text_layer,
+            )  # fmt: skip
+        self._place(key, label, place, color)
 
     def _run_width(self, run: str | Glyph, size: float, bold: bool) -> float:
         if isinstance(run, str):
@@ -289,18 +312,18 @@ class Painter:
     def _picture(self, glyph: Glyph, height: float) -> tuple[arcade.Texture, float]:
         """In the screen's own pixels, and how many of those make one of the window's."""
         ratio = arcade.get_window().get_pixel_ratio()
-        return texture_of(glyph.parts, round(height * ratio), self._given, may_grow=True), ratio
+        return texture_of(glyph.parts, round(max(height, _SMALLEST_GLYPH) * ratio), self._given, may_grow=True), ratio
 
     def _key(self, look: object) -> object:
         self._seen[look] += 1
         return look, self._seen[look]
 
     def _shape(self, form: tuple[Any, ...], x: float, y: float, color: Color) -> None:
-        self._shapes += 1
-        key = (self._shapes, form)
+        self._layer += 1
+        key = self._key((self._layer, form))
         shape = self._kept.pop(key, None)
         if shape is None:
-            shape = form[0](x, y, *form[1:], batch=self._batch, group=pyglet.graphics.Group(self._shapes))
+            shape = form[0](x, y, *form[1:], color=color, batch=self._batch, group=pyglet.graphics.Group(self._layer))
         self._place(key, shape, (x, y), color)
 
     def _place(self, key: object, thing: Any, position: tuple[float, ...], color: Color) -> None:

@@ -27,6 +27,7 @@ from floptle_arcade.ui.style import DEFAULT, Style
 _LONGEST_LABEL = 48
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _LOWEST, _TALLEST = 8, 256
+_LEGIBLE = 6.5  # points
 
 _SIZE = 128
 _SUPERSAMPLING = 4  # Pillow does not smooth edges, so shapes are drawn this much larger
@@ -113,7 +114,10 @@ def _texture(
             size = round(picture.width * height / picture.height), height
             images.append(picture.resize(size, Image.Resampling.LANCZOS))
         else:
-            text, points = _UNPRINTABLE.sub(" ", part.text[:_LONGEST_LABEL]), 0.39 * height
+            text, points = (
+                _UNPRINTABLE.sub(" ", part.text[:_LONGEST_LABEL]),
+                max(0.39 * height, min(_LEGIBLE, height / 2)),
+            )
             points = max(1, round(points / font.step)) * font.step if font.step else round(points, 1)
             text = scripts.as_drawn(text, scripts.is_right_to_left(text))
             letters = fonts.text_mask(text, font.name, points, height, font.bold)

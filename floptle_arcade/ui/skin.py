@@ -23,8 +23,10 @@ def zoom_for(style: Style, width: float, height: float) -> float:
     if (least := min(width / _LEAST[0], height / _LEAST[1]) / size) < 1:
         return max(1 / size, math.floor(least * size) / size)
     is_skinned = style.panel_texture or style.row_texture or style.selected_texture
-    size = size if is_skinned else max(size, DEFAULT.font_size)  # a small font on a skin is pixel art, to be scaled up
-    return max(1, math.floor(min(width / _USUAL[0], height / _USUAL[1]) / size))
+    room = min(width / _USUAL[0], height / _USUAL[1])
+    if is_skinned:  # a small font on a skin is pixel art, to be scaled up
+        return max(1, math.floor(room / size + 0.4))
+    return max(1, math.floor(room / max(size, DEFAULT.font_size)))
 
 
 def scale_to_fit(texture: arcade.Texture, width: float, height: float) -> float:

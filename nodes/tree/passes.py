@@ -166,7 +166,7 @@ class TreeRunner:
                 _run(late, dt)
             if targets:
                 targets.end_frame()
-        if tree.unplaced:
+        if tree.cameras:
             tree.place_cameras()
         self._settle_shown()
 

@@ -87,7 +87,10 @@ class Node(HasSettings, Protocol):
         """In place of its `on_draw`, which it may call."""
 
     def _node_place(self) -> None:
-        """Before each draw, while it is among the tree's `unplaced`."""
+        """Before each draw, for a camera that has had no update yet."""
+
+    def _node_fit(self) -> None:
+        """Before each draw, for a camera that is paused."""
 
     def _node_carry(self) -> None:
         """Before a callback of a node that is carried, or has a carried ancestor."""
@@ -513,7 +516,7 @@ class Tree:
         self.before_showing: list[Callable[[], None]] = []  # each is called once
         self.in_a_tick = False
         self.left_between_ticks: list[NodeState] = []  # predicted nodes that may be owed a release
-        self.unplaced: dict[NodeState, None] = {}  # cameras that have had no update yet
+        self.cameras: dict[NodeState, bool] = {}  # the camera nodes, and whether each has had an update yet
         self.groups: dict[str, set[NodeState]] = {}
         self.unsettled: dict[TreeEntry, None] = {}  # the nodes that are carried or polled. See carrying.py
         self.root.path = ()
@@ -549,9 +552,12 @@ class Tree:
         return self.areas.shows(position, self._view.world_camera)
 
     def place_cameras(self) -> None:
-        for state in self.unplaced:
-            state.node._node_carry()
-            state.node._node_place()
+        for state, has_updated in self.cameras.items():
+            if not has_updated:
+                state.node._node_carry()
+                state.node._node_place()
+            elif state.tree_entry and not state.tree_entry.running:
+                state.node._node_fit()
 
     def set_paused(self, paused: bool) -> None:
         self._paused_by_game = paused

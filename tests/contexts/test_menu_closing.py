@@ -60,8 +60,9 @@ def test_the_menu_that_another_opens_has_its_style_unless_it_has_its_own_and_doe
     game, big, small = Playtest(), Style(font_size=20), Style(font_size=12)
     plain, own = Menu("Plain", ["Back"]), Menu("Own", ["Back"], style=small)
     game.add(Menu("Title", [("Plain", plain), ("Own", own)], style=big, pauses=False))
-    game.tap("Enter", "Escape", "ArrowDown", "Enter").run(frames=4)
-    assert (plain.style, own.style, own.is_open, game.view.paused) == (big, small, True, False)
+    assert game.tap("Enter").run(frames=1) and plain.style is big
+    game.tap("Escape", "ArrowDown", "Enter").run(frames=4)
+    assert (own.style, own.is_open, game.view.paused) == (small, True, False)
 
 
 @pytest.mark.parametrize(("make", "error", "words"), [

@@ -168,6 +168,8 @@ def describe(thing):
         return f"glyph {thing.x:.0f} {thing.width:.0f} y={thing.y:.0f} h={thing.height:.0f}"
     if isinstance(thing, pyglet.shapes.Circle):
         return f"disc {thing.x:.0f} 0 y={thing.y:.0f} r={thing.radius:.0f} {colour(thing.color)}"
+    if isinstance(thing, pyglet.shapes.Triangle):
+        return f"arrow {thing.x:.0f} 0 y={thing.y:.0f} {colour(thing.color)}"
     radius = getattr(thing, "radius", [[0]])[0][0]
     return (
         f"box {thing.x:.0f} {thing.width:.0f} y={thing.y:.0f} h={thing.height:.0f} r={radius:.0f} {colour(thing.color)}"

@@ -269,3 +269,14 @@ def test_an_error_in_a_change_of_view_leaves_no_context_or_pause(desk, callback)
         desk.window.show_view(view)
         desk.window.show_view(arcade.View())
     assert not view.paused and not desk.system.contexts
+
+
+def test_a_camera_with_a_view_height_shows_as_much_in_any_window_even_one_resized_under_a_menu(desk):
+    view = desk.show(GameplayView())
+    follower = view.add_child(Box(10, 10, 0, 0, RED)).add_child(FollowCamera())
+    follower.view_height = 120
+    assert desk.frames(draw=True) and (follower.camera.width, follower.camera.height) == (160, 120)
+    view.add_child(Menu("Paused", ["Resume"]))
+    desk.window.set_size(400, 200)
+    desk.window.dispatch_events()
+    assert desk.frames(draw=True) and (follower.camera.width, follower.camera.height) == (240, 120)
