@@ -34,12 +34,14 @@ class Prompt(InputNode):
         y: float = 0,
         *,
         align: Align = "left",
+        panel: bool = False,
         style: Style | None = None,
     ) -> None:
         self.name = name
         self.caption = caption
         self.x, self.y = x, y
         self.align = align
+        self.panel = panel
         self._node_take_style(style)
         self.__kept = Painter(self._node_style())
 
@@ -60,6 +62,8 @@ class Prompt(InputNode):
         left = x - self.width * SHARE_TO_THE_LEFT[self.align]
         with self.__painter as paint:
             height = paint.style.font_size * _GLYPH_HEIGHT
+            if self.panel:
+                paint.panel(XYWH(left + self.width / 2, y, self.width + 0.7 * height, 1.5 * height + 2 * margin))
             if margin:
                 ring, thickness = XYWH(left + width / 2, y, width, height + 2 * margin), height * _RING_WIDTH
                 paint.ring(ring, thickness, (*paint.style.muted[:3], 130))

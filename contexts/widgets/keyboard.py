@@ -132,6 +132,7 @@ class TextEntry(Widget):
         panel, gettext = self.rect, self._node.home().engine.gettext
         with self._node_modal.painter as paint:
             style, unit = paint.style, paint.style.font_size
+            paint.box(self._node_modal.screen(), style.backdrop, radius=0)
             paint.panel(panel, style.cell, (*style.panel[:3], 255))
             text = LRBT(
                 panel.left + 1.5 * unit, panel.right - 1.5 * unit, panel.top - 3.2 * unit, panel.top - 0.8 * unit

@@ -48,6 +48,7 @@ class Menu(MenuNode, Widget):
         columns: int = 1,
         pauses: bool = True,
         closable: bool = True,
+        closes_on: str | None = None,
         on_close: Callable[[], object] | None = None,
         style: Style | None = None,
     ) -> None:
@@ -58,7 +59,7 @@ class Menu(MenuNode, Widget):
                 f"The items of {brief(title)} are a dict. Pass its .items(), which are (label, action) pairs."
             )
         super().__init__(pauses=pauses, on_close=on_close, style=style)
-        self._node_closable = closable
+        self._node_closable, self.closes_on = closable, closes_on or self.closes_on
         self.title = title
         self.text = text
         self.items = [_item(each) for each in listed(items)]

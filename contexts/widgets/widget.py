@@ -38,6 +38,8 @@ class Widget(ScreenNode, PointerNode):
     process_mode = ProcessMode.ALWAYS
     repeat_delay = 0.4
     repeat_interval = 0.1
+    closes_on: str | None = None
+    """An action that cancels it too, such as the one that opened it. Set it before the widget opens."""
 
     _node_is_widget = True
     _node_dims = True
@@ -93,8 +95,10 @@ class Widget(ScreenNode, PointerNode):
             self._node_act("confirm", self.on_confirm)
         elif action == "Cancel":
             self._node_act("cancel", self.on_cancel)
-        elif action == "Pause" and not self.__cancel_too():
+        elif action == "Pause" and not self.__is_also("Cancel"):
             self._node_act("cancel", self.__cancel_all)
+        elif action == self.closes_on and not self.__is_also("Confirm", "Cancel", "Pause"):
+            self._node_act("cancel", self.on_cancel)
 
     def on_pointer_press(self, event: PointerEvent) -> bool | None:
         if event.button is MouseButton.RIGHT:
@@ -161,6 +165,8 @@ class Widget(ScreenNode, PointerNode):
     def _node_context(self) -> Context | None:
         """For one player only, if it was given to one. And over the widget that opened it, as a menu may a dialogue."""
         context, tree, opener = self.input_context, self._node.tree, next(self.__openers(), None)
+        if context and self.closes_on:
+            context = attrs.evolve(context, enabled=[*dict.fromkeys([*context.enabled, self.closes_on])])
         if context and opener and (below := opener._node_context()) and below.priority > context.priority:
             context = attrs.evolve(context, priority=below.priority + 1)
         if context and context.player is None and tree and tree.system.map.players > 1:
@@ -205,9 +211,10 @@ class Widget(ScreenNode, PointerNode):
         while isinstance(widget := widget.parent, Widget):
             yield widget
 
-    def __cancel_too(self) -> bool:
-        """Escape is both Pause and Cancel, and goes back only one level."""
-        return any(self.input.player(each).just_pressed("Cancel") for each in self._node_modal.players())
+    def __is_also(self, *actions: str) -> bool:
+        """One key may be several actions, and does one thing: Escape is Pause and Cancel, and goes back one level."""
+        readers = map(self.input.player, self._node_modal.players())
+        return any(reader.just_pressed(action) for reader in readers for action in actions)
 
     def __cancel_all(self) -> bool:
         for widget in [self, *self.__openers()]:

@@ -187,7 +187,7 @@ def _is_test(file: Path) -> bool:
 
 
 def _in_map(input_map: InputMap, scan: Scan) -> Iterator[Finding]:
-    used = {use.name for use in scan.uses} | scan.welcome
+    used = {use.name for use in scan.uses} | scan.welcome | (scan.texts if scan.has_unknown_name else set())
     if scan.reads_directions:
         used.add(input_map.motion_axis or "Move")
     everything: list[Entry | Motion] = [*by_name(input_map).values(), *input_map.motions]

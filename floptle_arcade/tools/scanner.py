@@ -117,6 +117,8 @@ class Scan:
     driven: list[Use] = attrs.Factory(list)  # orders to what `drive()` gave: uses, unless the project has its own
     defined: list[Use] = attrs.Factory(list)  # the entries of maps that are made in code
     welcome: set[str] = attrs.Factory(set)  # used if the map has them, and not missed otherwise
+    texts: set[str] = attrs.Factory(set)  # every string, since any might be a name that could not be followed
+    has_unknown_name: bool = False
     contexts: list[list[str]] = attrs.Factory(list)  # the names that each one lists
     polls: list[SourceLocation] = attrs.Factory(list)
     unreadable: list[SourceLocation] = attrs.Factory(list)
@@ -193,6 +195,10 @@ class _Finder:
                     self._stock(node)
                 case ast.Constant(str(text)) if text.endswith(project.MAP_NAME):
                     self._result.map_readers.add(self._module.path)
+                case ast.Constant(str(text)):
+                    self._result.texts.add(text)
+                case ast.keyword("closes_on", value):
+                    self._use(value, ACTION)
                 case _:
                     pass
 
@@ -248,6 +254,7 @@ class _Finder:
         if many and isinstance(node, ast.List | ast.Tuple | ast.Set):
             return [use for item in node.elts for use in self._uses(item, kinds)]  # each on its own line
         names = (self._constants.strings_in if many else self._constants.strings)(self._module, node)
+        self._result.has_unknown_name |= not names and not isinstance(node, ast.Constant)
         return [Use(name, kinds, SourceLocation(self._module.path, node.lineno)) for name in names]
 
     def _call(self, call: ast.Call) -> None:

@@ -1,7 +1,7 @@
 import arcade
 import pytest
 
-from floptle_arcade import Action, GameplayView, Hinted, InputMap, Menu, MenuItem, MenuSlider, MenuText
+from floptle_arcade import Action, GameplayNode, GameplayView, Hinted, InputMap, Menu, MenuItem, MenuSlider, MenuText
 from floptle_arcade.testing import Playtest
 from tests.contexts.test_own_widgets import Hero
 
@@ -133,3 +133,22 @@ def test_in_a_window_the_key_that_starts_typing_types_nothing_and_the_game_hears
     desk.keys(" ", "w", " ", "e").do("on_text", "\u00e9x").do("on_text_motion", arcade.key.MOTION_BACKSPACE)
     desk.frames(3, draw=True).click(5, 5).frames(3)
     assert (name.value, heard, menu.is_open) == ("w e\u00e9", [], True)
+
+
+@pytest.mark.parametrize("fps", [20, 60, 240])
+@pytest.mark.parametrize("callback", ["on_update", "on_fixed_update"])
+@pytest.mark.parametrize("key", ["KeyI", "Backspace"], ids=["its own", "also Cancel"])
+def test_the_key_that_opens_a_bag_closes_it_and_nothing_under_it(fps, callback, key):
+    names = InputMap([Action("Bag", [key]), Action("Cancel", ["Backspace"])]).with_defaults(InputMap.starter())
+    game, closed = Playtest(names, fps=fps), []
+    bag = Menu("Bag", ["Key"], closes_on="Bag", on_close=lambda: closed.append(1))
+
+    def open_it(node, _):
+        if node.input.just_pressed("Bag"):
+            node.add_child(bag)
+
+    game.add(type("Opener", (GameplayNode,), {callback: open_it})())
+    assert [game.tap(key).run(0.2) and bag.is_open for _ in range(4)] == [True, False, True, False]
+    under = game.add(Menu("Paused", [("Bag", bag)]))
+    assert game.tap("Enter").run(0.2) and bag.is_open
+    assert game.tap(key).run(0.2) and under.is_open and not bag.is_open and len(closed) == 3

@@ -168,7 +168,7 @@ def describe(thing):
         return f"glyph {thing.x:.0f} {thing.width:.0f} y={thing.y:.0f} h={thing.height:.0f}"
     if isinstance(thing, pyglet.shapes.Circle):
         return f"disc {thing.x:.0f} 0 y={thing.y:.0f} r={thing.radius:.0f} {colour(thing.color)}"
-    if isinstance(thing, pyglet.shapes.Triangle):
+    if isinstance(thing, pyglet.shapes.Polygon):
         return f"arrow {thing.x:.0f} 0 y={thing.y:.0f} {colour(thing.color)}"
     radius = getattr(thing, "radius", [[0]])[0][0]
     return (
@@ -193,7 +193,8 @@ def drawn(monkeypatch):
         return note
 
     shapes = pyglet.shapes
-    for kind in (pyglet.text.Label, pyglet.sprite.Sprite, shapes.Rectangle, shapes.RoundedRectangle, shapes.Circle):
+    kinds = (shapes.Rectangle, shapes.RoundedRectangle, shapes.Circle, shapes.Polygon)
+    for kind in (pyglet.text.Label, pyglet.sprite.Sprite, *kinds):
         after(kind, "__init__", lambda thing, *_: alive.__setitem__(id(thing), thing))
         after(kind, "delete", lambda thing: alive.pop(id(thing), None))
     after(

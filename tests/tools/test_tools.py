@@ -87,6 +87,17 @@ def test_the_scanner_on_everyday_code(project, tmp_path, code, names):
     assert {use.name for use in scan([tmp_path / "game.py"]).uses} == set(names.split())
 
 
+@pytest.mark.parametrize(
+    "code",
+    ['def talk(self, name="Open"):\n    self.input.just_pressed(name)', 'Menu("Bag", [], closes_on="Open")'],
+)
+def test_check_calls_no_name_unused_that_a_script_may_use(project, capsys, code):
+    project(input_ron='(actions: [(name: "Open", bindings: [KeyE]), (name: "Idle", bindings: [KeyI])])', game_py=code)
+    main(["check", "--json"])
+    found = json.loads(capsys.readouterr().out)
+    assert [row["message"].split()[0] for row in found if row["code"] == "unreferenced"] == ["'Idle'"]
+
+
 def test_check_prints_each_finding_at_its_line(project, capsys):
     project(
         input_ron='(players: 2, actions: [\n(name: "Jump", bindings: [Space]),\n(name: "Idle")])',

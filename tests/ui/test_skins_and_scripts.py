@@ -97,6 +97,15 @@ def test_a_long_list_shows_that_there_is_more(desk):
     assert has_a_bar()
 
 
+def test_a_prompt_may_stand_on_the_skins_panel(desk):
+    view = desk.show(GameplayView())
+    view.widget_style = Style(panel_texture=art(RED, BLUE, 12))
+    prompt = view.add_child(Prompt("Jump", "Jump", x=100, y=100))
+    assert RED not in colours(desk, arcade.LBWH(60, 60, 200, 80))
+    prompt.panel = True
+    assert RED in colours(desk, arcade.LBWH(60, 60, 200, 80))
+
+
 def test_the_games_own_glyphs_reach_prompts_and_glyph_and_stay_sharp(desk):
     view, own = desk.show(GameplayView()), art(RED, BLUE, 10)
     view.widget_style = Style(glyphs={"Space": own, "Shift": own, "Pad:LeftStickX": own, "Pad:RightZ": own})
