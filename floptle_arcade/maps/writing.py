@@ -41,6 +41,7 @@ _END = object()
 
 PLAYER_NOTE = re.compile(r"// P\d+")
 
+_OWN_NOTE = re.compile(rf",  {PLAYER_NOTE.pattern}\r?\n")
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _WRAPPERS: dict[type, str] = {Key: "Key", MouseButton: "Mouse", MouseAxis: "MouseAxis", Pointer: "Pointer"}
 _OPTIONAL = ("group", "motion_axis", "accel", "label", "socd_y")
@@ -55,12 +56,13 @@ class _Map(Protocol):
     def motion_axis(self) -> str | None: ...
 
 
-def save(input_map: _Map, path: Path) -> None:
+def save(input_map: _Map, path: Path, old_map: _Map | None = None) -> None:
+    """A caller that has read the file passes the `old_map` in it, which spares reading that again."""
     try:
         old_text = files.read_text(path) or ""
     except MapError:
         old_text = "?"  # unreadable, so handled below like any text that is not a map
-    comments = _Comments(old_text, input_map)
+    comments = _Comments(old_text, input_map, old_map)
     if not comments.understood:
         log.warning("%s was not a valid map. It is kept as %s.", path, shutil.copyfile(path, files.spare_name(path)))
     text = write(input_map, comments)
@@ -152,17 +154,17 @@ def _value(value: Any) -> str:
 
 
 class _Comments:
-    def __init__(self, old_text: str, new_map: _Map) -> None:
+    def __init__(self, old_text: str, new_map: _Map, old_map: _Map | None = None) -> None:
         self.understood = True
         self._above: dict[_Anchor, list[str]] = defaultdict(list)
         self._beside: dict[_Anchor, list[str]] = defaultdict(list)
         self._inside: dict[_Anchor, list[_Anchor]] = defaultdict(list)  # the commented lines within each line
-        if not old_text.strip():
+        if not old_text.strip() or (old_map and "/" not in _OWN_NOTE.sub("", old_text)):  # valid, with no comments
             return
         parser = Parser(old_text)
         try:
             tree = parser.parse()
-            spans = sorted(_spans(tree, structure(tree, type(new_map)), new_map), key=lambda span: span[0])
+            spans = sorted(_spans(tree, old_map or structure(tree, type(new_map)), new_map), key=lambda span: span[0])
         except (MapError, Misread):
             self.understood = False
             spans = [(len(old_text), len(old_text), ())]

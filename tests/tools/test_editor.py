@@ -88,6 +88,16 @@ def test_a_file_changed_on_disk_needs_a_yes_and_a_broken_one_is_never_replaced(d
     assert document.path.read_text() == "(broken"
 
 
+@pytest.mark.parametrize("comment", ["// mine", "/* mine */", "// P1"])
+def test_saving_keeps_a_lone_comment_among_the_writers_own_notes(document, comment):
+    document.path.write_text(InputMap.starter(2).dumps().replace("    players:", f"    {comment}\n    players:"))
+    document.reload()
+    for name in ("Dash", "Roll"):
+        document.add(Action(name))
+        document.save()
+        assert document.path.read_text() == document.map.dumps().replace("    players:", f"    {comment}\n    players:")
+
+
 def test_a_form_changes_what_was_typed_and_no_more():
     form = Form(Axis2("Move", [Stick(None, "LeftStickX", "LeftStickY", sensitivity=1.23456789)]))
     form.field("deadzone", 0).text = " .3 "

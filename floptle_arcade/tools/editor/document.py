@@ -6,6 +6,7 @@ import math
 from pathlib import Path
 
 from floptle_arcade.errors import MapError
+from floptle_arcade.maps import script, writing
 from floptle_arcade.maps.bindings import AnyBinding, changed
 from floptle_arcade.maps.entries import SECTIONS, Axis2, Entry, Motion
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
@@ -69,14 +70,15 @@ class Document:
     def save(self, overwrite: bool = False) -> None:
         if self.error:
             raise self.error
+        old_map = self._saved
         if self._read_bytes() != self._on_disk:
             try:
-                InputMap.load(self.path)
+                old_map = InputMap.load(self.path)
             except MapError as error:
                 raise MapError(f"Nothing was saved: the file on disk has changed and does not parse. {error}") from None
             if not overwrite:
                 raise ChangedOnDisk
-        self.map.save(self.path)
+        writing.save(self.map, script.to_write(self.path), old_map)
         self._saved, self._on_disk = self.map, self._read_bytes()
 
     def undo(self) -> None:
