@@ -6,8 +6,9 @@ FIND = """
 def find(text, row=None):
     y = row and next(y for entry, _, y in win.listing.lights if entry.name == row)
     widgets = (win.above if win.dialog else win.below).walk_widgets()
-    buttons = (each for each in widgets if isinstance(each, arcade.gui.UITextureButton))
-    return next(tuple(each.center) for each in buttons if each.text == text and y in (None, each.center_y))
+    parts = (each for widget in widgets if hasattr(widget, "placed") and widget.visible for each in widget.placed())
+    buttons = ((part, rect) for part, rect in parts if hasattr(part, "action"))
+    return next(tuple(rect.center) for part, rect in buttons if part.text == text and y in (None, rect.y))
 """
 BEFORE = """// Our controls
 InputMap(
@@ -37,7 +38,11 @@ def path(tmp_path):
 
 @pytest.fixture
 def editor(start, path):
-    editor = start("command.py", "edit", path.parent)
+    return opened(start, path)
+
+
+def opened(start, path, pixels=False):
+    editor = start("command.py", "edit", path.parent, pixels=pixels)
     editor(FIND)
     editor.press = lambda label, row=None, button=1: editor.click(*editor(f"find({label!r}, {row!r})"), button)
     return editor
@@ -73,6 +78,15 @@ def test_it_asks_before_it_loses_work_and_never_replaces_a_broken_file(editor, p
     editor.press("Overwrite").press("Reload").press("Discard").keys("ctrl+s")
     assert editor("win.draw(0); win.document.error.line") == 1
     assert path.read_text() == "InputMap(oops"
+
+
+def test_painting_only_what_changed_gives_the_same_picture_as_painting_everything(start, path):
+    actions = "".join(f'Action(name: "A{count}", bindings: ["KeyA", "Pad:South"]),' for count in range(25))
+    path.write_text(f"InputMap(actions: [{actions}])")
+    editor = opened(start, path, pixels=True)
+    editor("def picture(): win.on_draw(); return arcade.get_image(0, 0, 900, 720).tobytes()")
+    editor.press("A", "A3").press("Delete", "A4").keys("Next", "ctrl+z")
+    assert editor("before = picture(); win.below.trigger_render(); picture() == before")
 
 
 def test_the_tester_sees_what_no_widget_takes(editor, path):
@@ -114,7 +128,9 @@ def test_reused_rows_act_on_the_entry_that_they_show(editor, path):
     actions = "".join(f'Action(name: "A{count}{"w" * 40 * (count == 0)}"),' for count in range(60))
     path.write_text(f"InputMap(actions: [{actions}])")
     editor.press("Reload")
-    assert editor("any(getattr(each, 'text', '').endswith('w\\u2026') for each in win.below.walk_widgets())")
+    editor("from floptle_arcade.tools.editor import widgets; real, written = widgets._write, []")
+    editor("widgets._write = lambda label, *place: (written.append(label.text), real(label, *place))")
+    assert editor("win.below.trigger_render(); win.on_draw(); any(text.endswith('w\\u2026') for text in written)")
     editor.click(600, 300, 5).keys("Next")
     assert editor("win.listing.first") == 20
     x, y = editor("find('Delete', 'A25')")

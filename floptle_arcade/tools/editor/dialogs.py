@@ -138,16 +138,21 @@ class Settings(Dialog):
         shown = {id(each): self._inputs[id(each)] for _, line in lines[in_view] for each in line if not each.choices}
         self._set_fields(list(shown.values()), shown.get(id(self._last_typed)))
 
-    def _line(self, label: str, fields: list[FormField]) -> gui.UIBoxLayout:
-        line = gui.UIBoxLayout(vertical=False, align="bottom", space_between=12)
+    def _line(self, label: str, fields: list[FormField]) -> gui.UIAnchorLayout:
+        """Box layouts would take longer to make than all that is in them."""
+        line, left = gui.UIAnchorLayout(width=self._card.room, height=self._PITCH, size_hint=None), 0
+        put = partial(line.add, anchor_x="left", anchor_y="bottom", align_y=10)
         if (index := fields[0].binding) is not None:
-            chip = Command(label, partial(self._recapture, index), self._chip_color(index), least=152, most=152)
-            line.add(Row(152).show(chip if label else Gap(152)))
+            left = 164
+            if label:
+                put(Row(152).show(Command(label, partial(self._recapture, index), self._chip_color(index), 152, 152)))
         for field in fields:
             width = _WIDTHS.get(field.name, 112)
-            caption = Row(width, 22).show(TextCell(field.caption, STYLE.muted, 0.9))
-            line.add(gui.UIBoxLayout(align="left", children=[caption, self._control(field, width)]))
-        return line.with_padding(bottom=10)
+            caption = Row(width, 22).with_background(color=None)  # a fill would cover the end of a long one before it
+            put(caption.show(TextCell(field.caption, STYLE.muted, 0.9)), align_x=left, align_y=36)
+            put(self._control(field, width), align_x=left)
+            left += width + 12
+        return line
 
     def _chip_color(self, index: int) -> Color:
         return PAD_CHIP if is_on_pad(getattr(self._form.entry, "bindings", ())[index]) else KEY_CHIP

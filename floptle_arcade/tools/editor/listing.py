@@ -69,7 +69,7 @@ class Listing(Panel):
 
     @property
     def lights(self) -> list[tuple[Entry | Motion, float, float]]:
-        rows = zip(self._in_view, self._column.children, strict=True)
+        rows = zip(self._in_view, self._column.rows, strict=False)
         return [(line.entry, row.left + 6, row.center_y) for line, row in rows if line.entry and self.visible]
 
     def show(self) -> None:

@@ -44,7 +44,7 @@ class ErrorPage(Panel):
     def show(self, error: MapError, source: Iterable[tuple[int, str]]) -> None:
         cause = RULER.wrap(f"Line {error.line}, column {error.column}: {error.cause}", _ROOM)
         lines: list[Sequence[Part]] = [
-            [TextCell("This file cannot be read, so it is left as it is", STYLE.warning, 1.3, bold=True)],
+            [TextCell("This file cannot be read, so it is left as it is", STYLE.warning, 1.3, bold=True, drop=0.5)],
             [],
             *([TextCell(row)] for row in cause),
             [TextCell("Mend it in a text editor, then press Reload.")],
@@ -67,10 +67,11 @@ class EditorPage(gui.UIAnchorLayout):
         super().__init__()
         self._document, self._editor = document, editor
         self.with_background(color=arcade.types.Color(*BACKGROUND))
-        self._title = self.add(Row(WIDTH - 34), anchor_x="right", align_x=-16, anchor_y="top", align_y=-17)
-        self._adding = self.add(Row(AREA.width), anchor_x="left", align_x=AREA.left, anchor_y="top", align_y=-63)
-        self._tidying = self.add(Row(240), anchor_x="right", align_x=-16, anchor_y="top", align_y=-63)
-        self._status = self.add(Row(WIDTH - 36), anchor_y="bottom", align_y=5)
+        row = partial(Row, behind=BACKGROUND)
+        self._title = self.add(row(WIDTH - 34), anchor_x="right", align_x=-16, anchor_y="top", align_y=-17)
+        self._adding = self.add(row(AREA.width), anchor_x="left", align_x=AREA.left, anchor_y="top", align_y=-63)
+        self._tidying = self.add(row(240), anchor_x="right", align_x=-16, anchor_y="top", align_y=-63)
+        self._status = self.add(row(WIDTH - 36), anchor_y="bottom", align_y=5)
         self.listing, self._error_page = Listing(document, editor), ErrorPage()
         for panel in (self.listing, self._error_page):
             self.add(panel, anchor_x="left", align_x=AREA.left, anchor_y="bottom", align_y=AREA.bottom)

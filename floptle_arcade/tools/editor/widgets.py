@@ -1,18 +1,21 @@
 """arcade.gui's widgets, in the editor's look and with its habits.
 
-Making a widget takes milliseconds. So a `Row` or a `Column` is told what to show, and reuses its widgets for it.
+A widget is slow to make, to lay out and to paint. So a whole `Row` of texts and buttons is one widget, which is told
+what to show.
 """
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+import itertools
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import arcade
 import arcade.gui as gui
 import attrs
-from arcade.types import Rect
+from arcade.types import LBWH, XYWH, Point2, Rect
+from PIL import Image
 
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Color, Style
@@ -30,11 +33,11 @@ BUTTON_HEIGHT = 26
 Action = Callable[[], object]
 SPACING = 6
 _NOWHERE = (-1, -1)
+_FACES: arcade.SpriteList[arcade.BasicSprite] = arcade.SpriteList(lazy=True)  # of the row that is being painted
 
 
 @functools.cache
 def rounded(color: Color, radius: int = 5, outline: Color | None = None) -> gui.NinePatchTexture:
-    """Its edges are hard, because a hovered button is drawn over its old self."""
     fill, rim = (arcade.types.Color.from_iterable(each) for each in (color, outline or color))
     disc = arcade.make_circle_texture(2 * radius + 2, rim, f"rounded {color} {radius} {outline}")
     disc.image.alpha_composite(arcade.make_circle_texture(2 * radius, fill).image, (1, 1))
@@ -46,48 +49,30 @@ def fitted(text: str, room: float, scale: float = 1.0, bold: bool = False) -> st
     return truncate(text, room, RULER.measure(scale, bold))
 
 
-class Bare(gui.UIWidget):
-    """For a widget with no background or border. arcade would aim its camera at it all the same."""
-
-    def do_render_base(self, surface: gui.Surface) -> None:
-        pass
-
-
-class Label(Bare, gui.UILabel):
-    def __init__(self, text: str, color: Color, scale: float, bold: bool) -> None:
-        size = round(STYLE.font_size * scale, 1)
-        super().__init__(text, font_name=STYLE.font_name, font_size=size, text_color=color, bold=bold)
-        self.look = (color, scale, bold)
+@functools.lru_cache(maxsize=1024)
+def _label(text: str, color: Color, scale: float = 1.0, bold: bool = False) -> arcade.Text:
+    """Laying text out is slow, so one label serves wherever its text shows."""
+    size, ink = round(STYLE.font_size * scale, 1), arcade.types.Color.from_iterable(color)
+    return arcade.Text(text, 0, 0, ink, size, font_name=STYLE.font_name, bold=bold, anchor_y="bottom")
 
 
-class Button(Bare, gui.UITextureButton):
-    """Textured, because a UIFlatButton has square corners."""
+def _write(label: arcade.Text, left: float, y: float) -> None:
+    label.position = round(left), round(y - label.content_height / 2)
+    label.draw()
 
-    def __init__(self, text: str, color: Color) -> None:
-        def style(ink: Color) -> gui.UIStyleBase:
-            return self.UIStyle(int(STYLE.font_size), STYLE.font_name, arcade.types.Color.from_iterable(ink))
 
-        usual = style(STYLE.on_accent if color == STYLE.accent else STYLE.text)
-        red, green, blue = (min(255, part + 22) for part in color[:3])
-        super().__init__(
-            text=text,
-            height=BUTTON_HEIGHT,
-            texture=rounded(color),
-            texture_hovered=rounded((red, green, blue)),
-            texture_disabled=rounded(DISABLED),
-            style={"normal": usual, "hover": usual, "press": usual, "disabled": style(STYLE.muted)},
+@functools.lru_cache(maxsize=256)
+def _button_face(color: Color, width: int) -> arcade.Texture:
+    """`rounded` at one size. A nine-patch needs a draw call of its own, and sprites share one."""
+    patch = rounded(color)
+    disc, corner = patch.texture.image, patch.left
+    face = Image.new("RGBA", (width, BUTTON_HEIGHT), color)
+    for across, down in itertools.product((0, 1), repeat=2):
+        x, y = across * (disc.width - corner), down * (disc.height - corner)
+        face.paste(
+            disc.crop((x, y, x + corner, y + corner)), (across * (width - corner), down * (face.height - corner))
         )
-        self.place_text(align_x=1)  # a UILabel is two pixels wider than its text
-        self.color = color
-        self.actions: dict[int, Action | None] = {}  # by mouse button
-
-    def on_event(self, event: gui.UIEvent) -> bool | None:
-        """Acts on the press: by the release, a reused button may stand for something else."""
-        if not isinstance(event, gui.UIMousePressEvent) or not self.rect.point_in_rect(event.pos):
-            return super().on_event(event)
-        if action := self.actions.get(event.button):
-            action()
-        return True
+    return arcade.Texture(face, hit_box_algorithm=arcade.hitbox.algo_bounding_box)
 
 
 class TextField(gui.UIInputText):
@@ -128,7 +113,7 @@ class Panel(gui.UIAnchorLayout):
         self.with_background(texture=rounded(STYLE.panel, radius, outline))
 
 
-class ScrollBar(gui.UIAnchorLayout):
+class ScrollBar(gui.UIWidget):
     """arcade's needs a UIScrollArea, which builds and draws every line, in view or not."""
 
     _END = 6
@@ -137,16 +122,25 @@ class ScrollBar(gui.UIAnchorLayout):
         """`dragged` is told how far down the bar the pointer is, from 0 to 1."""
         super().__init__(width=16, size_hint=(None, 1))
         self._dragged, self._held = dragged, False
-        self._thumb = gui.UIWidget(width=6).with_background(texture=rounded(STYLE.muted, 2))
-        self.add(self._thumb, anchor_x="right", anchor_y="top")
+        self._thumb: tuple[int, int] | None = None  # how far down it is, and how long
 
     def show(self, first: int, shown: int, total: int, height: float) -> None:
         track = height - 2 * self._END
         size = max(24.0, track * shown / max(total, shown))
-        drop = self._END + round((track - size) * first / max(total - shown, 1))
-        self._thumb.visible = total > shown
-        self._thumb.resize(height=round(size))
-        self.with_padding(top=drop, right=4)
+        thumb = (round((track - size) * first / (total - shown)), round(size)) if total > shown else None
+        if thumb != self._thumb:
+            self._thumb = thumb
+            gui.UIWidget.trigger_render(self)
+
+    def do_render(self, surface: gui.Surface) -> None:
+        """The thumb is no widget, because moving one has arcade paint the whole page again."""
+        track = LBWH(self.right - 10, self.bottom + self._END, 6, self.height - 2 * self._END)
+        surface.limit(track)
+        surface.clear(arcade.types.Color.from_iterable(STYLE.panel))
+        if self._thumb:
+            drop, size = self._thumb
+            surface.limit(LBWH(track.left, track.top - drop - size, track.width, size))
+            surface.draw_texture(0, 0, track.width, size, rounded(STYLE.muted, 2))
 
     def on_event(self, event: gui.UIEvent) -> bool | None:
         if isinstance(event, gui.UIMousePressEvent):
@@ -169,7 +163,7 @@ class TextCell:
     bold: bool = False
     room: float = WIDTH
     column: bool = False
-    drop: int = 0  # below the middle of the row
+    drop: float = 0  # below the middle of the row
 
     @property
     def width(self) -> float:
@@ -179,14 +173,8 @@ class TextCell:
     def _shown(self) -> str:
         return fitted(self.text, self.room, self.scale, self.bold)
 
-    def widget(self, spare: Sequence[gui.UIWidget]) -> Label:
-        look = (self.color, self.scale, self.bold)
-        fits = (each for each in spare if isinstance(each, Label) and each.look == look)
-        label = next(fits, None) or Label(self._shown, *look)
-        label.text, label.size_hint = self._shown, (None if self.column else 0, 0)
-        if self.column:
-            label.resize(width=self.room)
-        return label.with_padding(top=2 * self.drop)
+    def write(self, rect: Rect) -> None:
+        _write(_label(self._shown, self.color, self.scale, self.bold), rect.left, rect.y - self.drop)
 
 
 @attrs.frozen
@@ -194,7 +182,7 @@ class Command:
     """A button, which is disabled if it has no action. Two that look the same are equal."""
 
     text: str
-    action: Action | None = attrs.field(eq=False)
+    action: Action | None = attrs.field(eq=callable)
     color: Color = STYLE.cell
     least: float = 28
     most: float = 330
@@ -204,16 +192,20 @@ class Command:
     def width(self) -> float:
         return min(max(RULER.width(fitted(self.text, self.most - 6)) + 20, self.least), self.most)
 
-    def widget(self, spare: Sequence[gui.UIWidget]) -> Button:
-        text = fitted(self.text, self.most - 6)
-        fits = (each for each in spare if isinstance(each, Button) and each.color == self.color)
-        button = next(fits, None) or Button(text, self.color)
-        if button.text != text:  # the setter redraws even for the same text
-            button.text = text
-        button.resize(width=self.width)
-        button.disabled = self.action is None
-        button.actions = {arcade.MOUSE_BUTTON_LEFT: self.action, arcade.MOUSE_BUTTON_RIGHT: self.right_action}
-        return button
+    def press(self, mouse_button: int) -> None:
+        actions = {arcade.MOUSE_BUTTON_LEFT: self.action, arcade.MOUSE_BUTTON_RIGHT: self.right_action}
+        if action := actions.get(mouse_button):
+            action()
+
+    def face(self, rect: Rect, hovered: bool) -> arcade.BasicSprite:
+        red, green, blue = (min(255, part + 22 * hovered) for part in self.color[:3])
+        texture = _button_face((red, green, blue) if self.action else DISABLED, round(rect.width))
+        return arcade.BasicSprite(texture, center_x=round(rect.left) + texture.width / 2, center_y=round(rect.y))
+
+    def write(self, rect: Rect) -> None:
+        ink = STYLE.on_accent if self.color == STYLE.accent else STYLE.text
+        label = _label(fitted(self.text, self.most - 6), ink if self.action else STYLE.muted)
+        _write(label, rect.x - label.content_width / 2, rect.y)
 
 
 @attrs.frozen
@@ -221,13 +213,6 @@ class Gap:
     """With no width, it takes what the rest of the row leaves."""
 
     width: float = 0
-
-    def widget(self, spare: Sequence[gui.UIWidget]) -> gui.UISpace:
-        space = next((each for each in spare if isinstance(each, gui.UISpace)), None) or gui.UISpace()
-        space.size_hint = None if self.width else (1, None)
-        if self.width:
-            space.resize(width=self.width)
-        return space
 
 
 Part = TextCell | Command | Gap
@@ -241,61 +226,77 @@ def commands(actions: Mapping[str, Action | None], main: str = "") -> list[Part]
     ]
 
 
-class Row(Bare, gui.UIBoxLayout):
-    def __init__(self, width: float, height: float = BUTTON_HEIGHT) -> None:
-        super().__init__(width=width, height=height, vertical=False, space_between=SPACING, size_hint=None)
+class Row(gui.UIWidget):
+    """It fills itself with the colour `behind` it, so it can be painted again on its own."""
+
+    def __init__(self, width: float, height: float = BUTTON_HEIGHT, behind: Color = STYLE.panel) -> None:
+        super().__init__(width=width, height=height)
+        self.with_background(color=arcade.types.Color.from_iterable(behind))
         self.parts: Sequence[Part] = ()
-        self._made: list[gui.UIWidget] = []
+        self._hovered: Rect | None = None
 
     def show(self, *parts: Part) -> Row:
-        spare, widgets = list(self._made), []
-        for part in parts:
-            widgets.append(widget := part.widget(spare))
-            if widget in spare:
-                spare.remove(widget)
-        self.parts, self._made = parts, [*widgets, *spare]
-        _set_children(self, widgets)
+        if parts != self.parts:
+            gui.UIWidget.trigger_render(self)
+            if self._spare_room() < 0:  # the fill will not cover what stuck out
+                self.trigger_full_render()
+        self.parts = parts  # equal ones may have other actions
         return self
 
+    def placed(self) -> Iterator[tuple[Part, Rect]]:
+        stretch = max(0, self._spare_room()) / max(1, self.parts.count(Gap()))
+        left, y = self.left, self.center_y
+        for part in self.parts:
+            width = part.width or stretch
+            yield part, XYWH(left + width / 2, y, width, BUTTON_HEIGHT)
+            left += width + SPACING
+
+    def do_render(self, surface: gui.Surface) -> None:
+        surface.limit()
+        placed = list(self.placed())
+        _FACES.extend(part.face(rect, rect == self._hovered) for part, rect in placed if isinstance(part, Command))
+        _FACES.draw(pixelated=True)
+        while _FACES:  # `clear` would make new buffers
+            _FACES.pop()
+        for part, rect in placed:
+            if not isinstance(part, Gap):
+                part.write(rect)
+
     def on_event(self, event: gui.UIEvent) -> bool | None:
-        """Buttons need no other events, and passing each frame's update to them all is slow."""
-        return super().on_event(event) if isinstance(event, gui.UIMousePressEvent | gui.UIMouseMovementEvent) else None
+        """A button acts on the press: by the release, another may stand in its place."""
+        if not self.visible or not isinstance(event, gui.UIMousePressEvent | gui.UIMouseMovementEvent):
+            return None
+        button, rect = self._button_at(event.pos)
+        if isinstance(event, gui.UIMousePressEvent):
+            if button:
+                button.press(event.button)
+            return button is not None
+        if rect != self._hovered:
+            self._hovered = rect
+            gui.UIWidget.trigger_render(self)
+        return None
+
+    def _button_at(self, point: Point2) -> tuple[Command, Rect] | tuple[None, None]:
+        if self.rect.point_in_rect(point):
+            for part, rect in self.placed():
+                if isinstance(part, Command) and rect.point_in_rect(point):
+                    return part, rect
+        return None, None
+
+    def _spare_room(self) -> float:
+        return self.width + SPACING - sum(part.width + SPACING for part in self.parts)
 
 
 class Column(gui.UIBoxLayout):
     def __init__(self, width: float, pitch: float) -> None:
         super().__init__(align="left")
         self._row_size = (width, pitch)
-        self._made: list[Row] = []
+        self.rows: list[Row] = []
 
     def show(self, lines: Sequence[Sequence[Part]]) -> None:
-        """A line that was shown before keeps its row, so a scroll step only fills the rows that come into view."""
-        spare, kept = list(self._made), {}
-        for index, line in enumerate(lines):
-            if same := next((row for row in spare if row.parts == tuple(line)), None):
-                spare.remove(same)
-                kept[index] = same
-        rows = [
-            (kept.get(index) or (spare.pop(0) if spare else Row(*self._row_size))).show(*line)
-            for index, line in enumerate(lines)
-        ]
-        self._made = [*rows, *spare]
-        _set_children(self, rows)
-
-
-def _set_children(layout: gui.UIBoxLayout, widgets: Sequence[gui.UIWidget]) -> None:
-    """Touches only the children that differ."""
-    if layout.children == list(widgets):
-        return
-    for child in layout.children:
-        if child not in widgets:
-            layout.remove(child)
-    for index, widget in enumerate(widgets):
-        if widget not in layout.children[index : index + 1]:
-            if widget in layout:
-                layout.remove(widget)
-            layout.add(widget, index=index)
-    layout.trigger_full_render()
+        self.rows += [self.add(Row(*self._row_size)) for _ in lines[len(self.rows) :]]
+        for index, row in enumerate(self.rows):
+            row.show(*(lines[index] if index < len(lines) else ()))
 
 
 class Layer(gui.UIManager):
