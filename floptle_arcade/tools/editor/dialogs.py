@@ -16,6 +16,7 @@ from floptle_arcade.tools.editor.forms import Form, FormField
 from floptle_arcade.tools.editor.widgets import (
     KEY_CHIP,
     PAD_CHIP,
+    SPACING,
     STYLE,
     Action,
     Command,
@@ -146,12 +147,15 @@ class Settings(Dialog):
             left = 164
             if label:
                 put(Row(152).show(Command(label, partial(self._recapture, index), self._chip_color(index), 152, 152)))
+        captions: list[Part] = []
+        row = put(Row(self._card.room - left, 22), align_x=left, align_y=36)
         for field in fields:
             width = _WIDTHS.get(field.name, 112)
-            caption = Row(width, 22).with_background(color=None)  # a fill would cover the end of a long one before it
-            put(caption.show(TextCell(field.caption, STYLE.muted, 0.9)), align_x=left, align_y=36)
             put(self._control(field, width), align_x=left)
+            room = self._card.room - left if field is fields[-1] else width + 12 - SPACING
+            captions.append(TextCell(field.caption, STYLE.muted, 0.9, room=room, column=True))
             left += width + 12
+        row.show(*captions)
         return line
 
     def _chip_color(self, index: int) -> Color:

@@ -45,7 +45,7 @@ def rounded(color: Color, radius: int = 5, outline: Color | None = None) -> gui.
 
 
 @functools.lru_cache(maxsize=4096)
-def fitted(text: str, room: float, scale: float = 1.0, bold: bool = False) -> str:
+def fitted(text: str, room: float | None, scale: float = 1.0, bold: bool = False) -> str:
     return truncate(text, room, RULER.measure(scale, bold))
 
 
@@ -174,7 +174,9 @@ class TextCell:
         return fitted(self.text, self.room, self.scale, self.bold)
 
     def write(self, rect: Rect) -> None:
-        _write(_label(self._shown, self.color, self.scale, self.bold), rect.left, rect.y - self.drop)
+        look = (self.color, self.scale, self.bold)
+        whole = _label(fitted(self.text, None), *look)  # most texts fit, and measuring one makes a second label
+        _write(whole if whole.content_width <= self.room else _label(self._shown, *look), rect.left, rect.y - self.drop)
 
 
 @attrs.frozen
