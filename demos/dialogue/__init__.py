@@ -1,1 +1,1 @@
-"""The dialogue demo."""
+"""The Stolen Star, a small adventure. Begin reading at game.py."""

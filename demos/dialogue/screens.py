@@ -1,0 +1,63 @@
+"""The title and the ending: each a menu over the village."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import arcade
+
+from floptle_arcade import InputNode, Menu, MenuItem, MenuText, MenuView
+from floptle_arcade.demos.dialogue.art import icon
+from floptle_arcade.demos.dialogue.labels import Label, text_size
+from floptle_arcade.demos.dialogue.level import Camera, Level
+from floptle_arcade.demos.dialogue.menus import options_menu
+from floptle_arcade.demos.dialogue.progress import GEM, STAR, Progress
+from floptle_arcade.demos.dialogue.skin import GOLD, INK
+from floptle_arcade.demos.dialogue.sound import Effect
+
+
+class Banner(InputNode):
+    """Large words between two stars, over the menu whose child it is."""
+
+    def __init__(self, menu: Menu, text: str) -> None:
+        self.menu = menu
+        self.words, self.shadow = Label(text, "center"), Label(text, "center")
+
+    def on_draw(self) -> None:
+        size = 6 * (text_size() // 6 * 5 // 2)
+        x, y = self.menu.rect.x, (self.menu.rect.top + self.get_view().height) / 2
+        self.shadow.draw(x + size / 6, y - size / 6, size, INK)
+        self.words.draw(x, y, size, GOLD)
+        for side in (-1, 1):
+            place = x + side * (self.words.drawn.content_width / 2 + 1.2 * size)
+            arcade.draw_texture_rect(icon(STAR.picture), arcade.XYWH(place, y, 1.3 * size, 1.3 * size))
+
+
+class Screen(MenuView):
+    def __init__(self, banner: str, menu: Menu) -> None:
+        super().__init__()
+        self.level = self.add_child(Level("village"))
+        self.add_child(Camera(arcade.Sprite(None, 1, *self.level.spot("square"))))
+        self.add_child(menu).add_child(Banner(menu, banner))
+
+
+class Title(Screen):
+    def __init__(self, name: str, on_start: Callable[[str], None]) -> None:
+        field = MenuText("Your name", name, max_length=10)
+
+        def start() -> None:
+            on_start(field.value.strip() or name)
+
+        items = [MenuItem("Start", start), field, MenuItem("Options", options_menu()), MenuItem("Quit", arcade.exit)]
+        super().__init__("The Stolen Star", Menu("A very small adventure", items, closable=False))
+
+
+class Ending(Screen):
+    def __init__(self, progress: Progress, on_done: Callable[[], None]) -> None:
+        prize = "a fine glass gem" if GEM in progress.items else f"{progress.gold} gold"
+        text = f"The star is back in the sky, and morning comes at last. You go home with {prize}, and sticky boots."
+        menu = Menu(f"Well done, {progress.name}!", [("Back to the title", on_done)], text=text, closable=False)
+        super().__init__("The End", menu)
+        for tile in self.level.map.sprite_lists["Ground"]:
+            tile.color = arcade.color.WHITE  # the map tints it for dusk
+        Effect("upgrade5").play()
