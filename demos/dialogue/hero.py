@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import arcade
 from arcade.hitbox import HitBox
-from pyglet.math import Vec2
 
 from floptle_arcade import Targeter, TopDownWalker
 from floptle_arcade.demos.dialogue.art import HERO, Thing, picture
 from floptle_arcade.demos.dialogue.level import Camera
 from floptle_arcade.demos.dialogue.progress import COLD_TORCH, STAR, TORCH, Progress
+from floptle_arcade.demos.dialogue.slimes import Slime
 from floptle_arcade.demos.dialogue.torch import Sparkler
 
 
 class Hero(TopDownWalker):
-    speed = 220.0
+    pace = 220.0
 
     def __init__(self, progress: Progress) -> None:
         super().__init__(picture(f"{HERO}_idle"), 0.75)
@@ -39,9 +40,13 @@ class Hero(TopDownWalker):
         self.star.visible = STAR in items
 
     def on_update(self, delta_time: float) -> None:
+        slimes = self.get_nodes_in_group("slimes", Slime)
+        in_goo = any(arcade.get_distance_between_sprites(self, slime) < 50 for slime in slimes)
+        self.speed = self.pace / 3 if in_goo else self.pace
+        self.color = (230, 160, 255) if in_goo else (255, 255, 255)
         self.stride += self.motion.length() * delta_time / 18
         pose = f"walk{int(self.stride) % 8}" if self.motion.length() else "idle"
         side = -1 if self.facing.x < 0 else 1
         self.texture = picture(f"{HERO}_{pose}", mirrored=side < 0)
-        self.torch.local_position = Vec2(40 * side, -16)
+        self.torch.local_position = (40 * side, -16)
         self.torch.local_angle = 15 * side

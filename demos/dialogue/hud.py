@@ -8,9 +8,7 @@ from floptle_arcade import InputNode
 from floptle_arcade.demos.dialogue.art import icon
 from floptle_arcade.demos.dialogue.labels import Hint, Label, text_size
 from floptle_arcade.demos.dialogue.progress import TORCH, Progress
-from floptle_arcade.demos.dialogue.skin import GOLD, INK
-
-SHADE = (*INK, 215)
+from floptle_arcade.demos.dialogue.skin import GOLD, SHADE
 
 
 class Hud(InputNode):

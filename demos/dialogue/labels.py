@@ -6,7 +6,7 @@ import arcade
 import attrs
 
 from floptle_arcade import ProcessMode, Prompt, get_root
-from floptle_arcade.demos.dialogue.skin import CREAM, FONT
+from floptle_arcade.demos.dialogue.skin import CREAM, FONT, SHADE
 
 
 def text_size() -> int:
@@ -36,3 +36,18 @@ class Hint(Prompt):
         if self.size != text_size() and (style := get_root().widget_style):
             self.size = text_size()
             self.widget_style = attrs.evolve(style, font_size=self.size)
+
+
+class Tag(Hint):
+    """A prompt that floats over its parent, on a dark plate so that it can be read against any wall."""
+
+    position: tuple[float, float]  # on the screen, where its parent has carried it
+
+    def __init__(self, action: str, caption: str) -> None:
+        super().__init__(action, caption, align="center")
+        self.local_position = (0, 88)
+        self.visible = False
+
+    def on_draw(self) -> None:
+        arcade.draw_rect_filled(arcade.XYWH(*self.position, self.width + self.size, 3.4 * self.size), SHADE)
+        super().on_draw()

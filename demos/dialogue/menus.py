@@ -8,6 +8,7 @@ from functools import partial
 import arcade
 
 from floptle_arcade import (
+    MENU,
     ConsumeMode,
     Context,
     ControlsScreen,
@@ -57,11 +58,16 @@ class BagButton(InputNode):
 
 
 class Bag(Menu):
+    input_context = Context("bag", MENU.priority, [*MENU.enabled, "Bag"])  # so the button that opens it closes it
+
     def __init__(self, hero: Hero) -> None:
         text = "Choose a thing to use it." if hero.progress.items else "Nothing but crumbs."
         super().__init__(f"{hero.progress.name}'s bag", [], text=text, columns=4)
         self.hero = hero
         self.fill()
+
+    def on_press(self, action: str, players: list[int]) -> None:
+        super().on_press("Cancel" if action == "Bag" else action, players)
 
     def fill(self) -> None:
         items = self.hero.progress.items
@@ -71,6 +77,6 @@ class Bag(Menu):
     def use(self, item: Item) -> None:
         self.text = item.about
         if item == MUSHROOM:
-            self.hero.speed *= 1.3
+            self.hero.pace *= 1.3
             self.hero.progress.lose(item)
             self.fill()

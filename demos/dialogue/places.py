@@ -6,7 +6,7 @@ import arcade
 from pyglet.math import Vec2
 
 from floptle_arcade import DialogueBox, GameplayView
-from floptle_arcade.demos.dialogue.art import ELDER, TRADER, Thing, picture
+from floptle_arcade.demos.dialogue.art import ELDER, TRADER, picture
 from floptle_arcade.demos.dialogue.hero import Hero
 from floptle_arcade.demos.dialogue.level import Level
 from floptle_arcade.demos.dialogue.progress import KEY, STAR, Progress
@@ -14,7 +14,7 @@ from floptle_arcade.demos.dialogue.skin import INK
 from floptle_arcade.demos.dialogue.slimes import Slime
 from floptle_arcade.demos.dialogue.sound import Effect
 from floptle_arcade.demos.dialogue.story import Talk, talk_to_mira, talk_to_oskar
-from floptle_arcade.demos.dialogue.things import Pickup, Usable
+from floptle_arcade.demos.dialogue.things import Chest, Pickup, Usable
 
 
 class Place(GameplayView):
@@ -32,10 +32,9 @@ class Place(GameplayView):
         hero.position, hero.walls = self.level.spot(spot), self.level.walls
         self.window.show_view(self)
 
-    def add_solid(self, name: str, spot: str, caption: str, action: str = "Interact") -> Usable:
-        thing = self.add_child(Usable(picture(name), self.level.spot(spot), caption, action))
+    def add_solid(self, thing: Usable) -> None:
+        self.add_child(thing)
         self.level.block(arcade.XYWH(thing.center_x, thing.bottom + 12, 0.7 * thing.width, 24))
-        return thing
 
     def say(self, lines: Talk | list[str]) -> None:
         self.add_child(DialogueBox(lines))
@@ -44,23 +43,24 @@ class Place(GameplayView):
 class Shop(Place):
     def __init__(self, progress: Progress) -> None:
         super().__init__("shop", progress, "Leave")
+        self.door.prompt.local_position = (-150, 20)  # beside the door, since the hero stands above it
         stock = {"Flame": 10, "Mushroom": 3, "Gem": 5}  # the village has gold enough for all three
-        mira = self.add_solid(f"{TRADER}_idle", "trader", "Shop")
+        mira = Usable(picture(f"{TRADER}_idle"), self.level.spot("trader"), "Shop")
+        self.add_solid(mira)
         mira.used.connect(lambda: self.say(talk_to_mira(progress, stock)))
 
 
 class Village(Place):
     def __init__(self, progress: Progress) -> None:
         super().__init__("village", progress, "Enter")
-        oskar = self.add_solid(f"{ELDER}_idle", "elder", "Talk")
+        oskar = Usable(picture(f"{ELDER}_idle"), self.level.spot("elder"), "Talk")
+        self.add_solid(oskar)
         oskar.used.connect(lambda: self.say(talk_to_oskar(progress)))
         sign = self.add_child(Usable(None, self.level.spot("sign"), "Read"))
         sign.used.connect(lambda: self.say(["East: the dunes. Someone has added, in goo: NO STARS HERE."]))
-        # Open has a Long binding in input.ron, so its prompt has a ring that fills.
-        self.chest = self.add_solid("tiles/boxCrate_double", "chest", "Hold to open", "Open")
+        self.chest = Chest(self.level.spot("chest"))
+        self.add_solid(self.chest)
         self.chest.used.connect(self.open_chest)
-        self.lock = self.chest.add_child(Thing(picture("tiles/lockYellow"), 0.3))
-        self.lock.local_position = (0, 0)
         for spot in self.level.spots("coin"):
             self.add_child(Pickup("items/gold_1", spot, 26)).taken.connect(lambda: progress.add_gold(2))
         for spot in self.level.spots("slime"):
@@ -69,7 +69,6 @@ class Village(Place):
     def drop_key_if_last(self, place: Vec2) -> None:
         if not self.get_nodes_in_group("slimes"):
             self.add_child(Pickup(KEY.picture, place, 48)).taken.connect(lambda: self.progress.gain(KEY))
-            self.say(["The last slime pops, and leaves a key on the sand."])
 
     def open_chest(self) -> None:
         if KEY not in self.progress.items:
@@ -79,6 +78,5 @@ class Village(Place):
         Effect("secret4").play()
         self.progress.lose(KEY)
         self.progress.gain(STAR)
-        self.chest.enabled = self.lock.visible = False
-        self.chest.texture = picture("tiles/boxCrate")
+        self.chest.open()
         self.say(["The lid creaks open, and the star floats out!"])

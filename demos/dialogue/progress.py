@@ -47,7 +47,7 @@ class Progress:
         goals = {
             STAR: "Bring the star to Oskar",
             KEY: "Open the slimes' chest",
-            TORCH: "Chase off the slimes, to the east",
+            TORCH: "Win the key from the slimes, to the east",
             COLD_TORCH: "Find 10 gold, and buy Mira's flame",
         }
         return next((goal for item, goal in goals.items() if item in self.items), "Talk to Oskar")

@@ -12,7 +12,7 @@ from floptle_arcade.demos.dialogue.labels import Label, text_size
 from floptle_arcade.demos.dialogue.level import Camera, Level
 from floptle_arcade.demos.dialogue.menus import options_menu
 from floptle_arcade.demos.dialogue.progress import GEM, STAR, Progress
-from floptle_arcade.demos.dialogue.skin import GOLD, INK
+from floptle_arcade.demos.dialogue.skin import GOLD, SHADE
 from floptle_arcade.demos.dialogue.sound import Effect
 
 
@@ -21,16 +21,16 @@ class Banner(InputNode):
 
     def __init__(self, menu: Menu, text: str) -> None:
         self.menu = menu
-        self.words, self.shadow = Label(text, "center"), Label(text, "center")
+        self.words = Label(text, "center")
 
     def on_draw(self) -> None:
-        size = 6 * (text_size() // 6 * 5 // 2)
+        size = 2 * text_size()
         x, y = self.menu.rect.x, (self.menu.rect.top + self.get_view().height) / 2
-        self.shadow.draw(x + size / 6, y - size / 6, size, INK)
+        arcade.draw_rect_filled(arcade.XYWH(x, y, self.get_view().width, 1.6 * size), SHADE)
         self.words.draw(x, y, size, GOLD)
         for side in (-1, 1):
             place = x + side * (self.words.drawn.content_width / 2 + 1.2 * size)
-            arcade.draw_texture_rect(icon(STAR.picture), arcade.XYWH(place, y, 1.3 * size, 1.3 * size))
+            arcade.draw_texture_rect(icon(STAR.picture), arcade.XYWH(place, y, 1.1 * size, 1.1 * size))
 
 
 class Screen(MenuView):

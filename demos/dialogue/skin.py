@@ -12,6 +12,7 @@ from floptle_arcade.demos.dialogue.sound import Effect
 FONT = "Kenney Mini"
 INK, NIGHT, DUSK, MIST = (20, 16, 36), (40, 36, 72), (66, 62, 112), (170, 168, 208)
 CREAM, GOLD, BRASS = (255, 246, 224), (255, 204, 84), (190, 124, 52)
+SHADE = (*INK, 215)
 
 Color = tuple[int, int, int]
 
@@ -30,7 +31,7 @@ def make_style() -> Style:
         panel=NIGHT,
         cell=DUSK,
         backdrop=(*INK, 110),
-        panel_texture=frame(INK, GOLD, BRASS, NIGHT),
+        panel_texture=frame(INK, GOLD, NIGHT),
         row_texture=frame(INK, DUSK),
         selected_texture=frame(BRASS, GOLD),
         glyphs={f"Pad:{side}": face_button(side) for side in ("North", "South", "West", "East")},
@@ -56,7 +57,7 @@ def frame(*colors: Color) -> NinePatchTexture:
 
 def face_button(lit: str) -> arcade.Texture:
     """Four buttons with one lit, which is right for every make of pad."""
-    image = Image.new("RGBA", (9, 9))
-    for side, (x, y) in {"North": (3, 0), "South": (3, 6), "West": (0, 3), "East": (6, 3)}.items():
+    image = Image.new("RGBA", (11, 11))
+    for side, (x, y) in {"North": (4, 0), "South": (4, 8), "West": (0, 4), "East": (8, 4)}.items():
         image.paste(GOLD if side == lit else (120, 118, 164), (x, y, x + 3, y + 3))
     return arcade.Texture(image)

@@ -28,7 +28,7 @@ def talk_to_oskar(progress: Progress) -> Talk:
     elif TORCH in progress.items:
         yield oskar("What a flame! Follow the road east. One of those slimes has swallowed the key.")
     elif COLD_TORCH in progress.items:
-        yield oskar("Mira's shop has the purple roof. Short of gold? People drop it behind the trees.")
+        yield oskar("Mira's shop has a coin over its door. Short of gold? People drop it behind the trees.")
     else:
         yield oskar(f"{progress.name}! Slimes have stolen our star, and it has been dusk ever since.")
         yield DialogueLine(

@@ -6,28 +6,22 @@ import arcade
 from pyglet.math import Vec2
 
 from floptle_arcade import InputEvent, Signal, Targeter, TargetNode
-from floptle_arcade.demos.dialogue.art import Thing, icon
+from floptle_arcade.demos.dialogue.art import Thing, icon, picture
 from floptle_arcade.demos.dialogue.hero import Hero
-from floptle_arcade.demos.dialogue.labels import Hint
+from floptle_arcade.demos.dialogue.labels import Tag
 from floptle_arcade.demos.dialogue.sound import Effect
 
 
 class Usable(TargetNode, arcade.Sprite):
-    """It shows a prompt while it is the nearest thing to the hero, and only then hears its action."""
+    """It shows its prompt while it is the nearest thing to the hero, and only then hears its action."""
 
+    action = "Interact"
     used = Signal[[]]()
 
-    def __init__(self, texture: arcade.Texture | None, place: Vec2, caption: str, action: str = "Interact") -> None:
+    def __init__(self, texture: arcade.Texture | None, place: Vec2, caption: str) -> None:
         super().__init__(texture, 0.75, *place)
         self.alpha = 255 if texture else 0  # a door is painted on the map already
-        self.action = action
-        self.enabled = True
-        self.prompt = self.add_child(Hint(action, caption, align="center"))
-        self.prompt.local_position = (0, 84)
-        self.prompt.visible = False
-
-    def accepts_targeter(self, targeter: Targeter) -> bool:
-        return self.enabled
+        self.prompt = self.add_child(Tag(self.action, caption))
 
     def on_target_enter(self, targeter: Targeter, player: int) -> None:
         self.prompt.visible = True
@@ -40,6 +34,22 @@ class Usable(TargetNode, arcade.Sprite):
             self.used.emit()
             return True
         return False
+
+
+class Chest(Usable):
+    action = "Open"  # a Long binding in input.ron, so its prompt has a ring that fills
+
+    def __init__(self, place: Vec2) -> None:
+        super().__init__(picture("tiles/boxCrate_double"), place, "Hold to open")
+        self.lock = self.add_child(Thing(picture("tiles/lockYellow"), 0.3))
+        self.lock.local_position = (0, 0)
+
+    def accepts_targeter(self, targeter: Targeter) -> bool:
+        return self.lock.visible
+
+    def open(self) -> None:
+        self.lock.visible = False
+        self.texture = picture("tiles/boxCrate")
 
 
 class Pickup(Thing):

@@ -149,10 +149,12 @@ class WithMouse(OnKeys):
         """Feels down the middle of the menu, or across the bag, until the label lights up."""
         rect = self.menu.rect
         across = range(int(rect.left), int(rect.right), 40) if step == "right" else [rect.x]
-        for x, y in ((x, y) for y in range(int(rect.bottom + 2 * self.menu.font_size), int(rect.top), 20) for x in across):
+        for x, y in (
+            (x, y) for y in range(int(rect.bottom + 2 * self.menu.font_size), int(rect.top), 20) for x in across
+        ):
             self.desk.point(x, y)
             if self.menu.items[self.menu.selected].label == label and (step == "down" or x > rect.left + 40):
-                self.desk.click(x, y + 0)
+                self.desk.click(x, y)
                 return
         pytest.fail(f"There is no {label} to click.")
 
@@ -186,11 +188,11 @@ class OnPad(Player):
         self.move(x, y, "Right")
 
     def type_name(self):
-        """Adds the first key of the keyboard on the screen."""
+        """Adds the key that is lit at first on the keyboard on the screen."""
         self.press("confirm")
         self.look("name")
         self.press("pause")
-        return "Robin1"
+        return "Robinq"
 
 
 def play(me):
@@ -210,6 +212,7 @@ def play(me):
     me.walk((540, ROAD), (864, ROAD), (864, 540))
     me.look("door")
     me.press("use")
+    me.look("inside")
     me.walk((352, 220))
     assert (me.place, me.offers) == ("Shop", ["Shop"])
     assert math.dist(me.game.hero.torch.position, me.game.hero.position) < 50, "she has left her torch outside"
@@ -229,7 +232,7 @@ def play(me):
     me.walk((352, 220))
     me.press("use")
     me.listen()
-    assert "You have 1 gold" in me.answer("Flame") and me.hud == ("1", "Chase off the slimes, to the east")
+    assert "You have 1 gold" in me.answer("Flame") and me.hud == ("1", "Win the key from the slimes, to the east")
     me.answer("Goodbye")
 
     me.press("bag")
@@ -237,13 +240,14 @@ def play(me):
     me.look("bag")
     me.choose("Mushroom", "right")
     assert [item.label for item in me.menu.items] == ["Torch", "Close"]
-    me.press("cancel")
+    me.press("bag")
+    assert not me.menu
     me.walk((352, 100))
     me.press("use")
 
     me.walk((864, ROAD), (1600, ROAD))
     me.fight()
-    assert not me.slimes and "leaves a key" in me.listen()
+    assert not me.slimes
     me.walk(me.game.village.children[-1].position)
     assert me.hud[1] == "Open the slimes' chest"
     me.walk((1770, ROAD))
@@ -270,6 +274,17 @@ def play(me):
 def test_the_adventure_is_played_to_its_end_and_begun_again(desk, caplog, player):
     play(player(desk))
     assert caplog.messages == []
+
+
+def test_the_chest_stays_locked_and_no_spark_flies_for_a_hero_who_skips_the_story(desk):
+    me = OnKeys(desk)
+    me.choose("Start")
+    me.hold("fire", True)
+    me.walk((530, ROAD), (1770, ROAD))
+    me.hold("fire", False)
+    me.hold("open", True)
+    desk.frames(40)
+    assert "It is locked" in me.listen() and [slime.health for slime in me.slimes] == [3] * 5
 
 
 def test_the_volume_is_that_of_every_sound_and_outlasts_quitting_in_the_middle_of_a_talk(desk, monkeypatch):

@@ -47,12 +47,15 @@ def test_the_platformers_hero_runs_and_jumps(start):
     assert game.send("keyup d keyup space").keys("Escape", "Down", "Return")(SHOWING) == "ControlsView"
 
 
-def test_the_dialogue_demo_talks_chooses_and_pauses(start):
-    game = start("command.py", "demo", "dialogue").keys("e", "Escape")
-    assert game(STACK) == ["menu", "hud", "dialogue", "gameplay"]
-    assert game.keys("Down", "Return")(SHOWING) == "ControlsView"
-    game.keys("Escape", "Escape", "Tab", "Down", "space", "Tab")
-    assert game(f"{STACK}, win.current_view.gift.texture.file_path.name") == (["hud", "gameplay"], "keyYellow.png")
+def test_the_dialogue_demo_takes_a_name_talks_pauses_and_quits(start):
+    game = start("command.py", "demo", "dialogue").keys("Down", "Return", "BackSpace", "e", "Return", "Up", "Return")
+    game("from floptle_arcade import DialogueBox; village = win.current_view")
+    assert game.keys("e")("village.find_child(DialogueBox).line.text").startswith("Robie! Slimes")
+    assert game.keys("Escape")(STACK) == ["menu", "pausing", "dialogue", "gameplay"]
+    game.keys("Escape", "Tab")
+    assert game(f"{STACK}, village.progress.gold") == (["pausing", "gameplay"], 6)
+    game.send("keydown d").until("village.progress.gold > 6")
+    assert game.send("keyup d").keys("Escape", "Up", "Return")(SHOWING) == "Title" and game.log == ""
 
 
 @pytest.mark.long
