@@ -24,8 +24,9 @@ class Banner(InputNode):
         self.words = Label(text, "center")
 
     def on_draw(self) -> None:
-        size = 2 * text_size()
-        x, y = self.menu.rect.x, (self.menu.rect.top + self.get_view().height) / 2
+        room = self.get_view().height - self.menu.rect.top
+        x, y = self.menu.rect.x, self.menu.rect.top + room / 2
+        size = min(3 * text_size(), 6 * max(2, int(room / 18)))
         arcade.draw_rect_filled(arcade.XYWH(x, y, self.get_view().width, 1.6 * size), SHADE)
         self.words.draw(x, y, size, GOLD)
         for side in (-1, 1):
@@ -54,10 +55,10 @@ class Title(Screen):
 
 class Ending(Screen):
     def __init__(self, progress: Progress, on_done: Callable[[], None]) -> None:
-        prize = "a fine glass gem" if GEM in progress.items else f"{progress.gold} gold"
-        text = f"The star is back in the sky, and morning comes at last. You go home with {prize}, and sticky boots."
+        prize = "a fine glass gem" if GEM in progress.items else "a good story"
+        text = f"The star is back in the sky, and morning comes at last. You go home with {prize} and sticky boots."
         menu = Menu(f"Well done, {progress.name}!", [("Back to the title", on_done)], text=text, closable=False)
         super().__init__("The End", menu)
         for tile in self.level.map.sprite_lists["Ground"]:
-            tile.color = arcade.color.WHITE  # the map tints it for dusk
+            tile.color = (255, 225, 170)  # dawn, where the map has the tint of dusk
         Effect("upgrade5").play()

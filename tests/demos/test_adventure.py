@@ -225,7 +225,7 @@ def play(me):
     me.walk((352, 100))
     me.press("use")
 
-    me.walk((864, ROAD), (1000, ROAD), (735, ROAD), (735, 300))
+    me.walk((864, ROAD), (1116, ROAD), (1116, 310), (1116, ROAD), (735, ROAD), (735, 300))
     me.look("tree")
     me.walk((735, 340), (335, 340), (335, 300), (335, ROAD), (864, ROAD), (864, 540))
     me.press("use")
