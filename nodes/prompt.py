@@ -5,6 +5,7 @@ from __future__ import annotations
 from arcade.types import XYWH
 
 from floptle_arcade.maps.bindings import Binding, Press
+from floptle_arcade.nodes.screen_node import zoom_of
 from floptle_arcade.nodes.tree.carrying import place_of
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.state.input import hints_of
@@ -33,18 +34,21 @@ class Prompt(InputNode):
         y: float = 0,
         *,
         align: Align = "left",
+        panel: bool = False,
         style: Style | None = None,
     ) -> None:
         self.name = name
         self.caption = caption
         self.x, self.y = x, y
         self.align = align
+        self.panel = panel
         self._node_take_style(style)
         self.__kept = Painter(self._node_style())
 
     @property
     def __painter(self) -> Painter:
-        return self.__kept.use(self._node_style())
+        style = self._node_style()
+        return self.__kept.use(style, zoom_of(self, style) if self.screen_space else 1)
 
     @property
     def width(self) -> float:
@@ -58,6 +62,8 @@ class Prompt(InputNode):
         left = x - self.width * SHARE_TO_THE_LEFT[self.align]
         with self.__painter as paint:
             height = paint.style.font_size * _GLYPH_HEIGHT
+            if self.panel:
+                paint.panel(XYWH(left + self.width / 2, y, self.width + 0.7 * height, 1.5 * height + 2 * margin))
             if margin:
                 ring, thickness = XYWH(left + width / 2, y, width, height + 2 * margin), height * _RING_WIDTH
                 paint.ring(ring, thickness, (*paint.style.muted[:3], 130))
