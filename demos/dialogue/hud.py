@@ -3,58 +3,41 @@
 from __future__ import annotations
 
 import arcade
+from arcade import LRBT, XYWH
 
-from floptle_arcade import InputNode
+from floptle_arcade import Hinted, ScreenNode
 from floptle_arcade.demos.dialogue.art import icon
-from floptle_arcade.demos.dialogue.labels import Hint, Label, text_size
 from floptle_arcade.demos.dialogue.progress import TORCH, Progress
 from floptle_arcade.demos.dialogue.skin import GOLD, SHADE
 
+# Each {Name} is drawn as its control, which follows the player's device and rebinds.
+WALKING = Hinted("{Move} Walk    {Sprint} Run    {Bag} Bag    {Pause} Pause")
+THROWING = Hinted("{Move} Walk    {Aim} Aim    {Fire} Spark    {Bag} Bag    {Pause} Pause")
 
-class Hud(InputNode):
-    screen_space = True
 
+class Hud(ScreenNode):
     def __init__(self, progress: Progress) -> None:
         self.progress = progress
-        self.gold, self.goal = Label(str(progress.gold)), Label(progress.goal(), "right")
-        self.add_child(ControlsBar(progress))
+        self.show_gold(progress.gold)
+        self.show_goal()
         progress.gold_changed.connect(self.show_gold)
         progress.items_changed.connect(self.show_goal)
 
     def show_gold(self, gold: int) -> None:
-        self.gold.text = str(gold)
+        self.gold = str(gold)
 
     def show_goal(self) -> None:
-        self.goal.text = self.progress.goal()
+        self.goal = self.progress.goal()
+        self.controls = THROWING if TORCH in self.progress.items else WALKING
 
     def on_draw(self) -> None:
-        (width, height), size = arcade.get_window().size, text_size()
-        bar = arcade.LRBT(0, width, height - 2.6 * size, height)
-        arcade.draw_rect_filled(bar, SHADE)
-        arcade.draw_texture_rect(icon("items/gold_1"), arcade.XYWH(1.8 * size, bar.y, 1.6 * size, 1.6 * size))
-        self.gold.draw(3.2 * size, bar.y, size, GOLD)
-        self.goal.draw(width - size, bar.y, size)
-
-
-class ControlsBar(InputNode):
-    """Its prompts follow the player's device and rebinds."""
-
-    def __init__(self, progress: Progress) -> None:
-        self.progress = progress
-        self.walking = [self.add_child(Hint("Move", "Walk")), self.add_child(Hint("Bag", "Bag"))]
-        self.throwing = [self.add_child(Hint("Aim", "Aim")), self.add_child(Hint("Fire", "Spark"))]
-        self.pause = self.add_child(Hint("Pause", "Pause"))
-
-    def on_update(self, delta_time: float) -> None:
-        self.visible = "dialogue" not in self.input_system.contexts  # the box lies where we do
-        for hint in self.throwing:
-            hint.visible = TORCH in self.progress.items
-
-    def on_draw(self) -> None:
-        width, size = arcade.get_window().width, text_size()
-        arcade.draw_rect_filled(arcade.LBWH(0, 0, width, 2.8 * size), SHADE)
-        hints = [hint for hint in self.find_children(Hint) if hint.visible]
-        x = (width - sum(hint.width + 1.5 * size for hint in hints) + 1.5 * size) / 2
-        for hint in hints:
-            hint.x, hint.y = x, 1.4 * size
-            x += hint.width + 1.5 * size
+        unit, screen = self.font_size, self.rect  # the font's size follows the window's, so we lay out by it
+        top = LRBT(0, screen.right, screen.top - 2.2 * unit, screen.top)
+        arcade.draw_rect_filled(top, SHADE)
+        arcade.draw_texture_rect(icon("items/gold_1"), XYWH(1.5 * unit, top.y, 1.4 * unit, 1.4 * unit))
+        self.draw_text(self.gold, LRBT(2.7 * unit, 5 * unit, top.bottom, top.top), color=GOLD, align="left")
+        self.draw_text(self.goal, LRBT(5 * unit, top.right - unit, top.bottom, top.top), align="right")
+        if "dialogue" not in self.input_system.contexts:  # the box lies where the controls do
+            bottom = LRBT(0, screen.right, 0, 2.4 * unit)
+            arcade.draw_rect_filled(bottom, SHADE)
+            self.draw_text(self.controls, bottom)

@@ -10,7 +10,7 @@ from typing import cast
 import arcade
 from pyglet.math import Vec2
 
-from floptle_arcade import FollowCamera, InputNode, ProcessMode
+from floptle_arcade import FollowCamera, InputNode
 from floptle_arcade.demos.dialogue.art import Thing
 
 
@@ -54,14 +54,8 @@ class Level(InputNode):
 
 
 class Camera(FollowCamera):
-    """It shows as much of the world in a small window as in a large one."""
-
-    process_mode = ProcessMode.ALWAYS  # the window may be resized under a menu
+    view_height = 612  # so a small window shows as much of the world as a large one
 
     def on_enter_tree(self) -> None:
+        """This runs again each time that the hero carries it into another View."""
         self.bounds = self.get_view().find_children(Level)[0].bounds
-        self.on_update(0)
-
-    def on_update(self, delta_time: float) -> None:
-        view = self.get_view()
-        self.camera.zoom = max(view.width / 1088, view.height / 612)

@@ -8,7 +8,6 @@ from functools import partial
 import arcade
 
 from floptle_arcade import (
-    MENU,
     ConsumeMode,
     Context,
     ControlsScreen,
@@ -58,16 +57,11 @@ class BagButton(InputNode):
 
 
 class Bag(Menu):
-    input_context = Context("bag", MENU.priority, [*MENU.enabled, "Bag"])  # so the button that opens it closes it
-
     def __init__(self, hero: Hero) -> None:
         text = "Choose a thing to use it." if hero.progress.items else "Nothing but crumbs."
-        super().__init__(f"{hero.progress.name}'s bag", [], text=text, columns=4)
+        super().__init__(f"{hero.progress.name}'s bag", [], text=text, columns=4, closes_on="Bag")
         self.hero = hero
         self.fill()
-
-    def on_press(self, action: str, players: list[int]) -> None:
-        super().on_press("Cancel" if action == "Bag" else action, players)
 
     def fill(self) -> None:
         items = self.hero.progress.items

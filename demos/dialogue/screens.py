@@ -8,11 +8,10 @@ import arcade
 
 from floptle_arcade import InputNode, Menu, MenuItem, MenuText, MenuView
 from floptle_arcade.demos.dialogue.art import icon
-from floptle_arcade.demos.dialogue.labels import Label, text_size
 from floptle_arcade.demos.dialogue.level import Camera, Level
 from floptle_arcade.demos.dialogue.menus import options_menu
 from floptle_arcade.demos.dialogue.progress import GEM, STAR, Progress
-from floptle_arcade.demos.dialogue.skin import GOLD, SHADE
+from floptle_arcade.demos.dialogue.skin import FONT, GOLD, SHADE
 from floptle_arcade.demos.dialogue.sound import Effect
 
 
@@ -21,16 +20,19 @@ class Banner(InputNode):
 
     def __init__(self, menu: Menu, text: str) -> None:
         self.menu = menu
-        self.words = Label(text, "center")
+        self.words = arcade.Text(text, 0, 0, GOLD, font_name=FONT, anchor_x="center", anchor_y="center")
 
     def on_draw(self) -> None:
-        room = self.get_view().height - self.menu.rect.top
-        x, y = self.menu.rect.x, self.menu.rect.top + room / 2
-        size = min(3 * text_size(), 6 * max(2, int(room / 18)))
-        arcade.draw_rect_filled(arcade.XYWH(x, y, self.get_view().width, 1.6 * size), SHADE)
-        self.words.draw(x, y, size, GOLD)
+        screen, panel = self.get_view().window.rect, self.menu.rect
+        x, y = panel.x, (panel.top + screen.top) / 2
+        size = 6 * max(2, int(min((screen.top - panel.top) / 20, screen.width / 110)))  # the font is sharp in sixes
+        if size != self.words.font_size:  # laying text out is slow
+            self.words.font_size = size
+        self.words.position = round(x), round(y)
+        arcade.draw_rect_filled(arcade.XYWH(x, y, screen.width, 1.6 * size), SHADE)
+        self.words.draw()
         for side in (-1, 1):
-            place = x + side * (self.words.drawn.content_width / 2 + 1.2 * size)
+            place = x + side * (self.words.content_width / 2 + 1.2 * size)
             arcade.draw_texture_rect(icon(STAR.picture), arcade.XYWH(place, y, 1.1 * size, 1.1 * size))
 
 

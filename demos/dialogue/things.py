@@ -5,10 +5,9 @@ from __future__ import annotations
 import arcade
 from pyglet.math import Vec2
 
-from floptle_arcade import InputEvent, Signal, Targeter, TargetNode
+from floptle_arcade import InputEvent, Prompt, Signal, Targeter, TargetNode
 from floptle_arcade.demos.dialogue.art import Thing, icon, picture
 from floptle_arcade.demos.dialogue.hero import Hero
-from floptle_arcade.demos.dialogue.labels import Tag
 from floptle_arcade.demos.dialogue.sound import Effect
 
 
@@ -21,7 +20,9 @@ class Usable(TargetNode, arcade.Sprite):
     def __init__(self, texture: arcade.Texture | None, place: Vec2, caption: str) -> None:
         super().__init__(texture, 0.75, *place)
         self.alpha = 255 if texture else 0  # a door is painted on the map already
-        self.prompt = self.add_child(Tag(self.action, caption))
+        self.prompt = self.add_child(Prompt(self.action, caption, align="center", panel=True))
+        self.prompt.local_position = (0, 96)
+        self.prompt.visible = False
 
     def on_target_enter(self, targeter: Targeter, player: int) -> None:
         self.prompt.visible = True

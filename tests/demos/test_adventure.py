@@ -51,7 +51,7 @@ class Player:
 
     @property
     def hud(self):
-        return self.game.hud.gold.text, self.game.hud.goal.text
+        return self.game.hud.gold, self.game.hud.goal
 
     @property
     def slimes(self):
