@@ -11,12 +11,12 @@ arcade.Window().run(Title(InputMap.starter()))
 
 
 def test_a_villager_offers_to_talk_only_to_a_hero_who_is_near_and_free(start):
-    game = start("command.py", "demo", "dialogue")
+    game = start("command.py", "demo", "dialogue").keys("Return")
     game("view = win.current_view; villagers = [each for each in view.children if hasattr(each, 'targeters')]")
-    prompts, talking = "[each.children[0].visible for each in villagers]", "'dialogue' in view.input_system.contexts"
-    assert game(prompts) == [True, False, False]
-    assert game.keys("e")(f"{prompts}, {talking}") == ([False] * 3, True)
-    assert game.keys("Tab", "space", "Tab")(f"{prompts}, {talking}") == ([True, False, False], False)
+    prompts, talking = "[each.prompt.visible for each in villagers]", "'dialogue' in view.input_system.contexts"
+    assert game(prompts) == [False, True, False, False]
+    assert game.keys("e")(f"{prompts}, {talking}") == ([False] * 4, True)
+    assert game.keys("Tab")(f"{prompts}, {talking}") == ([False, True, False, False], False)
     game.send("keydown s").until(f"not any({prompts})")
     assert not game.send("keyup s").keys("e")(talking) and game.log == ""
 
