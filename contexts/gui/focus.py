@@ -7,7 +7,7 @@ named, else to the focused widget if it has a use for it, else to the nearest wi
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from arcade import MOUSE_BUTTON_LEFT, gui
@@ -17,16 +17,16 @@ from arcade.gui.widgets import FocusMode
 from arcade.types import Rect
 from pyglet.math import Vec2
 
+from floptle_arcade.contexts.gui.dropdown import MARGIN, OpenList, in_sight
+from floptle_arcade.contexts.gui.slider import slide
 from floptle_arcade.devices.gui import is_dropdown_list
 from floptle_arcade.state.navigation import Step
 
 T = TypeVar("T")
 
 _SIDEWAYS_COST = 2
-_SLIDER_STEPS = 20  # for one with no step of its own
 _SCROLL_PIXELS = 40
-_MARGIN = 8  # round a widget that is scrolled into sight, for the ring
-_CANCEL_LABELS = ("cancel", "no", "close", "back")
+_WAYS_OUT = ("Cancel", "Close", "Back", "No")  # safest first: No may mean "do not save"
 _LAYOUTS = 3  # a scroll area takes more than one to come to rest
 _NEIGHBOURS = {
     Step(0, -1): "neighbor_up", Step(0, 1): "neighbor_down", Step(-1, 0): "neighbor_left", Step(1, 0): "neighbor_right",
@@ -51,6 +51,7 @@ class Focus:
         self.widget: gui.UIWidget | None = None
         self.found = Focusables({}, set(), None)
         self._manager = manager
+        self._list: OpenList | None = None
         self._returns: list[gui.UIWidget] = []  # where it was when each popup opened
         self._opener: gui.UIWidget | None = None  # where it was when a new panel claimed it, without covering it
 
@@ -69,7 +70,7 @@ class Focus:
         for _ in range(_LAYOUTS):
             self._manager.execute_layout()
             last, self.found = self.found, _find_focusables(self._manager)
-            if self.found == last:
+            if not self._watch_list(self.found.popup) and self.found == last:
                 break
         reachable, covered = self.found.reachable, self.found.covered
         for each in self._manager.walk_widgets(layer=None):
@@ -92,54 +93,98 @@ class Focus:
         if (field := self.field) and field is not widget:
             field.deactivate()
         self.widget = widget
+        if self._list:
+            self._list.wanted = widget
+            self._manager.execute_layout()
+            self.found = _find_focusables(self._manager)
         if self.current and self.current.scroll_areas:
             _reveal(self.current)
             self.found = _find_focusables(self._manager)
 
-    def follow(self, point: Vec2) -> None:
-        under = (
-            each for each in reversed(self.found.reachable.values()) if each.shown and each.shown.point_in_rect(point)
-        )
-        if not self.field and (item := next(under, None)):
-            self.widget = item.widget
+    def at(self, point: Vec2) -> gui.UIWidget | None:
+        topmost_first = reversed(self.found.reachable.values())
+        return next((each.widget for each in topmost_first if each.shown and each.shown.point_in_rect(point)), None)
 
-    def move(self, step: Step) -> None:
+    def follow(self, point: Vec2) -> bool:
+        """True if the focus moved."""
+        if self.field or (widget := self.at(point)) in (None, self.widget):
+            return False
+        self.widget = widget
+        return True
+
+    def move(self, step: Step) -> bool:
+        """False if nothing came of it."""
         if (item := self.current) is None:
-            return
+            return False
         if named := self._named_neighbour(item.widget, step):
             self.move_to(named)
-            return
-        if _takes_step(item.widget, step):
-            return
+            return named is not item.widget
+        if isinstance(item.widget, gui.UIBaseSlider) and step.right:
+            return slide(item.widget, step.right)
+        if _scrolls(item.widget, step):
+            return True
         for depth in range(len(item.scroll_areas), -1, -1):  # a list is gone through before it is left
             start = item.rect if depth == len(item.scroll_areas) else item.shown or item.scroll_areas[0].rect
             if nearest := _next_towards(start, step, self._rects_within(item, depth)):
                 self.move_to(nearest)
-                return
+                return True
             if depth and _has_more(item.scroll_areas[depth - 1], step):
-                _scroll(item.scroll_areas[depth - 1], step)
-                return
+                return _scroll(item.scroll_areas[depth - 1], step) > 0
+        return False
 
-    def move_along_row(self) -> None:
+    def move_along_row(self) -> bool:
         """For a slider, which has its own use for left and right."""
-        if item := self.current:
-            rects = self._rects_within(item, len(item.scroll_areas))
-            row = {each: rect for each, rect in rects.items() if _is_level(rect, item.rect)}
-            self.move_to(_next_towards(item.rect, Step(1, 0), row) or _top_left(row) or item.widget)
+        if (item := self.current) is None:
+            return False
+        rects = self._rects_within(item, len(item.scroll_areas))
+        row = {each: rect for each, rect in rects.items() if _is_level(rect, item.rect)}
+        self.move_to(_next_towards(item.rect, Step(1, 0), row) or _top_left(row) or item.widget)
+        return self.widget is not item.widget
 
     def tab(self, backwards: bool) -> bool:
-        """Tab goes round a UIFocusGroup in arcade's own order. False outside one."""
-        for group in self._groups():
-            try:
-                group.set_focus(self.widget)
-            except ValueError:  # not one of its widgets
-                continue
-            while group.focused_widget:
-                (group.focus_previous if backwards else group.focus_next)()  # type: ignore[no-untyped-call]
-                if group.focused_widget in self.found.reachable:
-                    self.refresh()
-                    return True
-        return False
+        """Round all the widgets. A field that it comes to is typed in."""
+        roots = [each for layer in sorted(self._manager.children) for each in self._manager.children[layer]]
+        order = [each for each in _tab_order(roots) if each in self.found.reachable]
+        if self.widget not in order:
+            return False
+        before = self.widget, self.field
+        self.move_to(order[(order.index(self.widget) + (-1 if backwards else 1)) % len(order)])
+        if isinstance(self.widget, gui.UIInputText):
+            self.widget.activate()
+        return (self.widget, self.field) != before
+
+    def scroll_list(self, notches: float) -> None:
+        """arcade 3's dropdown does not hear the wheel."""
+        if self._list:
+            self._list.scroll(-notches * _SCROLL_PIXELS)
+
+    def push_list(self, point: Vec2, down: float) -> None:
+        """A pad has no wheel, so its cursor scrolls a dropdown's list by pushing past an end."""
+        options = list(self.found.reachable.values())
+        if not (self._list and options and options[0].rect.left <= point.x <= options[0].rect.right):
+            return
+        seen = in_sight(self._manager)
+        ends = [min(seen.top, max(seen.bottom, y)) for each in options if each.shown for y in each.shown.lrbt[2:]]
+        if ends and (point.y <= min(ends) + MARGIN if down > 0 else point.y >= max(ends) - MARGIN):
+            self._list.scroll(down)
+            for area in options[0].scroll_areas[-1:]:
+                _scroll_by(area, 0, down)
+
+    def let_go(self) -> None:
+        """Leave the screen as arcade would have it."""
+        self._watch_list(None)
+        if field := self.field:
+            field.deactivate()
+
+    def _watch_list(self, popup: gui.UIWidget | None) -> bool:
+        """True if a dropdown's list has just opened or closed."""
+        popup = popup if is_dropdown_list(popup) else None
+        if popup is (self._list and self._list.widget):
+            return False
+        if self._list:
+            self._list.close()
+        self._list = OpenList(self._manager, popup) if popup else None
+        return True
 
     def _groups(self) -> list[UIFocusMixin]:
         return [each for each in self._manager.walk_widgets(layer=None) if isinstance(each, UIFocusMixin)]
@@ -193,7 +238,8 @@ class Focus:
         return widget
 
 
-def press(widget: gui.UIWidget) -> None:
+def press(widget: gui.UIWidget) -> bool:
+    """False if it is not a thing to press."""
     if isinstance(widget, gui.UIDropdown):
         press(widget.children[0])
     elif isinstance(widget, gui.UIInputText):
@@ -202,25 +248,45 @@ def press(widget: gui.UIWidget) -> None:
         x, y = map(round, widget.center)
         button = next(iter(widget.interaction_buttons), MOUSE_BUTTON_LEFT)
         widget.dispatch_event("on_click", gui.UIOnClickEvent(widget, x, y, button, 0))
+    else:
+        return False
+    return True
 
 
-def dismiss(popup: gui.UIWidget, inside: list[gui.UIWidget]) -> None:
+def is_pressed(widget: gui.UIWidget | None) -> bool:
+    """Is the mouse holding it down?"""
+    return bool(getattr(widget.children[0] if isinstance(widget, gui.UIDropdown) else widget, "pressed", False))
+
+
+def dismiss(popup: gui.UIWidget, inside: list[gui.UIWidget], translate: Callable[[str], str]) -> bool:
     """A message box must give an answer, so it closes only if one of its buttons is plainly the way out."""
     if is_dropdown_list(popup):
         popup.hide()  # type: ignore[attr-defined]
-        return
-    buttons = [each for each in inside if isinstance(each, gui.UIFlatButton)]
-    for button in buttons:
-        if len(buttons) == 1 or button.text.strip().lower() in _CANCEL_LABELS:
-            press(button)
-            return
-
-
-def _takes_step(widget: gui.UIWidget, step: Step) -> bool:
-    """Give a step to a widget that has a use for it. If not, it moves the focus."""
-    if isinstance(widget, gui.UIBaseSlider) and step.right:
-        _slide(widget, step.right)
         return True
+    buttons = [each for each in inside if isinstance(each, gui.UIFlatButton)]
+    for word in _WAYS_OUT:
+        labels = {_caseless(each) for each in (word, *map(translate, (word, word.lower(), word.upper())))}
+        for button in buttons:
+            if len(buttons) == 1 or _caseless(button.text) in labels:
+                return press(button)
+    return False
+
+
+def _caseless(text: str) -> str:
+    return text.strip().upper().casefold()  # by way of capitals, for the Turkish i without a dot
+
+
+def _tab_order(widgets: Iterable[gui.UIWidget], as_added: bool = False) -> Iterator[gui.UIWidget]:
+    """As a page is read, one layout after another. A UIFocusGroup keeps arcade's order."""
+    rects = {each: each.rect for each in widgets}
+    while first := next(iter(rects), None) if as_added else _top_left(rects):
+        del rects[first]
+        yield first
+        yield from _tab_order(first.children, as_added or isinstance(first, UIFocusMixin))
+
+
+def _scrolls(widget: gui.UIWidget, step: Step) -> bool:
+    """Scroll a widget that has more to show that way."""
     if isinstance(widget, gui.UITextArea) and step.down:
         before = widget.layout.view_y
         widget.layout.view_y = before - step.down * _SCROLL_PIXELS
@@ -245,18 +311,10 @@ def _reveal(item: Focusable) -> None:
     rect: Rect = item.widget.rect
     for area in reversed(item.scroll_areas):
         window, shown = area.content_rect, rect.move(*_canvas_origin(area))
-        right = min(max(0, shown.right + _MARGIN - window.right), shown.left - _MARGIN - window.left)
-        down = min(max(0, window.bottom - shown.bottom + _MARGIN), window.top - shown.top - _MARGIN)
+        right = min(max(0, shown.right + MARGIN - window.right), shown.left - MARGIN - window.left)
+        down = min(max(0, window.bottom - shown.bottom + MARGIN), window.top - shown.top - MARGIN)
         _scroll_by(area, right, down)
         rect = rect.move(*_canvas_origin(area))
-
-
-def _slide(slider: gui.UIBaseSlider, direction: int) -> None:
-    low, high, before = slider.min_value, slider.max_value, slider.value
-    value = before + direction * (slider.step or (high - low) / _SLIDER_STEPS)
-    slider.value = max(low, min(high, round(value, 10)))
-    if slider.value != before:
-        slider.dispatch_event("on_change", gui.UIOnChangeEvent(slider, before, slider.value))
 
 
 def _overflow(area: UIScrollArea) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from pyglet.math import Vec2
 
 from floptle_arcade.contexts.stock import DIALOGUE, MENU, ConsumeMode, Context
 from floptle_arcade.contexts.widgets.modal import Gui, stack_of
-from floptle_arcade.devices.gui import NOWHERE
+from floptle_arcade.devices.gui import NOWHERE, managers_of, show_carets
 from floptle_arcade.events.types import MouseMove
 from floptle_arcade.maps.entries import Action, Axis2
 from floptle_arcade.maps.sources import MouseButton
@@ -24,9 +24,12 @@ from floptle_arcade.nodes.tree.settings import ProcessMode
 from floptle_arcade.nodes.tree.tree import Tree
 from floptle_arcade.players.hub import Device
 from floptle_arcade.state.navigation import edges_of, stick_tilt
-from floptle_arcade.ui.style import Style
+from floptle_arcade.ui.skin import zoom_for
+from floptle_arcade.ui.style import DEFAULT, Style
+from floptle_arcade.window import current_window
 
 _ARROW = ((0, 0), (0, -26), (7, -19), (19, -19))  # from its tip
+_ARROW_SIZE = Vec2(19, 26)
 _LONGEST_MOVE = 0.1  # seconds: a hitch must not throw it across the screen
 _LEFT = arcade.MOUSE_BUTTON_LEFT
 
@@ -42,7 +45,7 @@ class PadCursor(InputNode):
     process_priority = -1000  # before a navigator, which leaves it the presses that it takes
 
     speed = 800.0
-    """Pixels a second, at full tilt."""
+    """Pixels a second, at full tilt. Like the arrow, it is less on a tiny screen and more on a very large one."""
 
     def __init__(self, axis: str = "Navigate", click: str = "Confirm", *, style: Style | None = None) -> None:
         self._node.is_overlay = True
@@ -56,7 +59,9 @@ class PadCursor(InputNode):
     @property
     def position(self) -> Vec2:
         """Where its tip is, in the window or in its player's area. Assign to move it."""
-        return self.__cursor.place - self.__area().bottom_left if self.__cursor else self.__start or Vec2()
+        if self.__cursor is None:
+            return self.__start or Vec2()
+        return self.__inside(self.__cursor.place) - self.__area().bottom_left
 
     @position.setter
     def position(self, position: tuple[float, float]) -> None:
@@ -72,10 +77,13 @@ class PadCursor(InputNode):
     def on_draw(self) -> None:
         """Draws the arrow. Override it for a cursor of your own, at `position` while `is_shown`."""
         if self.__cursor and self.__cursor.is_shown:
-            size = 0.85 if self.__cursor.is_down else 1
-            corners = [self.position + Vec2(*corner) * size for corner in _ARROW]
+            tip, area, zoom = self.position, self.__area(), zoom_of(self.__area())
+            size = zoom * (0.85 if self.__cursor.is_down else 1)
+            across = size if tip.x + _ARROW_SIZE.x * zoom <= area.width else -size  # turned round, to stay in sight
+            up = size if tip.y >= _ARROW_SIZE.y * zoom else -size
+            corners = [tip + Vec2(x * across, y * up) for x, y in _ARROW]
             arcade.draw_polygon_filled(corners, self._node_style().accent)
-            arcade.draw_polygon_outline(corners, self._node_style().on_accent, 2)
+            arcade.draw_polygon_outline(corners, self._node_style().on_accent, max(1, 2 * zoom))
 
     def _node_entered(self) -> None:
         super()._node_entered()
@@ -114,6 +122,7 @@ class PadCursor(InputNode):
             self._node_stopped()
             return
         self.__follow_device(cursor, gui)
+        self.__stay_inside(cursor)
         self.__move(cursor)
         self.__hear_clicks(cursor, gui)
         if self.__cursor is cursor and not cursor.is_down:  # a click may have removed it
@@ -128,12 +137,22 @@ class PadCursor(InputNode):
         elif before is not Device.PAD and self.__device is Device.PAD and not gui:
             cursor.move_to(self.__inside(cursor.place))
 
+    def __stay_inside(self, cursor: VirtualMouse) -> None:
+        """Its area may have shrunk."""
+        place = self.__inside(cursor.place)
+        if cursor.is_shown and place != cursor.place:
+            cursor.move_to(place)
+        cursor.place = place
+
     def __move(self, cursor: VirtualMouse) -> None:
         engine = self._node.home().engine
         tilt = Vec2(*stick_tilt(engine.player_state(cursor.player), self.__axis))
+        cursor.push = Vec2()
         if length := tilt.length():
-            pace = self.speed * min(length, 1) ** 2 * min(engine.frame.real_dt, _LONGEST_MOVE)  # squared, for fine aim
-            cursor.move_to(self.__inside(cursor.place + tilt / length * pace))
+            speed = self.speed * zoom_of(self.__area())
+            pace = speed * min(length, 1) ** 2 * min(engine.frame.real_dt, _LONGEST_MOVE)  # squared, for fine aim
+            cursor.push = tilt / length * pace
+            cursor.move_to(self.__inside(cursor.place + cursor.push))
 
     def __hear_clicks(self, cursor: VirtualMouse, gui: Gui | None) -> None:
         for edge in edges_of(self._node.home().engine.player_state(cursor.player).unscoped_reader(), self.__click):
@@ -179,6 +198,7 @@ class VirtualMouse:
     def __init__(self, tree: Tree, player: int, axis: str, place: Vec2) -> None:
         self.player, self.axis, self.place = player, axis, place
         self.is_shown = self.is_down = False
+        self.push = Vec2()  # how far the stick would take it in this frame, were there no edge
         self._tree = tree
         self._last_sent: Vec2 | None = None  # where it last put the pointer
         self._pressed_in = -1  # a frame
@@ -225,6 +245,8 @@ class VirtualMouse:
         self.is_down, self._pressed_in = True, self._tree.engine.frame.passes
         if not self._offer("on_mouse_press", *map(math.floor, self.place), _LEFT, 0):
             router_of(self._tree).pressed(MouseButton.LEFT)
+        for manager in managers_of(current_window()):
+            show_carets(manager)
 
     def release(self) -> None:
         if self.is_down:
@@ -235,6 +257,11 @@ class VirtualMouse:
     def _offer(self, *call: object) -> bool:
         handlers = self._tree.delivery.handlers
         return bool(handlers and handlers.take((call,)))
+
+
+def zoom_of(area: Rect) -> float:
+    """For the arrow and the ring, which have no text, so the style's font has no say."""
+    return zoom_for(DEFAULT, *area.size)
 
 
 def cursors_of(tree: Tree) -> list[VirtualMouse]:

@@ -14,15 +14,16 @@ from typing import TYPE_CHECKING
 import arcade
 from arcade import gui
 from arcade.gui.events import UIControllerEvent
-from arcade.gui.experimental import UIPasswordInput
 from arcade.types import XYWH
 from pyglet.math import Vec2
 
-from floptle_arcade.contexts.gui.focus import Focus, dismiss, press
-from floptle_arcade.contexts.gui.pad_cursor import VirtualMouse, cursors_of
-from floptle_arcade.contexts.widgets.keyboard import TextEntry
+from floptle_arcade.contexts.gui.dropdown import in_sight
+from floptle_arcade.contexts.gui.focus import Focus, dismiss, is_pressed, press
+from floptle_arcade.contexts.gui.keyboard import GuiKeyboard, is_tab, state_of_field
+from floptle_arcade.contexts.gui.pad_cursor import VirtualMouse, cursors_of, zoom_of
+from floptle_arcade.contexts.gui.slider import kept_to_steps, steps_of
 from floptle_arcade.contexts.widgets.widget import Widget
-from floptle_arcade.devices.gui import is_enabled, unhover, without_key_scrolling
+from floptle_arcade.devices.gui import is_dropdown_list, is_enabled, show_carets, unhover, without_key_scrolling
 from floptle_arcade.devices.overrides import followed_by, overridden
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.nodes.tree.tree import state_of
@@ -34,6 +35,9 @@ if TYPE_CHECKING:
 
 _RING_WIDTH, _RING_GAP = 3, 2
 _ARROWS = (arcade.key.UP, arcade.key.DOWN, arcade.key.LEFT, arcade.key.RIGHT)
+_TYPING = (gui.UITextInputEvent, gui.UITextMotionEvent, gui.UITextMotionSelectEvent)
+
+_Dispatch = Callable[[gui.UIEvent], object]
 
 
 class GuiScreen:
@@ -50,7 +54,9 @@ class GuiScreen:
         self.focus = Focus(manager)
         self._navigator, self.modal = navigator, navigator._node_modal
         self.modal.gui = self
-        self._typed_in: gui.UIInputText | None = None
+        self._typed_in: gui.UIInputText | None = None  # it has been decided whether this field needs the keyboard
+        self._keyboard: GuiKeyboard | None = None
+        self._has_stepped_in_field = False  # only the next frame knows who did, and with what
         self._state, self._on_cancel, self._on_submit = state_of(navigator), on_cancel, on_submit
         self._was_drawn = False  # since the window's last draw
         self._is_stale = True  # the game has run since the last look at its widgets
@@ -67,8 +73,9 @@ class GuiScreen:
             ):
                 yield
         finally:
-            if (field := self.focus.field) and not manager.window.closed:
-                field.deactivate()
+            self._typed_in = None
+            if not manager.window.closed:
+                self.focus.let_go()
 
     def draw_on_top(self, is_covered: bool) -> None:
         if (is_covered or not self._was_drawn) and is_enabled(self.manager):
@@ -85,47 +92,88 @@ class GuiScreen:
         self.focus.refresh()
         if not self.is_typing() or key not in (Key.ENTER, Key.NUMPAD_ENTER, Key.ESCAPE):
             return False
-        self._navigator._node_act(*(("cancel", self.cancel) if key is Key.ESCAPE else ("confirm", self.confirm)))
+        self._act(*(("cancel", self.cancel) if key is Key.ESCAPE else ("confirm", self._confirm)))
         return True
 
     def confirm(self) -> bool:
+        return self._act("confirm", self._confirm)
+
+    def confirm_unless_clicked(self) -> bool:
+        return not any(each.has_this_press() for each in self._cursors()) and self._confirm()
+
+    def frame(self) -> None:
+        self._is_stale = True
+        for cursor in self._cursors():
+            if cursor.is_shown and cursor.push.y and is_dropdown_list(self.focus.found.popup):
+                point = Vec2(*self.manager.adjust_mouse_coordinates(*cursor.place))
+                self.focus.push_list(point, -cursor.push.y)
+        if self._has_stepped_in_field:
+            self._has_stepped_in_field, self._typed_in = False, None
+            self._act("move", self._offer_keyboard)
+        self._offer_keyboard()
+
+    def step(self, step: Step) -> bool:
+        has_moved = self._step(step)
+        self._take_over_from_pointers()
+        return has_moved
+
+    def _act(self, cue: str, deed: Callable[[], object]) -> bool:
+        """The cue plays if the deed says that something came of it."""
+        results: list[bool] = []
+
+        def do() -> bool:
+            results.append(bool(deed()))
+            return results[0]
+
+        self._navigator._node_act(cue, do)
+        return results[0]
+
+    def _confirm(self) -> bool:
         focus = self.focus
-        if not self._is_ready() or not (focus.field or focus.widget):
+        if not self._is_ready() or not focus.widget:
             return False
+        unhover(self.manager)
         if field := focus.field:
             self._end_typing_in(field, submits=True)
-        elif isinstance(focus.widget, gui.UIBaseSlider):
-            focus.move_along_row()
-        elif focus.widget:
-            press(focus.widget)
+        elif not (focus.move_along_row() if isinstance(focus.widget, gui.UIBaseSlider) else press(focus.widget)):
+            return False
         self._refresh()
         self._offer_keyboard()
         return True
 
-    def confirm_unless_clicked(self) -> bool:
-        return not any(each.has_this_press() for each in self._cursors()) and self.confirm()
+    def _tab(self, modifiers: int) -> bool:
+        if not self._is_ready() or not self._act(
+            "move", lambda: self.focus.tab(bool(modifiers & arcade.key.MOD_SHIFT))
+        ):
+            return False
+        self._typed_in = self.focus.field
+        self._take_over_from_pointers()
+        return True
 
-    def frame(self) -> None:
-        self._is_stale = True
-        self._offer_keyboard()
+    def _is_tab_free(self) -> bool:
+        """The game may have an action on it."""
+        states = map(self._state.home().engine.player_state, self.modal.players())
+        return self.is_typing() or not any(each.router.hears(Key.TAB) for each in states)
 
-    def step(self, step: Step) -> bool:
-        before = self.focus.widget
-        self._step(step)
-        shown = self.focus.current and self.focus.current.shown
-        for cursor in self._cursors():
-            if cursor.is_shown:
-                unhover(self.manager)
-            cursor.hide(self.manager.camera.project(shown.center) if shown else None)
-        return self.focus.widget is not before
+    def _take_over_from_pointers(self) -> None:
+        if self._navigator.is_open and not self.manager.window.closed:
+            unhover(self.manager)
+            shown = self.focus.current and self.focus.current.shown
+            for cursor in self._cursors():
+                cursor.hide(self.manager.camera.project(shown.center) if shown else None)
 
-    def _offer_keyboard(self) -> None:
+    def _offer_keyboard(self) -> bool:
         """To a player on a pad, as they begin on a field."""
+        if not self._navigator.is_open or self._is_cursor_down():  # the keyboard would call its click off
+            return False
         field, before, self._typed_in = self.focus.field, self._typed_in, self.focus.field
-        if field and field is not before and self._navigator.is_open and self._navigator._node_user.is_on_pad():
-            entry = TextEntry(_GuiField(field, self._end_typing_in), by_pad=True)
-            entry._node_modal.serves_gui = True
-            self._navigator.add_child(entry)
+        if not (field and field is not before and self._navigator._node_user.is_on_pad()):
+            return False
+        self._keyboard = self._navigator.add_child(GuiKeyboard(field, self._end_typing_in, self._tab))
+        return True
+
+    def _is_cursor_down(self) -> bool:
+        return self._navigator.is_open and any(each.is_down for each in self._cursors())
 
     def _end_typing_in(self, field: gui.UIInputText, submits: bool) -> None:
         field.deactivate()
@@ -136,14 +184,17 @@ class GuiScreen:
     def _cursors(self) -> list[VirtualMouse]:
         return [each for each in cursors_of(self._state.home()) if each.player in self.modal.players()]
 
-    def _step(self, step: Step) -> None:
-        if not self._is_ready() or self.is_typing():
-            return
+    def _step(self, step: Step) -> bool:
+        if not self._is_ready():
+            return False
+        if self.is_typing():  # the keys type, so the player has picked up a pad
+            self._has_stepped_in_field = True
+            return False
         if isinstance(self.focus.widget, gui.UIBaseSlider) and not step.down:
             self.modal.adjust(step.right)
-        else:
-            self.modal.cancel_adjust()
-            self.focus.move(Step(0, step.down) if step.down else step)
+            return False
+        self.modal.cancel_adjust()
+        return self.focus.move(Step(0, step.down) if step.down else step)
 
     def cancel(self) -> bool:
         focus = self.focus
@@ -151,7 +202,9 @@ class GuiScreen:
         if field := focus.field:
             self._end_typing_in(field, submits=False)
         elif focus.found.popup:
-            dismiss(focus.found.popup, list(focus.found.reachable))
+            unhover(self.manager)
+            if not dismiss(focus.found.popup, list(focus.found.reachable), self.modal.gettext):
+                return False
         elif self._on_cancel:
             self._on_cancel()
         elif isinstance(self._navigator.parent, Widget):  # it is a menu's item
@@ -162,11 +215,9 @@ class GuiScreen:
         return True
 
     def slide(self, direction: int) -> bool:
-        if not (isinstance(slider := self.focus.widget, gui.UIBaseSlider) and self.modal.users()):
-            return False
-        before = slider.value
-        self.focus.move(Step(direction, 0))
-        if slider.value != before:
+        """It plays its own cue, since the step that led here may be over or may still be running."""
+        is_slider = isinstance(self.focus.widget, gui.UIBaseSlider)
+        if is_slider and self.modal.users() and self.focus.move(Step(direction, 0)):
             self._navigator.play_cue("move")
         return False
 
@@ -180,64 +231,134 @@ class GuiScreen:
             self._is_stale = False
             self.focus.refresh()
 
-    def _filter_event(self, dispatch: Callable[[gui.UIEvent], object], event: gui.UIEvent) -> object:
+    def _filter_event(self, dispatch: _Dispatch, event: gui.UIEvent) -> object:
         # Pads come as actions, and Enter submits, so neither may reach the widgets a second time.
-        if isinstance(event, UIControllerEvent) or (isinstance(event, gui.UITextInputEvent) and event.text == "\r"):
+        if isinstance(event, UIControllerEvent) or (
+            isinstance(event, gui.UITextInputEvent) and event.text in ("\r", "\t")
+        ):
             return None
         if isinstance(event, gui.UIKeyPressEvent):
             self._refresh()
-            if event.symbol == arcade.key.TAB and self.focus.tab(bool(event.modifiers & arcade.key.MOD_SHIFT)):
+            if is_tab(event.symbol, event.modifiers) and self._is_tab_free() and self._tab(event.modifiers):
                 return True
             if event.symbol in _ARROWS:  # they move the focus, or the caret
                 with without_key_scrolling(self.manager):
                     return dispatch(event)
-        if isinstance(event, gui.UIMouseMovementEvent | gui.UIMousePressEvent):
-            if self._is_stale:
-                self._refresh()
-            self.focus.follow(Vec2(*event.pos))
-        handled = dispatch(event)
-        if isinstance(event, gui.UIMousePressEvent | gui.UIMouseReleaseEvent | gui.UIMouseScrollEvent):
+        if isinstance(event, _TYPING) and (field := self.focus.field):
+            return self._type(dispatch, event, field)
+        if isinstance(event, gui.UIMouseEvent):
+            return self._hear_mouse(dispatch, event)
+        return dispatch(event)
+
+    def _dispatch_with_cue(
+        self, dispatch: _Dispatch, event: gui.UIEvent, cue: str, did: Callable[[], object]
+    ) -> object:
+        """The cue plays if afterwards `did` says that something came of the event."""
+        handled: object = None
+
+        def deed() -> object:
+            nonlocal handled
+            handled = dispatch(event)
+            return did()
+
+        self._act(cue, deed)
+        return handled
+
+    def _type(self, dispatch: _Dispatch, event: gui.UIEvent, field: gui.UIInputText) -> object:
+        before = state_of_field(field)
+
+        def has_typed() -> bool:
+            if state_of_field(field) == before and isinstance(event, gui.UITextInputEvent):
+                self._navigator.play_cue("error")
+            return state_of_field(field) != before
+
+        unhover(self.manager)
+        return self._dispatch_with_cue(dispatch, event, "letter", has_typed)
+
+    def _hear_mouse(self, dispatch: _Dispatch, event: gui.UIMouseEvent) -> object:
+        if self._is_stale:
+            self._refresh()
+        if isinstance(event, gui.UIMouseMovementEvent):
+            self._point_at(Vec2(*event.pos))
+            return dispatch(event)
+        if isinstance(event, gui.UIMousePressEvent):
+            return self._press(dispatch, event)
+        if isinstance(event, gui.UIMouseScrollEvent):
+            return self._turn_wheel(dispatch, event)
+        if self._keyboard and self._keyboard.is_open:  # the end of a click on one of its keys would end the typing
+            return None
+        held = [each for each in self.focus.found.reachable if is_pressed(each)]
+        if slider := next((each for each in held if isinstance(each, gui.UIBaseSlider)), None):
+            handled = self._drag(dispatch, event, slider)
+        elif isinstance(event, gui.UIMouseReleaseEvent) and (under := self.focus.at(Vec2(*event.pos))) in held:
+            handled = self._dispatch_with_cue(dispatch, event, "confirm", lambda: not is_pressed(under))
+        else:
+            handled = dispatch(event)
+        if isinstance(event, gui.UIMouseReleaseEvent):
             self._refresh()
         return handled
+
+    def _point_at(self, point: Vec2) -> None:
+        if self.focus.follow(point):
+            unhover(self.manager)  # what is in a scroll area does not hear the mouse leave
+            self._navigator.play_cue("move")
+
+    def _press(self, dispatch: _Dispatch, event: gui.UIMousePressEvent) -> object:
+        focus, point = self.focus, Vec2(*event.pos)
+        field, popup, by_pad = focus.field, focus.found.popup, self._is_cursor_down()
+        focus.follow(point)
+
+        def has_left_something() -> bool:
+            """A press on another widget has its cue when it becomes a click."""
+            self._refresh()
+            has_left = (field and not field.active) or (is_dropdown_list(popup) and focus.found.popup is not popup)
+            return bool(has_left) and not is_pressed(focus.at(point))
+
+        handled = self._dispatch_with_cue(dispatch, event, "cancel", has_left_something)
+        show_carets(self.manager)
+        if is_pressed(focus.at(point)):
+            focus.follow(point)  # which it could not while a field had it
+        if not by_pad:
+            self._typed_in = focus.field
+        return handled
+
+    def _drag(self, dispatch: _Dispatch, event: gui.UIMouseEvent, slider: gui.UIBaseSlider) -> object:
+        def place() -> float:
+            """A smooth slider must not tick at every pixel."""
+            is_drag = isinstance(event, gui.UIMouseDragEvent)
+            return round(steps_of(slider, slider.value)) if is_drag else slider.value
+
+        before = place()
+        with kept_to_steps(slider):
+            return self._dispatch_with_cue(dispatch, event, "move", lambda: place() != before)
+
+    def _turn_wheel(self, dispatch: _Dispatch, event: gui.UIMouseScrollEvent) -> object:
+        before = self.focus.found
+
+        def has_scrolled() -> bool:
+            self._refresh()
+            if self.focus.found == before:
+                return False
+            if is_dropdown_list(self.focus.found.popup):  # or Confirm would choose what is out of sight
+                self.focus.follow(Vec2(*event.pos))
+                unhover(self.manager)
+            return True
+
+        self.focus.scroll_list(event.scroll_y)
+        return self._dispatch_with_cue(dispatch, event, "move", has_scrolled)
 
     def _draw_ring(self) -> None:
         self._was_drawn = True
         self._refresh()
         if self.modal.users() and is_enabled(self.manager) and (current := self.focus.current) and current.shown:
-            spread, style = 2 * _RING_GAP + _RING_WIDTH, self.modal.painter.style
-            ring = XYWH(current.shown.x, current.shown.y, current.shown.width + spread, current.shown.height + spread)
+            style, shown, seen = self._navigator.style, current.shown, in_sight(self.manager)
+            zoom = max(2 / _RING_WIDTH, zoom_of(self.modal.area()) / self.manager.camera.zoom)
+            width, spread = _RING_WIDTH * zoom, (2 * _RING_GAP + _RING_WIDTH) * zoom
+            ring = XYWH(shown.x, shown.y, shown.width + spread, shown.height + spread)
+            ring = ring & XYWH(seen.x, seen.y, seen.width - width, seen.height - width) or ring  # whole, at an edge too
             with self.manager.camera.activate():
-                arcade.draw_rect_outline(ring, style.on_accent, _RING_WIDTH + 2)  # so that it shows on any colour
-                arcade.draw_rect_outline(ring, style.accent, _RING_WIDTH)
-
-
-class _GuiField:
-    """One of arcade's, for the keyboard on the screen. It is given events, so that its own rules hold."""
-
-    def __init__(self, field: gui.UIInputText, finish: Callable[[gui.UIInputText, bool], None]) -> None:
-        self._field, self._finish = field, finish
-
-    @property
-    def is_active(self) -> bool:
-        return self._field.active
-
-    def shown(self) -> tuple[str, int]:
-        text = self._field.text
-        return "*" * len(text) if isinstance(self._field, UIPasswordInput) else text, self._field.caret.position
-
-    def insert(self, text: str) -> bool:
-        return self._give(gui.UITextInputEvent(self._field, text))
-
-    def move(self, motion: int) -> bool:
-        return self._give(gui.UITextMotionEvent(self._field, motion))
-
-    def finish(self, keep: bool) -> None:
-        self._finish(self._field, keep)
-
-    def _give(self, event: gui.UIEvent) -> bool:
-        before = self.shown()
-        self._field.dispatch_ui_event(event)
-        return self.shown() != before
+                arcade.draw_rect_outline(ring, style.on_accent, width + 2 * zoom)  # so that it shows on any colour
+                arcade.draw_rect_outline(ring, style.accent, width)
 
 
 class _ManagerRefCount:

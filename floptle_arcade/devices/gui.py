@@ -262,6 +262,18 @@ def is_dropdown_list(widget: object) -> bool:
 
 def unhover(manager: Any) -> None:
     manager.dispatch_ui_event(gui_module().UIMouseMovementEvent(manager, NOWHERE, NOWHERE, 0, 0))
+    for widget in manager.walk_widgets(layer=None):  # a scroll area does not pass that on
+        if isinstance(widget, gui_module().UIInteractiveWidget):
+            widget.hovered = False
+
+
+def show_carets(manager: Any) -> None:
+    """On arcade 3, a click starts typing but not the caret."""
+    for field in manager.walk_widgets(layer=None):
+        is_typed_in = isinstance(field, gui_module().UIInputText) and field.active
+        if is_typed_in and not (field.caret.visible and getattr(field.caret, "_active", True)):
+            field.caret.on_activate()
+            field.caret.position = len(field.text)
 
 
 @contextlib.contextmanager
