@@ -76,6 +76,12 @@ def state_of_field(field: gui.UIInputText) -> tuple[str, int, int | None]:
     return field.text, field.caret.position, field.caret.mark
 
 
+def forget_shift_tab(window: object, event: gui.UIKeyEvent) -> None:
+    """If Shift comes up first, pyglet on X11 thinks that Shift+Tab is still down, and drops every later one."""
+    if event.symbol in ((key.LSHIFT, key.RSHIFT) if isinstance(event, gui.UIKeyPressEvent) else _TABS):
+        getattr(window, "pressed_keys", set()).difference_update(_TABS[1:])
+
+
 def is_tab(symbol: int, modifiers: int) -> bool:
     """With Alt and the like it is the desktop's, or the game's."""
     return symbol in _TABS and not modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_COMMAND | key.MOD_WINDOWS)

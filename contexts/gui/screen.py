@@ -19,7 +19,7 @@ from pyglet.math import Vec2
 
 from floptle_arcade.contexts.gui.dropdown import in_sight
 from floptle_arcade.contexts.gui.focus import Focus, dismiss, is_pressed, press
-from floptle_arcade.contexts.gui.keyboard import GuiKeyboard, is_tab, state_of_field
+from floptle_arcade.contexts.gui.keyboard import GuiKeyboard, forget_shift_tab, is_tab, state_of_field
 from floptle_arcade.contexts.gui.pad_cursor import VirtualMouse, cursors_of, zoom_of
 from floptle_arcade.contexts.gui.slider import kept_to_steps, steps_of
 from floptle_arcade.contexts.widgets.widget import Widget
@@ -232,11 +232,12 @@ class GuiScreen:
             self.focus.refresh()
 
     def _filter_event(self, dispatch: _Dispatch, event: gui.UIEvent) -> object:
-        # Pads come as actions, and Enter submits, so neither may reach the widgets a second time.
-        if isinstance(event, UIControllerEvent) or (
-            isinstance(event, gui.UITextInputEvent) and event.text in ("\r", "\t")
-        ):
+        # Pads come as actions, Enter submits and Tab moves on, so none may reach the widgets a second time.
+        is_command = isinstance(event, gui.UITextInputEvent) and event.text in ("\r", "\t")
+        if is_command or isinstance(event, UIControllerEvent):
             return None
+        if isinstance(event, gui.UIKeyEvent):
+            forget_shift_tab(self.manager.window, event)
         if isinstance(event, gui.UIKeyPressEvent):
             self._refresh()
             if is_tab(event.symbol, event.modifiers) and self._is_tab_free() and self._tab(event.modifiers):
