@@ -33,6 +33,12 @@ def test_by_keys_alone(start):
     assert game.log == ""
 
 
+def test_real_tab_keys_go_both_ways_and_type_nothing(start):
+    game = start("options.py")
+    game.keys("Tab", "Tab", "Tab", "a", "Tab", "shift+Tab", "b", "shift+Tab")
+    assert game("view.name.text, view.at") == ("ab", "level")
+
+
 @pytest.mark.parametrize("window", ["Window", pytest.param("ControllerWindow", marks=pytest.mark.long)])
 def test_by_pad_alone(start, window):
     game = start("options.py", window)
@@ -42,10 +48,13 @@ def test_by_pad_alone(start, window):
     def do(move):
         if move in ways:
             game(f"pad.dpad{ways[move]}; pad.dpad(0, 0)")
-        elif move != "type":
+        elif move == "type":  # on the screen's keyboard: a letter, then round its edges to Done
+            for each in ("yes", "down", "down", "down", "left"):
+                do(each)
+        else:
             game("[pad.button({!r}, down) for down in (True, False)]".format("South" if move == "yes" else "East"))
 
-    assert take_the_tour(game, do) == (60, True, "Hard", "", ["submit ", *LOG], "back")
+    assert take_the_tour(game, do) == (60, True, "Hard", "q", ["submit q", *LOG], "back")
 
 
 @pytest.mark.on("linux", "windows")

@@ -41,6 +41,11 @@ def screen(desk):
     return desk.show(Screen())
 
 
+def resize(desk, width, height):
+    desk.window.set_size(width, height)
+    desk.do("on_resize", width, height)
+
+
 def test_the_focus_starts_top_left_and_goes_by_place_unless_a_neighbour_is_named(desk, screen):
     buttons, navigator = screen.grid(), screen.add_child(GuiNavigator(screen.ui))
     path = [desk.keys(key) and navigator.focused.text for key in ("Up", "Right", "Down", "Right", "Right", "Down")]

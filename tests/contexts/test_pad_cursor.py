@@ -3,8 +3,8 @@ import pytest
 from arcade import gui
 from arcade.gui.experimental import UIScrollArea
 
-from floptle_arcade import GuiNavigator, Menu, PadButton, PadCursor, PointerNode, UnknownNameError
-from tests.contexts.test_gui_navigator import ACCENT, Screen
+from floptle_arcade import GuiNavigator, InputMap, Menu, PadButton, PadCursor, PointerNode, UnknownNameError
+from tests.contexts.test_gui_navigator import ACCENT, Screen, resize
 
 
 class Crate(PointerNode, arcade.SpriteSolidColor):
@@ -86,12 +86,60 @@ def test_beside_a_navigator_one_press_is_one_click(desk, screen, names, stick, b
     assert (screen.clicks, screen.heard) == (["left", "right", "middle", "middle"], [])
 
 
-def test_confirm_submits_a_field_that_the_cursor_opened(desk, screen):
+def test_a_field_that_the_cursor_opened_gets_the_keyboard_and_start_submits(desk, screen):
     field, sent = screen.ui.add(gui.UIInputText(x=400, y=230, text="Hero")), []
     screen.add_child(GuiNavigator(screen.ui, on_submit=sent.append))
     steer(desk, screen.add_child(PadCursor()), 450)
     assert desk.pad("South") and field.active
-    assert desk.pad("South") and (field.active, sent) == (False, [field])
+    assert desk.pad("South", "Start") and (field.active, field.text, sent) == (False, "Heroq", [field])
+
+
+def test_a_slow_click_on_a_field_gets_the_keyboard_too(desk, screen):
+    field = screen.ui.add(gui.UIInputText(x=400, y=230))
+    screen.add_child(GuiNavigator(screen.ui))
+    steer(desk, screen.add_child(PadCursor()), 450)
+    for change in (desk.system.raw.press, desk.system.raw.release):
+        change(PadButton.SOUTH, "1")
+        desk.frames(5)
+    assert desk.pad("South") and field.text == "q"
+
+
+def test_a_field_that_it_clicks_has_a_caret_with_no_navigator(desk, screen):
+    field = screen.ui.add(gui.UIInputText(x=400, y=230, text="Hero"))
+    screen.ui.enable()
+    steer(desk, screen.add_child(PadCursor()), 450)
+    assert desk.pad("South") and (field.caret.visible, field.caret.position) == (True, 4)
+
+
+@pytest.mark.parametrize("is_shown", [True, False])
+def test_it_stays_in_a_window_that_shrinks_and_can_be_seen_in_the_corner(desk, screen, is_shown):
+    cursor = screen.add_child(PadCursor())
+    cursor.position = (600, 400)
+    desk.pad("North")
+    if not is_shown:
+        desk.keys("x")
+    resize(desk, 320, 180)
+    assert (cursor.position, cursor.is_shown) == ((319, 179), is_shown)
+    desk.tilt("LeftStickY", -1).frames(60)
+    assert cursor.position == (319, 0) and desk.colour_at(317, 7) == ACCENT
+
+
+def test_it_stays_in_its_players_area_when_the_screen_is_split(desk, screen):
+    desk.system.map = InputMap.starter(players=2)
+    cursor = screen.add_child(PadCursor())
+    cursor.player_number, cursor.position = 1, (630, 470)
+    screen.split_screen(arcade.Camera2D(), arcade.Camera2D())
+    area = desk.frames(2) and screen.player_area(1)
+    assert cursor.position.x < area.width and cursor.position.y < area.height
+
+
+@pytest.mark.parametrize("size", [(320, 180), (3840, 2160)])
+def test_it_crosses_any_screen_in_about_the_same_time(desk, screen, size):
+    resize(desk, *size)
+    cursor = screen.add_child(PadCursor())
+    cursor.position = (0, 90)
+    desk.tilt("LeftStickX", 1).frames(30)
+    assert 0.25 < cursor.position.x / size[0] < 0.75
 
 
 def test_the_mouse_takes_over_where_it_is_and_keys_click_nothing(desk, screen):
