@@ -15,7 +15,7 @@ from floptle_arcade.tools import check, init, names
 
 DEMOS = {
     "platformer": "run and jump, on keyboard or pad",
-    "dialogue": "talk, choose and pause, with the context stack on show",
+    "dialogue": "a small adventure in a pixel skin, with talk, a shop and a bag",
     "coop": "a gui title and options screen, then two players on a split screen",
     "fighter": "two players, motions and rollback netplay",
     "starter": "the starter nodes, on-screen controls and the debug overlay",

@@ -64,11 +64,13 @@ class ScreenNode(InputNode):
             paint.row(rect, selected)
             paint.caption(rect, paint.with_glyphs(as_text(text), self._node_reader()), icon, selected)
 
-    def draw_text(self, text: str, rect: Rect, *, color: Color | None = None, align: Align = "center") -> None:
+    def draw_text(
+        self, text: str, rect: Rect, *, color: Color | None = None, align: Align = "center", scale: float = 1
+    ) -> None:
         """In `on_draw`: text in the style's font, wrapped or made smaller to stay in the rect. It may be Hinted."""
         with self.__painter() as paint:
             shown = paint.with_glyphs(as_text(text), self._node_reader())
-            paint.text_box(shown, rect, color or paint.style.text, align=align)
+            paint.text_box(shown, rect, color or paint.style.text, scale, align=align)
 
     def _node_layout(self) -> Rect:
         return self._node_rect or LBWH(0, 0, *area_of(self).size)

@@ -20,13 +20,15 @@ from pyglet.math import Vec2
 from floptle_arcade.contexts.gui.dropdown import MARGIN, OpenList, in_sight
 from floptle_arcade.contexts.gui.slider import slide
 from floptle_arcade.devices.gui import is_dropdown_list
+from floptle_arcade.maps.translation import gettext_noop
 from floptle_arcade.state.navigation import Step
 
 T = TypeVar("T")
 
 _SIDEWAYS_COST = 2
 _SCROLL_PIXELS = 40
-_WAYS_OUT = ("Cancel", "Close", "Back", "No")  # safest first: No may mean "do not save"
+# The safest is first, since No may mean "do not save".
+_WAYS_OUT = (gettext_noop("Cancel"), gettext_noop("Close"), gettext_noop("Back"), gettext_noop("No"))
 _LAYOUTS = 3  # a scroll area takes more than one to come to rest
 _NEIGHBOURS = {
     Step(0, -1): "neighbor_up", Step(0, 1): "neighbor_down", Step(-1, 0): "neighbor_left", Step(1, 0): "neighbor_right",

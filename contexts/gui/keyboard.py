@@ -45,6 +45,8 @@ class GuiKeyboard(TextEntry):
 class _GuiField:
     """It is given events, so that its own rules hold."""
 
+    label = ""
+
     def __init__(self, field: gui.UIInputText, finish: _Finish) -> None:
         self._field, self._finish = field, finish
 

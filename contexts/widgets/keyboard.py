@@ -29,6 +29,8 @@ _MOST_ROWS, _MOST_KEYS = 5, 14
 
 
 class Editable(Protocol):
+    label: str
+
     @property
     def is_active(self) -> bool: ...
 
@@ -137,6 +139,10 @@ class TextEntry(Widget):
             text = LRBT(
                 panel.left + 1.5 * unit, panel.right - 1.5 * unit, panel.top - 3.2 * unit, panel.top - 0.8 * unit
             )
+            if label := self._node_user.with_glyphs(self.field.label):
+                end = text.left + min(text.width / 2, paint.width(label) + 1)
+                paint.text_box(label, LRBT(text.left, end, text.bottom, text.top), style.muted, align="left")
+                text = LRBT(end + unit, text.right, text.bottom, text.top)
             paint.field(*self.field.shown(), text, style.text)
             for index, (key, box) in enumerate(self._boxes()):
                 selected = index == self._list.selected

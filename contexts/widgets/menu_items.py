@@ -313,6 +313,7 @@ class Draft:
     def __init__(self, item: MenuText, is_current: Callable[[], bool]) -> None:
         self._item, self._model, self._is_current = item, item._menu_model, is_current  # noqa: SLF001
         self._text, self._caret = item.value, len(item.value)
+        self.label = as_text(item.label)
 
     @property
     def is_active(self) -> bool:

@@ -217,10 +217,14 @@ class Widget(ScreenNode, PointerNode):
         return any(reader.just_pressed(action) for reader in readers for action in actions)
 
     def __cancel_all(self) -> bool:
-        for widget in [self, *self.__openers()]:
-            if not widget._node_closable or widget.on_cancel() is False or widget.is_open:
-                return widget is not self or widget._node_closable
-        return True
+        if not self._node_closable:
+            return False
+        opener = next(self.__openers(), None)
+        try:
+            return self.on_cancel() is not False
+        finally:  # even if `on_close` raised
+            if opener and not self.is_open:
+                opener.__cancel_all()
 
     def __close_if_left_behind(self) -> None:
         """A game that was left through its pause menu is not paused when it is shown again. A title keeps its menu."""

@@ -6,34 +6,30 @@ from collections.abc import Callable
 
 import arcade
 
-from floptle_arcade import InputNode, Menu, MenuItem, MenuText, MenuView
+from floptle_arcade import Menu, MenuItem, MenuText, MenuView, ScreenNode
 from floptle_arcade.demos.dialogue.art import icon
 from floptle_arcade.demos.dialogue.level import Camera, Level
 from floptle_arcade.demos.dialogue.menus import options_menu
 from floptle_arcade.demos.dialogue.progress import GEM, STAR, Progress
-from floptle_arcade.demos.dialogue.skin import FONT, GOLD, SHADE
+from floptle_arcade.demos.dialogue.skin import GOLD, SHADE
 from floptle_arcade.demos.dialogue.sound import Effect
 
 
-class Banner(InputNode):
+class Banner(ScreenNode):
     """Large words between two stars, over the menu whose child it is."""
 
     def __init__(self, menu: Menu, text: str) -> None:
-        self.menu = menu
-        self.words = arcade.Text(text, 0, 0, GOLD, font_name=FONT, anchor_x="center", anchor_y="center")
+        self.menu, self.text = menu, text
 
     def on_draw(self) -> None:
-        screen, panel = self.get_view().window.rect, self.menu.rect
-        x, y = panel.x, (panel.top + screen.top) / 2
-        size = 6 * max(2, int(min((screen.top - panel.top) / 20, screen.width / 110)))  # the font is sharp in sixes
-        if size != self.words.font_size:  # laying text out is slow
-            self.words.font_size = size
-        self.words.position = round(x), round(y)
-        arcade.draw_rect_filled(arcade.XYWH(x, y, screen.width, 1.6 * size), SHADE)
-        self.words.draw()
+        screen, panel = self.rect, self.menu.rect
+        height = min(0.8 * (screen.top - panel.top), 5 * self.font_size)
+        band = arcade.XYWH(panel.x, (panel.top + screen.top) / 2, screen.width, height)
+        arcade.draw_rect_filled(band, SHADE)
+        self.draw_text(self.text, band, color=GOLD, scale=0.5 * height / self.font_size)
         for side in (-1, 1):
-            place = x + side * (self.words.content_width / 2 + 1.2 * size)
-            arcade.draw_texture_rect(icon(STAR.picture), arcade.XYWH(place, y, 1.1 * size, 1.1 * size))
+            place = arcade.XYWH(band.x + side * 4 * height, band.y, 0.7 * height, 0.7 * height)
+            arcade.draw_texture_rect(icon(STAR.picture), place)
 
 
 class Screen(MenuView):

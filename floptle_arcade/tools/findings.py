@@ -56,6 +56,8 @@ def _press_problem(action: Action, binding: Binding) -> str | None:
 
 def _conflicts(input_map: InputMap, listings: Iterable[Iterable[str]]) -> Iterator[Surprise]:
     """Plain bindings often share a control on purpose, so only `always` and the timed styles are looked at."""
+    if not any(action.always or each.press in _TIMED for action in input_map.actions for each in action.bindings):
+        return
     contexts = [Context("listed", 1, list(names)) for names in (*_SCREENS.values(), *listings)]
     contexts.append(Context("play", 0, ["Pause"], mode=ConsumeMode.PASSTHROUGH))
     users: dict[object, list[tuple[Entry, AnyBinding]]] = defaultdict(list)

@@ -17,7 +17,7 @@ def test_an_example_with_a_window_runs_and_takes_input(start, tmp_path, code, ro
     (tmp_path / "example.py").write_text(code, encoding="utf-8")
     game = start(tmp_path / "example.py").send("key d keydown d key space").click(300, 300)
     game("win.draw(0); from floptle_arcade import attach, get_root")
-    if "get_root" in code:  # it has no map until its menu opens
+    if "get_root().add_child" in code:  # it has no map until its menu opens
         assert game.send("key Escape")("get_root().children[0].is_open")
     else:
         assert game("attach(win).player(1).key('d')")
