@@ -11,7 +11,7 @@ from floptle_arcade.errors import brief
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.state.input import Input
 from floptle_arcade.ui.hinted import as_text
-from floptle_arcade.ui.painter import Align, Painter
+from floptle_arcade.ui.painter import SHARE_TO_THE_LEFT, Align, Painter
 from floptle_arcade.ui.skin import zoom_for
 from floptle_arcade.ui.style import Color, Style, check_texture
 
@@ -68,6 +68,8 @@ class ScreenNode(InputNode):
         self, text: str, rect: Rect, *, color: Color | None = None, align: Align = "center", scale: float = 1
     ) -> None:
         """In `on_draw`: text in the style's font, wrapped or made smaller to stay in the rect. It may be Hinted."""
+        if align not in SHARE_TO_THE_LEFT:
+            raise ValueError(f'align must be "left", "center" or "right", not {brief(align)}.')
         with self.__painter() as paint:
             shown = paint.with_glyphs(as_text(text), self._node_reader())
             paint.text_box(shown, rect, color or paint.style.text, scale, align=align)

@@ -19,6 +19,7 @@ from floptle_arcade.contexts.stock import DialogueNode
 from floptle_arcade.contexts.widgets.list_model import ListModel
 from floptle_arcade.contexts.widgets.script import DialogueChoice, DialogueLine, DialogueScript, texts_of
 from floptle_arcade.contexts.widgets.widget import Widget
+from floptle_arcade.errors import brief
 from floptle_arcade.maps.sources import MouseButton
 from floptle_arcade.nodes.pointer import PointerEvent
 from floptle_arcade.nodes.tree.settings import ProcessMode
@@ -88,6 +89,8 @@ class DialogueBox(DialogueNode, Widget):
 
     @selected.setter
     def selected(self, index: int | None) -> None:
+        if index is not None and index not in range(max(1, count := len(self.line.choices))):
+            raise ValueError(f"selected must be None or the index of one of the {count} choices, not {brief(index)}.")
         self.__panel.choices.selected = _NO_ANSWER if index is None else index
 
     def on_navigate(self, direction: Vec2) -> bool | None:
@@ -108,6 +111,8 @@ class DialogueBox(DialogueNode, Widget):
             self._node_act("confirm", self.on_confirm)
         elif action == "Skip":
             self._node_act("cancel", self.__skip)
+        elif action == self.closes_on:
+            super().on_press(action, players)
 
     def on_pointer_move(self, event: PointerEvent) -> None:
         if (index := self.__panel.choice_at(event.position)) is not None and self.__panel.choices.select(index):
@@ -209,18 +214,21 @@ class DialogueBox(DialogueNode, Widget):
             if callback:
                 callback()
 
-    def __skip(self) -> None:
+    def __skip(self) -> bool:
+        if self.__panel.choice_rows():
+            return False
         if self.line.choices:
             selected = self.selected
             self.__show(self.line, skipped=True)
             self.selected = selected
         for _ in range(len(self.__script.lines) + _MOST_SKIPPED):
             if not (self.is_open and self._node_modal.users()) or self.line.choices:
-                return
+                break
             begun = self.__begun
             self.__go_on(None, skipping=True)
             if begun is self.__begun or self.__begun is None:
-                return
+                break
+        return True
 
 
 def _border(style: Style) -> float:
@@ -306,7 +314,7 @@ class _DialoguePanel:
         panel, shown, with_glyphs = self._box.rect, self._shown, self._last_user.with_glyphs
         with self._modal.painter as paint:
             style, unit = paint.style, paint.style.font_size
-            room, backwards = panel.width - 2 * _MARGIN * unit, scripts.is_right_to_left(self.line.text)
+            room, backwards = panel.width - 2 * _MARGIN * unit, scripts.is_right_to_left(self._plain)
             paint.panel(panel)
             if self.line.portrait:
                 paint.picture(self.line.portrait, self._portrait())

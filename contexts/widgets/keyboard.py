@@ -13,7 +13,7 @@ from pyglet.math import Vec2
 
 from floptle_arcade.contexts.widgets.list_model import ListModel
 from floptle_arcade.contexts.widgets.widget import Widget
-from floptle_arcade.events.typed import BACKSPACE
+from floptle_arcade.events.typed import BACKSPACE, is_letter
 from floptle_arcade.events.types import Call
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.sources import MouseButton
@@ -68,7 +68,7 @@ class TextEntry(Widget):
         return keys[min(self._list.selected, len(keys) - 1)]
 
     def hear(self, call: Call) -> None:
-        if call[0] == "on_text" and (text := "".join(filter(str.isprintable, call[1]))):
+        if call[0] == "on_text" and (text := "".join(filter(is_letter, call[1]))):
             self.has_keyboard = False
             self._node_act("letter", self._insert, text)
         elif call[0] in ("on_text_motion", "on_text_motion_select"):

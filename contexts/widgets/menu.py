@@ -59,6 +59,8 @@ class Menu(MenuNode, Widget):
                 f"The items of {brief(title)} are a dict. Pass its .items(), which are (label, action) pairs."
             )
         super().__init__(pauses=pauses, on_close=on_close, style=style)
+        if not isinstance(closes_on, str | None):
+            raise TypeError(f'closes_on must be the name of one action, such as "Bag", not {brief(closes_on)}.')
         self._node_closable, self.closes_on = closable, closes_on or self.closes_on
         self.title = title
         self.text = text
@@ -174,6 +176,12 @@ class Menu(MenuNode, Widget):
             self.items[:] = map(_item, self.items)
         self.__list.selected = min(self.__list.selected, max(0, len(self.items) - 1))
 
+    def __stay_on(self, item: MenuItem) -> bool:
+        """While it is typed in, others may come and go. False if it has gone itself."""
+        if is_there := item.enabled and item in self.items:
+            self.__list.selected = self.items.index(item)
+        return is_there
+
     def __moved(self, moved: bool) -> bool:
         if moved:
             self._node_modal.cancel_adjust()
@@ -205,7 +213,7 @@ class Menu(MenuNode, Widget):
         if item is None:
             self.play_cue("error")
         elif isinstance(item, MenuText):
-            self.add_child(TextEntry(Draft(item, lambda: item is self.__current()), by_pad))
+            self.add_child(TextEntry(Draft(item, partial(self.__stay_on, item)), by_pad))
         elif model := model_of(item):
             self.__change("confirm", item, model.press)
             return False

@@ -106,7 +106,7 @@ class MenuPanel:
             paint.box(self._modal.screen(), style.backdrop, radius=0)
             paint.panel(panel, style.cell)
             paint.text_box(with_glyphs(menu.title), XYWH(panel.x, y, room, 3.2 * unit), style.text, 1.4, bold=True)
-            backwards = scripts.is_right_to_left(menu.text)
+            backwards = scripts.is_right_to_left(with_glyphs(menu.text))
             for count, text in enumerate(self._text_rows()):
                 at = y - (2.2 + _TEXT_PITCH * count) * unit
                 paint.text(text, panel.x, at, style.muted, scale=0.85, align="center", right_to_left=backwards)

@@ -360,6 +360,11 @@ class LastUser:
         if active and (self._last_user or self._modal.widget.player_number) not in active:
             self._last_user = active[0]
 
+    def note_press(self, players: Sequence[int]) -> None:
+        """It counts for more than a key that someone else holds."""
+        if players and (self._last_user or self._modal.widget.player_number) not in players:
+            self._last_user = players[0]
+
     def forget(self) -> None:
         self._last_user = None
 

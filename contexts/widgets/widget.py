@@ -48,6 +48,7 @@ class Widget(ScreenNode, PointerNode):
     _node_was_left = False  # its View was hidden while it was open
     __on_close: Callable[[], object] | None = None
     __is_pause_menu = False
+    __last_style: Style | None = None  # as it closed, and lost the one that it inherits
 
     def __init__(
         self, *, pauses: bool = True, on_close: Callable[[], object] | None = None, style: Style | None = None
@@ -67,6 +68,7 @@ class Widget(ScreenNode, PointerNode):
         """Close it, and any widget that is its child. It can be added again."""
         if self.parent is None:
             return
+        self.__last_style = self.style
         with contextlib.ExitStack() as steps:  # last to first, and all of them even if a callback raises
             if self.__on_close:
                 steps.callback(self.__on_close)
@@ -97,8 +99,11 @@ class Widget(ScreenNode, PointerNode):
             self._node_act("cancel", self.on_cancel)
         elif action == "Pause" and not self.__is_also("Cancel"):
             self._node_act("cancel", self.__cancel_all)
-        elif action == self.closes_on and not self.__is_also("Confirm", "Cancel", "Pause"):
-            self._node_act("cancel", self.on_cancel)
+        elif not self.__is_also("Confirm", "Cancel", "Pause", "Advance", "Skip"):
+            if action == self.closes_on:
+                self._node_act("cancel", self.on_cancel)
+            elif last := next((each for each in self.__openers() if action == each.closes_on), None):
+                self._node_act("cancel", self.__cancel_all, last)
 
     def on_pointer_press(self, event: PointerEvent) -> bool | None:
         if event.button is MouseButton.RIGHT:
@@ -111,7 +116,8 @@ class Widget(ScreenNode, PointerNode):
     def play_cue(self, cue: str) -> None:
         """Play one of the style's sounds. In a callback above, it takes the place of that callback's own cue."""
         check_cue(cue)
-        sound, tree = self.style.sounds.get(cue), self._node.tree
+        style = self.style if self.parent else self.__last_style or self.style
+        sound, tree = style.sounds.get(cue), self._node.tree
         if tree and (cues := tree.loop.parts[_Cue]).is_waiting:
             cues.sound, cues.is_chosen = sound, True
         elif sound:
@@ -135,6 +141,7 @@ class Widget(ScreenNode, PointerNode):
         if isinstance(command, Step):
             self._node_act("move", self.on_navigate, Vec2(command.right, -command.down))
         else:
+            self._node_user.note_press(command.players)
             self.on_press(command.action, command.players)
 
     def _node_frame(self, seconds: float) -> None:
@@ -165,8 +172,10 @@ class Widget(ScreenNode, PointerNode):
     def _node_context(self) -> Context | None:
         """For one player only, if it was given to one. And over the widget that opened it, as a menu may a dialogue."""
         context, tree, opener = self.input_context, self._node.tree, next(self.__openers(), None)
-        if context and self.closes_on:
-            context = attrs.evolve(context, enabled=[*dict.fromkeys([*context.enabled, self.closes_on])])
+        chain = [self, *self.__openers()] if self._node_closable else [self]
+        closers = [each.closes_on for each in chain if each.closes_on]
+        if context and closers:
+            context = attrs.evolve(context, enabled=[*context.enabled, *sorted(set(closers) - set(context.enabled))])
         if context and opener and (below := opener._node_context()) and below.priority > context.priority:
             context = attrs.evolve(context, priority=below.priority + 1)
         if context and context.player is None and tree and tree.system.map.players > 1:
@@ -187,6 +196,8 @@ class Widget(ScreenNode, PointerNode):
         self._node_was_left = False
         super()._node_entered()
         self._node_modal.opened()
+        if self.closes_on:
+            self.input.pressed(self.closes_on)  # which says so if that is no action
 
     def _node_update(self, delta_time: float) -> None:
         self._node_modal.update()
@@ -213,18 +224,18 @@ class Widget(ScreenNode, PointerNode):
 
     def __is_also(self, *actions: str) -> bool:
         """One key may be several actions, and does one thing: Escape is Pause and Cancel, and goes back one level."""
-        readers = map(self.input.player, self._node_modal.players())
-        return any(reader.just_pressed(action) for reader in readers for action in actions)
+        readers, own = map(self.input.player, self._node_modal.players()), getattr(self.input_context, "enabled", ())
+        return any(reader.just_pressed(action) for reader in readers for action in actions if action in own)
 
-    def __cancel_all(self) -> bool:
+    def __cancel_all(self, last: Widget | None = None) -> bool:
         if not self._node_closable:
             return False
         opener = next(self.__openers(), None)
         try:
             return self.on_cancel() is not False
         finally:  # even if `on_close` raised
-            if opener and not self.is_open:
-                opener.__cancel_all()
+            if opener and self is not last and not self.is_open:
+                opener.__cancel_all(last)
 
     def __close_if_left_behind(self) -> None:
         """A game that was left through its pause menu is not paused when it is shown again. A title keeps its menu."""

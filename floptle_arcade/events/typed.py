@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Collection
 
 from floptle_arcade.events.types import Calls
@@ -26,6 +27,11 @@ def calls_for(key: Key, held: Collection[object]) -> Calls:
         return (("on_text_motion", _MOTIONS[key]),)
     letter = " " if key is Key.SPACE else SYMBOLS.get(key, "")
     return (("on_text", letter if any(each in held for each in SHIFTS) else letter.lower()),)
+
+
+def is_letter(character: str) -> bool:
+    """Unlike `isprintable`, this allows the spaces and joiners that other scripts need."""
+    return unicodedata.category(character) not in ("Cc", "Cs", "Co", "Zl", "Zp")
 
 
 def passes_typing(engine: Engine, key: Key) -> bool:

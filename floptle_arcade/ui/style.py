@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -75,6 +76,14 @@ class Style:
     selected_texture: NinePatchTexture | arcade.Texture | None = attrs.field(default=None, validator=_patch)
     glyphs: Mapping[str, arcade.Texture] = attrs.field(factory=dict, converter=_glyphs, hash=False)
     sounds: Mapping[str, Any] = attrs.field(factory=dict, converter=_sounds, hash=False)
+
+    def __attrs_post_init__(self) -> None:
+        if not (isinstance(self.font_size, int | float) and 0 < self.font_size < math.inf):
+            raise ValueError(f"font_size must be a number above 0, such as 16, not {brief(self.font_size)}.")
+        for name in ("text", "muted", "accent", "on_accent", "warning", "panel", "cell", "backdrop"):
+            color = getattr(self, name)
+            if not (isinstance(color, tuple | list) and len(color) in (3, 4)):
+                raise TypeError(f"{name} must be a colour, such as (255, 0, 0), not {brief(color)}.")
 
 
 DEFAULT = Style()

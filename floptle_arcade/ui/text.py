@@ -81,22 +81,24 @@ def fit(
     for more rows has them at full size.
     """
     room, height = size
-    text = _CONTROL_CHARACTERS.sub(" ", text[:_LONGEST_TEXT])
     small = min(scale, max(0.75 * scale, _SMALLEST))
     is_tall = height >= 2 * _ROW_HEIGHT * size_at(scale)
+    lines = [_CONTROL_CHARACTERS.sub(" ", line) for line in text[:_LONGEST_TEXT].split("\n")]
+    text = (" \n" if is_tall else " ").join(lines)
     for tried in (scale,) if is_tall else (scale, (scale + small) / 2, small):
-        if len(text) <= _LONGEST_ROW and measure_at(tried, bold)(text) <= room:
+        if len(text) <= _LONGEST_ROW and "\n" not in text and measure_at(tried, bold)(text) <= room:
             return FittedText([text], tried, bold)
     for tried in (scale,) * is_tall + (small, min(small, _SMALLEST)):
         pitch = _ROW_HEIGHT * size_at(tried)
         count = max(1, int(height // pitch))
-        rows = [row for _, row in itertools.islice(wrap(text, room, measure_at(tried, False)), count + 1)]
+        placed = list(itertools.islice(wrap(text, room, measure_at(tried, False)), count + 1))
+        rows = [row for _, row in placed]
         if len(rows) <= count and all(map(_ends_a_word, rows[:-1])):
             break
     else:
         count = min(count, next((number for number, row in enumerate(rows, 1) if not _ends_a_word(row)), count))
-        whole = rows[: count - 1]
-        rows = [*whole, text[len("".join(whole)) :]]  # no word is split: the rest goes on the last row
+        rest = text[placed[count - 1][0] :].replace("\n", "")
+        rows = [*rows[: count - 1], rest]  # no word is split: the rest goes on the last row
     return FittedText([row.strip() for row in rows], tried, False, pitch)
 
 

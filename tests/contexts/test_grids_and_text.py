@@ -1,7 +1,19 @@
 import arcade
 import pytest
 
-from floptle_arcade import Action, GameplayNode, GameplayView, Hinted, InputMap, Menu, MenuItem, MenuSlider, MenuText
+from floptle_arcade import (
+    Action,
+    DialogueBox,
+    GameplayNode,
+    GameplayView,
+    Hinted,
+    InputMap,
+    Menu,
+    MenuItem,
+    MenuSlider,
+    MenuText,
+    Style,
+)
 from floptle_arcade.testing import Playtest
 from tests.contexts.test_own_widgets import Hero
 
@@ -41,6 +53,10 @@ def test_every_item_of_a_long_grid_can_be_seen_and_clicked_on_a_tiny_screen():
     (lambda: Menu("Bag", {"Key": print}), TypeError, r"\.items\(\)"),
     (lambda: MenuItem("Key", icon="key.png"), TypeError, "The icon of 'Key'"),
     (lambda: MenuText("Name", "Ada Lovelace King"), ValueError, "Raise its max_length"),
+    (lambda: Menu("Bag", [], closes_on=["Bag"]), TypeError, "the name of one action"),
+    (lambda: Style(font_size=0), ValueError, "font_size must be a number above 0"),
+    (lambda: Style(accent="red"), TypeError, "accent must be a colour"),
+    (lambda: setattr(DialogueBox(["Hi"]), "selected", 5), ValueError, "one of the 0 choices"),
     (lambda: MenuText("Name", 5), TypeError, "must be text"),
 ])  # fmt: skip
 def test_a_slip_is_named(make, error, words):
@@ -152,3 +168,30 @@ def test_the_key_that_opens_a_bag_closes_it_and_nothing_under_it(fps, callback, 
     under = game.add(Menu("Paused", [("Bag", bag)]))
     assert game.tap("Enter").run(0.2) and bag.is_open
     assert game.tap(key).run(0.2) and under.is_open and not bag.is_open and len(closed) == 3
+
+
+def test_a_bags_key_closes_it_from_a_menu_inside_it_and_a_dialogue_may_have_one_too():
+    game = Playtest(InputMap([Action("Bag", ["KeyI"])]).with_defaults(InputMap.starter()))
+    bag = Menu("Bag", [("Key", Menu("Key", ["Drop"]))], closes_on="Bag")
+    under = game.add(Menu("Paused", [("Bag", bag)]))
+    assert game.tap("Enter", "Enter", "KeyI").run(frames=5) and under.is_open and not bag.is_open
+    box = DialogueBox(["Hi"])
+    box.closes_on = "Bag"
+    under.close()
+    assert game.add(box).is_open and game.tap("KeyI").run(frames=2) and not box.is_open
+
+
+def test_a_pad_gets_its_keyboard_while_another_player_holds_a_key():
+    game = Playtest(InputMap.starter(players=2))
+    menu, name, _ = asking(game)
+    game.plug(2).press("KeyD").run(frames=5).tap("Pad2:South", "Pad2:South", "Pad2:Start").run(frames=6)
+    assert name.value == "Adaq" and menu.is_open
+
+
+def test_a_name_keeps_the_spaces_and_joiners_of_any_script_though_an_item_arrives_above_it():
+    game = Playtest()
+    menu, name, _ = asking(game)
+    game.tap("Enter").run(frames=2).type("\u200c\u3000\t").run(frames=1)
+    menu.items.insert(0, "Continue")
+    game.run(frames=1).type("x").tap("Enter").run(frames=2)
+    assert name.value == "Ada\u200c\u3000x" and menu.is_open and menu.selected == 1

@@ -219,3 +219,15 @@ def test_the_controls_screen_and_the_lobby_have_their_cues():
     game = with_sounds(Playtest(TWO))
     game.add(Lobby(min_players=2))
     assert [cues(game, f"Pad:{each}") for each in ("South", "South", "South", "East")] == [["confirm"], ["confirm"], [], ["cancel"]]  # fmt: skip
+
+
+def test_a_cue_that_is_chosen_after_closing_is_still_the_inherited_styles():
+    game = with_sounds(Playtest())
+    shop = game.add(Menu("Shop", [MenuItem("Buy", lambda: shop.play_cue("error"), closes=True)]))
+    assert cues(game, "Enter") == ["error"]
+
+
+def test_skip_is_silent_on_a_question_that_is_already_there():
+    game = with_sounds(Playtest())
+    game.add(DialogueBox([DialogueLine("Mira", "Well?", ["Yes", "No"])], letters_per_second=0))
+    assert cues(game, "Tab") == []

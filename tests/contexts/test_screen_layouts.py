@@ -188,7 +188,7 @@ def drawn(monkeypatch):
     def outline(kind):
         def note(shape, ink, width=0):
             corners = [shape.bottom_left, shape.top_right] if kind == "ring" else shape
-            lines.append(f"{kind} 0 0 {' '.join(f'{x:.0f},{y:.0f}' for x, y in corners)} {colour(ink)} {width}")
+            lines.append(f"{kind} 0 0 {' '.join(f'{x:.0f},{y:.0f}' for x, y in corners)} {colour(ink)} {width:g}")
 
         return note
 

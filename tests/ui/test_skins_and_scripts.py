@@ -14,6 +14,7 @@ from floptle_arcade import (
     Binding,
     DialogueBox,
     GameplayView,
+    Hinted,
     Keys2,
     Menu,
     MenuChoice,
@@ -170,3 +171,20 @@ def test_latin_text_loads_none_of_the_libraries():
         "scripts.as_drawn('caf\\xe9', False); print({'uniseg', 'bidi', 'arabic_reshaper'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "set()"
+
+
+def test_a_huds_text_keeps_its_line_breaks(desk):
+    class Hud(ScreenNode):
+        def on_draw(self):
+            self.draw_text("HP\nMP\nGold", arcade.LBWH(0, 0, 600, 200), color=RED)
+
+    desk.show(GameplayView()).add_child(Hud())
+    assert all(RED in colours(desk, arcade.XYWH(300, y, 60, 16)) for y in (78, 100, 122))
+
+
+def test_a_hebrew_line_that_begins_with_a_glyph_begins_at_the_right(desk):
+    style = Style(font_name="DejaVu Sans", text=RED)
+    line = Hinted("{Jump} \u05e9\u05dc\u05d5\u05dd")
+    box = desk.show(GameplayView()).add_child(DialogueBox([line], letters_per_second=0, style=style)).rect
+    left, right = (arcade.LBWH(x, box.top - 60, box.width / 2, 50) for x in (box.left, box.x))
+    assert RED in colours(desk, right) and RED not in colours(desk, left)
