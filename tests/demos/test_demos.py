@@ -123,7 +123,7 @@ def test_two_processes_finish_a_round_over_loopback_with_equal_checksums(start):
 @pytest.mark.long
 def test_the_benchmark_prints_every_case(start):
     report = start("world.py", 30).screen.run(sys.executable, "-m", "floptle_arcade", "bench", "--quick")
-    assert len(re.findall(r"met|MISSED", report)) == 25 and "memory gained" in report
+    assert len(re.findall(r"met|MISSED", report)) == 28 and "memory gained" in report
 
 
 def test_the_coop_demo_goes_from_its_options_to_two_players_who_each_have_their_own_half(start):

@@ -130,7 +130,7 @@ def test_reused_rows_act_on_the_entry_that_they_show(editor, path):
     editor.press("Reload")
     editor("from floptle_arcade.tools.editor import widgets; real, written = widgets._write, []")
     editor("widgets._write = lambda label, *place: (written.append(label.text), real(label, *place))")
-    assert editor("win.below.trigger_render(); win.on_draw(); any(text.endswith('w\\u2026') for text in written)")
+    assert editor("win.below.trigger_render(); win.on_draw(); any(text.endswith('w...') for text in written)")
     editor.click(600, 300, 5).keys("Next")
     assert editor("win.listing.first") == 20
     x, y = editor("find('Delete', 'A25')")
