@@ -6,6 +6,9 @@ import argparse
 import importlib
 import importlib.metadata
 import io
+import os
+import random
+import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -74,14 +77,15 @@ def _parser() -> argparse.ArgumentParser:
         "--list", action="store_true", help="list them and stop"
     )
     record = command("record", "play a game, and record it", folder=False)
-    record.add_argument("script", type=_file, metavar="GAME.py")
+    record.usage = "%(prog)s [-o FILE] [--text] GAME [-- ARGUMENTS]"
     record.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: a new file called GAME.rec")
     record.add_argument("--text", action="store_true", help="also keep what is typed into text fields")
     replay = command("replay", "play a recording again", folder=False)
     replay.add_argument("recording", type=_file, metavar="FILE")
-    replay.add_argument("script", type=_file, metavar="GAME.py")
+    replay.usage = "%(prog)s FILE [--fast] GAME [-- ARGUMENTS]"
     replay.add_argument("--fast", action="store_true", help="do not wait between frames")
-    record.epilog = replay.epilog = "Whatever follows -- is given to the game."
+    record.epilog = replay.epilog = "GAME is as for python: a script, a folder, or -m and a module."
+    record.allow_abbrev = replay.allow_abbrev = False  # or one of the game's options might pass for one of ours
     bench = command("bench", "compare speed with arcade's own InputManager", folder=False)
     bench.add_argument("--quick", action="store_true", help="fewer runs, rougher figures")
     return parser
@@ -90,8 +94,12 @@ def _parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     parser = _parser()
     words = list(sys.argv[1:] if argv is None else argv)
-    ours = words.index("--") if "--" in words and words[0] in ("record", "replay") else len(words)
-    args = parser.parse_args(words[:ours], argparse.Namespace(for_the_game=words[ours + 1 :]))
+    if words[:1] in (["record"], ["replay"]):
+        ours = words.index("--") if "--" in words else len(words)
+        args, others = parser.parse_known_args(words[:ours])
+        args.game, args.may_restart = others + words[ours + 1 :], argv is None
+    else:
+        args = parser.parse_args(words)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # names can be in any script, and consoles cannot
     if args.version:
@@ -134,17 +142,24 @@ def _run(args: argparse.Namespace) -> int:
 
 def _record_or_replay(args: argparse.Namespace) -> int:
     from floptle_arcade.replay.file import RecordingReader
+    from floptle_arcade.replay.program import Program, hash_seed
 
-    reader = (
-        RecordingReader(args.recording.absolute()) if args.command == "replay" else None
-    )  # refused before a window opens
+    game = Program.parse(args.game)
+    reader = RecordingReader(args.recording.absolute()) if args.command == "replay" else None
+    seed = reader.header.hash_seed if reader else random.randrange(1, 2**32) if hash_seed() is None else None
+    if args.may_restart and seed not in (None, hash_seed()) and not sys.flags.ignore_environment:
+        return _restart_with({"PYTHONHASHSEED": str(seed)})  # which orders a set of text, and is read only at the start
     _need_display()
     from floptle_arcade.replay.commands import record_game, replay_game
 
-    script = args.script.absolute()  # as Python gives it to a game, which may then change folder
-    if reader:
-        return replay_game(reader, script, args.fast, args.for_the_game)
-    return record_game(script, args.output, args.text, args.for_the_game)
+    return replay_game(reader, game, args.fast) if reader else record_game(game, args.output, args.text)
+
+
+def _restart_with(variables: dict[str, str]) -> int:
+    command, environment = [sys.executable, *sys.orig_argv[1:]], os.environ | variables
+    if sys.platform != "win32":
+        os.execve(sys.executable, command, environment)
+    return subprocess.call(command, env=environment)  # Windows cannot replace a process
 
 
 def _demo(args: argparse.Namespace) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import sys
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from floptle_arcade.devices.display import refuse_if_missing
 from floptle_arcade.devices.hook import WindowHook, WindowObserver
-from floptle_arcade.devices.overrides import wrap
+from floptle_arcade.devices.overrides import Undo, wrap
 from floptle_arcade.errors import log
 from floptle_arcade.events.loop import Loop
 from floptle_arcade.maps import script
@@ -35,6 +36,7 @@ def attach(
     strict: bool | None = None,
     background_pads: bool | None = None,
     record: bool | str | os.PathLike[str] = False,
+    record_text: bool = False,
 ) -> InputSystem:
     """The window's InputSystem, fed by its devices and resolved before each `on_fixed_update` and `on_update`.
 
@@ -43,7 +45,8 @@ def attach(
     this script's alone. `background_pads` keeps pads working while the window has no focus. A setting left out stays
     as it is.
 
-    `record`, in the first call, records the whole run: to that path, or if True to the user's log folder.
+    `record`, in the first call, records the whole run: to that path, or if True to the user's log folder. What is
+    typed while the game takes text is left out, unless `record_text` is True.
     """
     refuse_if_missing()
     hook: WindowHook | None = getattr(window, _HOOK, None)
@@ -54,7 +57,7 @@ def attach(
             raise ValueError(
                 'This window has no map yet. Give one to its first InputView: "input.ron", or InputMap.starter().'
             )
-        observer = _observers.pop() if _observers else _recorder(record, game)
+        observer = _observers.pop() if _observers else _recorder(window, record, record_text, game)
         loaded = observer.defaults(loaded) if observer else loaded
         hook = WindowHook(window, InputSystem(loaded), observer)
         setattr(window, _HOOK, hook)
@@ -79,7 +82,7 @@ def attach(
     return system
 
 
-def take_over_the_first_window(observer: WindowObserver, loop: Callable[[], None] | None = None) -> None:
+def take_over_the_first_window(observer: WindowObserver, loop: Callable[[], None] | None = None) -> Undo:
     """`loop` runs in place of pyglet's. A game may show a plain View first, so the observer goes in by then."""
     import arcade
     import pyglet
@@ -89,8 +92,34 @@ def take_over_the_first_window(observer: WindowObserver, loop: Callable[[], None
             attach(arcade.get_window(), InputMap())
         loop() if loop else original(*args, **kwargs)
 
-    _observers.append(observer)
-    wrap(pyglet.app, "run", run)
+    def run_arcade(_: object, view: arcade.View | None = None) -> None:  # whose headless loop is its own
+        if view is not None:
+            arcade.get_window().show_view(view)
+        pyglet.app.run()
+
+    _observers[:] = [observer]
+    undo = contextlib.ExitStack()
+    undo.callback(_observers.clear)
+    undo.callback(wrap(pyglet.app, "run", run))
+    if loop:
+        undo.callback(wrap(arcade, "run", run_arcade))
+    return undo.close
+
+
+def take_over(window: arcade.Window, observer: WindowObserver) -> None:
+    """One that may have been running for some time."""
+    if not hasattr(window, _HOOK):
+        _observers[:] = [observer]
+        attach(window, InputMap())
+        return
+    hook = hook_of(window)
+    system = hook.system
+    if (defaults := observer.defaults(system.defaults)) != system.defaults:
+        system.defaults = defaults
+    hook.observe(observer)
+    observer.attached()
+    if system.profiles:  # again, where the observer keeps them
+        Profiles(system, system.profiles.game)
 
 
 def _open_the_scripts_profiles(hook: WindowHook) -> None:
@@ -98,15 +127,16 @@ def _open_the_scripts_profiles(hook: WindowHook) -> None:
         (hook.observer or WindowObserver()).open_profiles(hook.system, file)
 
 
-def _recorder(record: bool | str | os.PathLike[str], game: str | None) -> WindowObserver | None:
+def _recorder(
+    window: arcade.Window, record: bool | str | os.PathLike[str], keeps_text: bool, game: str | None
+) -> WindowObserver | None:
     if not record:
         return None
-    from floptle_arcade.replay.recorder import Recorder, new_log
+    from floptle_arcade.replay.recorder import GameRecorder, new_log
 
     try:
-        return Recorder(
-            new_log(game or Path(sys.argv[0]).stem or "game") if record is True else Path(record).absolute()
-        )
+        path = new_log(game or Path(sys.argv[0]).stem or "game") if record is True else Path(record).absolute()
+        return GameRecorder(path, window, keeps_text)
     except OSError as error:  # a player's game must start
         log.warning("Nothing is recorded: %s", error)
         return None

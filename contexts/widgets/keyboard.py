@@ -81,6 +81,12 @@ class TextEntry(Widget):
             self._node_act("confirm", self._finish, True)
         return not self.is_open
 
+    def spell(self, what: str) -> None:
+        if what in ("keep", "drop"):
+            self._finish(what == "keep")
+        else:
+            self.field.move(BACKSPACE) if what == "delete" else self.field.insert("*")
+
     def on_navigate(self, direction: Vec2) -> bool:
         if not self.has_keyboard:  # the keys type, so this is a pad
             self.has_keyboard = True
@@ -101,8 +107,10 @@ class TextEntry(Widget):
             self._shifted, self._signs = self._shifted ^ (label == _SHIFT), self._signs ^ (label == _MORE)
             self._list.selected = self._rows()[-1][place]
         elif is_command and label == _DELETE:
+            self._tell("delete")
             self.play_cue("letter" if self.field.move(BACKSPACE) else "error")
         else:
+            self._tell("letter")
             self.play_cue("letter")
             self._insert(" " if is_command else label)
         return True
@@ -156,6 +164,7 @@ class TextEntry(Widget):
         modal = self._node_modal
         is_everyones = len(modal.players()) == self.input_system.map.players
         modal.typist = self if is_everyones or not self._by_pad else None  # or else others are playing on the keys
+        modal.keyboard = self
         self._list.selected = self._rows()[1].start
         super()._node_entered()
 
@@ -177,7 +186,14 @@ class TextEntry(Widget):
         if not self.field.insert(text):
             self.play_cue("error")
 
+    def _tell(self, what: str) -> None:
+        """A recording leaves out the way to each key, which would spell the text."""
+        if self.has_keyboard and (observer := self._node.home().loop.observer):
+            for player in self._node_modal.users()[:1]:
+                observer.spelled(player, what)
+
     def _finish(self, keep: bool) -> None:
+        self._tell("keep" if keep else "drop")
         self.close()
         self.field.finish(keep)
 

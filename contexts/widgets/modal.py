@@ -25,7 +25,7 @@ from arcade.types import LBWH, Rect
 from pyglet.math import Vec2
 
 from floptle_arcade.contexts.stock import DIALOGUE, MENU
-from floptle_arcade.events.delivery import Typist
+from floptle_arcade.events.delivery import ScreenKeyboard, Typist
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.keys import Key
 from floptle_arcade.maps.translation import Translator
@@ -98,6 +98,7 @@ class Modal:
         self.gui: Gui | None = None
         self.serves_gui = False  # it is the keyboard of a gui's field
         self.typist: Typist | None = None
+        self.keyboard: ScreenKeyboard | None = None
         self.commands: CommandStream | None = None  # while it is open
         self._state = state_of(widget)
         self._painter = Painter(widget.style)
@@ -252,6 +253,10 @@ class ModalStack:
 
     def typist(self) -> Typist | None:
         return next((each.typist for each in reversed(self.modals) if each.typist and each.users()), None)
+
+    def keyboards(self) -> dict[int, ScreenKeyboard]:
+        shown = [(each, each.keyboard) for each in self.modals if each.keyboard and each.keyboard.has_keyboard]
+        return {player: keyboard for modal, keyboard in shown for player in modal.users()}
 
     def sharers(self) -> dict[int, set[int]]:
         found: dict[int, set[int]] = {}

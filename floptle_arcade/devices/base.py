@@ -332,6 +332,11 @@ class Stamps:
             self.current = outer
 
 
+def symbol_of(key: Key) -> int | None:
+    """On an American keyboard."""
+    return next((symbol for symbol, each in _BY_SYMBOL.items() if each is key), None)
+
+
 def from_age(seconds: float) -> float | None:
     return time.perf_counter() - max(seconds, 0.0) if -1 < seconds < _OLDEST_STAMP else None
 

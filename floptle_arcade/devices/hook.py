@@ -37,6 +37,7 @@ class WindowHook:
         self.window, self.system, self.observer = window, system, observer
         self.loop = WindowLoop(window, system, self, observer)
         self.queue, self.engine, self.offer = self.loop.queue, self.loop.engine, self.loop.offer
+        self.hears_pads = True  # the real ones
         if observer:
             observer.attaching(self)
         self.background_pads = False
@@ -46,7 +47,7 @@ class WindowHook:
         self.key_label = self.keyboard.label
         self.mouse = systems.mouse_of(window, self.queue)
         self._input_method = systems.input_method_of(window, self.relay.wants_text)
-        self.pads = Pads(window, self._put_from_pad)
+        self.pads = Pads(window, self._from_a_real_pad)
         self.poll_pads = self.pads.poll
         if observer:
             observer.attached()
@@ -66,15 +67,39 @@ class WindowHook:
         }
         self._listeners |= {name: partial(self._on_text, name) for name in _TEXTS}
         self._listeners |= {name: partial(self._on_pad_event, name) for name in self.pads.relayed}
-        queues = all(hasattr(window, name) for name in ("_enable_event_queue", "_allow_dispatch_event", "_event_queue"))
         systems.watch_system_loops(window, self._let_go)
         systems.close_on_quit(window)
         self._fullscreen = _Fullscreen(window, systems.focus_patience(window), self._watch_held, self._set_focus)
         if _QUEUED not in window.event_types:
             window.register_event_type(_QUEUED)
         replace(window, _QUEUED, self._handle)
-        replace(window, "dispatch_event", self._dispatcher() if queues else self._handle)
+        self._take_over_dispatch()
         wrap(window, "close", self._close)
+
+    def observe(self, observer: WindowObserver | None) -> None:
+        """From now on, in place of the one that it was made with."""
+        self.loop.observe(observer)
+        self.observer, self.offer, self._listeners["on_draw"] = observer, self.loop.offer, self.loop.draw
+        self.hears_pads = True
+        self._take_over_dispatch()
+        if observer:
+            observer.attaching(self)
+
+    def put(self, event: Event) -> None:
+        """One that the window has no event for, such as a pad's."""
+        if self.mouse.motions:
+            self.mouse.flush()
+        self.queue.put(event, None)
+
+    def regain_focus(self) -> None:
+        """By some other way than a click, so the next one counts."""
+        self.window.dispatch_event("on_activate")
+        self._raised = None
+
+    def _take_over_dispatch(self) -> None:
+        names = ("_enable_event_queue", "_allow_dispatch_event", "_event_queue")
+        queues = all(hasattr(self.window, name) for name in names)
+        replace(self.window, "dispatch_event", self._dispatcher() if queues else self._handle)
 
     def _dispatcher(self) -> Callable[..., None]:
         """A closure, since this runs for every motion of a fast mouse."""
@@ -127,10 +152,11 @@ class WindowHook:
             when = timed[-1][1]
         self.queue.put(event, when)
 
-    def _put_from_pad(self, event: Event, when: float | None = None) -> None:
+    def _from_a_real_pad(self, event: Event, when: float | None = None) -> None:
         if self.mouse.motions:
             self.mouse.flush()
-        self.queue.put(event, when)
+        if self.hears_pads:
+            self.queue.put(event, when)
 
     def _frame(self, dt: float) -> None:
         if self._fullscreen.is_recent:

@@ -81,11 +81,11 @@ def focus_patience(window: Any) -> float:
     return 0.5 if _is_a(window, "Win32Window") else 0.0
 
 
-def resize(window: Any, size: tuple[int, int]) -> None:
-    """So that `get_size` gives this size. On X11 alone, `set_size` takes real pixels."""
+def real_pixels(window: Any, size: tuple[int, int]) -> list[int]:
+    """What to give `set_size`, so that `get_size` gives this size. On X11 alone, the two differ."""
     scale = window.scale if _is_a(window, "XlibWindow") and pyglet.options.dpi_scaling == "stretch" else 1
     pixels = [math.ceil(each * scale) for each in size]
-    window.set_size(*(real + (int(real / scale) < each) for real, each in zip(pixels, size, strict=True)))
+    return [real + (int(real / scale) < each) for real, each in zip(pixels, size, strict=True)]
 
 
 def _is_a(window: Any, kind: str) -> bool:

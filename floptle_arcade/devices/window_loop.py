@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable
 from functools import partial
 from types import MethodType
-from typing import Any, Final, Protocol
+from typing import Any, Protocol
 
 from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 from pyglet.event import EventDispatcher
@@ -56,23 +56,29 @@ class _NoTree:
         self._loop.resolve_frame(dt, real_dt)
         self._loop.offer("on_update", dt)
 
+    def nodes(self) -> list[object]:
+        return []
+
 
 class WindowLoop(Loop):
     showing: ViewRunnable | None
     root: ViewRunnable | None
 
     def __init__(self, window: Any, system: InputSystem, devices: _Devices, observer: Observer | None) -> None:
-        super().__init__(system, window.get_size, observer)
         self.window, self._devices = window, devices
-        offer = MethodType(EventDispatcher.dispatch_event, window)
-        # Dispatches to the window's handlers, as pyglet would, and says whether one handled the event.
-        self.offer: Final[Callable[..., object]] = partial(observer.offer, offer) if observer else offer
-        self.draw: Final = partial(observer.draw, self._draw) if observer else self._draw
+        super().__init__(system, window.get_size, observer)
         self._trees: dict[int, weakref.ref[ViewRunnable]] = {}  # by the id of each one's View
         self._no_tree = _NoTree(self)
         self._last_frame = time.perf_counter()
         self._first_tick = 0.0  # when this frame's began
         self._ticks = 0  # of this frame, while events wait for theirs
+
+    def observe(self, observer: Observer | None) -> None:
+        super().observe(observer)
+        offer = MethodType(EventDispatcher.dispatch_event, self.window)
+        # Dispatches to the window's handlers, as pyglet would, and says whether one handled the event.
+        self.offer: Callable[..., object] = partial(observer.offer, offer) if observer else offer
+        self.draw = partial(observer.draw, self._draw) if observer else self._draw
 
     def add_view(self, view: object, tree: ViewRunnable) -> None:
         """The two must hold each other, and are forgotten together."""

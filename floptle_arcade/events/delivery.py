@@ -72,6 +72,9 @@ class Widgets(Protocol):
 
     def typist(self) -> Typist | None: ...
 
+    def keyboards(self) -> Mapping[int, ScreenKeyboard]:
+        """Those on the screen, by player."""
+
     def end_typing(self, key: Key) -> bool:
         """A key was pressed in a text field. True if it was one that submits or leaves."""
 
@@ -95,6 +98,13 @@ class Typist(Protocol):
 
     def end(self, key: Key) -> bool:
         """True if it was a key that keeps the text or drops it."""
+
+
+class ScreenKeyboard(Protocol):
+    has_keyboard: bool
+
+    def spell(self, what: str) -> None:
+        """Do again what `Observer.spelled` was told."""
 
 
 class Scene(Protocol):
@@ -132,13 +142,16 @@ class Stage:
 
 
 class Delivery:
-    def __init__(self, engine: Engine, size: Callable[[], tuple[int, int]], observer: Observer | None) -> None:
+    def __init__(self, engine: Engine, size: Callable[[], tuple[int, int]]) -> None:
         self.cursor = PointerState()
         self.stage: Final = Stage()
         self.handlers: Handlers | None = None  # None with no window
         self._engine = engine
         self._raw, self._hotplug, self._size = engine.raw, engine.hotplug, size
-        self.carry_out: Final = partial(observer.deliver, self._carry_out) if observer else self._carry_out
+        self.carry_out: Callable[[Event], bool] = self._carry_out
+
+    def observe(self, observer: Observer | None) -> None:
+        self.carry_out = partial(observer.deliver, self._carry_out) if observer else self._carry_out
 
     def connect(self, handlers: Handlers) -> None:
         """A window gives its handlers once, before any event. They read the queue, so they are made after it."""

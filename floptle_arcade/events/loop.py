@@ -29,6 +29,7 @@ class Runnable(Protocol):
 
     def tick(self, dt: float) -> None: ...
     def frame(self, dt: float, real_dt: float) -> None: ...
+    def nodes(self) -> list[object]: ...
 
 
 class Memo(dict[Callable[[], Any], Any]):
@@ -47,8 +48,8 @@ class Loop(Host):
     def __init__(
         self, system: InputSystem, size: Callable[[], tuple[int, int]], observer: Observer | None = None
     ) -> None:
-        self.system, self.size, self.observer = system, size, observer
-        self.queue = EventQueue(system, size, observer)
+        self.system, self.size = system, size
+        self.queue = EventQueue(system, size)
         self.engine = self.queue.engine
         self.draws = Draws(self.engine)
         self.showing: Runnable | None = None
@@ -56,10 +57,19 @@ class Loop(Host):
         self.parts: Final = Memo()  # what its trees and stock nodes share: `parts[Kind]` is its one `Kind()`
         self.before_frame: Final[Listeners[[Any]]] = Listeners()  # each is given the root of the shown tree
         self.after_frame: Final[Listeners[[]]] = Listeners()
-        # Bound once, so that a game that is not observed pays nothing for it.
-        self.tick: Final = partial(observer.tick, self._tick) if observer else self._tick
-        self.frame: Final = partial(observer.frame, self._frame) if observer else self._frame
+        self.observe(observer)
         self.engine.run_by(self)
+
+    def observe(self, observer: Observer | None) -> None:
+        """These are bound here, so that a game that is not observed pays nothing for it."""
+        self.observer = observer
+        self.queue.observe(observer)
+        self.tick = partial(observer.tick, self._tick) if observer else self._tick
+        self.frame = partial(observer.frame, self._frame) if observer else self._frame
+
+    def nodes(self) -> list[object]:
+        """Those that are shown, in tree order."""
+        return (self.showing.nodes() if self.showing else []) + (self.root.nodes() if self.root else [])
 
     def resolve_frame(self, dt: float, real_dt: float) -> None:
         inbox = self.engine.frame.inbox

@@ -25,7 +25,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from pyglet.math import Vec2
 
@@ -62,20 +62,25 @@ class _LateKey(NamedTuple):
 
 
 class EventQueue:
-    def __init__(self, system: InputSystem, size: Callable[[], tuple[int, int]], observer: Observer | None) -> None:
+    def __init__(self, system: InputSystem, size: Callable[[], tuple[int, int]]) -> None:
         self.system = system
         self.engine = parts_of(system).engine
-        self.delivery = Delivery(self.engine, size, observer)
+        self.delivery = Delivery(self.engine, size)
         self.timed: deque[tuple[Event, float]] = deque()
         self.waiting: deque[Event | _LateKey] = deque()
         self.stopped: set[int] = set()  # players
         self.in_order = False  # whoever needs that sets it, and `frame_done` ends it
-        self.put: Final = partial(observer.put, self.accept) if observer else self.accept
-        self.advance: Final = partial(observer.advance, self._advance) if observer else self._advance
+        self.put: Callable[..., None] = self.accept
+        self.advance: Callable[..., None] = self._advance
         self._in_a_frame = False
         self._origins: set[object] = set()  # of the waiting events
         self._pause_origin: object = None  # of the press of Pause that has stopped a player
         self._awaited_tick: tuple[int, float] | None = None  # the last tick before it, and when to give up
+
+    def observe(self, observer: Observer | None) -> None:
+        self.delivery.observe(observer)
+        self.put = partial(observer.put, self.accept) if observer else self.accept
+        self.advance = partial(observer.advance, self._advance) if observer else self._advance
 
     def accept(self, event: Event, time: float | None = None) -> None:
         """`put`, unobserved. `time` is when it happened, by `time.perf_counter`. With none it counts at once."""

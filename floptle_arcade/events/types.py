@@ -135,6 +135,9 @@ class Observer:
     def draw(self, proceed: Callable[[], None]) -> None:
         proceed()
 
+    def spelled(self, player: int, what: str) -> None:
+        """On the keyboard on the screen, they chose a "letter", "delete", "keep" or "drop"."""
+
     def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         """The game is opening saved controls there. Returns the folder to use."""
         return folder

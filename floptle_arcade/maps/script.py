@@ -22,11 +22,16 @@ class Script(NamedTuple):
     read_only: tuple[Path, ...] = ()  # where maps are also found, but never saved
 
 
+launched: list[dict[str, Any]] = []  # the globals of the game that a Playtest has started, which is not among the calls
+
+
 def running() -> Script:
     """The calls under way are asked, because `sys.modules["__main__"]` may be a debugger or a test runner."""
     if getattr(sys, "frozen", False):
         program, bundle = Path(sys.executable).resolve(), getattr(sys, "_MEIPASS", None)
         return Script(program, (program.parent,), (Path(bundle),) if bundle else ())
+    if launched:
+        return _script(launched[-1])
     called: list[dict[str, Any]] = []
     for module in _callers():
         name = f"{module.get('__name__')}."

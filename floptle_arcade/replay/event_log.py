@@ -9,10 +9,12 @@ import weakref
 from collections.abc import Callable
 from pathlib import Path
 
+from floptle_arcade.events.loop import Loop
 from floptle_arcade.events.types import Event, Observer
 from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.replay import steps
-from floptle_arcade.replay.file import RecordingWriter
+from floptle_arcade.replay.drift import StateSum
+from floptle_arcade.replay.file import Header, RecordingWriter
 from floptle_arcade.replay.playback import Playback
 from floptle_arcade.replay.steps import Step, random_state
 
@@ -24,6 +26,7 @@ class EventLog(Observer):
         self.is_whole = True
         self._playback: Playback | None = None
         self._size = size
+        self._state: StateSum | None = None
         self._steps: list[Step | InputMap] = [steps.Size(*size), random_state(), steps.Attached()]
         self._defaults, self._room = input_map, float(_UNMASHED_STEPS)
 
@@ -39,6 +42,8 @@ class EventLog(Observer):
         proceed(event, time)
 
     def tick(self, proceed: Callable[[float], None], dt: float) -> None:
+        for check in self._state.changes() if self._state else ():
+            self._add(check)
         self._add(steps.Tick(dt))
         proceed(dt)
 
@@ -72,11 +77,11 @@ class EventLog(Observer):
         self.is_whole = False
         del self._steps[3:]
 
-    def keep_all(self) -> None:
-        self._room = math.inf
+    def keep_all(self, loop: Loop) -> None:
+        self._room, self._state = math.inf, self._state or StateSum(loop)
 
     def write(self, path: Path) -> None:
-        writer = RecordingWriter(path, None)
+        writer = RecordingWriter(path, Header())
         for step in (steps.Defaults(self._defaults.dumps()), *self._steps):
             writer.add(steps.MapInUse(step.dumps()) if isinstance(step, InputMap) else step)
         writer.close()

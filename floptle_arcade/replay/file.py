@@ -13,18 +13,25 @@ from collections import deque
 from collections.abc import Iterator
 from enum import Enum
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from floptle_arcade.errors import log
-from floptle_arcade.replay.steps import Defaults, MapInUse, ProfileFile, Step, Text, step_from
+from floptle_arcade.replay.steps import Defaults, MapInUse, NeedsWindow, ProfileFile, Step, Text, step_from
 
-VERSION = 1
+VERSION = 2
 
 _FORMAT = "floptle-arcade recording"
 _GZIP = 31
 _MOST_BYTES, _MOST_UNPACKED, _LONGEST_LINE, _LONGEST_TEXT = 2**27, 2**30, 2**20, 2**22
 _STEPS_A_LINE, _PIECE = 4000, 50_000
 _WITH_TEXT = (Defaults, MapInUse, ProfileFile)
+
+
+class Header(NamedTuple):
+    seed: int | None = None  # None if the recording began after the game did
+    hash_seed: int | None = None
+    arguments: int | None = None  # their sum
+    readings: tuple[tuple[int, int], ...] = ()  # at the start
 
 
 class Unsettled:
@@ -36,7 +43,7 @@ class Unsettled:
 class RecordingWriter:
     """`add` only queues a step. `flush` may be called from another thread."""
 
-    def __init__(self, path: Path, seed: int | None) -> None:
+    def __init__(self, path: Path, header: Header) -> None:
         self.path = path
         self.waiting: deque[Step | Unsettled] = deque()
         self.add = self.waiting.append
@@ -44,7 +51,7 @@ class RecordingWriter:
         self._packer = zlib.compressobj(9, wbits=_GZIP)
         self._lock = threading.RLock()
         self._unpacked = 0
-        self._write(json.dumps({"format": _FORMAT, "version": VERSION, "seed": seed}).encode())
+        self._write(json.dumps({"format": _FORMAT, "version": VERSION, **header._asdict()}).encode())
 
     def flush(self) -> None:
         with self._lock:
@@ -123,9 +130,14 @@ class RecordingReader:
         if path.stat().st_size > _MOST_BYTES:
             raise ValueError(f"{path} is too large. A recording is at most {_MOST_BYTES >> 20} MB.")
         lines = self._lines()
-        self.seed = self._read_header(lines)
-        for line in lines:
-            self._checked(line)
+        self.header = self._read_header(lines)
+        self.window_needed_for: str | None = None
+        self.has_readings = False
+        for line in map(self._checked, lines):
+            self.has_readings |= b'["Reading",' in line
+            if b'["NeedsWindow",' in line and not self.window_needed_for:
+                needs = (step.why for step in self._steps_of(line) if isinstance(step, NeedsWindow))
+                self.window_needed_for = next(needs, None)
 
     def steps(self) -> Iterator[Step]:
         lines, text = self._lines(), ""
@@ -142,10 +154,10 @@ class RecordingReader:
     def damaged(self, how: object) -> ValueError:
         return ValueError(f"{self.path} is damaged: {str(how).rstrip('.')}. Ask for the file again.")
 
-    def _read_header(self, lines: Iterator[bytes]) -> int | None:
+    def _read_header(self, lines: Iterator[bytes]) -> Header:
         try:
             header = json.loads(next(lines)[:1000])
-            version, seed = header["version"], header.get("seed")
+            version = header["version"]
             is_ours = header["format"] == _FORMAT and type(version) is int and version > 0
         except (StopIteration, ValueError, KeyError, TypeError, RecursionError):
             is_ours = False
@@ -153,10 +165,15 @@ class RecordingReader:
             raise ValueError(f"{self.path} is not a recording. `floptle-arcade record game.py` makes one.")
         if version > VERSION:
             raise ValueError(
-                f"{self.path} is a recording of version {version}, and this floptle-arcade reads version {VERSION}. "
+                f"{self.path} is a recording of version {version}, and this floptle-arcade reads up to {VERSION}. "
                 "Upgrade floptle-arcade to replay it."
             )
-        return seed if type(seed) is int else None
+        try:
+            seed, hash_seed, arguments = (_whole(header.get(name)) for name in Header._fields[:3])
+            readings = tuple((int(source), int(value) % 2**48) for source, value in header.get("readings", ()))
+        except (ValueError, TypeError, OverflowError):
+            raise self.damaged("its first line has a reading that is no number") from None
+        return Header(seed, hash_seed and hash_seed % 2**32, arguments, readings)
 
     def _checked(self, line: bytes) -> bytes:
         if line[:9] != b"%08x " % zlib.crc32(line[9:]):
@@ -187,6 +204,10 @@ class RecordingReader:
                     raise ValueError(f"{self.path} unpacks to more than a recording can hold.")
                 yield from lines
         self.is_cut_off = not unpacker.eof
+
+
+def _whole(value: object) -> int | None:
+    return value if type(value) is int else None
 
 
 def _is_recording(path: Path) -> bool:

@@ -8,56 +8,90 @@ import random
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import get_args
 
 from floptle_arcade.errors import MapError, brief
-from floptle_arcade.events.queue import EventQueue
+from floptle_arcade.events.loop import Loop
 from floptle_arcade.events.types import Event
 from floptle_arcade.maps.bindings import changed
 from floptle_arcade.maps.input_map import InputMap, by_name, with_entries
 from floptle_arcade.rebinding.profiles import Profiles, file_name
-from floptle_arcade.replay import steps
+from floptle_arcade.replay import drift, program, steps
 from floptle_arcade.replay.file import RecordingReader
+from floptle_arcade.replay.readings import ReplayedReadings
 from floptle_arcade.replay.steps import MOST_PROFILES, Step, checksum_of
 
 _LARGEST_SIDE = 16_384
 
-Due = steps.Clock | steps.Tick | steps.OddFrame | steps.Draw | steps.Offer | steps.Scheduled
+Due = steps.Clock | steps.Tick | steps.OddFrame | steps.Draw | steps.Ended | steps.Offer | steps.Scheduled
 
 
 class Playback:
-    def __init__(self, reader: RecordingReader, on_drift: Callable[[str], None]) -> None:
-        self.reader = reader
+    """`tell` is given each message for the viewer, but `on_drift` that of the first tick that differs."""
+
+    def __init__(self, reader: RecordingReader, tell: Callable[[str], None], on_drift: Callable[[str], None]) -> None:
+        self.reader, self.tell = reader, tell
+        self.readings = ReplayedReadings(dict(reader.header.readings), reader.steps(), reader.header.seed is not None)
         self.ticks = 0
         self.size = (1280, 720)
+        self.is_faithful = True
         self._real_dt = 0.0  # of the last Clock
-        self._steps = self.reader.steps()
+        self._steps = (step for step in reader.steps() if not isinstance(step, steps.Reading))
         self.ahead: Step | None = next(self._steps, None)
         self._on_drift, self._has_drifted = on_drift, False
+        self._expected: dict[int, int] = {}  # by part
+        self.has_ticked = True  # since the last Clock
+        self._left_out_text = False
         self._stamp, self._is_stamped = 0, False
         self._folder: Path | None = None
         self._profiles: dict[str, str] = {}
         self._current = ""  # of those
 
-    def connect(self, queue: EventQueue) -> None:
-        self._queue = queue
+    def connect(self, loop: Loop) -> None:
+        self._queue, self.state = loop.queue, drift.StateSum(loop)
+        self._comparison = drift.Comparison() if hasattr(loop, "window") else drift.PartialComparison(loop)
+
+    def check_arguments(self, arguments: Sequence[str]) -> None:
+        if self.reader.header.arguments not in (None, program.sum_of(arguments)):
+            self.differs("The game was recorded with other arguments. Give it the same ones, after --.")
+
+    def differs(self, message: str) -> None:
+        self.is_faithful = False
+        self.tell(message)
 
     def next_pass(self) -> Due | None:
         """Carry out the steps up to one that is not the queue's own. None at the end. A frame has its times."""
-        while (step := self._pop()) is not None:
+        while (step := self.ahead) is not None:
             if (
                 isinstance(step, steps.Clock | steps.Tick | steps.OddFrame)
                 and not 0 <= min(step[:2]) <= max(step) < 1e9
             ):
                 raise self.reader.damaged("its time runs backwards")
+            if isinstance(step, steps.Tick | steps.Ended) or (isinstance(step, steps.Clock) and not self.has_ticked):
+                self._check(isinstance(step, steps.Ended))  # before the step is taken, so that a test can go on
+            self._pop()
+            if isinstance(step, steps.Tick):
+                self.ticks, self.has_ticked = self.ticks + 1, True
+            elif isinstance(step, steps.Clock):
+                self._real_dt, self.has_ticked = step.dt, False
+                self.readings.next_frame()
             if isinstance(step, steps.Pass | steps.Offer | steps.Scheduled):
-                self.ticks += isinstance(step, steps.Tick)
-                self._real_dt = step.dt if isinstance(step, steps.Clock) else self._real_dt
                 return steps.OddFrame(self._real_dt, self._real_dt, False) if isinstance(step, steps.Frame) else step
             self._carry_out(step)
         return None
+
+    def skip_the_rest(self, frames: int) -> None:
+        """The game quit so many frames ago. One more may have been under way as the recorded one did."""
+        while (step := self._pop()) is not None:
+            frames += isinstance(step, steps.Clock)
+            if isinstance(step, steps.Check | steps.LeftOut):
+                self._carry_out(step)
+            elif isinstance(step, steps.Ended) and not frames:
+                self._check(is_last=True)
+        if frames > 1:
+            self._drifted("the game has quit, and the recording goes on")
 
     def catch_up(self, *kinds: type) -> None:
         """Carry out the steps of these kinds that come next."""
@@ -68,6 +102,7 @@ class Playback:
         """What happened as the window got its InputSystem, such as finding its pads."""
         self.catch_up(steps.Size, steps.Stamped, steps.RandomState, *get_args(Event))
         self.catch_up(steps.Attached)
+        self.readings.has_begun = True
 
     def recorded_defaults(self) -> InputMap | None:
         step = self._pop() if isinstance(self.ahead, steps.Defaults) else None
@@ -106,6 +141,19 @@ class Playback:
                 queue.advance(queue.timed[count - 1][1] if count > 0 else -math.inf)
             case steps.Checksum():
                 self._compare(step)
+            case steps.Check(part, value):
+                self._expected[part] = value
+            case steps.LeftOut("text"):
+                self._left_out_text = True
+                self.tell(
+                    f"Text is typed at tick {self.ticks}. The recording leaves it out, with the keys that typed it, "
+                    "so the game gets * for each letter."
+                )
+            case steps.LeftOut():
+                self.differs(f"The game opens a second window at tick {self.ticks}, which the recording leaves out.")
+            case steps.Spelled(player, what):
+                if (widgets := queue.delivery.stage.widgets) and (keyboard := widgets.keyboards().get(player)):
+                    keyboard.spell(what)
             case steps.Size(width, height):
                 self.size = (max(1, min(width, _LARGEST_SIDE)), max(1, min(height, _LARGEST_SIDE)))
             case steps.RandomState(words, gauss):
@@ -113,6 +161,7 @@ class Playback:
                     random.setstate((3, words, gauss))
                 except (ValueError, OverflowError):
                     raise self.reader.damaged("its state for `random` is none") from None
+                self._comparison.note_seeding()
             case steps.Defaults(text):
                 system.defaults = with_new_names(self._parsed(text), system.defaults)
             case steps.MapInUse(text):
@@ -130,14 +179,27 @@ class Playback:
             case _:
                 pass
 
+    def _check(self, is_last: bool) -> None:
+        if self._expected and (parts := self._comparison.differing(self.state.take(is_last), self._expected)):
+            self._drifted(f"{drift.PARTS[parts[0]]} is not as it was")
+
     def _compare(self, recorded: steps.Checksum) -> None:
         state = self._queue.system.checksum
         if state and not self._has_drifted and checksum_of(now := state()) != recorded:
-            self._has_drifted = True
-            self._on_drift(
-                f"The replay differs from the recording at tick {self.ticks}, where the state is now {brief(now)}. "
-                "The game has changed, or uses something that cannot be replayed, such as the wall clock."
-            )
+            self._drifted(f"the state is now {brief(now)}")
+
+    def _drifted(self, how: str) -> None:
+        if self._has_drifted:
+            return
+        self._has_drifted, self.is_faithful, seed = True, False, self.reader.header.hash_seed
+        why = ["The game has changed, or uses something that cannot be replayed, such as a file or a thread."]
+        if self._left_out_text:
+            why.append("Or it needs the text that was left out: record with --text, or with record_text=True.")
+        if seed is not None and seed != program.hash_seed():
+            why.append(f"If it goes through a set of text, run this with PYTHONHASHSEED={seed}.")
+        if isinstance(self._comparison, drift.PartialComparison):
+            why.append('To replay the whole game, and not only its nodes, pass launch="game.py".')
+        self._on_drift(f"The replay differs from the recording at tick {self.ticks}, where {how}. {' '.join(why)}")
 
     def _parsed(self, text: str) -> InputMap:
         try:

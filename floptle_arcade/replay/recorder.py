@@ -11,67 +11,119 @@ import contextlib
 import itertools
 import math
 import os
+import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import platformdirs
+import pyglet
 
 from floptle_arcade.devices import clock
+from floptle_arcade.devices.gui import managers_of
 from floptle_arcade.devices.hook import WindowHook, WindowObserver
-from floptle_arcade.events.types import Call, Calls, Event, KeyEdge, Relayed, Taken
+from floptle_arcade.devices.overrides import followed_by
+from floptle_arcade.events.types import Calls, Event, Relayed
 from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.maps.keys import Key, types_text
 from floptle_arcade.rebinding.profiles import file_name
-from floptle_arcade.replay import steps
-from floptle_arcade.replay.file import RecordingWriter, Unsettled, check_output
+from floptle_arcade.replay import program, steps, wall_clock
+from floptle_arcade.replay.drift import StateSum
+from floptle_arcade.replay.file import Header, RecordingWriter, Unsettled, check_output
+from floptle_arcade.replay.machine import Machine, screen_of
+from floptle_arcade.replay.playback import Playback
+from floptle_arcade.replay.privacy import POINTED_EVENTS, TYPED_EVENTS, Privacy
+from floptle_arcade.replay.readings import RecordedReadings
 from floptle_arcade.replay.steps import Step, checksum_of, profiles_of, random_state
-
-_SILENT_SYMBOLS = range(0xFF00, 0x10000)  # Enter, the arrows, Shift and the like
-_NUMBER_PAD = range(0xFF95, 0xFFBA)
 
 _FLUSH_SECONDS = 0.75
 _MOST_WAITING = 20_000  # steps, in a game that runs faster than real time
 _KEPT_RUNS = 5
-_TYPED_EVENTS = (KeyEdge, Relayed, Taken)
-_TYPED_CALLS = ("on_key_press", "on_key_release", "on_text")
+_LOOKS_ROUND_EVERY = 30  # frames
 _STAMPED, _FRAME, _DRAW = steps.Stamped(), steps.Frame(), steps.Draw()
 
 
 class Recorder(WindowObserver):
-    def __init__(self, path: Path, seed: int | None = None, keeps_text: bool = False) -> None:
+    """Whoever makes it gives its `readings` to a Machine."""
+
+    def __init__(
+        self,
+        path: Path,
+        seed: int | None = None,
+        keeps_text: bool = False,
+        arguments: Sequence[str] | None = None,
+        readings: RecordedReadings | None = None,
+    ) -> None:
         check_output(path)
         self.path, self.ticks = path, 0
         self.writer: RecordingWriter | None = None  # until a window has an InputSystem
-        self._seed, self._typing_filter = seed, None if keeps_text else _TypingFilter()
+        self.readings = readings or RecordedReadings(wall_clock.real_clocks())
+        self.left_out: set[str] = set()
+        summed = None if arguments is None else program.sum_of(arguments)
+        self._header = Header(seed, program.hash_seed(), summed, tuple(self.readings.values.items()))
+        self._early: list[Step] = []  # what the game reads before it has a window
+        self._add: Callable[[Any], None] = self._early.append
+        self.readings.add = self._add
+        self._keeps_text = keeps_text
+        self._privacy: Privacy | None = None
+        self._state: StateSum | None = None
+        self._undo = contextlib.ExitStack()
+        self._other_windows = set(map(id, pyglet.app.windows))
         self._depth = 0  # how many steps are being carried out
-        self._has_begun = False
+        self._has_begun = self._needs_window = False
+        self._has_ticked, self._frames = True, 0
         self._size, self._real_dt = (0, 0), 0.0
         self._pads: dict[str, str] = {}  # a real id may hold a serial number
-        self._unsettled: dict[int, tuple[Event, bool, Unsettled]] = {}
+        self._unsettled: dict[int, tuple[Event, bool, Unsettled, int]] = {}
         self._closed = threading.Event()
 
     def defaults(self, given: InputMap) -> InputMap:
         if self.writer is None:
-            self.writer = RecordingWriter(self.path, self._seed)
-            self._add = self.writer.add
-            # A thread, so that the press on which a game hangs is still written.
-            threading.Thread(target=self._keep_flushing, name="floptle-arcade recording", daemon=True).start()
-            atexit.register(self.close)
+            self._open()
         self._add(steps.Defaults(given.dumps()))
         return given
 
+    def go_on_from(self, playback: Playback) -> None:
+        """In place of `defaults`, for a game that has been replayed to here."""
+        self._header, self._state, self.ticks = playback.reader.header, playback.state, playback.ticks
+        self._early += (step for step in playback.reader.steps() if not isinstance(step, steps.Ended))
+        self._has_ticked = playback.has_ticked
+        self._open()
+
+    def _open(self) -> None:
+        self.writer = RecordingWriter(self.path, self._header)
+        self.writer.waiting.extend(self._early)
+        self._early.clear()
+        self._add = self.readings.add = self.writer.add
+        # A thread, so that the press on which a game hangs is still written.
+        threading.Thread(target=self._keep_flushing, name="floptle-arcade recording", daemon=True).start()
+        atexit.register(self.close)
+
     def attaching(self, hook: WindowHook) -> None:
-        self._hook, self._window = hook, hook.window
-        clock.wrap_updates(hook.window, self._on_clock)
+        self.hook, self._window = hook, hook.window
+        self._privacy = None if self._keeps_text else Privacy(hook)
+        self._state = self._state or StateSum(hook.loop)
+        self._undo.callback(clock.wrap_updates(hook.window, self._on_clock))
         self._note_size()
         clock.watch_scheduled(self._on_scheduled)
+        pyglet.app.event_loop.push_handlers(on_exit=self.end)
+        self._undo.callback(pyglet.app.event_loop.remove_handler, "on_exit", self.end)
 
     def attached(self) -> None:
-        self._add(random_state())
+        self.note_random()
         self._add(steps.Attached())
+
+    def note_random(self) -> None:
+        """Something other than the game has set or used it."""
+        self._add(random_state())
+
+    def end(self) -> None:
+        """The game's loop is over."""
+        if self._has_begun:
+            self._check(is_last=True)
+            self._look_round()
+            self._add(steps.Ended())
 
     def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         for step in profiles_of(folder):
@@ -89,9 +141,10 @@ class Recorder(WindowObserver):
             self._closed.set()
             atexit.unregister(self.close)
             for event, *_ in list(self._unsettled.values()):
-                self._settle(event, typing=True)
+                self._settle(event, in_doubt=True)
             self.writer.close()
-            self._add = lambda step: None
+            self._add = self.readings.add = lambda step: None
+            self._undo.close()
 
     def _keep_flushing(self) -> None:
         while not self._closed.wait(_FLUSH_SECONDS) and self.writer:
@@ -111,8 +164,37 @@ class Recorder(WindowObserver):
     def _begin(self) -> None:
         """The game has set itself up."""
         self._has_begun = True
-        self._add(steps.MapInUse(self._hook.system.map.dumps()))
-        self._add(random_state())
+        self._add(steps.MapInUse(self.hook.system.map.dumps()))
+        self.note_random()
+        self._first_view = getattr(self._window, "current_view", None)
+        self._look_round()
+
+    def _check(self, is_last: bool = False) -> None:
+        assert self._state is not None
+        if not self._has_begun:
+            self._begin()
+        for check in self._state.changes(is_last):
+            self._add(check)
+        if self._first_view is not getattr(self._window, "current_view", None):
+            self._need_window("view")
+
+    def _look_round(self) -> None:
+        """For what a replay must be told of."""
+        if managers_of(self._window):
+            self._need_window("gui")
+        if any(each is not self._window and id(each) not in self._other_windows for each in pyglet.app.windows):
+            self._leave_out("window")
+
+    def _need_window(self, why: str) -> None:
+        if not self._needs_window:
+            self._needs_window = True
+            self._add(steps.NeedsWindow(why))
+
+    def _leave_out(self, what: str) -> None:
+        if what not in self.left_out and self._state:
+            self.left_out.add(what)
+            self._state.keeps_numbers = "text" not in self.left_out
+            self._add(steps.LeftOut(what))
 
     def _note_size(self) -> None:
         if (size := self._window.get_size()) != self._size:
@@ -121,11 +203,12 @@ class Recorder(WindowObserver):
 
     def put(self, proceed: Callable[[Event, float | None], None], event: Event, time: float | None = None) -> None:
         stamped = time is not None
-        if self._typing_filter and isinstance(event, _TYPED_EVENTS):
+        is_pointed = self.hook.queue.in_order and isinstance(event, POINTED_EVENTS)
+        if self._privacy and (is_pointed or isinstance(event, TYPED_EVENTS)):
             self._add(place := Unsettled())
-            self._unsettled[id(event)] = (event, stamped, place)
-            if getattr(event, "calls", None) is None:  # or else who gets it is known only once it is delivered
-                self._settle(event, isinstance(event, Taken) and self._hook.relay.is_typing())
+            self._unsettled[id(event)] = (event, stamped, place, self.hook.engine.frame.passes)
+            if not is_pointed and getattr(event, "calls", None) is None:  # or else who gets it is not yet known
+                self._settle(event)
         else:
             for step in self._steps_for([event], stamped):
                 self._add(step)
@@ -133,13 +216,24 @@ class Recorder(WindowObserver):
 
     def deliver(self, proceed: Callable[[Event], bool], event: Event) -> bool:
         if id(event) in self._unsettled:
-            self._settle(event, self._hook.relay.is_typing())
+            self._settle(event)
         return proceed(event)
 
-    def _settle(self, event: Event, typing: bool) -> None:
-        assert self._typing_filter is not None
-        _, stamped, place = self._unsettled.pop(id(event))
-        place.steps = self._steps_for(self._typing_filter.event(event, typing), stamped)
+    def _settle(self, event: Event, in_doubt: bool = False) -> None:
+        assert self._privacy is not None
+        _, stamped, place, frame = self._unsettled.pop(id(event))
+        kept = self._privacy.kept(event, in_doubt)
+        if frame < self.hook.engine.frame.passes and frame <= self._privacy.last_spelled_in:
+            for step in self._steps_for(kept, False):  # it waited behind presses that a replay will not have
+                self._add(step)
+            kept = []
+        place.steps = self._steps_for(kept, stamped)
+        if self._privacy.has_left_out:
+            self._leave_out("text")
+
+    def spelled(self, player: int, what: str) -> None:
+        if self._privacy:
+            self._add(steps.Spelled(player, what))
 
     def _steps_for(self, kept: list[Event], stamped: bool) -> list[Step]:
         written: list[Step] = []
@@ -150,7 +244,7 @@ class Recorder(WindowObserver):
         return written
 
     def advance(self, proceed: Callable[[float], None], until: float = math.inf) -> None:
-        timed = self._hook.queue.timed
+        timed = self.hook.queue.timed
         due = sum(1 for _ in itertools.takewhile(lambda each: each[1] <= until, timed))
         self._run(steps.Advance(len(timed) - due), proceed, until)
 
@@ -160,8 +254,10 @@ class Recorder(WindowObserver):
         calls: Calls = (call,)
         if call[0] == "on_resize":
             self._note_size()
-        elif self._typing_filter and call[0] in _TYPED_CALLS:
-            calls = self._typing_filter.calls(calls, self._hook.relay.is_typing())
+        elif self._privacy:
+            calls = self._privacy.offered(call)
+            if self._privacy.has_left_out:
+                self._leave_out("text")
         return self._run(steps.Offer(calls) if calls else None, proceed, *call)
 
     def _on_scheduled(self, name: clock.ScheduledName, call: Callable[[float], object], dt: float) -> None:
@@ -171,23 +267,47 @@ class Recorder(WindowObserver):
         """Whole microseconds take a third of the room."""
         self._real_dt = dt = round(dt, 6)
         self._note_size()
+        if not (self._has_ticked or self._depth):
+            self._check()
         self._run(steps.Clock(dt), int)
+        if not self._depth:
+            self._has_ticked, self._frames = False, self._frames + 1
+            self.readings.next_frame()
+            if self._frames % _LOOKS_ROUND_EVERY == 0:
+                self._look_round()
         if self.writer and len(self.writer.waiting) > _MOST_WAITING:
             self.writer.flush()
         proceed(dt)
 
     def tick(self, proceed: Callable[[float], None], dt: float) -> None:
-        self.ticks += 1
+        if not self._depth:
+            self._check()
+            self.ticks, self._has_ticked = self.ticks + 1, True
         self._run(steps.Tick(dt), proceed, dt)
-        if state := self._hook.system.checksum:
+        if state := self.hook.system.checksum:
             self._add(checksum_of(self._run(None, state)))
 
     def frame(self, proceed: Callable[[float, float, bool], None], dt: float, real_dt: float, stopped: bool) -> None:
+        real_dt = (self._real_dt or real_dt) if stopped else real_dt  # or else it is not a Playtest's made-up time
         is_plain = dt == real_dt == self._real_dt and not stopped
         self._run(_FRAME if is_plain else steps.OddFrame(dt, real_dt, stopped), proceed, dt, real_dt, stopped)
 
     def draw(self, proceed: Callable[[], None]) -> None:
         self._run(_DRAW, proceed)
+
+
+class GameRecorder(Recorder):
+    """For `record=`, which begins once the game has its window."""
+
+    def __init__(self, path: Path, window: Any, keeps_text: bool) -> None:
+        readings = RecordedReadings(wall_clock.real_clocks() | screen_of(window))
+        super().__init__(path, None, keeps_text, sys.argv[1:], readings)
+
+    def attaching(self, hook: WindowHook) -> None:
+        super().attaching(hook)
+        machine = Machine(self.readings)
+        self._undo.callback(machine.close)
+        self._undo.enter_context(followed_by(hook.window, "close", machine.close))
 
 
 def new_log(game: str) -> Path:
@@ -197,49 +317,3 @@ def new_log(game: str) -> Path:
         with contextlib.suppress(OSError):  # another running game has it open
             old.unlink()
     return folder / f"run-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.rec"
-
-
-class _TypingFilter:
-    """Keeps what is typed into a text field out of a recording: the text, and the keys that typed it."""
-
-    def __init__(self) -> None:
-        self._hidden_keys: set[Key] = set()
-        self._shown_symbols: set[int] = set()
-        self._hidden_symbols: set[int] = set()
-
-    def event(self, event: Event, typing: bool) -> list[Event]:
-        if isinstance(event, Relayed):
-            return [event._replace(calls=calls)] if (calls := self.calls(event.calls, typing)) else []
-        if isinstance(event, Taken) and isinstance(event.control, Key) and typing and types_text(event.control):
-            self._hidden_keys.add(event.control)
-            return []
-        if not isinstance(event, KeyEdge):
-            return [event]
-        calls = self.calls(event.calls or (), typing)
-        if event.down and typing and types_text(event.key):
-            self._hidden_keys.add(event.key)
-        elif event.key in self._hidden_keys and not event.down:
-            self._hidden_keys.remove(event.key)
-        else:
-            self._hidden_keys.discard(event.key)
-            return [event if event.calls is None else event._replace(calls=calls)]
-        return [Relayed(calls)] if calls else []
-
-    def calls(self, calls: Calls, typing: bool) -> Calls:
-        return tuple(kept for call in calls if (kept := self._call(call, typing)))
-
-    def _call(self, call: Call, typing: bool) -> Call | None:
-        if call[0] == "on_text" and typing:
-            return "on_text", "".join("*" if char.isprintable() else char for char in call[1])
-        if call[0] not in ("on_key_press", "on_key_release") or (
-            call[1] in _SILENT_SYMBOLS and call[1] not in _NUMBER_PAD
-        ):
-            return call
-        if call[0] == "on_key_press" and not typing:
-            self._shown_symbols.add(call[1])
-        elif call[0] == "on_key_release" and call[1] in self._shown_symbols:
-            self._shown_symbols.remove(call[1])
-        elif typing or self._hidden_keys or call[1] in self._hidden_symbols:
-            (self._hidden_symbols.add if call[0] == "on_key_press" else self._hidden_symbols.discard)(call[1])
-            return None
-        return call

@@ -11,29 +11,25 @@ import pyglet
 from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 
 from floptle_arcade.devices import clock
-from floptle_arcade.devices.display import dispatch_at_once
 from floptle_arcade.devices.hook import WindowHook, WindowObserver
-from floptle_arcade.devices.systems import resize
 from floptle_arcade.errors import brief
 from floptle_arcade.events.types import Event
 from floptle_arcade.maps.input_map import InputMap, by_name
 from floptle_arcade.rebinding.profiles import ScriptProfiles
 from floptle_arcade.replay import steps
-from floptle_arcade.replay.file import RecordingReader
+from floptle_arcade.replay.machine import Machine
 from floptle_arcade.replay.playback import Due, Playback, with_new_names
 from floptle_arcade.system import InputSystem
 
 
 class Replayer(WindowObserver):
-    """`tell` is given each message for the viewer."""
-
-    def __init__(self, reader: RecordingReader, fast: bool, tell: Callable[[str], None]) -> None:
-        self.playback = Playback(reader, self._differs)
-        self.is_faithful = True
+    def __init__(self, playback: Playback, machine: Machine) -> None:
+        self.playback, self._machine = playback, machine
         self.has_run = False
-        self._fast, self._tell = fast, tell
         self._is_live = True  # whatever the window dispatches now comes from the viewer
         self._is_stopped = False
+        self._frames_since_exit = 0
+        self._fitted = (0, 0)
         self._scheduled: dict[clock.ScheduledName, Callable[[float], object]] = {}
         self._compared: set[tuple[InputMap, InputMap]] = set()
 
@@ -47,8 +43,8 @@ class Replayer(WindowObserver):
         return with_new_names(recorded, given)
 
     def attaching(self, hook: WindowHook) -> None:
-        self._hook, self._window = hook, hook.window
-        self.playback.connect(hook.queue)
+        self.hook, self._window = hook, hook.window
+        self.playback.connect(hook.loop)
         clock.watch_scheduled(lambda name, call, dt: None, self._keep)
 
     def attached(self) -> None:
@@ -76,24 +72,35 @@ class Replayer(WindowObserver):
         self._is_stopped |= call[0] == "on_close"
         return None
 
-    def run(self) -> None:
-        window, playback, self.has_run = self._window, self.playback, True
-        dispatch_at_once(window)
-        clock.stop_frames(window)
-        if self._fast:
-            window.set_vsync(False)
+    def run(self, fast: bool) -> None:
+        """In place of `arcade.run`."""
+        self.has_run = True
+        if fast and not self._window.closed:
+            self._window.set_vsync(False)
         due = time.perf_counter()
-        while not (window.closed or self._is_stopped):
-            self._is_live = False
-            if (step := playback.next_pass()) is None or window.closed:
-                break
-            if isinstance(step, steps.Clock):
-                due = max(due, time.perf_counter() - 0.1) + step.dt
-                self._wait(due)
-            self._carry_out(step)
+        with clock.in_place_of_the_loop(self._window):
+            while not self._is_stopped and (step := self.next_step()) is not None and type(step) is not steps.Ended:
+                if isinstance(step, steps.Clock):
+                    due = max(due, time.perf_counter() - 0.1) + step.dt * (not fast)
+                    self._wait(due)
+                self.carry_out(step)
 
-    def _carry_out(self, step: Due) -> None:
-        hook = self._hook
+    def next_step(self) -> Due | None:
+        """None at the recording's end, or once the game has quit."""
+        self._is_live = False
+        if self._window.closed or self._frames_since_exit > 1:
+            self.playback.skip_the_rest(self._frames_since_exit)
+            return None
+        self._fit()
+        step = self.playback.next_pass()
+        self._frames_since_exit += isinstance(step, steps.Clock) and pyglet.app.event_loop.has_exit
+        return step
+
+    def carry_out(self, step: Due) -> None:
+        if self._window.closed:
+            return
+        self._fit()
+        hook = self.hook
         match step:
             case steps.Clock(dt):
                 GLOBAL_CLOCK.tick(dt)
@@ -103,16 +110,14 @@ class Replayer(WindowObserver):
             case steps.OddFrame():
                 hook.loop.frame(*step)
             case steps.Draw():
-                self._window.switch_to()
-                hook.loop.draw()
-                if not self._window.closed:
-                    self._window.flip()
+                self._machine.draw(self._window, hook.loop.draw)
             case steps.Scheduled(kind, number, dt):
                 self._scheduled.get((kind, number), lambda dt: None)(dt)
             case steps.Offer(calls):
                 for call in (each for each in calls if each[0] in self._window.event_types):
-                    self._fit()
                     hook.relay.take((call,)) if steps.CALLS[call[0]] is None else hook.offer(*call)
+            case steps.Ended():
+                pass
 
     def _wait(self, due: float) -> None:
         """Meanwhile the window answers the desktop, and sounds play on."""
@@ -121,16 +126,15 @@ class Replayer(WindowObserver):
             self._window.dispatch_events()
             pyglet.clock.tick()
             pyglet.app.platform_event_loop.dispatch_posted_events()
-            if self._fast or self._is_stopped or (left := due - time.perf_counter()) <= 0:
+            if self._is_stopped or (left := due - time.perf_counter()) <= 0:
                 break
             time.sleep(min(left, 0.05))
-        self._fit()
         self._is_live = False
 
     def _fit(self) -> None:
-        if self._window.get_size() != self.playback.size and not self._window.fullscreen:
-            was_live, self._is_live = self._is_live, True
-            resize(self._window, self.playback.size)
+        if self._fitted != self.playback.size:
+            was_live, self._is_live, self._fitted = self._is_live, True, self.playback.size
+            self._machine.resize(self._window, self._fitted)
             self._is_live = was_live
 
     def _keep(self, name: clock.ScheduledName, call: Callable[[float], object]) -> None:
@@ -142,12 +146,10 @@ class Replayer(WindowObserver):
         changes += [f"{brief(name)} is gone" for name in was if type(now.get(name)) is not type(was[name])]
         changes += [f"players was {recorded.players}"] * (recorded.players != given.players)
         if changes:
-            self._differs(f"The map has changed since the recording: {', '.join(changes[:8])}. The replay may differ.")
+            self.playback.differs(
+                f"The map has changed since the recording: {', '.join(changes[:8])}. The replay may differ."
+            )
         else:
-            self._tell(
+            self.playback.tell(
                 "The map's bindings or motions have changed since the recording. The replay uses the recorded ones."
             )
-
-    def _differs(self, message: str) -> None:
-        self.is_faithful = False
-        self._tell(message)

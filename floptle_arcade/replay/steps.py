@@ -93,6 +93,40 @@ class Checksum(NamedTuple):
     value: int
 
 
+class Check(NamedTuple):
+    """One part of the game's state has this sum from now on. See drift.py."""
+
+    part: int
+    value: int
+
+
+class Reading(NamedTuple):
+    """A clock or a size changed by so much, at the game's so manyth read of it since the last `Clock`."""
+
+    source: int
+    read: int
+    change: int
+
+
+class Spelled(NamedTuple):
+    """What a player did on the keyboard on the screen, in place of how they did it."""
+
+    player: int
+    what: str
+
+
+class LeftOut(NamedTuple):
+    what: str  # "text", or a second "window"
+
+
+class NeedsWindow(NamedTuple):
+    why: str  # "view" or "gui"
+
+
+class Ended(NamedTuple):
+    """`arcade.run` returned."""
+
+
 class RandomState(NamedTuple):
     words: tuple[int, ...]
     gauss: float | None
@@ -125,9 +159,10 @@ class Attached(NamedTuple):
     """What came before this happened as the window got its InputSystem."""
 
 
-Pass = Clock | Tick | Frame | OddFrame | Draw
+Pass = Clock | Tick | Frame | OddFrame | Draw | Ended
 Setting = Size | RandomState | Defaults | MapInUse | ProfileFile | ProfilesOpened | Attached
-Step = Event | Stamped | Advance | Offer | Scheduled | Checksum | Text | Pass | Setting
+Note = Checksum | Check | Reading | LeftOut | NeedsWindow
+Step = Event | Stamped | Advance | Offer | Scheduled | Spelled | Text | Note | Pass | Setting
 
 _KINDS: dict[str, Any] = {kind.__name__: kind for kind in get_args(Step)}
 

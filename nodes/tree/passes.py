@@ -88,6 +88,9 @@ class TreeRunner:
             steps.callback(self._leave_stage)
             self.loop.catch_up()
 
+    def nodes(self) -> list[object]:
+        return [entry.node for entry in self.tree.entries()]
+
     def tick(self, dt: float) -> None:
         root, system = self.root, self.system
         self.show()  # a View can be current and yet not shown, after an exception

@@ -45,6 +45,7 @@ class InputView(Root, arcade.View):
         strict: bool | None = None,
         background_pads: bool | None = None,
         record: bool | str | os.PathLike[str] = False,
+        record_text: bool = False,
     ) -> None:
         if isinstance(input_map, arcade.Window):
             raise TypeError("An InputView's first argument is its map. Pass a window as window=.")
@@ -53,7 +54,10 @@ class InputView(Root, arcade.View):
             arcade.View.__init__(self, window, background_color)
         else:
             super().__init__(window, background_color)
-        attach(self.window, input_map, game=game, strict=strict, background_pads=background_pads, record=record)
+        attach(
+            self.window, input_map, game=game, strict=strict, background_pads=background_pads, record=record,
+            record_text=record_text,
+        )  # fmt: skip
         self._node_runner = _ViewRunner(self)
 
     if not TYPE_CHECKING:

@@ -121,10 +121,9 @@ def test_a_shipped_game_saves_on_a_key_and_a_hung_one_loses_nothing(start, tmp_p
 
 
 @pytest.mark.long
-def test_the_masher_plays_every_demo_and_an_hour_of_keys_is_small(start):
-    game = start("masher.py")
-    assert game("[mash(demo, seed) for seed, demo in enumerate(DEMOS)]") == [True] * 5
-    assert game("megabytes_an_hour()") < 2 and game.log == ""
+def test_an_hour_of_a_game_that_reads_the_clock_in_every_frame_is_small(start):
+    game = start("long_play.py")
+    assert game("megabytes_an_hour()") < 3 and game.log == ""
 
 
 def test_a_recording_on_the_starter_of_its_day_replays_in_a_window_and_succeeds(start, tmp_path):

@@ -15,7 +15,7 @@ from words import RELEASED, Listener
 from floptle_arcade import GAMEPLAY, Action, InputMap, InputNode, Menu
 from floptle_arcade.cli import main
 from floptle_arcade.replay import steps
-from floptle_arcade.replay.file import RecordingWriter
+from floptle_arcade.replay.file import Header, RecordingWriter
 from floptle_arcade.testing import Playtest
 
 KEPT = RELEASED / "version-1.rec"
@@ -93,13 +93,13 @@ def test_a_recording_of_version_1_still_plays():
 
 
 def test_a_cut_off_file_plays_as_far_as_it_goes(tmp_path):
-    writer = RecordingWriter(tmp_path / "whole.rec", None)
+    writer = RecordingWriter(tmp_path / "whole.rec", Header())
     for _ in range(20):
         writer.waiting.extend([steps.Tick(random.random()) for _ in range(30)])
         writer.flush()
     data, lengths = writer.path.read_bytes(), []
     writer.close()
-    for cut in range(100, len(data) + 1, 97):
+    for cut in range(150, len(data) + 1, 97):
         (tmp_path / "cut.rec").write_bytes(data[:cut])
         lengths.append(Playtest.replay(tmp_path / "cut.rec").run().ticks)
     assert lengths == sorted(lengths) and set(lengths) >= set(range(0, 600, 30))
@@ -112,7 +112,7 @@ def packed(*lines, version=1):
 
 @pytest.mark.parametrize(("data", "says"), [
     (b"", "is not a recording"), (b"print('hello')", "is not a recording"), (gzip.compress(b"[]\n"), "is not a recording"),
-    (packed(version=2), "version 2, .* Upgrade"), (packed()[:-5] + b"12345", "damaged|not a recording"),
+    (packed(version=3), "version 3, .* Upgrade"), (packed()[:-5] + b"12345", "damaged|not a recording"),
     (gzip.compress(gzip.decompress(packed(b"[]"))[:-2] + b")\n"), "fails its check"),
     (packed(b" " * 2**25), "unpacks to more"), (packed(b'[["exec","1"]]'), "do not know"),
     (packed(b'[["Offer",[["_close"]]]]'), "do not know"), (packed(b"[" * 100_000), "do not know"),

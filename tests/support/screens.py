@@ -27,11 +27,11 @@ OWN = pytest.StashKey()
 
 
 class Screen:
-    def __init__(self, pixels=False, ends_with_this_process=False):
+    def __init__(self, pixels=False, ends_with_this_process=False, size="1400x900"):
         """Without `pixels` a game makes every call to OpenGL, but nothing is painted, which is most of a frame's cost."""
         self.pixels, self._manager = pixels, None
         ending = "-terminate" if ends_with_this_process else "-noreset"
-        command = ["Xvfb", "-displayfd", "1", ending, "-nolisten", "tcp", "-screen", "0", "1400x900x24"]
+        command = ["Xvfb", "-displayfd", "1", ending, "-nolisten", "tcp", "-screen", "0", f"{size}x24"]
         nowhere = subprocess.DEVNULL
         self._server = subprocess.Popen(command, stdin=nowhere, stdout=subprocess.PIPE, stderr=nowhere, text=True)
         self.display = f":{self._server.stdout.readline().strip()}"
