@@ -1,5 +1,7 @@
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -24,6 +26,12 @@ def test_an_example_runs_and_its_own_assertions_hold(code, ron, tmp_path, monkey
     )  # the manual's Ink story, as inkjs compiles it
     assert "assert " in code
     exec(code, {"__name__": "__main__", "__file__": str(tmp_path / "game.py")})
+
+
+def test_the_examples_for_pytest_are_collected_and_pass(display, tmp_path):
+    (tmp_path / "test_game.py").write_text("\n".join(code for _, code, _ in examples(None)), encoding="utf-8")
+    said = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True).stdout
+    assert "3 passed" in said, said
 
 
 @pytest.mark.parametrize(

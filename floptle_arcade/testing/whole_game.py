@@ -216,7 +216,8 @@ class WholeGame:
 
         self._undo.callback(take_over_the_first_window(observer, lambda: None if self._is_closed else test.switch()))
         try:
-            running.switch()
+            with _without_pytests_importer():
+                running.switch()
         except SystemExit as leaving:
             raise RuntimeError(f"{game.target} quit with {leaving.code!r} before it called arcade.run().") from leaving
         if running.dead:
@@ -355,6 +356,17 @@ def _a_fresh_process(seed: int | None) -> Iterator[None]:
         if window and not window.closed:
             arcade.set_window(window)
             window.switch_to()
+
+
+@contextlib.contextmanager
+def _without_pytests_importer() -> Iterator[None]:
+    """It cannot run a module as `-m` does."""
+    hooks = [each for each in sys.meta_path if type(each).__module__.startswith("_pytest.")]
+    sys.meta_path[:] = [each for each in sys.meta_path if each not in hooks]
+    try:
+        yield
+    finally:
+        sys.meta_path[:0] = hooks
 
 
 def _is_in(name: str, homes: list[Path]) -> bool:

@@ -46,7 +46,7 @@ class Listener(InputNode):
 
 
 def examples(windowed):
-    """Each Python example of the manual, with the input.ron that its page last showed."""
+    """Each Python example of the manual, with the input.ron that its page last showed. With None, the pytest files."""
     from floptle_arcade import InputMap
 
     for page in PAGES:
@@ -57,5 +57,5 @@ def examples(windowed):
                 ron = code
             elif code.strip() == "floptle-arcade init":
                 ron = InputMap.parse(ron).with_defaults(InputMap.starter()).dumps()
-            elif language == "python" and ("arcade.Window" in code) == windowed:
+            elif language == "python" and (None if "(playtest)" in code else "arcade.Window" in code) == windowed:
                 yield f"{page.name}:{text.count(chr(10), 0, block.start()) + 1}", code, ron
