@@ -36,7 +36,7 @@ def open_window(title: str) -> arcade.Window:
 
 
 @functools.lru_cache(maxsize=512)
-def _text(text: str, size: float, color: RGBOrA255, bold: bool, anchor: str) -> arcade.Text:
+def _text(window: arcade.Window, text: str, size: float, color: RGBOrA255, bold: bool, anchor: str) -> arcade.Text:
     return arcade.Text(
         text, 0, 0, color, size, font_name=STYLE.font_name, bold=bold, anchor_x=anchor, anchor_y="center"
     )
@@ -52,7 +52,7 @@ def write(
     bold: bool = False,
     anchor: str = "left",
 ) -> None:
-    label = _text(text, size, color, bold, anchor)
+    label = _text(arcade.get_window(), text, size, color, bold, anchor)  # a label is of no use in another window
     if (label.x, label.y) != (round(x), round(y)):
         label.position = round(x), round(y)
     label.draw()

@@ -86,6 +86,8 @@ class Relay:
         module = gui_module()
         stock = module.UIManager.on_text if module else None
         own = any(getattr(each, "__func__", each) is not stock for each in _handlers(self._window, "on_text"))
+        parts = (each for one in managers_of(self._window) for each in (one, *one.walk_widgets(layer=None)))
+        own = own or any(map(_reads_text, parts))
         return (own and not self._queue.system.rebinding) or self.is_typing()
 
     def take(self, calls: Calls, key: Key | None = None) -> bool:
@@ -350,6 +352,13 @@ def _has_active_field(manager: Any) -> bool:
     return any(
         isinstance(each, field) and each.active and _is_visible(each) for each in manager.walk_widgets(layer=None)
     )
+
+
+def _reads_text(widget: Any) -> bool:
+    """Is it a field that the game has written itself? Every widget is offered the text, so only its code can tell."""
+    own = (each for each in _handlers(widget, "on_event") if not f"{each.__module__}".startswith("arcade.gui."))
+    names = {name for each in own for name in getattr(getattr(each, "__code__", None), "co_names", ())}
+    return bool(names & {"UITextInputEvent", "UITextEvent"}) and not isinstance(widget, gui_module().UIInputText)
 
 
 def _has_button_at(manager: Any, place: tuple[float, float]) -> bool:

@@ -26,7 +26,7 @@ def record_game(game: Program, output: Path | None, keeps_text: bool) -> int:
     machine = Machine(recorder.readings)
     take_over_the_first_window(recorder)
     try:
-        status = _run(game, seed, lambda: recorder.ticks)
+        status = _run(game, seed, lambda: recorder.ticks, recorder.note_crash)
     finally:
         machine.close()
         recorder.close()
@@ -57,7 +57,9 @@ def replay_game(reader: RecordingReader, game: Program, fast: bool) -> int:
     return int(not (replayer.has_run and playback.is_faithful))
 
 
-def _run(game: Program, seed: int | None, ticks: Callable[[], int]) -> int:
+def _run(
+    game: Program, seed: int | None, ticks: Callable[[], int], on_crash: Callable[[], object] = lambda: None
+) -> int:
     if not getattr(sys.flags, "safe_path", False):
         del sys.path[0]  # which Python put there for our command
     try:
@@ -69,6 +71,7 @@ def _run(game: Program, seed: int | None, ticks: Callable[[], int]) -> int:
         _tell(str(leaving.code))
         return 1
     except Exception:
+        on_crash()
         traceback.print_exc()
         _tell(f"The game crashed at tick {ticks()}.")
         return 1

@@ -5,36 +5,46 @@ A sum is taken before each tick. Each part of it is 16 bits, and is written only
 
 from __future__ import annotations
 
+import functools
 import itertools
 import random
+import sys
 import zlib
 from array import array
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import arcade
 
 from floptle_arcade.events.loop import Loop
 from floptle_arcade.replay.steps import Check
+from floptle_arcade.replay.wall_clock import is_the_games
 
 # The parts of a sum, as the file numbers them, and as a message names them.
 RANDOM, VIEW, NODES, WIDGETS, SPRITES, NUMBERS = range(6)
 PARTS = (
     "the state of `random`", "the View", "the position of a node", "the opening of a menu or dialogue",
-    "the position of a sprite", "a number that the View or the window holds",
+    "the place, angle or size of a sprite", "a number that the game holds",
 )  # fmt: skip
 UNCHECKED = -1
 
-# A View's own sprites and numbers may be thousands, so the more there are, the less often they are looked at.
-_LEAST_WAIT, _LOOKS_A_TICK = 4, 16
+# The sprites and numbers that a game holds may be thousands, so the more there are, the less often they are looked at.
+_LEAST_WAIT, _LOOKS_A_TICK = 8, 8
+_DEPTH, _MOST_LOOKS = 3, 20_000
+_LARGEST = 1e30
+_WINDOW_FLAGS = {"closed", "has_exit", "headless", "invalid"}  # which are not the game's
 
 
 class StateSum:
-    def __init__(self, loop: Loop) -> None:
+    def __init__(self, loop: Loop, with_globals: bool = False) -> None:
+        """`with_globals`: the script is the game's, and was recorded from its start."""
+        self._script = sys.modules["__main__"] if with_globals else None
         self.keeps_numbers = True  # one may be a PIN, which 16 bits would give away
         self._loop, self._window = loop, getattr(loop, "window", None)
         self._kind: type | None = None
         self._wait = 0
+        self._numbers: Counter[float] | None = None
         self._sum = [UNCHECKED] * len(PARTS)
         self._written = self._sum.copy()
 
@@ -47,9 +57,13 @@ class StateSum:
             if type(view) is not self._kind:
                 self._kind = type(view)
                 found[VIEW] = zlib.crc32(type(view).__qualname__.encode(errors="replace")) & 0xFFFF
-            self._wait -= 1
-            if self._wait <= 0 or is_last:
-                self._look_through(view)
+            if is_last:  # which leaves the rhythm as it is, since a Playtest may go on
+                found = found.copy()
+                self._look_through(view, found)
+            elif self._wait > 1:
+                self._wait -= 1
+            else:
+                self._numbers, self._wait = self._look_through(view, found)
         return found
 
     def changes(self, is_last: bool = False) -> list[Check]:
@@ -62,13 +76,26 @@ class StateSum:
         before, self._written = self._written, found.copy()
         return [Check(part, value) for part, value in enumerate(found) if value != before[part]]
 
-    def _look_through(self, view: object) -> None:
-        holders = (getattr(each, "__dict__", {}) for each in (self._window, view))
-        held = [value for each in holders for name, value in each.items() if name[:1] != "_"]
-        sprites = list(itertools.chain.from_iterable(map(_sprites_in, held)))
-        numbers = [value for value in held if type(value) in (int, float) and abs(value) < 1e30]
-        self._sum[SPRITES], self._sum[NUMBERS] = _places(sprites), zlib.crc32(array("f", numbers)) & 0xFFFF
-        self._wait = _LEAST_WAIT + (len(sprites) + len(held)) // _LOOKS_A_TICK
+    def _look_through(self, view: object, found: list[int]) -> tuple[Counter[float], int]:
+        """Breadth first, through lists, dicts and the game's own objects. Gives the numbers, and the next wait.
+
+        Only numbers that have changed are summed, so that a new constant in the game's code is no drift.
+        """
+        holders = [each for each in (self._window, view, self._script) if each is not None]
+        held, seen, looks = [value for each in holders for value in _public(each)], set(map(id, holders)), 0
+        numbers, poses = list[float](), list[float]()
+        for _ in range(_DEPTH):
+            level, held, looks = held[:_MOST_LOOKS], [], looks + len(held)
+            for value in level:
+                if (kind := type(value)) in (int, float, bool):
+                    numbers.append(value)
+                elif (inside := _opener(kind)) and id(value) not in seen and len(held) < _MOST_LOOKS:
+                    seen.add(id(value))
+                    (poses if inside is _pose else held).extend(inside(value))
+        counted = Counter(each for each in numbers if abs(each) < _LARGEST)
+        found[SPRITES] = _unordered(poses)
+        found[NUMBERS] = _unordered((counted - self._numbers).elements() if self._numbers is not None else ())
+        return counted, _LEAST_WAIT + (looks + len(poses)) // _LOOKS_A_TICK
 
 
 class Comparison:
@@ -121,10 +148,29 @@ def _places(things: Iterable[Any]) -> int:
     return zlib.crc32(numbers) & 0xFFFF
 
 
-def _sprites_in(value: Any) -> Iterable[object]:
-    kinds = type(value).__mro__  # isinstance is slow for a SpriteList
-    if arcade.BasicSprite in kinds:
-        return (value,)
-    if arcade.SpriteList in kinds or (list in kinds and value and isinstance(value[0], arcade.BasicSprite)):
-        return list(value)
-    return itertools.chain.from_iterable(value._sprite_lists) if arcade.Scene in kinds else ()
+def _unordered(numbers: Iterable[float]) -> int:
+    """A dict may have its order from a set."""
+    return zlib.crc32(array("f", sorted(each for each in numbers if abs(each) < _LARGEST))) & 0xFFFF
+
+
+@functools.lru_cache(maxsize=512)
+def _opener(kind: Any) -> Callable[[Any], Iterable[Any]] | None:
+    """What gives the things in one of these."""
+    if issubclass(kind, arcade.BasicSprite):
+        return _pose
+    if issubclass(kind, arcade.Scene):
+        return lambda scene: itertools.chain.from_iterable(scene._sprite_lists)
+    if issubclass(kind, arcade.SpriteList | list | tuple):
+        return lambda things: itertools.islice(things, _MOST_LOOKS)
+    if issubclass(kind, dict):
+        return lambda things: list(dict.values(things))
+    return _public if is_the_games(str(kind.__module__)) and not issubclass(kind, type) else None
+
+
+def _pose(sprite: Any) -> Iterable[float]:
+    return (*sprite.position, getattr(sprite, "angle", 0), *sprite.size) if hasattr(sprite, "_position") else ()
+
+
+def _public(thing: object) -> list[Any]:
+    items = list(getattr(thing, "__dict__", {}).items())
+    return [value for name, value in items if name[:1] != "_" and name not in _WINDOW_FLAGS]

@@ -1,4 +1,4 @@
-"""Comes between a game and its machine: the screen here, and the clocks in wall_clock.py.
+"""Comes between a game and its machine: its screen and its memory's order here, and its clocks in wall_clock.py.
 
 A replay and a Playtest only pretend to go fullscreen. Their window says that it has the recorded size, whatever the
 viewer's screen has room for. The classes are changed, since a game may ask for fullscreen as its window is being made.
@@ -40,6 +40,8 @@ class Machine:
         self._wrap(kind, "set_fullscreen", self._on_set_fullscreen)
         for module in (arcade, arcade.window_commands):
             self._wrap(module, "get_display_size", lambda _, *args, **kwargs: self._display(*args, **kwargs))
+        for near in ("sprite", "point", "rect"):
+            self._wrap(arcade.SpatialHash, f"get_sprites_near_{near}", _in_order)
         if pretends:
             self._wrap(kind, "get_size", lambda real, window: vars(window).get("_floptle_size") or real(window))
             is_fullscreen: Any = property(lambda window: "_floptle_windowed" in vars(window))
@@ -104,6 +106,11 @@ class Machine:
         if fullscreen:
             window._floptle_windowed, size = size, _MADE_UP_DISPLAY if self._hidden else self._display_size()
         self.resize(window, self._window_size(width or size[0], height or size[1]), always=was != bool(fullscreen))
+
+
+def _in_order(find: Callable[..., set[Any]], *args: Any, **kwargs: Any) -> object:
+    """arcade gives a set, whose order goes by where the sprites lie in memory. The first hit must be the same one."""
+    return dict.fromkeys(sorted(find(*args, **kwargs), key=lambda sprite: (*sprite.position, *sprite.size))).keys()
 
 
 def screen_of(window: arcade.Window) -> dict[int, int]:

@@ -50,7 +50,7 @@ class Playback:
         self._current = ""  # of those
 
     def connect(self, loop: Loop) -> None:
-        self._queue, self.state = loop.queue, drift.StateSum(loop)
+        self._queue, self.state = loop.queue, drift.StateSum(loop, self.reader.header.seed is not None)
         self._comparison = drift.Comparison() if hasattr(loop, "window") else drift.PartialComparison(loop)
 
     def check_arguments(self, arguments: Sequence[str]) -> None:
@@ -149,9 +149,11 @@ class Playback:
                     f"Text is typed at tick {self.ticks}. The recording leaves it out, with the keys that typed it, "
                     "so the game gets * for each letter."
                 )
+            case steps.Crashed():
+                self.tell(f"The recorded game crashed at tick {self.ticks}, and this one has not.")
             case steps.LeftOut():
                 self.differs(f"The game opens a second window at tick {self.ticks}, which the recording leaves out.")
-            case steps.Spelled(player, what):
+            case steps.Spelling(player, what):
                 if (widgets := queue.delivery.stage.widgets) and (keyboard := widgets.keyboards().get(player)):
                     keyboard.spell(what)
             case steps.Size(width, height):

@@ -37,7 +37,7 @@ class Program(NamedTuple):
         texts = [os.fspath(each) for each in words]
         is_module = texts[:1] == ["-m"]
         if not texts[is_module:] or texts[is_module].startswith("-"):
-            raise ValueError(f"Which game is it? {_EXAMPLE}")
+            raise ValueError(f'Which game is it? {_EXAMPLE} In Python, give the words apart: ["-m", "name"].')
         target, *arguments = texts[is_module:]
         if not is_module:
             if not os.path.exists(target):

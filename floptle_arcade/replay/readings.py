@@ -24,6 +24,8 @@ class Source(IntEnum):
 
 CLOCKS = (Source.TIME, Source.MONOTONIC, Source.PERF_COUNTER, Source.PROCESS_TIME)
 
+_MOST_READS = 20_000  # in one frame. After that, the game must be waiting for the time to pass
+
 
 class Readings:
     def __init__(self, values: Mapping[int, int]) -> None:
@@ -77,6 +79,7 @@ class MadeUpReadings(RecordedReadings):
 
     def read(self, source: int, real: int) -> int:
         if source in CLOCKS:
+            self.seconds += 0.001 * (self._reads.get(source, 0) > _MOST_READS)
             real = self._start.setdefault(source, real) + round(self.seconds * 1000)
         return super().read(source, real)
 

@@ -103,7 +103,7 @@ class Recorder(WindowObserver):
     def attaching(self, hook: WindowHook) -> None:
         self.hook, self._window = hook, hook.window
         self._privacy = None if self._keeps_text else Privacy(hook)
-        self._state = self._state or StateSum(hook.loop)
+        self._state = self._state or StateSum(hook.loop, self._header.seed is not None)
         self._undo.callback(clock.wrap_updates(hook.window, self._on_clock))
         self._note_size()
         clock.watch_scheduled(self._on_scheduled)
@@ -117,6 +117,9 @@ class Recorder(WindowObserver):
     def note_random(self) -> None:
         """Something other than the game has set or used it."""
         self._add(random_state())
+
+    def note_crash(self) -> None:
+        self._add(steps.Crashed())
 
     def end(self) -> None:
         """The game's loop is over."""
@@ -233,7 +236,7 @@ class Recorder(WindowObserver):
 
     def spelled(self, player: int, what: str) -> None:
         if self._privacy:
-            self._add(steps.Spelled(player, what))
+            self._add(steps.Spelling(player, what))
 
     def _steps_for(self, kept: list[Event], stamped: bool) -> list[Step]:
         written: list[Step] = []

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -78,12 +79,20 @@ class Replayer(WindowObserver):
         if fast and not self._window.closed:
             self._window.set_vsync(False)
         due = time.perf_counter()
-        with clock.in_place_of_the_loop(self._window):
+        with clock.in_place_of_the_loop(self._window), self.noticing_an_exit():
             while not self._is_stopped and (step := self.next_step()) is not None and type(step) is not steps.Ended:
                 if isinstance(step, steps.Clock):
                     due = max(due, time.perf_counter() - 0.1) + step.dt * (not fast)
                     self._wait(due)
                 self.carry_out(step)
+
+    @contextlib.contextmanager
+    def noticing_an_exit(self) -> Iterator[None]:
+        try:
+            yield
+        except SystemExit:
+            self.playback.skip_the_rest(self._frames_since_exit)
+            raise
 
     def next_step(self) -> Due | None:
         """None at the recording's end, or once the game has quit."""

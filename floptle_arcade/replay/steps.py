@@ -108,7 +108,7 @@ class Reading(NamedTuple):
     change: int
 
 
-class Spelled(NamedTuple):
+class Spelling(NamedTuple):
     """What a player did on the keyboard on the screen, in place of how they did it."""
 
     player: int
@@ -121,6 +121,10 @@ class LeftOut(NamedTuple):
 
 class NeedsWindow(NamedTuple):
     why: str  # "view" or "gui"
+
+
+class Crashed(NamedTuple):
+    pass
 
 
 class Ended(NamedTuple):
@@ -161,8 +165,8 @@ class Attached(NamedTuple):
 
 Pass = Clock | Tick | Frame | OddFrame | Draw | Ended
 Setting = Size | RandomState | Defaults | MapInUse | ProfileFile | ProfilesOpened | Attached
-Note = Checksum | Check | Reading | LeftOut | NeedsWindow
-Step = Event | Stamped | Advance | Offer | Scheduled | Spelled | Text | Note | Pass | Setting
+Note = Checksum | Check | Reading | LeftOut | NeedsWindow | Crashed
+Step = Event | Stamped | Advance | Offer | Scheduled | Spelling | Text | Note | Pass | Setting
 
 _KINDS: dict[str, Any] = {kind.__name__: kind for kind in get_args(Step)}
 

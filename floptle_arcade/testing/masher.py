@@ -21,7 +21,7 @@ _USUAL += [*(Key(f"Key{letter}") for letter in "WASD"), MouseButton.LEFT]
 _OTHERS: list[Source] = [*SYMBOLS, Key.TAB, Key.BACKSPACE, Key.SHIFT_LEFT, MouseButton.RIGHT, MouseButton.WHEEL_UP]
 
 
-class _Player(Protocol):
+class _Controls(Protocol):
     """A Playtest."""
 
     def press(self, *controls: Source) -> object: ...
@@ -37,7 +37,12 @@ class Masher:
     """A player who presses everything, at random but by a seed."""
 
     def __init__(
-        self, game: _Player, size: Callable[[], tuple[int, int]], seed: int, skip: Collection[object], has_window: bool
+        self,
+        game: _Controls,
+        size: Callable[[], tuple[int, int]],
+        seed: int,
+        skip: Collection[object],
+        has_window: bool,
     ) -> None:
         """`skip` has names and controls."""
         self._game, self._size, self._skip, self._has_window = game, size, skip, has_window

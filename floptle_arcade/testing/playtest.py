@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import arcade
+from PIL import Image
 
 from floptle_arcade.errors import MapError, brief, log
 from floptle_arcade.events.types import (
@@ -55,8 +56,6 @@ from floptle_arcade.testing.windowless import NEEDS_A_WINDOW, Windowless
 from floptle_arcade.window import attach
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
-
     from floptle_arcade.testing.whole_game import WholeGame
 
 N = TypeVar("N", bound=InputNode)
@@ -170,7 +169,7 @@ class Playtest:
         self._game.call(parent.add_child, node, player_number)
         return node
 
-    def screenshot(self) -> Image:
+    def screenshot(self) -> Image.Image:
         """What the window shows now, as a PIL image. Once it is closed, the last that it showed."""
         return self._game.screenshot()
 
@@ -367,7 +366,7 @@ def _ignore(message: str) -> None:
 
 
 def _fail(message: str) -> None:
-    raise AssertionError(message)
+    raise AssertionError(f"{message} If a change to the game was meant to do this, pass check=False.")
 
 
 def _sources(controls: tuple[SourceLike, ...]) -> list[Source]:

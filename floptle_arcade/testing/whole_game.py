@@ -128,7 +128,11 @@ class WholeGame:
         self.call(self._put, event)
 
     def run(self, last_tick: float, last_frame: float, seconds: float) -> None:
-        self.call(self._play_back if self.playback else self._run, last_tick, last_frame, seconds)
+        def play_back() -> None:
+            with self._replayer.noticing_an_exit():
+                self._play_back(last_tick, last_frame, seconds)
+
+        self.call(play_back) if self.playback else self.call(self._run, last_tick, last_frame, seconds)
 
     def keep_recording(self) -> None:
         """It always does."""
@@ -337,20 +341,25 @@ def _a_fresh_process(seed: int | None) -> Iterator[None]:
     window, state, folder = current_window(), random.getstate(), Path.cwd()
     modules, arguments, path = dict(sys.modules), sys.argv, sys.path.copy()
     sounds: list[Any] = getattr(pyglet.media.Source, "_players", [])
-    playing = sounds.copy()
+    playing, was_timed, texture_filter = (
+        sounds.copy(),
+        arcade.timings_enabled(),
+        arcade.SpriteList.DEFAULT_TEXTURE_FILTER,
+    )
     try:
         with seeded(seed):
             yield
     finally:
-        homes = [Path(each).absolute() for each in sys.path if sys.path.count(each) > path.count(each)]
-        if sys.argv is not arguments and (main := getattr(sys.modules["__main__"], "__file__", None)):
-            homes.append(Path(main).parent)
-        for name in [name for name in sys.modules.keys() - modules.keys() if _is_in(name, homes)]:
+        package = str(getattr(sys.modules["__main__"], "__package__", None)).partition(".")[0]
+        for name in [name for name in sys.modules.keys() - modules.keys() if _is_its_own(name, package)]:
             _forget(name)
         for player in [each for each in sounds if each not in playing]:
             player.pause()
             sounds.remove(player)
         sys.modules["__main__"], sys.argv, sys.path[:] = modules["__main__"], arguments, path
+        arcade.SpriteList.DEFAULT_TEXTURE_FILTER = texture_filter
+        if arcade.timings_enabled() and not was_timed:
+            arcade.disable_timings()
         random.setstate(state)
         os.chdir(folder)
         if window and not window.closed:
@@ -369,12 +378,11 @@ def _without_pytests_importer() -> Iterator[None]:
         sys.meta_path[:0] = hooks
 
 
-def _is_in(name: str, homes: list[Path]) -> bool:
-    """A compiled module cannot be loaded twice, and an environment may lie in the game's folder."""
+def _is_its_own(name: str, package: str) -> bool:
+    """Not an installed library's, since one with compiled parts may not load twice."""
     file = Path(getattr(sys.modules[name], "__dict__", {}).get("__file__") or "")
-    inside = (file.relative_to(home) for home in homes if file.is_relative_to(home))
-    is_own = any(not {"site-packages", "dist-packages"} & set(each.parts) for each in inside)
-    return is_own and file.suffix == ".py" and wall_clock.is_the_games(name)
+    is_library = name.partition(".")[0] != package and {"site-packages", "dist-packages"} & set(file.parts)
+    return file.suffix == ".py" and wall_clock.is_the_games(name) and not is_library
 
 
 def _forget(name: str) -> None:

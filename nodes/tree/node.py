@@ -66,7 +66,7 @@ class InputNode:
         """Drawn over the world, and not through the View's `world_camera`. Inherited."""
         drawn_by_tree: bool
         """False for a sprite that the game draws in a list of its own."""
-        visible: bool
+        visible = True  # with an annotation, pyright would say that it clashes with a Sprite's property
         """False hides the node and its descendants, also from the pointer. They still update."""
         z_index: int
         """Higher is drawn in front. It is added to the parent's. Equals are drawn in tree order."""

@@ -119,6 +119,14 @@ def test_a_shipped_games_own_text_is_left_out_unless_asked_for_and_the_replay_sa
     assert ("leaves it out" in again.stderr, again.returncode) == (not keeps, matters and not keeps), again.stderr
 
 
+def test_a_crash_that_has_been_mended_is_told_of_and_the_replay_succeeds(python, tmp_path):
+    write(tmp_path, update="assert self.updates < 5")
+    assert python(*OURS, "record", "game.py").returncode == 1
+    write(tmp_path)
+    again = python(*OURS, "replay", "game.rec", "game.py", "--fast")
+    assert "crashed at tick" in again.stderr and "this one has not" in again.stderr and again.returncode == 0
+
+
 def test_a_second_window_is_said_to_be_left_out(python, tmp_path):
     write(tmp_path, update="self.updates == 2 and state.append(arcade.Window(64, 64).width)")
     assert "second window" in python(*OURS, "record", "game.py").stderr

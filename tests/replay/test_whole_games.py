@@ -228,7 +228,10 @@ def test_a_replay_names_the_first_tick_that_differs_unless_it_is_not_to_check(mo
 @pytest.mark.parametrize(("slip", "says"), [
     ("random.random()", "at tick 5, where the state of `random`"),
     ("self.show_view(type('Over', (arcade.View,), {})())", "at tick 5, where the View"),
-    ("self.coins[0].center_x += 1", "the position of a sprite"),
+    ("self.coins[0].center_x += 1", "size of a sprite"),
+    ("self.coins[0].angle += 1", "size of a sprite"),
+    ("log[0] += 1", "a number that"),
+    ("sys.exit()", "the game has quit"),
     ("self.score += 1", "a number that"),
     ("arcade.exit()", "the game has quit"),
 ])  # fmt: skip
@@ -243,6 +246,43 @@ def test_a_plain_game_that_drifts_is_found_out(monkeypatch, slip, says):
     monkeypatch.setenv("SLIP", "1")
     with pytest.raises(AssertionError, match=says):
         Playtest.replay(recording, launch=script).run()
+
+
+def test_a_new_constant_in_the_game_is_no_drift():
+    recording = saved(Playtest.launch(plain("def on_update(self, dt): log.append(dt)")).run(frames=30))
+    mended = plain("def on_update(self, dt): log.append(dt)", "global LIVES; LIVES = 3")
+    assert Playtest.replay(recording, launch=mended).run().frames == 30
+
+
+def test_the_first_hit_in_a_spatial_hash_is_the_same_in_every_run_and_a_wait_for_the_clock_ends():
+    script = plain(
+        "arcade.enable_timings()",
+        "def on_update(self, dt):",
+        "    walls, end = arcade.SpriteList(use_spatial_hash=True), time.time() + 30",
+        "    walls.extend([arcade.SpriteSolidColor(50, 50, x, 0) for x in range(20)])",
+        "    log.append([each.center_x for each in arcade.check_for_collision_with_list(walls[9], walls)])",
+        "    while time.time() < end: pass",
+    )
+    game, log = Playtest.launch(script).run(frames=1), main().log
+    Playtest.replay(saved(game), launch=script).run()
+    assert main().log[0] == log[0] == [x for x in range(20) if x != 9]
+
+
+def test_a_gui_widget_of_the_games_own_that_reads_text_is_a_field_too():
+    write("""
+        import arcade
+        from arcade import gui
+
+        class Field(gui.UIWidget):
+            def on_event(self, event):
+                return isinstance(event, gui.UITextInputEvent)
+
+        window, view = arcade.Window(64, 64), gui.UIView()
+        view.add_widget(Field())
+        window.run(view)
+    """)
+    text = recorded_privately(lambda game: game.type("zq").run(frames=2))
+    assert '"*"' in text and not any(each in text for each in ('"z"', '"KeyZ",true', '",122,0]'))
 
 
 def test_with_no_window_a_recording_that_changed_view_names_launch():
