@@ -354,8 +354,9 @@ def _overlaps(input_map: InputMap, defaults: InputMap) -> Iterator[tuple[_Contro
             own = {(use.place.player, use.place.part, use.control.chord) for use in _uses(default, input_map.players)}
             uses = _uses(entry, input_map.players)
             chosen |= {use: None for use in uses if (use.place.player, use.place.part, use.control.chord) not in own}
+    chords = {use.control.chord for use in chosen}
     for entry in entries_of(input_map):
-        for use in _uses(entry, input_map.players):
+        for use in _uses(entry, input_map.players, chords):
             by_chord[use.control.chord].append(use)
     entries = by_name(input_map)
     for taken in chosen:
@@ -366,11 +367,12 @@ def _overlaps(input_map: InputMap, defaults: InputMap) -> Iterator[tuple[_Contro
                 yield taken, other, other not in chosen
 
 
-def _uses(entry: Entry, players: int) -> Iterator[_ControlUse]:
+def _uses(entry: Entry, players: int, only: Collection[object] | None = None) -> Iterator[_ControlUse]:
     for player in range(1, players + 1):
         for position, binding in enumerate(served(entry, player)):
             for control in controls_of(binding, player):
-                yield _ControlUse(Place(entry.name, position, control.part, player), binding, control)
+                if only is None or control.chord in only:
+                    yield _ControlUse(Place(entry.name, position, control.part, player), binding, control)
 
 
 def _per_player(entry: Entry, players: range) -> list[AnyBinding]:

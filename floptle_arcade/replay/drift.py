@@ -5,6 +5,7 @@ A sum is taken before each tick. Each part of it is 16 bits, and is written only
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import itertools
 import random
@@ -30,10 +31,12 @@ PARTS = (
 UNCHECKED = -1
 
 # The sprites and numbers that a game holds may be thousands, so the more there are, the less often they are looked at.
-_LEAST_WAIT, _LOOKS_A_TICK = 8, 8
+_LEAST_WAIT, _LOOKS_A_TICK = 30, 6
 _DEPTH, _MOST_LOOKS = 3, 20_000
 _LARGEST = 1e30
 _WINDOW_FLAGS = {"closed", "has_exit", "headless", "invalid"}  # which are not the game's
+# The start of `random`'s own memory: a count, then its words. `getstate` would cost half of a frame's allowance.
+_GENERATOR = (ctypes.c_uint32 * 3).from_address(id(random.random.__self__) + object.__basicsize__)  # type: ignore[attr-defined]
 
 
 class StateSum:
@@ -44,14 +47,16 @@ class StateSum:
         self._loop, self._window = loop, getattr(loop, "window", None)
         self._kind: type | None = None
         self._wait = 0
+        self.view: object = None  # as the last sum was taken
         self._numbers: Counter[float] | None = None
         self._sum = [UNCHECKED] * len(PARTS)
         self._written = self._sum.copy()
 
     def take(self, is_last: bool = False) -> list[int]:
-        found, loop, view = self._sum, self._loop, getattr(self._window, "current_view", None)
+        found, loop = self._sum, self._loop
+        view = self.view = self._window and self._window.current_view
         found[RANDOM] = random_sum()
-        found[NODES] = _places(loop.nodes())
+        found[NODES] = _places(nodes) if (nodes := loop.nodes()) else 0
         found[WIDGETS] = int(loop.queue.delivery.stage.widgets is not None)
         if self._window is not None:
             if type(view) is not self._kind:
@@ -83,11 +88,13 @@ class StateSum:
         """
         holders = [each for each in (self._window, view, self._script) if each is not None]
         held, seen, looks = [value for each in holders for value in _public(each)], set(map(id, holders)), 0
-        numbers, poses = list[float](), list[float]()
+        numbers: list[float] = []
+        poses: list[float] = []
         for _ in range(_DEPTH):
             level, held, looks = held[:_MOST_LOOKS], [], looks + len(held)
             for value in level:
-                if (kind := type(value)) in (int, float, bool):
+                kind: Any = type(value)
+                if kind in (int, float, bool):
                     numbers.append(value)
                 elif (inside := _opener(kind)) and id(value) not in seen and len(held) < _MOST_LOOKS:
                     seen.add(id(value))
@@ -132,9 +139,8 @@ def has_nodes(loop: Loop) -> bool:
 
 
 def random_sum() -> int:
-    """Its second word changes as it is seeded or used up, and its last counts the words that are used."""
-    words = random.getstate()[1]
-    return int(words[1] + words[-1]) & 0xFFFF
+    """How many of its words are used, and its second word, which changes as it is seeded or used up."""
+    return int(_GENERATOR[0] + _GENERATOR[2]) & 0xFFFF
 
 
 def _places(things: Iterable[Any]) -> int:

@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Iterator
 from enum import Enum
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from floptle_arcade.errors import log
 from floptle_arcade.replay.steps import Defaults, MapInUse, NeedsWindow, ProfileFile, Step, Text, step_from
@@ -25,6 +25,7 @@ _GZIP = 31
 _MOST_BYTES, _MOST_UNPACKED, _LONGEST_LINE, _LONGEST_TEXT = 2**27, 2**30, 2**20, 2**22
 _STEPS_A_LINE, _PIECE = 4000, 50_000
 _WITH_TEXT = (Defaults, MapInUse, ProfileFile)
+_PLAIN = {kind: (kind.__name__,) for kind in get_args(Step) if kind not in _WITH_TEXT}
 
 
 class Header(NamedTuple):
@@ -48,7 +49,7 @@ class RecordingWriter:
         self.waiting: deque[Step | Unsettled] = deque()
         self.add = self.waiting.append
         self._file = path.open("wb")
-        self._packer = zlib.compressobj(9, wbits=_GZIP)
+        self._packer = zlib.compressobj(6, wbits=_GZIP)
         self._lock = threading.RLock()
         self._unpacked = 0
         self._write(json.dumps({"format": _FORMAT, "version": VERSION, **header._asdict()}).encode())
@@ -57,15 +58,16 @@ class RecordingWriter:
         with self._lock:
             waiting, rows = self.waiting, list[tuple[Any, ...]]()
             for _ in range(len(waiting)):
-                if isinstance(first := waiting[0], Unsettled):
+                first: Any = waiting[0]
+                if name := _PLAIN.get(type(first)):
+                    rows.append(name + first)
+                elif isinstance(first, Unsettled):
                     if first.steps is None:
                         break
                     rows += [(type(step).__name__, *step) for step in first.steps]
-                elif isinstance(first, _WITH_TEXT):
+                else:
                     rows += [("Text", first.text[at : at + _PIECE]) for at in range(0, len(first.text), _PIECE)]
                     rows.append((type(first).__name__, *first._replace(text="")))
-                else:
-                    rows.append((type(first).__name__, *first))
                 waiting.popleft()
             for start in range(0, len(rows), _STEPS_A_LINE):
                 self._write_rows(rows[start : start + _STEPS_A_LINE])
@@ -86,7 +88,7 @@ class RecordingWriter:
             self._file.close()
 
     def _write_rows(self, rows: list[tuple[Any, ...]]) -> None:
-        line = json.dumps(rows, separators=(",", ":"), default=_plain).encode()
+        line = json.dumps(rows, separators=(",", ":"), default=_plain, check_circular=False).encode()
         if len(line) > _LONGEST_LINE - 16 and len(rows) > 1:
             self._write_rows(rows[: len(rows) // 2])
             self._write_rows(rows[len(rows) // 2 :])

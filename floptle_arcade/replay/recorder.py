@@ -42,6 +42,7 @@ _MOST_WAITING = 20_000  # steps, in a game that runs faster than real time
 _KEPT_RUNS = 5
 _LOOKS_ROUND_EVERY = 30  # frames
 _STAMPED, _FRAME, _DRAW = steps.Stamped(), steps.Frame(), steps.Draw()
+_new = tuple.__new__  # twice as quick as a NamedTuple's own
 
 
 class Recorder(WindowObserver):
@@ -71,9 +72,9 @@ class Recorder(WindowObserver):
         self._undo = contextlib.ExitStack()
         self._other_windows = set(map(id, pyglet.app.windows))
         self._depth = 0  # how many steps are being carried out
-        self._has_begun = self._needs_window = False
+        self._has_begun = self._needs_window = self._is_resized = False
         self._has_ticked, self._frames = True, 0
-        self._size, self._real_dt = (0, 0), 0.0
+        self._size, self._real_dt, self._tick = (0, 0), 0.0, steps.Tick(0)
         self._pads: dict[str, str] = {}  # a real id may hold a serial number
         self._unsettled: dict[int, tuple[Event, bool, Unsettled, int]] = {}
         self._closed = threading.Event()
@@ -178,11 +179,12 @@ class Recorder(WindowObserver):
             self._begin()
         for check in self._state.changes(is_last):
             self._add(check)
-        if self._first_view is not getattr(self._window, "current_view", None):
+        if self._first_view is not self._state.view:
             self._need_window("view")
 
     def _look_round(self) -> None:
         """For what a replay must be told of."""
+        self._note_size()
         if managers_of(self._window):
             self._need_window("gui")
         if any(each is not self._window and id(each) not in self._other_windows for each in pyglet.app.windows):
@@ -200,6 +202,7 @@ class Recorder(WindowObserver):
             self._add(steps.LeftOut(what))
 
     def _note_size(self) -> None:
+        self._is_resized = False
         if (size := self._window.get_size()) != self._size:
             self._size = size
             self._add(steps.Size(*size))
@@ -253,6 +256,8 @@ class Recorder(WindowObserver):
 
     def offer(self, proceed: Callable[..., object], *call: Any) -> object:
         if self._depth or call[0] not in steps.CALLS:
+            if call[0] == "on_resize":
+                self._is_resized = True
             return proceed(*call)
         calls: Calls = (call,)
         if call[0] == "on_resize":
@@ -268,25 +273,30 @@ class Recorder(WindowObserver):
 
     def _on_clock(self, proceed: Callable[[float], None], dt: float) -> None:
         """Whole microseconds take a third of the room."""
-        self._real_dt = dt = round(dt, 6)
-        self._note_size()
+        self._real_dt = dt = round(dt * 1e6) / 1e6
+        if self._is_resized:
+            self._note_size()
         if not (self._has_ticked or self._depth):
             self._check()
-        self._run(steps.Clock(dt), int)
         if not self._depth:
+            if not self._has_begun:
+                self._begin()
+            self._add(_new(steps.Clock, (dt,)))
             self._has_ticked, self._frames = False, self._frames + 1
             self.readings.next_frame()
             if self._frames % _LOOKS_ROUND_EVERY == 0:
                 self._look_round()
-        if self.writer and len(self.writer.waiting) > _MOST_WAITING:
-            self.writer.flush()
+                if self.writer and len(self.writer.waiting) > _MOST_WAITING:
+                    self.writer.flush()
         proceed(dt)
 
     def tick(self, proceed: Callable[[float], None], dt: float) -> None:
         if not self._depth:
             self._check()
             self.ticks, self._has_ticked = self.ticks + 1, True
-        self._run(steps.Tick(dt), proceed, dt)
+        if dt != self._tick.dt:
+            self._tick = steps.Tick(dt)
+        self._run(self._tick, proceed, dt)
         if state := self.hook.system.checksum:
             self._add(checksum_of(self._run(None, state)))
 

@@ -25,7 +25,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import arcade
-import greenlet
+import greenlet  # type: ignore[import-untyped,unused-ignore]
 import pyglet
 from arcade.clock import GLOBAL_CLOCK, GLOBAL_FIXED_CLOCK
 from PIL import Image

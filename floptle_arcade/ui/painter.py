@@ -1,7 +1,8 @@
 """Draws panels, rows, text and glyphs on the screen, in a style.
 
 Its callers say afresh in each frame what is to be drawn. Making a pyglet label or shape is slow, so the painter keeps
-each one, finds it again by how it looks, and deletes those that a frame did not ask for.
+each one, finds it again by how it looks, and deletes those that a frame did not ask for. Labels are the slowest, and
+lists come round again, so the last few are first parked out of sight.
 """
 
 from __future__ import annotations
@@ -40,6 +41,7 @@ SHARE_TO_THE_LEFT = {"left": 0, "center": 0.5, "right": 1}
 _TEXT_LAYER = 1_000_000
 _GLYPH_HEIGHT = 1.6  # of the font's size
 _RING_STEPS = 64
+_MOST_PARKED, _OUT_OF_SIGHT = 64, -30_000
 _SMALLEST_SIZE = 7  # of text that can still be read
 _SMALLEST_GLYPH = 13
 _PIXEL_OVERHANG = 1.5  # a pixel font may be this much too large, to stay sharp
@@ -56,6 +58,7 @@ class Painter:
         self._text_layer: Any = None  # pyglet draws labels together only if they have the very same group
         self._kept: dict[object, Any] = {}
         self._used: dict[object, Any] = {}
+        self._parked: dict[object, Any] = {}
         self._seen: Counter[object] = Counter()
         self._layer, self._last_row = 0, -1
         self._images: dict[object, Any] = {}  # of the sprites that are kept, since many rows are alike
@@ -80,8 +83,13 @@ class Painter:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for unused in self._kept.values():
-            unused.delete()
+        for key, unused in self._kept.items():
+            if isinstance(unused, pyglet.text.Label):
+                self._parked[key], unused.position = unused, (0, _OUT_OF_SIGHT, 0)
+            else:
+                unused.delete()
+        while len(self._parked) > _MOST_PARKED:
+            self._parked.pop(next(iter(self._parked))).delete()
         self._kept, self._used = self._used, {}
         self._images = {look: image for look, image in self._images.items() if look in self._seen}
         self._batch.draw()
@@ -137,7 +145,9 @@ class Painter:
     def arrow(self, x: float, y: float, direction: int, color: Color) -> None:
         """To the left or the right. It is a shape, since a pixel font has no letter for it."""
         half = round(0.4 * self.style.font_size)
+        layer, self._layer = self._layer, _TEXT_LAYER  # so that the rows after it keep their own
         self._shape((_triangle, direction * half, half), round(x - direction * half / 2), round(y), color)
+        self._layer = layer
 
     def knob(self, x: float, y: float, radius: float, color: Color) -> None:
         if self.style.corner_radius:
@@ -296,7 +306,7 @@ class Painter:
     def _label(self, text: str, x: float, y: float, color: Color | None, size: float, bold: bool, align: Align) -> None:
         key = self._key((text, self.style.font_name, size, bold, align))
         place, color = (round(x), round(y), 0), color or self.style.text
-        if (label := self._kept.pop(key, None)) is None:
+        if (label := self._kept.pop(key, None) or self._parked.pop(key, None)) is None:
             fonts.load(self.style.font_name, size, bold)
             label = pyglet.text.Label(
                 text, *place, font_name=self.style.font_name, font_size=size, weight="bold" if bold else "normal",

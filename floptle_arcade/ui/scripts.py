@@ -43,7 +43,7 @@ def is_unspaced(text: str) -> bool:
 
 def last_break(text: str, start: int, most: int) -> int:
     """The last place after `start`, up to `most`, at which a row may end. `start` if there is none."""
-    from uniseg.linebreak import line_break_boundaries
+    from uniseg.linebreak import line_break_boundaries  # type: ignore[import-untyped]
 
     for reach in (_CONTEXT, most - start):
         first = max(start, most - reach)
@@ -55,14 +55,15 @@ def last_break(text: str, start: int, most: int) -> int:
 
 @functools.lru_cache(maxsize=1024)
 def _joined(text: str) -> str:
-    from arabic_reshaper import reshape
+    from arabic_reshaper import reshape  # type: ignore[import-untyped]
 
     return str(reshape(text))
 
 
 @functools.lru_cache(maxsize=1024)
 def _as_drawn(row: str, right_to_left: bool) -> str:
-    from bidi.algorithm import get_display  # the package's newer one does not turn brackets round
+    # The package has a newer one, which does not turn brackets round.
+    from bidi.algorithm import get_display  # type: ignore[import-untyped]
 
     spare = (chr(code) for code in _NEUTRALS if chr(code) not in row)
     stand_ins = dict(zip(dict.fromkeys(_SURROGATE.findall(row)), spare, strict=False))  # for the letters of glyphs

@@ -200,7 +200,9 @@ def drawn(monkeypatch):
     after(
         pyglet.graphics.Batch,
         "draw",
-        lambda batch: lines.extend(describe(each) for each in list(alive.values()) if each.batch is batch),
+        lambda batch: lines.extend(
+            describe(each) for each in list(alive.values()) if each.batch is batch and each.y > -9999
+        ),
     )
     after(
         arcade,

@@ -14,7 +14,7 @@ from words import RELEASED, Listener
 
 from floptle_arcade import GAMEPLAY, Action, InputMap, InputNode, Menu
 from floptle_arcade.cli import main
-from floptle_arcade.replay import steps
+from floptle_arcade.replay import drift, steps
 from floptle_arcade.replay.file import Header, RecordingWriter
 from floptle_arcade.testing import Playtest
 
@@ -178,6 +178,14 @@ def test_a_playtest_that_never_mashes_does_not_grow():
     first, second = memory_after(2000), memory_after(4000)
     tracemalloc.stop()
     assert second - first < 10_000
+
+
+def test_the_sum_of_random_is_that_of_its_state():
+    for seed in range(3):
+        random.seed(seed)
+        random.sample(range(999), 400 * seed)
+        words = random.getstate()[1]
+        assert drift.random_sum() == (words[1] + words[-1]) & 0xFFFF
 
 
 def test_saving_with_no_recording_says_how_to_get_one():
