@@ -7,7 +7,7 @@ viewer's screen has room for. The classes are changed, since a game may ask for 
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import arcade
@@ -41,12 +41,14 @@ class Machine:
         for module in (arcade, arcade.window_commands):
             self._wrap(module, "get_display_size", lambda _, *args, **kwargs: self._display(*args, **kwargs))
         for near in ("sprite", "point", "rect"):
-            self._wrap(arcade.SpatialHash, f"get_sprites_near_{near}", _in_order)
+            self._wrap(
+                arcade.SpatialHash, f"get_sprites_near_{near}", lambda find, *a, **k: _OrderedSprites(find(*a, **k))
+            )
         if pretends:
             self._wrap(kind, "get_size", lambda real, window: vars(window).get("_floptle_size") or real(window))
             is_fullscreen: Any = property(lambda window: "_floptle_windowed" in vars(window))
             self._undo.callback(replace(kind, "fullscreen", is_fullscreen))
-        for method in _SHOWS_IT * hidden:
+        for method in (each for each in _SHOWS_IT * hidden if hasattr(kind, each)):  # a headless window has fewer
             self._wrap(kind, method, lambda *_, **__: None)
 
     def close(self) -> None:
@@ -108,9 +110,11 @@ class Machine:
         self.resize(window, self._window_size(width or size[0], height or size[1]), always=was != bool(fullscreen))
 
 
-def _in_order(find: Callable[..., set[Any]], *args: Any, **kwargs: Any) -> object:
-    """arcade gives a set, whose order goes by where the sprites lie in memory. The first hit must be the same one."""
-    return dict.fromkeys(sorted(find(*args, **kwargs), key=lambda sprite: (*sprite.position, *sprite.size))).keys()
+class _OrderedSprites(set[Any]):
+    """A plain set's order goes by where the sprites lie in memory, and the first hit must be the same one each time."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(sorted(super().__iter__(), key=lambda sprite: (*sprite.position, *sprite.size)))
 
 
 def screen_of(window: arcade.Window) -> dict[int, int]:

@@ -11,6 +11,7 @@ import ctypes
 import datetime
 import functools
 import gc
+import os
 import sys
 import threading
 import time
@@ -23,6 +24,7 @@ from floptle_arcade.replay.readings import Readings, Source
 _ReadingsFor = Callable[[str], "Readings | None"]
 
 _LIBRARIES = {"arcade", "pyglet", "floptle_arcade", "filelock", "pytest", "_pytest", "pluggy", "coverage", "debugpy"}
+_PYTHONS_OWN = (os.path.dirname(threading.__file__), sys.base_prefix)
 _GAMES_IN_LIBRARIES = ("arcade.examples.", "floptle_arcade.demos.")
 
 _NANOSECONDS = {
@@ -41,7 +43,7 @@ def is_the_games(module: str) -> bool:
     top = module.partition(".")[0]
     if top in sys.stdlib_module_names:  # unless the game has a `code.py` or a `queue.py` of its own
         file = getattr(sys.modules.get(top), "__file__", None)
-        return bool(file and not str(file).startswith((sys.base_prefix, sys.base_exec_prefix, sys.prefix)))
+        return bool(file and not str(file).startswith(_PYTHONS_OWN))
     return module.startswith(_GAMES_IN_LIBRARIES) or not (top in _LIBRARIES or top.lstrip("_").startswith("pydev"))
 
 

@@ -13,14 +13,13 @@ from __future__ import annotations
 import contextlib
 import gc
 import math
-import os
 import random
 import shutil
 import sys
 import tempfile
 import time
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,13 +39,14 @@ from floptle_arcade.rebinding.profiles import ScriptProfiles
 from floptle_arcade.replay import steps, wall_clock
 from floptle_arcade.replay.machine import Machine
 from floptle_arcade.replay.playback import Playback
-from floptle_arcade.replay.program import Program, seeded
+from floptle_arcade.replay.program import Program
 from floptle_arcade.replay.readings import CLOCKS, MadeUpReadings, Source
 from floptle_arcade.replay.recorder import Recorder
 from floptle_arcade.replay.replayer import Replayer
 from floptle_arcade.system import InputSystem
+from floptle_arcade.testing.process import fresh_process, without_pytests_importer
 from floptle_arcade.testing.window_input import WindowInput
-from floptle_arcade.window import current_window, hook_of, loop_of, take_over, take_over_the_first_window
+from floptle_arcade.window import hook_of, loop_of, take_over, take_over_the_first_window
 
 T = TypeVar("T")
 
@@ -170,7 +170,7 @@ class WholeGame:
     def _start(self, game: Program | arcade.Window, seed: int | None) -> None:
         undo, is_launched = self._undo, isinstance(game, Program)
         if is_launched:
-            undo.enter_context(_a_fresh_process(seed))
+            undo.enter_context(fresh_process(seed))
         else:
             undo.callback(_give_back, game)
             game.set_visible(False)  # type: ignore[union-attr]
@@ -220,7 +220,7 @@ class WholeGame:
 
         self._undo.callback(take_over_the_first_window(observer, lambda: None if self._is_closed else test.switch()))
         try:
-            with _without_pytests_importer():
+            with without_pytests_importer():
                 running.switch()
         except SystemExit as leaving:
             raise RuntimeError(f"{game.target} quit with {leaving.code!r} before it called arcade.run().") from leaving
@@ -333,63 +333,6 @@ class _TestRecorder(Recorder):
         own = self.path.parent / "controls"
         own.mkdir(exist_ok=True)
         return super().profile_folder(own, is_chosen)
-
-
-@contextlib.contextmanager
-def _a_fresh_process(seed: int | None) -> Iterator[None]:
-    """As far as a game can tell. Its own modules are forgotten afterwards, so that the next launch runs them anew."""
-    window, state, folder = current_window(), random.getstate(), Path.cwd()
-    modules, arguments, path = dict(sys.modules), sys.argv, sys.path.copy()
-    sounds: list[Any] = getattr(pyglet.media.Source, "_players", [])
-    playing, was_timed, texture_filter = (
-        sounds.copy(),
-        arcade.timings_enabled(),
-        arcade.SpriteList.DEFAULT_TEXTURE_FILTER,
-    )
-    try:
-        with seeded(seed):
-            yield
-    finally:
-        package = str(getattr(sys.modules["__main__"], "__package__", None)).partition(".")[0]
-        for name in [name for name in sys.modules.keys() - modules.keys() if _is_its_own(name, package)]:
-            _forget(name)
-        for player in [each for each in sounds if each not in playing]:
-            player.pause()
-            sounds.remove(player)
-        sys.modules["__main__"], sys.argv, sys.path[:] = modules["__main__"], arguments, path
-        arcade.SpriteList.DEFAULT_TEXTURE_FILTER = texture_filter
-        if arcade.timings_enabled() and not was_timed:
-            arcade.disable_timings()
-        random.setstate(state)
-        os.chdir(folder)
-        if window and not window.closed:
-            arcade.set_window(window)
-            window.switch_to()
-
-
-@contextlib.contextmanager
-def _without_pytests_importer() -> Iterator[None]:
-    """It cannot run a module as `-m` does."""
-    hooks = [each for each in sys.meta_path if type(each).__module__.startswith("_pytest.")]
-    sys.meta_path[:] = [each for each in sys.meta_path if each not in hooks]
-    try:
-        yield
-    finally:
-        sys.meta_path[:0] = hooks
-
-
-def _is_its_own(name: str, package: str) -> bool:
-    """Not an installed library's, since one with compiled parts may not load twice."""
-    file = Path(getattr(sys.modules[name], "__dict__", {}).get("__file__") or "")
-    is_library = name.partition(".")[0] != package and {"site-packages", "dist-packages"} & set(file.parts)
-    return file.suffix == ".py" and wall_clock.is_the_games(name) and not is_library
-
-
-def _forget(name: str) -> None:
-    package, _, last = name.rpartition(".")
-    module = sys.modules.pop(name)
-    if getattr(sys.modules.get(package), "__dict__", {}).get(last) is module:
-        delattr(sys.modules[package], last)  # or `from package import it` would find the old one
 
 
 def _give_back(window: Any) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import math
 import weakref
 from collections.abc import Callable
@@ -33,7 +34,7 @@ class PlaytestView(HeadlessView):
         self._node_log = EventLog(system.map, size)
         self._node_run_in(Loop(system, self._node_log.size, self._node_log))
 
-    @property
+    @functools.cached_property
     def window(self) -> Any:
         """There is none, so this raises AttributeError."""
         raise AttributeError(f"This Playtest has no window. {NEEDS_A_WINDOW}")

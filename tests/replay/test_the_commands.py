@@ -2,6 +2,7 @@
 
 import contextlib
 import gzip
+import os
 import shlex
 import subprocess
 import sys
@@ -132,3 +133,19 @@ def test_a_second_window_is_said_to_be_left_out(python, tmp_path):
     assert "second window" in python(*OURS, "record", "game.py").stderr
     again = python(*OURS, "replay", "game.rec", "game.py", "--fast")
     assert "second window" in again.stderr and again.returncode == 1
+
+
+def test_a_game_recorded_at_150_percent_replays_at_100(python, tmp_path):
+    write(tmp_path, update="self.updates == 4 and self.set_size(300, 200); state.append(self.size)")
+    with contextlib.closing(Screen()) as dense:
+        dense.scale(144)
+        played = python(*OURS, "record", "game.py", env=dense.environment())
+    again = python(*OURS, "replay", "game.rec", "game.py", "--fast")
+    assert (again.end, again.returncode) == (played.end, 0) and "(160, 120)" in played.end[0]
+
+
+def test_a_game_is_launched_with_no_display_if_arcade_is_headless(python, tmp_path):
+    write(tmp_path)
+    test = "from floptle_arcade.testing import Playtest; print('END', Playtest.launch('game.py').run(1).frames)"
+    variables = {name: value for name, value in os.environ.items() if name != "DISPLAY"} | {"ARCADE_HEADLESS": "1"}
+    assert python("-c", test, env=variables).end == ["END 12"]
