@@ -97,7 +97,8 @@ class StateSum:
                 if kind in (int, float, bool):
                     numbers.append(value)
                 elif (inside := _opener(kind)) and id(value) not in seen and len(held) < _MOST_LOOKS:
-                    seen.add(id(value))
+                    if not issubclass(kind, tuple):  # whether two equal ones are one is up to whoever made them
+                        seen.add(id(value))
                     (poses if inside is _pose else held).extend(inside(value))
         counted = Counter(each for each in numbers if abs(each) < _LARGEST)
         found[SPRITES] = _unordered(poses)
