@@ -55,7 +55,10 @@ class Playback:
 
     def check_arguments(self, arguments: Sequence[str]) -> None:
         if self.reader.header.arguments not in (None, program.sum_of(arguments)):
-            self.differs("The game was recorded with other arguments. Give it the same ones, after --.")
+            if arguments:  # such as one to debug by. The checks will tell if it matters
+                self.tell("The game was recorded with other arguments.")
+            else:
+                self.differs("The game was recorded with arguments. Give it the same ones, after --.")
 
     def differs(self, message: str) -> None:
         self.is_faithful = False

@@ -40,6 +40,4 @@ def test_only_pyglet_3_on_a_linux_with_no_display_goes_without_and_then_no_windo
 ])  # fmt: skip
 def test_a_window_on_a_dense_display_gets_the_size_that_is_asked_for(monkeypatch, kind, scaling, asked):
     monkeypatch.setattr(pyglet.options, "dpi_scaling", scaling)
-    sizes = []
-    systems.resize(type(kind, (SimpleNamespace,), {})(scale=1.5, set_size=lambda *size: sizes.append(size)), (101, 51))
-    assert sizes == [asked]
+    assert tuple(systems.real_pixels(type(kind, (SimpleNamespace,), {})(scale=1.5), (101, 51))) == asked

@@ -266,7 +266,7 @@ def test_a_flood_of_events_waits_in_bounded_memory_and_no_release_is_dropped():
     game = Playtest()
     hero, menu = game.add(Hero()), game.add(rows(pauses=False))
     game.press("KeyW").tap(*[ENTER] * LIMIT).release("KeyW").tap(*[ENTER] * LIMIT)
-    assert len(game._loop.queue.waiting) == LIMIT
+    assert len(game._game.loop.queue.waiting) == LIMIT
     menu.close()
     game.run(frames=3)
     assert (game.input.key("w"), game.input.key("enter"), hero.input.axis2("Move")) == (False, False, (0, 0))
@@ -299,7 +299,7 @@ class Timed:
 
     def __init__(self, input_map=None):
         self.game = Playtest(input_map).plug()
-        self.queue = self.game._loop.queue
+        self.queue = self.game._game.loop.queue
 
     def tap(self, key, time):
         for down in (True, False):

@@ -43,7 +43,7 @@ def rows(**options):
 
 def queue_of(game):
     """Where a window's devices put their events, each with its time if the system gave it one."""
-    return game._loop.queue
+    return game._game.loop.queue
 
 
 @pytest.mark.parametrize(("first", "then"), [

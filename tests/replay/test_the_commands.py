@@ -65,17 +65,17 @@ def test_a_game_starts_as_under_python_and_the_printed_command_replays_it(python
     assert (again.end, again.returncode) == (played.end, 0)
 
 
-def test_clocks_dates_sets_and_rates_replay_exactly_in_another_time_zone_but_not_with_other_arguments(python, tmp_path, monkeypatch):  # fmt: skip
+def test_clocks_dates_sets_and_rates_replay_exactly_in_another_time_zone_but_not_without_the_arguments(python, tmp_path, monkeypatch):  # fmt: skip
     reads = """time.time(), time.perf_counter_ns(), monotonic(), time.process_time(), timeit.default_timer(),
         datetime.datetime.now(), datetime.date.today(), datetime.datetime.now(datetime.timezone.utc), time.strftime("%H:%M:%S")"""
     update = f"state.append((delta_time, {reads})); self.updates == 3 and self.set_update_rate(1 / 200)"
     write(tmp_path, top="state += [time.time(), *set('abcdefghijk')]\nend = time.time() + 0.02\nwhile time.time() < end: state[0] += 1", update=update)  # fmt: skip
     monkeypatch.setenv("TZ", "AAA-9")
-    played = python(*OURS, "record", "game.py")
+    played = python(*OURS, "record", "game.py", "--hard")
     monkeypatch.setenv("TZ", "BBB+5")
-    again = python(*OURS, "replay", "game.rec", "game.py", "--hard")
+    again = python(*OURS, "replay", "game.rec", "game.py")
     assert again.end == played.end != [] and "differs" not in again.stderr
-    assert "other arguments" in again.stderr and again.returncode == 1 and "Replayed" not in again.stderr
+    assert "with arguments" in again.stderr and again.returncode == 1 and "Replayed" not in again.stderr
 
 
 @pytest.mark.parametrize("arguments", [["--full"], []])
