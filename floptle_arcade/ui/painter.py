@@ -85,7 +85,7 @@ class Painter:
     def __exit__(self, *_: object) -> None:
         for key, unused in self._kept.items():
             if isinstance(unused, pyglet.text.Label):
-                self._parked[key], unused.position = unused, (0, _OUT_OF_SIGHT, 0)
+                self._parked[key], unused.position, unused.color = unused, (0, _OUT_OF_SIGHT, 0), (0, 0, 0, 0)
             else:
                 unused.delete()
         while len(self._parked) > _MOST_PARKED:

@@ -51,7 +51,7 @@ class Proofreader:
         self.faults += [f"{screen} at {window.size}: {fault}" for fault in found]
 
     def _note(self, batch):
-        things = [thing for thing in list(self._alive) if thing.batch is batch]
+        things = [thing for thing in list(self._alive) if thing.batch is batch and thing.color[3]]
         labels = [(each.text, _ink(each)) for each in things if getattr(each, "text", "").strip()]
         boxes = [LBWH(each.x, each.y, each.width, each.height) for each in things if not hasattr(each, "text")]
         self._layers = [*self._layers[-20:], (labels, boxes)]
