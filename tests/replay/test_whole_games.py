@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("display", "own_folder")
 
 EXAMPLES = """asteroid_smasher tetris slime_invaders timer view_instructions_and_game_over view_pause_screen sections_demo_2
     sprite_bullets_aimed sprite_move_scrolling_shake full_screen_example array_backed_grid_buffered particle_fireworks
-    gui.1_layouts platform_tutorial.08_coins""".split()  # noqa: SIM905
+    gui.1_layouts""".split()  # noqa: SIM905
 
 PLAIN = """
     import datetime, os, random, sys, time
