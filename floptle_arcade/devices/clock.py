@@ -23,15 +23,8 @@ _Note = Callable[[ScheduledName, Callable[[float], object]], None]
 
 _METHODS = {"schedule_once": "delay", "schedule_interval": "interval", "schedule_interval_soft": "interval"}
 _LIBRARIES = ("pyglet.", "arcade.", "floptle_arcade.")
-_GAME_PARTS = (
-    "arcade.sprite",
-    "arcade.scene.",
-    "arcade.particles.",
-    "arcade.physics_engines.",
-    "arcade.pymunk",
-    "arcade.examples.",
-    "floptle_arcade.demos.",
-)
+BUNDLED_GAMES = ("arcade.examples.", "floptle_arcade.demos.")
+_GAME_PARTS = ("arcade.sprite", "arcade.scene.", "arcade.particles.", "arcade.physics_engines.", "arcade.pymunk")
 
 
 class _WatchedFunction:
@@ -52,7 +45,7 @@ class _WatchedFunction:
 def _is_internal(function: object) -> bool:
     """Sound, a blinking caret, the window's own frames. A game may schedule arcade's own too: `coins.update`."""
     module = f"{getattr(function, '__module__', '')}."
-    return module.startswith(_LIBRARIES) and not module.startswith(_GAME_PARTS)
+    return module.startswith(_LIBRARIES) and not module.startswith(_GAME_PARTS + BUNDLED_GAMES)
 
 
 def wrap_updates(window: Any, wrapper: Callable[[Callable[[float], None], float], None]) -> Undo:

@@ -85,11 +85,11 @@ class WindowHook:
         if observer:
             observer.attaching(self)
 
-    def put(self, event: Event) -> None:
+    def put(self, event: Event, when: float | None = None) -> None:
         """One that the window has no event for, such as a pad's."""
         if self.mouse.motions:
             self.mouse.flush()
-        self.queue.put(event, None)
+        self.queue.put(event, when)
 
     def regain_focus(self) -> None:
         """By some other way than a click, so the next one counts."""
@@ -153,10 +153,8 @@ class WindowHook:
         self.queue.put(event, when)
 
     def _from_a_real_pad(self, event: Event, when: float | None = None) -> None:
-        if self.mouse.motions:
-            self.mouse.flush()
         if self.hears_pads:
-            self.queue.put(event, when)
+            self.put(event, when)
 
     def _frame(self, dt: float) -> None:
         if self._fullscreen.is_recent:

@@ -16,11 +16,11 @@ from floptle_arcade.devices.overrides import replace
 from floptle_arcade.devices.systems import real_pixels
 from floptle_arcade.replay import wall_clock
 from floptle_arcade.replay.readings import Readings, Source
+from floptle_arcade.replay.steps import possible_size
 
 Size = tuple[int, int]
 
 _MADE_UP_DISPLAY = (1920, 1080)
-_LARGEST_SIDE = 16_384
 _SHOWS_IT = ("set_visible", "activate", "maximize", "minimize", "set_mouse_position")
 
 
@@ -56,7 +56,7 @@ class Machine:
 
     def resize(self, window: Any, size: Size, always: bool = False) -> None:
         """As far as the game can tell."""
-        before, size = window.get_size(), (max(1, min(size[0], _LARGEST_SIDE)), max(1, min(size[1], _LARGEST_SIDE)))
+        before, size = window.get_size(), possible_size(*size)
         window._floptle_size = size
         self._undo.callback(vars(window).pop, "_floptle_size", None)
         if always or size != before:

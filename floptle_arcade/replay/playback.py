@@ -23,8 +23,6 @@ from floptle_arcade.replay.file import RecordingReader
 from floptle_arcade.replay.readings import ReplayedReadings
 from floptle_arcade.replay.steps import MOST_PROFILES, Step, checksum_of
 
-_LARGEST_SIDE = 16_384
-
 Due = steps.Clock | steps.Tick | steps.OddFrame | steps.Draw | steps.Ended | steps.Offer | steps.Scheduled
 
 
@@ -160,7 +158,7 @@ class Playback:
                 if (widgets := queue.delivery.stage.widgets) and (keyboard := widgets.keyboards().get(player)):
                     keyboard.spell(what)
             case steps.Size(width, height):
-                self.size = (max(1, min(width, _LARGEST_SIDE)), max(1, min(height, _LARGEST_SIDE)))
+                self.size = steps.possible_size(width, height)
             case steps.RandomState(words, gauss):
                 try:
                     random.setstate((3, words, gauss))

@@ -276,19 +276,22 @@ class Recorder(WindowObserver):
         self._real_dt = dt = round(dt * 1e6) / 1e6
         if self._is_resized:
             self._note_size()
-        if not (self._has_ticked or self._depth):
-            self._check()
         if not self._depth:
-            if not self._has_begun:
-                self._begin()
-            self._add(_new(steps.Clock, (dt,)))
-            self._has_ticked, self._frames = False, self._frames + 1
-            self.readings.next_frame()
-            if self._frames % _LOOKS_ROUND_EVERY == 0:
-                self._look_round()
-                if self.writer and len(self.writer.waiting) > _MOST_WAITING:
-                    self.writer.flush()
+            self._start_frame(dt)
         proceed(dt)
+
+    def _start_frame(self, dt: float) -> None:
+        if not self._has_begun:
+            self._begin()
+        if not self._has_ticked:
+            self._check()
+        self._add(_new(steps.Clock, (dt,)))
+        self._has_ticked, self._frames = False, self._frames + 1
+        self.readings.next_frame()
+        if self._frames % _LOOKS_ROUND_EVERY == 0:
+            self._look_round()
+            if self.writer and len(self.writer.waiting) > _MOST_WAITING:
+                self.writer.flush()
 
     def tick(self, proceed: Callable[[float], None], dt: float) -> None:
         if not self._depth:

@@ -25,6 +25,7 @@ from floptle_arcade.rebinding.profiles import profiles_in
 
 MOST_PROFILES = 64
 
+_LARGEST_SIDE = 16_384
 _NUMBER = (int, float)
 _PAD_CALLS = ("on_button_press", "on_button_release", "on_dpad_motion", "on_stick_motion", "on_trigger_motion")
 
@@ -225,6 +226,11 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(float, _number)
     converter.register_structure_hook_func(lambda kind: kind == Calls, lambda data, _: tuple(map(_call, data)))
     return converter
+
+
+def possible_size(width: int, height: int) -> tuple[int, int]:
+    """A file may say anything."""
+    return max(1, min(width, _LARGEST_SIDE)), max(1, min(height, _LARGEST_SIDE))
 
 
 def random_state() -> RandomState:

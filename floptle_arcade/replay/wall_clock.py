@@ -19,13 +19,13 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
+from floptle_arcade.devices.clock import BUNDLED_GAMES
 from floptle_arcade.replay.readings import Readings, Source
 
 _ReadingsFor = Callable[[str], "Readings | None"]
 
 _LIBRARIES = {"arcade", "pyglet", "floptle_arcade", "filelock", "pytest", "_pytest", "pluggy", "coverage", "debugpy"}
 _PYTHONS_OWN = (os.path.dirname(threading.__file__), sys.base_prefix)
-_GAMES_IN_LIBRARIES = ("arcade.examples.", "floptle_arcade.demos.")
 
 _NANOSECONDS = {
     Source.TIME: time.time_ns,
@@ -44,7 +44,7 @@ def is_the_games(module: str) -> bool:
     if top in sys.stdlib_module_names:  # unless the game has a `code.py` or a `queue.py` of its own
         file = getattr(sys.modules.get(top), "__file__", None)
         return bool(file and not str(file).startswith(_PYTHONS_OWN))
-    return module.startswith(_GAMES_IN_LIBRARIES) or not (top in _LIBRARIES or top.lstrip("_").startswith("pydev"))
+    return module.startswith(BUNDLED_GAMES) or not (top in _LIBRARIES or top.lstrip("_").startswith("pydev"))
 
 
 def real_clocks() -> dict[int, int]:
