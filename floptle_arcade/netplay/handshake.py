@@ -14,6 +14,7 @@ import zlib
 from floptle_arcade.errors import brief
 from floptle_arcade.maps.entries import Motion
 from floptle_arcade.maps.input_map import InputMap, entries_of
+from floptle_arcade.maps.translation import gettext_noop
 from floptle_arcade.netplay.wire import ByteReader
 
 PROTOCOL = 3  # in the handshake and in every packet. Raise it when an older peer could not read what we send
@@ -28,6 +29,14 @@ _NOT_A_HANDSHAKE = "These bytes are not a handshake."
 
 class HandshakeError(ValueError):
     """The two games cannot play together. The message names what differs."""
+
+
+class MismatchError(HandshakeError):
+    """With words for the player too, as a text to translate and its blanks."""
+
+    def __init__(self, message: str, text: str, **blanks: object) -> None:
+        super().__init__(message)
+        self.text, self.blanks = text, blanks
 
 
 def handshake(input_map: InputMap) -> bytes:
@@ -66,14 +75,12 @@ class Hello:
     """A session's handshake, which goes in its packets until the peer has answered."""
 
     def __init__(self, input_map: InputMap, game_version: str) -> None:
-        if not isinstance(game_version, str) or len(game_version.encode()) > _MAX_VERSION_BYTES:
-            raise ValueError(f"game_version must be text of at most 64 bytes, not {brief(game_version)}.")
         self.dt = 0.0  # until the first tick tells
-        self._map, self._version = input_map, game_version.encode()
+        self.map, self._version = input_map, version_bytes(game_version)
         self._digest = zlib.crc32(json.dumps(_terms(input_map), sort_keys=True).encode())
         self._handshake = data if len(data := handshake(input_map)) <= _MAX_HELLO_MAP_BYTES else b""
 
-    def to_bytes(self, seed: int) -> bytes:
+    def to_bytes(self, seed: int = 0) -> bytes:
         return struct.pack(_HELLO, self._digest, seed, self.dt, len(self._version)) + self._version + self._handshake
 
     def read(self, data: bytes) -> tuple[int, float]:
@@ -85,17 +92,30 @@ class Hello:
             raise ValueError(_NOT_A_HANDSHAKE)
         if version != self._version:
             here, there = (brief(each.decode(errors="replace")) for each in (self._version, version))
-            raise HandshakeError(f"The game's version is {here} here and {there} there.")
+            text = gettext_noop("The game's version is {here} here and {there} there.")
+            raise MismatchError(text.format(here=here, there=there), text, here=here, there=there)
         if digest != self._digest:
-            if theirs := reader.rest():
-                check_handshake(theirs, self._map)
-            raise HandshakeError("The two games have different maps.")
+            text = gettext_noop("The two games have different input maps. You both need the same version.")
+            try:
+                if theirs := reader.rest():
+                    check_handshake(theirs, self.map)
+            except HandshakeError as error:
+                raise MismatchError(str(error), text) from None
+            raise MismatchError("The two games have different maps.", text)
         self.check_rate(dt)
         return seed, dt
 
     def check_rate(self, dt: float) -> None:
         if dt and self.dt and not math.isclose(dt, self.dt):
-            raise HandshakeError(f"The tick rate is {1 / self.dt:g} a second here and {1 / dt:g} there.")
+            here, there = f"{1 / self.dt:g}", f"{1 / dt:g}"
+            text = gettext_noop("The tick rate is {here} a second here and {there} there.")
+            raise MismatchError(text.format(here=here, there=there), text, here=here, there=there)
+
+
+def version_bytes(game_version: str) -> bytes:
+    if not isinstance(game_version, str) or len(game_version.encode()) > _MAX_VERSION_BYTES:
+        raise ValueError(f"game_version must be text of at most 64 bytes, not {brief(game_version)}.")
+    return game_version.encode()
 
 
 def _terms(input_map: InputMap) -> dict[str, object]:

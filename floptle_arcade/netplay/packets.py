@@ -117,5 +117,14 @@ class Packet(NamedTuple):
         )  # fmt: skip
 
 
+def body_of(packet: bytes) -> bytes:
+    """Without the protocol's name and the CRC, which a Room has no need of. It begins with the sender's number."""
+    return packet[len(_MAGIC) : -_CRC.size]
+
+
+def with_frame(body: bytes) -> bytes:
+    return _MAGIC + body + _CRC.pack(zlib.crc32(_MAGIC + body))
+
+
 def _xor(data: bytes, other: bytes) -> bytes:
     return (int.from_bytes(data, "little") ^ int.from_bytes(other[: len(data)], "little")).to_bytes(len(data), "little")

@@ -217,8 +217,8 @@ class Peer:
 class Mesh:
     """All the other players."""
 
-    def __init__(self, player: int, queues: dict[int, InputQueue], input_map: InputMap) -> None:
-        self.nonce = new_nonce()
+    def __init__(self, player: int, queues: dict[int, InputQueue], input_map: InputMap, nonce: int) -> None:
+        self.nonce = nonce
         self.peers = {number: Peer(number, player, self.nonce, queues) for number in queues if number != player}
         self.gone: frozenset[int] = frozenset()
         self.left: dict[int, int] = {}

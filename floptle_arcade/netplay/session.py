@@ -98,6 +98,8 @@ class RollbackSession(Generic[S]):
     `on_event(what, player)` hears of the link, and `on_confirmed(tick, inputs)` of each tick that can no longer change.
     """
 
+    _random_bytes: Callable[[int], bytes] = staticmethod(os.urandom)  # not `random`, which is the game's
+
     def __init__(
         self,
         system: InputSystem,
@@ -107,6 +109,7 @@ class RollbackSession(Generic[S]):
         load: Callable[[S], object],
         step: Callable[[float, Sequence[NetInput]], object],
         checksum: Callable[[S], int],
+        players: int | None = None,
         input_delay: int = 2,
         max_rollback: int = 8,
         timeout: float = 5.0,
@@ -116,7 +119,8 @@ class RollbackSession(Generic[S]):
         on_event: OnEvent | None = None,
         on_confirmed: Callable[[int, list[NetInput]], object] | None = None,
     ) -> None:
-        players = system.map.players
+        seats = system.map.players
+        players = seats if players is None else players
         if players not in (2, 3, 4) or player not in range(1, players + 1):
             raise ValueError("A session joins two to four: give the map players: 2 to 4, and each side its own player.")
         if input_delay not in range(61) or max_rollback not in range(1, 61):
@@ -133,7 +137,7 @@ class RollbackSession(Generic[S]):
         self.rollbacks = 0
         self.checksums: dict[int, int] = {}
         """The latest checksums of this side's state, by tick. They cover only ticks that can no longer change."""
-        self.seed = int.from_bytes(os.urandom(4), "little") if seed is None else seed
+        self.seed = int.from_bytes(self._random_bytes(4), "little") if seed is None else seed
         """From "started" on, it is player 1's on every machine."""
         self._player, self._ticks, self._gettext = player, parts_of(system).ticks, parts_of(system).engine.gettext
         self._max_rollback, self._timeout = max_rollback, checks.seconds(timeout, "timeout")
@@ -142,10 +146,16 @@ class RollbackSession(Generic[S]):
         idle = self._ticks.idle()
         queues = {number: InputQueue(idle, input_delay * (number == player)) for number in range(1, players + 1)}
         self._local, self._hello = queues[player], Hello(system.map, game_version)
-        self._mesh = Mesh(player, queues, system.map)
+        self._mesh = Mesh(player, queues, system.map, int.from_bytes(self._random_bytes(4), "little") or 1)
         self._admission = _Admission(self._hello, self._mesh, player, input_delay, on_event is not None)
-        self._spectators = Spectators(player, self._mesh.nonce, range(players + 1, players + 1 + spectators))
-        self._timeline = Timeline(self._ticks, list(queues.values()), save, load, step, checksum)
+        self._spectators = Spectators(player, self._mesh.nonce, range(seats + 1, seats + 1 + spectators))
+        absent = InputQueue(idle)
+        absent.has_ended = True
+        self.desync_tick: int | None = None
+        self.waiting_for: list[int] = []
+        self._timeline = Timeline(
+            self._ticks, [*queues.values(), *[absent] * (seats - players)], save, load, step, checksum
+        )
 
     @property
     def confirmed_tick(self) -> int:

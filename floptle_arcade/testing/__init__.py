@@ -5,7 +5,8 @@ from floptle_arcade.devices.display import let_arcade_import as _let_arcade_impo
 
 _let_arcade_import()
 
+from floptle_arcade.testing.network import Network
 from floptle_arcade.testing.playtest import Playtest
 from floptle_arcade.testing.windowless import PlaytestView
 
-__all__ = ["Playtest", "PlaytestView"]
+__all__ = ["Network", "Playtest", "PlaytestView"]
