@@ -54,6 +54,16 @@ class Ticks:
     def resimulating(self, resimulating: bool) -> None:
         self._engine.online.resimulating = resimulating
 
+    @property
+    def facings(self) -> tuple[int, ...]:
+        """Each player's, as 1 or -1."""
+        return tuple(state.history.facing for state in self._players())
+
+    @facings.setter
+    def facings(self, facings: Sequence[int]) -> None:
+        for state, facing in zip(self._players(), facings, strict=False):
+            state.history.facing = facing
+
     def idle(self) -> NetInput:
         return NetInput(Sample(), self._layout)
 
