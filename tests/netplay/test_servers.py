@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import zlib
+from collections import defaultdict
 
 import pytest
 from words import ROOT
@@ -67,10 +68,107 @@ def sealed(data):
     return data + zlib.crc32(data).to_bytes(4, "little")
 
 
-def test_the_page_ends_in_equal_states_at_five_percent_loss_with_no_display(tmp_path):
+def test_the_page_runs_with_no_display(tmp_path):
     env = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
-    assert "0.05" in PAGE
     subprocess.run([sys.executable, "-c", PAGE], cwd=tmp_path, env=env, check=True)
+
+
+class Dashes(PredictedNode):
+    def __init__(self):
+        self.presses = self.dashes = 0
+
+    def on_fixed_update(self, delta_time):
+        self.presses += self.input.presses().count("Dash")
+        self.dashes += self.input.released_after("Dash") is not None
+
+
+class Online:
+    """The page's server and two of its clients. Lag and jitter are in ticks, each way."""
+
+    def __init__(self, lag, jitter=0, loss=0):
+        exec(PAGE, page := {})
+        self.lag, self.jitter, self.loss, self.luck = lag, jitter, loss, random.Random(1)
+        self.server, self.games = page["Server"](), [Playtest(page["MAP"]) for _ in range(2)]
+        self.clients = [page["Client"](game.view, player) for player, game in enumerate(self.games, 1)]
+        self.seen = [self.server.view.add_child(Dashes(), player_number=player) for player in (1, 2)]
+        self.now, self.on_the_way, self.presses = 0, defaultdict(list), [0, 0]
+
+    def send(self, receive, *packet):
+        if self.luck.random() >= self.loss:
+            self.on_the_way[self.now + self.lag + self.luck.randint(0, self.jitter)].append((receive, packet))
+
+    def deliver(self):
+        for receive, packet in self.on_the_way.pop(self.now, ()):
+            receive(*packet)
+
+    def run(self, ticks):
+        for _ in range(ticks):
+            for player, (game, client) in enumerate(zip(self.games, self.clients, strict=True), 1):
+                game.run(ticks=1)
+                self.send(self.server.receive, player, client.outgoing())
+            self.deliver()
+            packet = self.server.step()
+            for client in self.clients:
+                self.send(client.receive, packet)
+            self.deliver()
+            self.now += 1
+
+    def play(self, ticks):
+        """Both dash and run about, and let go at the end."""
+        end = self.now + ticks
+        while self.now < end:
+            for index, game in enumerate(self.games):
+                game.press("Space", self.luck.choice(["KeyA", "KeyD"]))
+                self.presses[index] += 1
+                self.run(self.luck.randint(1, 6))
+                game.release("Space", "KeyA", "KeyD")
+
+    def check(self):
+        assert [seen.presses for seen in self.seen] == self.presses
+        truth = [runner.x for runner in self.server.runners]
+        assert all(truth) and all([runner.x for runner in client.runners] == truth for client in self.clients)
+
+
+@pytest.mark.parametrize(("jitter", "loss"), [(0, 0), (3, 0.2)], ids=["steady", "jitter and loss"])
+@pytest.mark.parametrize("lag", [0, 3, 9], ids=["0 ms", "50 ms", "150 ms"])
+def test_every_dash_happens_once_and_all_agree(lag, jitter, loss):
+    online = Online(lag, jitter, loss)
+    online.play(70)
+    online.run(40)
+    online.check()
+    assert [seen.dashes for seen in online.seen] == online.presses
+
+
+@pytest.mark.parametrize("lag", [0, 3, 9])
+def test_on_a_steady_link_a_runner_moves_at_once_and_is_never_pulled_back(lag):
+    online = Online(lag)
+    online.games[0].press("KeyD")
+    for tick in range(1, 40):
+        online.run(1)
+        assert online.clients[0].runners[0].x == pytest.approx(tick * 200 * DT)
+    assert online.server.runners[0].x == pytest.approx((tick - lag) * 200 * DT)
+
+
+def test_clients_go_further_ahead_when_the_lag_grows_and_fall_back_when_it_shrinks():
+    online = Online(0, jitter=1, loss=0.05)
+    for online.lag in (0, 9, 3, 0):
+        online.play(90)
+        assert all(2 * online.lag <= len(client.unconfirmed) <= 2 * online.lag + 5 for client in online.clients)
+    online.run(20)
+    online.check()
+    assert [seen.dashes for seen in online.seen] == online.presses
+
+
+def test_presses_made_while_the_link_is_down_arrive_once_and_the_clients_recover():
+    online = Online(3)
+    online.play(10)
+    online.loss = 1
+    online.play(80)
+    assert all(len(client.unconfirmed) == 60 for client in online.clients)
+    online.loss = 0
+    online.run(140)
+    online.check()
+    assert all(len(client.unconfirmed) <= 8 for client in online.clients)
 
 
 def test_a_paused_server_stops_its_nodes_and_a_wrong_path_is_refused(played, tmp_path):
