@@ -3,8 +3,9 @@
 A Link is what any two ends know of each other, and an Outbox chooses the inputs for a packet. A Peer is those two for
 one other player, and the Mesh is all the peers: who has left, and whether to wait for anyone.
 
-Sessions. Each has a random nonce, and each packet names its sender's and its receiver's. So a late packet of an earlier
-match is not taken for one of this match.
+Nonces. Each end of each link has a random one, and each packet names its sender's and its receiver's. Only an answer,
+which names ours, counts for anything. So neither a late packet of an earlier match, nor whoever sees another link, can
+speak for a peer.
 
 Loss. While all that is unacknowledged is small, all of it goes each time, and no loss costs anything. Otherwise the
 newest inputs go, each several times over, and older ones only when the other end reports a gap.
@@ -19,17 +20,18 @@ from __future__ import annotations
 
 import bisect
 import math
-import os
 from collections import deque
 from collections.abc import Callable, Mapping
-from enum import Enum
 from functools import partial
 from typing import Literal
 
 from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.netplay.packets import MOST_BYTES, Ack, Packet, Run
+from floptle_arcade.netplay.handshake import StartState
+from floptle_arcade.netplay.packets import MOST_BYTES, Ack, Packet, Run, SessionStatus
 from floptle_arcade.netplay.timeline import InputQueue, keep_checksum
 from floptle_arcade.netplay.wire import NetInput
+
+__all__ = ["Link", "Mesh", "OnEvent", "Outbox", "Peer", "SessionStatus", "new_nonce"]
 
 OnEvent = Callable[[Literal["started", "interrupted", "resumed", "left"], int], object]
 
@@ -38,26 +40,16 @@ _WRAP = 2**16  # of time stamps
 _WINDOW = 200  # inputs that may be sent beyond the last that was acknowledged
 _LEAST_TIMES = 3  # that an input is sent
 _USUAL_BYTES = 240  # of inputs in a packet
-_CHECK_EVERY = 4  # packets
+_CHECK_EVERY = 8  # packets
 _MOST_UNACKNOWLEDGED = 128  # inputs, before we wait
 _UNEVEN = 1.5  # guesses. A wait moves the difference by 2, so any less would only tip it the other way
 _GENTLE = 12  # ticks between waits, for the smallest lead
+_FORGIVEN = 10  # ticks of waiting, for each tick that runs
+_DOUBT = 1.0  # seconds for which a refusal that anyone could have sent must keep coming
 
 
-class SessionStatus(Enum):
-    """Where a session stands. All but the first two are final, and `problem` then says why."""
-
-    CONNECTING = "Connecting"
-    RUNNING = "Running"
-    REFUSED = "Refused"
-    DESYNCED = "Desynced"
-    TIMED_OUT = "TimedOut"
-    CLOSED = "Closed"
-
-
-def new_nonce() -> int:
-    """Not from `random`, which is the game's."""
-    return int.from_bytes(os.urandom(4), "little") or 1
+def new_nonce(random_bytes: Callable[[int], bytes]) -> int:
+    return int.from_bytes(random_bytes(4), "little") or 1
 
 
 class Link:
@@ -65,13 +57,15 @@ class Link:
 
     def __init__(self, number: int, nonce: int) -> None:
         """The number and the nonce are our own."""
-        self.their_nonce = 0
-        self.is_confirmed = False  # it has answered this very session, so it is no old packet
+        self.nonce = nonce
+        self.their_nonce = 0  # until it has answered
+        self.caller = 0  # the nonce in the latest hello, which may be anybody's. Our packets answer it
         self.silence = 0.0
         self.ping: float | None = None
-        self._number, self._nonce = number, nonce
+        self._number = number
         self._now = self._tick = 0.0
         self._stamp: tuple[int, float] | None = None  # its latest, and when that came
+        self._doubted_since: float | None = None
 
     @property
     def is_interrupted(self) -> bool:
@@ -81,20 +75,20 @@ class Link:
         self._now, self._tick = self._now + seconds, seconds
         self.silence += seconds
 
-    def is_stranger(self, packet: Packet) -> bool:
-        """Is it the hello of a session that we do not know? Raises ValueError if it is for another of ours."""
-        is_known, is_answer = packet.nonce == self.their_nonce, packet.to_nonce == self._nonce
-        if not is_answer and (packet.to_nonce or packet.runs or packet.nonce == self._nonce):
-            raise ValueError("The packet is of another session.")
-        if not (is_known or packet.hello):
-            raise ValueError("The packet is of another session.")
-        return not is_known
+    def is_convinced(self) -> bool:
+        """Note a packet that cannot be verified. Have such kept coming, and nothing better?"""
+        if self._doubted_since is None:
+            self._doubted_since = self._now
+        return not (self.their_nonce or self.caller) and self._now - self._doubted_since > _DOUBT
+
+    def knows(self, packet: Packet) -> bool:
+        return (packet.nonce, packet.to_nonce) == (self.their_nonce, self.nonce)
 
     def hear(self, packet: Packet) -> bool:
-        """False for one that a later packet has overtaken."""
+        """Take an answer. False for one that a later packet has overtaken."""
         if packet.nonce != self.their_nonce:
-            self.their_nonce, self.is_confirmed, self._stamp = packet.nonce, False, None
-        self.is_confirmed |= packet.to_nonce == self._nonce
+            self.their_nonce, self._stamp = packet.nonce, None
+        self.caller = 0
         is_recent, self.silence = self.silence < 30, 0.0  # or the stamps may have wrapped
         if self._stamp and is_recent and (packet.stamp - self._stamp[0]) % _WRAP > _WRAP // 2:
             return False
@@ -107,7 +101,7 @@ class Link:
     def packet(self) -> Packet:
         """To be filled in."""
         echo = (self._stamp[0] + round(max(0, self._now - self._stamp[1]) * 1000)) % _WRAP if self._stamp else None
-        return Packet(self._number, self._nonce, self.their_nonce, round(self._now * 1000) % _WRAP, echo)
+        return Packet(self._number, self.nonce, self.caller or self.their_nonce, round(self._now * 1000) % _WRAP, echo)
 
 
 class Outbox:
@@ -164,6 +158,8 @@ class Peer:
         self.gone: frozenset[int] = frozenset()  # as it has reported
         self.checksums: dict[int, int] = {}
         self.dt = 0.0
+        self.start: StartState | None = None  # as it has reported
+        self.stalled = 0.0  # seconds for which it has lately held us up
         self.lead = 0.0  # how many more inputs we guess than it does, smoothed
         self._local_player, self._queues = local_player, queues
         self._guessing = self._packets = self._checked = 0
@@ -174,7 +170,7 @@ class Peer:
         return self.outboxes[self._local_player].acknowledged
 
     def hear(self, packet: Packet, tick: int) -> None:
-        if self.link.hear(packet) and packet.to_nonce and tick:
+        if self.link.hear(packet) and tick:
             self._guessing = tick - packet.made
             unnoticed = sum(age <= (self.link.ping or 0) for age in self._waits)
             self.lead += (self._guessing - packet.guessing - unnoticed - self.lead) / 8
@@ -194,32 +190,35 @@ class Peer:
         self._waits.append(0.0)
         self.lead -= 2
 
-    def packet(self, gone: frozenset[int], hello: bytes, checksums: Mapping[int, int], closed: bool) -> bytes:
+    def packet(
+        self, gone: frozenset[int], hello: bytes, check: tuple[int, int], ending: SessionStatus | None
+    ) -> Packet:
         self._packets += 1
-        checked, is_due = max(checksums, default=0), self._packets % _CHECK_EVERY == 0
+        is_due = check[0] > self._checked or self._packets % _CHECK_EVERY == 0 or ending is not None
         packet = self.link.packet()._replace(
             made=self._queues[self._local_player].count,
             guessing=self._guessing,
             gone=gone,
-            closed=closed,
-            check=(checked, checksums[checked]) if checked > self._checked or (checked and is_due) else None,
+            ending=ending,
+            check=check if check[0] and is_due else None,
             hello=hello,
             acks=[self._queues[player].ack(player) for player in sorted({self.player, *gone})],
         )
-        self._checked, runs = checked, []
+        self._checked, runs = check[0], []
         if self.link.their_nonce and self.player not in gone:
             senders = [self._local_player, *sorted(gone & self.gone)]
             room = (MOST_BYTES - len(packet.to_bytes())) // len(senders)
             runs = [run for each in senders for run in self.outboxes[each].runs(self._queues[each].count, room)]
-        return packet._replace(runs=runs).to_bytes()
+        return packet._replace(runs=runs)
 
 
 class Mesh:
     """All the other players."""
 
-    def __init__(self, player: int, queues: dict[int, InputQueue], input_map: InputMap, nonce: int) -> None:
-        self.nonce = nonce
-        self.peers = {number: Peer(number, player, self.nonce, queues) for number in queues if number != player}
+    def __init__(
+        self, player: int, queues: dict[int, InputQueue], input_map: InputMap, nonce: Callable[[], int]
+    ) -> None:
+        self.peers = {number: Peer(number, player, nonce(), queues) for number in queues if number != player}
         self.gone: frozenset[int] = frozenset()
         self.left: dict[int, int] = {}
         self._player, self._queues = player, queues
@@ -250,14 +249,9 @@ class Mesh:
             if not queue.has_ended:
                 queue.take(inputs)
 
-    def wait_to_start(self, seconds: float) -> None:
-        """Nobody times out yet, but silence tells a peer that has started again from a late hello."""
-        for peer in self.present:
-            peer.link.silence += seconds
-
     def start(self) -> None:
         for peer in self.present:
-            peer.link.silence = 0.0
+            peer.link.silence = peer.stalled = 0.0
 
     def hear_goodbye(self, peer: Peer, made: int) -> None:
         """The last peer may have seen the match end on a tick that we have yet to run, so we go as far as it could."""
@@ -276,22 +270,40 @@ class Mesh:
         self.gone |= {player}
         for each in self.gone:
             self._queues[each].forget_those_after_a_gap()
+        for peer in self.present:  # they may only have been waiting for that player
+            peer.stalled = 0.0
 
     def agree(self) -> list[int]:
         """The players whose last tick is now settled."""
-        present, settled = self.present, []
+        settled = []
         for player in sorted(self.gone - self.left.keys()):
             queue = self._queues[player]
-            if all(peer.gone == self.gone and peer.outboxes[player].acknowledged == queue.count for peer in present):
+            if all(self._agrees(peer, player) for peer in self.present):
                 queue.has_ended, self.left[player] = True, queue.count
                 settled.append(player)
         return settled
 
-    def is_stalled(self, tick: int, max_rollback: int) -> bool:
+    def _agrees(self, peer: Peer, leaver: int) -> bool:
+        return peer.gone == self.gone and peer.outboxes[leaver].acknowledged == self._queues[leaver].count
+
+    def stalling(self, tick: int, max_rollback: int) -> list[Peer]:
+        """Those whose input, acknowledgement or word on a leaver we lack, to run this tick."""
         made = self._queues[self._player].count
-        return any(made - peer.acknowledged >= _MOST_UNACKNOWLEDGED for peer in self.present) or any(
-            tick - queue.count >= max_rollback for queue in self._queues.values() if not queue.has_ended
-        )
+        late = {
+            player for player, each in self._queues.items() if not each.has_ended and tick - each.count >= max_rollback
+        }
+        return [
+            peer
+            for peer in self.present
+            if peer.player in late
+            or made - peer.acknowledged >= _MOST_UNACKNOWLEDGED
+            or not all(self._agrees(peer, leaver) for leaver in late & self.gone)
+        ]
+
+    def count_stall(self, stalling: list[Peer], dt: float) -> None:
+        """A tick that runs does not wipe the count, or a trickle of input could hold everyone up for ever."""
+        for peer in self.present:
+            peer.stalled = peer.stalled + dt if peer in stalling else max(0.0, peer.stalled - _FORGIVEN * dt)
 
     def gives_way(self, tick: int) -> bool:
         """The leads of all players add up to nothing, so they cannot all be waiting for each other."""

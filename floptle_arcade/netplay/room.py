@@ -60,11 +60,11 @@ class _RoomSession(RollbackSession[S]):
     def start_without(self, absent: set[int], is_late: bool) -> None:
         """By itself, a session would wait for them for ever."""
         for peer in self._mesh.present:
-            if peer.player in absent or (is_late and not peer.link.is_confirmed):
-                if self._mesh.present == [peer]:
-                    self._end(SessionStatus.CLOSED, self._gettext("The other player has left."))
-                else:
-                    self._mesh.drop(peer.player)
+            if peer.player in absent or (is_late and not peer.link.their_nonce):
+                self._lose(peer, SessionStatus.CLOSED, self._gettext("The other player has left."))
+
+    def _new_nonce(self) -> int:
+        return self._player
 
 
 class Room(ABC):
@@ -221,8 +221,8 @@ class Room(ABC):
     def _take(self, message: Message, sender: int) -> None:
         if message.kind == Kind.POST and len(message.body) <= _MOST_POST_BYTES:
             self._posts.append((sender, message.body))
-        elif message.kind == Kind.PACKET and self._session and message.body[:1] == bytes([sender]):
-            self._session.receive(with_frame(message.body))
+        elif message.kind == Kind.PACKET and self._session and self.player:
+            self._session.receive(with_frame(message.body, sender, self.player))
 
     def _is_silent(self, channel: Channel) -> bool:
         """A little after the session has noticed, so that its words are the ones that the player reads."""
@@ -257,7 +257,7 @@ class _Guest:
 class _HostRoom(Room):
     def __init__(self, at: Address, players: int, code: str, game_version: str, network: SocketSource | None) -> None:
         super().__init__(str(at), code, game_version)
-        self.player, self.players = 1, players
+        self.player, self.players, self._places = 1, players, players
         self._guests: dict[int, _Guest] = {}
         try:
             self._socket = _open_socket(network, at, True)
@@ -291,7 +291,7 @@ class _HostRoom(Room):
     def _greet(self, request: Greeting, data: bytes, sender: Hashable, hello: Hello) -> None:
         answer = next((each.welcome for each in self._guests.values() if each.welcome.nonce == request.nonce), None)
         if self.round and not answer:
-            answer = Greeting(Step.FULL if self.joined == self.players else Step.PLAYING, request.nonce)
+            answer = Greeting(Step.FULL if self.joined == self._places else Step.PLAYING, request.nonce)
         if welcome := self._gate.hear(request, data, sender, hello, answer):
             channel = Channel(self._key, welcome.nonce, welcome.cookie, is_host=True)
             self._seat({**self._guests, self.joined + 1: _Guest(welcome, channel, sender)})

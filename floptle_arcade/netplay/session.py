@@ -10,13 +10,12 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Generic, TypeVar
 
-import attrs
-
-from floptle_arcade.errors import brief
+from floptle_arcade.errors import brief, log
 from floptle_arcade.maps import checks
-from floptle_arcade.netplay.handshake import HandshakeError, Hello
-from floptle_arcade.netplay.packets import Packet
-from floptle_arcade.netplay.peers import Mesh, OnEvent, Peer, SessionStatus
+from floptle_arcade.netplay.handshake import HandshakeError, Hello, MismatchError, StartState
+from floptle_arcade.netplay.packets import Packet, SessionStatus, UnverifiedError
+from floptle_arcade.netplay.peers import Mesh, OnEvent, Peer, new_nonce
+from floptle_arcade.netplay.signing import key_of
 from floptle_arcade.netplay.spectator import MOST_SPECTATORS, Spectators
 from floptle_arcade.netplay.timeline import InputQueue, Timeline, keep_checksum
 from floptle_arcade.netplay.wire import NetInput
@@ -24,70 +23,7 @@ from floptle_arcade.system import InputSystem, parts_of
 
 S = TypeVar("S")
 
-
-class _PeerDiffersError(HandshakeError):
-    """It counts even once the session is running: the tick rate is known only after a first tick."""
-
-
-class _PeerRestartedError(ValueError):
-    """A player who had fallen silent says hello from a new session."""
-
-    def __init__(self, peer: Peer) -> None:
-        self.peer = peer
-
-
-@attrs.define(eq=False)
-class _Admission:
-    """Who may take part: when to send our hello, and what to make of another's."""
-
-    hello: Hello
-    _mesh: Mesh
-    _player: int
-    _delay: int
-    _uses_seed: bool
-
-    def owes_hello(self, peer: Peer) -> bool:
-        """Until it has one of our real inputs. Word that player 1 has gone takes their seed along."""
-        return peer.acknowledged <= self._delay or 1 in self._mesh.gone - peer.gone
-
-    def sender(self, packet: Packet) -> tuple[Peer, int | None]:
-        """With the seed, if this packet brings a new one. Raises ValueError if it is from no peer of ours."""
-        mesh = self._mesh
-        if packet.nonce == mesh.nonce or packet.to_nonce not in (0, mesh.nonce):
-            raise ValueError("The packet is of another session.")
-        if packet.sender not in mesh.peers or packet.sender in mesh.gone:
-            self.hello.read(packet.hello)
-            if packet.sender == self._player:
-                others = " or ".join(map(str, mesh.peers))
-                raise HandshakeError(f"Both sides are player {self._player}. One must be player {others}.")
-            raise ValueError("The packet is from nobody in this session.")
-        peer = mesh.peers[packet.sender]
-        is_stranger = peer.link.is_stranger(packet)
-        if is_stranger and peer.link.is_confirmed:
-            if peer.link.is_interrupted:  # or else it is only a late hello of an earlier match
-                raise _PeerRestartedError(peer)
-            raise ValueError("The packet is of another session.")
-        if not packet.hello:
-            return peer, None
-        try:
-            seed, peer.dt = self.hello.read(packet.hello)
-        except HandshakeError as error:
-            raise error if is_stranger else _PeerDiffersError(str(error)) from None
-        is_first_hand, is_passed_on = is_stranger and peer.player == 1, 1 in packet.gone - mesh.gone - {self._player}
-        return peer, seed if is_first_hand or is_passed_on else None
-
-    def has_met_everyone(self) -> bool:
-        """A hello may be a late one of an earlier match. That does no harm, unless the game has used its seed."""
-        return all(
-            peer.link.is_confirmed if self._uses_seed and peer.player == 1 else peer.link.their_nonce
-            for peer in self._mesh.present
-        )
-
-    def learn_rate(self, dt: float) -> None:
-        """Raises HandshakeError if a peer has told of another."""
-        self.hello.dt = dt
-        for peer in self._mesh.present:
-            self.hello.check_rate(peer.dt)
+_STALL_TIMEOUTS = 2  # more than one, so that whoever is silent goes before those who wait for them
 
 
 class RollbackSession(Generic[S]):
@@ -96,6 +32,7 @@ class RollbackSession(Generic[S]):
     `save()` returns the game's state and `load(state)` puts it back; `step(dt, inputs)` simulates one tick, as
     `InputView.step_tick` does; `checksum(state)` gives a number that is equal for equal states on every machine.
     `on_event(what, player)` hears of the link, and `on_confirmed(tick, inputs)` of each tick that can no longer change.
+    With a `code`, packets are signed, and only those who have the same one are heard.
     """
 
     _random_bytes: Callable[[int], bytes] = staticmethod(os.urandom)  # not `random`, which is the game's
@@ -114,6 +51,7 @@ class RollbackSession(Generic[S]):
         max_rollback: int = 8,
         timeout: float = 5.0,
         game_version: str = "",
+        code: str | None = None,
         seed: int | None = None,
         spectators: int = 0,
         on_event: OnEvent | None = None,
@@ -121,8 +59,10 @@ class RollbackSession(Generic[S]):
     ) -> None:
         seats = system.map.players
         players = seats if players is None else players
-        if players not in (2, 3, 4) or player not in range(1, players + 1):
+        if type(players) is not int or players not in (2, 3, 4) or player not in range(1, players + 1):
             raise ValueError("A session joins two to four: give the map players: 2 to 4, and each side its own player.")
+        if players > seats:
+            raise ValueError(f"players is {players}, but the map has players: {seats}. Raise it.")
         if input_delay not in range(61) or max_rollback not in range(1, 61):
             raise ValueError("input_delay counts 0 to 60 ticks, and max_rollback 1 to 60.")
         if spectators not in range(MOST_SPECTATORS + 1):
@@ -137,25 +77,35 @@ class RollbackSession(Generic[S]):
         self.rollbacks = 0
         self.checksums: dict[int, int] = {}
         """The latest checksums of this side's state, by tick. They cover only ticks that can no longer change."""
-        self.seed = int.from_bytes(self._random_bytes(4), "little") if seed is None else seed
-        """From "started" on, it is player 1's on every machine."""
+        self.desync_tick: int | None = None
+        """The tick whose state differed, once DESYNCED."""
+        self._waiting_for: list[int] = []
+        self._start = StartState(player, int.from_bytes(self._random_bytes(4), "little") if seed is None else seed)
+        self._key, self._delay = None if code is None else key_of(code), input_delay
         self._player, self._ticks, self._gettext = player, parts_of(system).ticks, parts_of(system).engine.gettext
         self._max_rollback, self._timeout = max_rollback, checks.seconds(timeout, "timeout")
         self._on_event: OnEvent = on_event or (lambda what, player: None)
         self._on_confirmed = on_confirmed
         idle = self._ticks.idle()
         queues = {number: InputQueue(idle, input_delay * (number == player)) for number in range(1, players + 1)}
-        self._local, self._hello = queues[player], Hello(system.map, game_version)
-        self._mesh = Mesh(player, queues, system.map, int.from_bytes(self._random_bytes(4), "little") or 1)
-        self._admission = _Admission(self._hello, self._mesh, player, input_delay, on_event is not None)
-        self._spectators = Spectators(player, self._mesh.nonce, range(seats + 1, seats + 1 + spectators))
+        self._local, self._hello = queues[player], Hello(system.map, game_version, players)
+        self._mesh = Mesh(player, queues, system.map, self._new_nonce)
+        self._spectators = Spectators(player, range(seats + 1, seats + 1 + spectators), self._hello, self._new_nonce)
         absent = InputQueue(idle)
         absent.has_ended = True
-        self.desync_tick: int | None = None
-        self.waiting_for: list[int] = []
         self._timeline = Timeline(
             self._ticks, [*queues.values(), *[absent] * (seats - players)], save, load, step, checksum
         )
+
+    @property
+    def seed(self) -> int:
+        """From "started" on, it is player 1's on every machine."""
+        return self._start.seed
+
+    @property
+    def waiting_for(self) -> list[int]:
+        """The players for whom the latest `advance` waited. A wait of a tick or two is usual."""
+        return [] if self.problem else list(self._waiting_for)
 
     @property
     def confirmed_tick(self) -> int:
@@ -183,38 +133,47 @@ class RollbackSession(Generic[S]):
         return max((each.link.ping for each in peers if each.link.ping is not None), default=None)
 
     def receive(self, data: bytes) -> bool:
-        """Take a packet. False, and nothing changes, if it is malformed or not from a peer of this session."""
+        """Take a packet. False if it is malformed, or neither from a peer nor from a caller whom `outgoing` answers."""
         try:
-            packet = Packet.from_bytes(bytes(data))
+            packet = Packet.from_bytes(bytes(data), self._key)
             if packet.sender in self._spectators.numbers:
-                return self._hear_spectator(packet)
-            peer, seed = self._admission.sender(packet)
+                return self._spectators.take(packet)
+            if packet.sender == self._player:
+                return self._hear_namesake(packet)
+            peer = self._mesh.peers.get(packet.sender)
+            if not peer or peer.player in self._mesh.gone:
+                return False
+            if not peer.link.knows(packet) and not self._admits(packet, peer):
+                return bool(packet.hello) and packet.nonce in (peer.link.caller, peer.link.their_nonce)
+            hello = self._hello.read(packet.hello) if packet.hello else None
             was_interrupted = peer.link.is_interrupted and self.status is SessionStatus.RUNNING
             self._mesh.take(packet, self.tick)
-        except HandshakeError as error:
-            if self.status is SessionStatus.CONNECTING or isinstance(error, _PeerDiffersError):
-                self._end(SessionStatus.REFUSED, str(error))
-            return self.status is SessionStatus.REFUSED
-        except _PeerRestartedError as error:
-            if self._mesh.present == [error.peer]:
-                self._end(SessionStatus.CLOSED, self._gettext("The other player has started again."))
-            else:
-                self._mesh.drop(error.peer.player)
+        except UnverifiedError as error:
+            host = self._mesh.peers.get(1)
+            if error.sender == 1 and host and self.status is SessionStatus.CONNECTING and host.link.is_convinced():
+                self._end(SessionStatus.REFUSED, self._gettext(str(error)))
             return False
+        except MismatchError as error:  # a peer's tick rate is known only after its first tick
+            self._refuse(self._mesh.peers[packet.sender], error)
+            return True
         except ValueError:
             return False
-        self._follow(packet, peer, seed, was_interrupted)
+        if hello:
+            peer.start, peer.dt = min(hello[0], peer.start or hello[0]), hello[1]
+        self._follow(packet, peer, was_interrupted)
         return True
 
     def outgoing(self, peer: int | None = None) -> bytes:
         """The packet to send now to that player or spectator. With two players, None is the other one."""
-        hello, closed = self._hello.to_bytes(self.seed), self.status in (SessionStatus.CLOSED, SessionStatus.TIMED_OUT)
+        ending = self.status if self.problem else None
         if peer is not None and peer in self._spectators.numbers:
-            has_seed = self.status is not SessionStatus.CONNECTING
-            return self._spectators.packet(peer, hello * has_seed, self.problem is not None)
-        to = self._peer(peer)
-        with_hello = self._admission.owes_hello(to) or self.status is SessionStatus.REFUSED
-        return to.packet(self._mesh.gone, hello * with_hello, self.checksums, closed)
+            start = None if self.status is SessionStatus.CONNECTING else self._start
+            return self._spectators.packet(peer, start, ending).to_bytes(self._key)
+        to, hello = self._peer(peer), b""
+        if to.acknowledged <= self._delay or ending is SessionStatus.REFUSED:  # until it has a real input of ours
+            hello = self._hello.to_bytes(self._start, with_terms=not to.link.their_nonce)
+        checked = self.desync_tick or max(self.checksums, default=0)
+        return to.packet(self._mesh.gone, hello, (checked, self.checksums.get(checked, 0)), ending).to_bytes(self._key)
 
     def advance(self, dt: float, local: NetInput | None) -> list[NetInput] | None:
         """Correct any wrong guess, then give every player's input for the next tick, which the game must now run.
@@ -225,16 +184,14 @@ class RollbackSession(Generic[S]):
         if not isinstance(local, NetInput | None):
             raise TypeError("advance() takes this machine's one NetInput, such as local[0].")
         checks.seconds(dt, "dt")
+        self._waiting_for = []
         if local is not None and not self._hello.dt:
-            try:
-                self._admission.learn_rate(dt)
-            except HandshakeError as error:
-                self._end(SessionStatus.REFUSED, str(error))
+            self._learn_rate(dt)
         if self._mesh.is_played_out(self.tick if local is not None else None):
             self._end(SessionStatus.CLOSED, self._gettext("The other player has left."))
         if self.status is SessionStatus.CONNECTING:
             self._ticks.discard()
-            self._mesh.wait_to_start(dt)
+            self._wait_to_start(dt)
         elif self.status is SessionStatus.CLOSED and self._ticks.count == self.tick > 0:
             self._catch_up(dt)  # the last inputs may come with the goodbye
         if self.status is not SessionStatus.RUNNING:
@@ -246,8 +203,13 @@ class RollbackSession(Generic[S]):
             self._catch_up(dt)
         if local is None or self.status is not SessionStatus.RUNNING:
             return None
-        if self._mesh.is_stalled(self.tick, self._max_rollback) or self._mesh.gives_way(self.tick):
+        if stalling := self._mesh.stalling(self.tick, self._max_rollback):
+            self._wait_for(stalling, dt)
             return None
+        if self._mesh.gives_way(self.tick):
+            self._waiting_for = [max(self._mesh.present, key=lambda peer: peer.lead).player]
+            return None
+        self._mesh.count_stall([], dt)
         self._local.add(local)
         self.tick += 1
         return self._timeline.begin(self.tick - 1)
@@ -265,50 +227,135 @@ class RollbackSession(Generic[S]):
             raise ValueError(f"Say which peer, as one of {choices}, not {brief(number)}.")
         return peers[number]
 
-    def _hear_spectator(self, packet: Packet) -> bool:
-        """One with another game is not heard. It learns why from our own handshake."""
+    def _new_nonce(self) -> int:
+        return new_nonce(self._random_bytes)
+
+    def _admits(self, packet: Packet, peer: Peer) -> bool:
+        """Is this a stranger's answer, from the same game, for a free seat? Any other hello is at most answered."""
+        link = peer.link
+        if link.their_nonce or not packet.hello:
+            return False
+        is_answer, was_caller = packet.to_nonce == link.nonce, packet.nonce == link.caller
         try:
-            if packet.hello:
-                self._hello.read(packet.hello)
+            self._hello.read(packet.hello)
+        except MismatchError as error:
+            if is_answer and peer.player == 1:  # whose game is the one that counts
+                self._refuse(peer, error)
+            elif not was_caller:
+                log.debug("A caller for player %d has another game. %s", peer.player, error)
+            is_answer = False
+        if not self._start.facings:  # from here on, another may have taken it up
+            self._start = self._start._replace(facings=self._ticks.facings)
+        if not is_answer:
+            link.caller = packet.nonce
+        return is_answer
+
+    def _hear_namesake(self, packet: Packet) -> bool:
+        links = [peer.link for peer in self._mesh.present if not peer.link.their_nonce]
+        try:
+            self._hello.read(packet.hello)
         except HandshakeError:
             return False
-        self._spectators.take(packet)
+        if not links or any(packet.nonce == peer.link.nonce for peer in self._mesh.peers.values()):
+            return False
+        for link in links:
+            link.caller = packet.nonce
+            if packet.to_nonce == link.nonce:
+                others = " or ".join(map(str, self._mesh.peers))
+                self._end(SessionStatus.REFUSED, f"Both sides are player {self._player}. One must be player {others}.")
         return True
 
-    def _follow(self, packet: Packet, peer: Peer, seed: int | None, was_interrupted: bool) -> None:
-        self.seed = self.seed if seed is None else seed
-        if self.status is SessionStatus.CONNECTING and self._admission.has_met_everyone():
-            self.status = SessionStatus.RUNNING
+    def _learn_rate(self, dt: float) -> None:
+        self._hello.dt = dt
+        for peer in self._mesh.present:
+            try:
+                self._hello.check_rate(peer.dt)
+            except MismatchError as error:
+                self._refuse(peer, error)
+
+    def _refuse(self, peer: Peer, error: MismatchError) -> None:
+        """Whoever differs from player 1 has to go."""
+        if peer.player == 1:
+            self._end(SessionStatus.REFUSED, str(error))
+        elif self._player == 1:
+            self._lose(peer, SessionStatus.REFUSED, str(error))
+
+    def _unmet(self) -> list[Peer]:
+        """Those who have yet to say that they start as we do, and with the same players."""
+        return [peer for peer in self._mesh.present if (peer.start, peer.gone) != (self._start, self._mesh.gone)]
+
+    def _wait_to_start(self, dt: float) -> None:
+        """There is no limit until everyone has answered."""
+        if all(peer.link.their_nonce for peer in self._mesh.present):
+            for peer in self._mesh.present:
+                self._listen_for(peer, dt)
+            self._wait_for(self._unmet(), dt)
+        else:
+            self._waiting_for = [peer.player for peer in self._unmet()]
+            for peer in self._mesh.present:
+                peer.link.wait(dt)
+                peer.link.silence = 0.0
+
+    def _follow(self, packet: Packet, peer: Peer, was_interrupted: bool) -> None:
+        if self.status is SessionStatus.CONNECTING and peer.start:
+            self._start = min(self._start, peer.start)
+        if self._player in packet.gone:
+            problem = self._gettext("The other players could not hear you, and have played on.")
+            self._end(SessionStatus.TIMED_OUT, problem)
+        elif self.status is SessionStatus.CONNECTING and not self._unmet():
+            self.status, self._start = SessionStatus.RUNNING, self._start._replace(origin=0)
             self._mesh.start()
+            self._ticks.facings = self._start.facings
             self._ticks.restart()
             self._ticks.discard()
             self._ticks.local_player = self._player
             self._on_event("started", self._player)
         if was_interrupted:
             self._on_event("resumed", peer.player)
-        if self._player in packet.gone:
-            self._end(
-                SessionStatus.TIMED_OUT, self._gettext("The other players could not hear you, and have played on.")
-            )
-        elif packet.closed and packet.to_nonce:
+        if packet.ending:
+            self._hear_ending(packet, peer)
+        self._compare(packet.check[0] if packet.check else 0)
+
+    def _hear_ending(self, packet: Packet, peer: Peer) -> None:
+        if packet.ending is SessionStatus.DESYNCED and packet.check:
+            self._desync(packet.check[0])
+        elif packet.ending is SessionStatus.TIMED_OUT:
+            self._lose(peer, packet.ending, self._gettext("The other player has given up waiting for you."))
+        elif packet.ending is SessionStatus.REFUSED:
+            self._lose(peer, packet.ending, self._gettext("The other player's game has refused this one."))
+        else:
             self._mesh.hear_goodbye(peer, packet.made)
             if self._mesh.is_played_out(self.tick if self.status is SessionStatus.RUNNING else None):
                 self._end(SessionStatus.CLOSED, self._gettext("The other player has left."))
-        self._compare(packet.check[0] if packet.check else 0)
+
+    def _wait_for(self, peers: list[Peer], dt: float) -> None:
+        self._waiting_for, limit = [peer.player for peer in peers], _STALL_TIMEOUTS * self._timeout
+        self._mesh.count_stall(peers, dt)
+        for peer in peers:
+            if peer.stalled > limit:
+                problem = self._gettext(
+                    "The other player has held up the match for {seconds} seconds.", seconds=f"{limit:g}"
+                )
+                self._lose(peer, SessionStatus.TIMED_OUT, problem)
+
+    def _lose(self, peer: Peer, status: SessionStatus, problem: str) -> None:
+        """Play on without them, if anyone else is here."""
+        if self._mesh.present == [peer]:
+            self._end(status, problem)
+        else:
+            self._mesh.drop(peer.player)
 
     def _listen_for(self, peer: Peer, dt: float) -> None:
         was_interrupted = peer.link.is_interrupted
         peer.wait(dt)
-        if peer.link.is_interrupted and not was_interrupted:
+        if peer.link.is_interrupted and not was_interrupted and self.status is SessionStatus.RUNNING:
             self._on_event("interrupted", peer.player)
         if peer.link.silence > self._timeout:
             problem = self._gettext(
                 "Nothing has come from the other player for {seconds} seconds.", seconds=f"{self._timeout:g}"
             )
-            if all(
-                each.link.is_interrupted or each is peer for each in self._mesh.present
-            ):  # it may be our own connection
-                self._end(SessionStatus.TIMED_OUT, problem)
+            if all(each.link.is_interrupted or each is peer for each in self._mesh.present):
+                self._end(SessionStatus.TIMED_OUT, problem)  # it may be our own connection
             else:
                 self._mesh.drop(peer.player)
 
@@ -327,6 +374,11 @@ class RollbackSession(Generic[S]):
     def _compare(self, tick: int) -> None:
         mine = self.checksums.get(tick)
         if mine is not None and any(peer.checksums.get(tick, mine) != mine for peer in self._mesh.present):
+            self._desync(tick)
+
+    def _desync(self, tick: int) -> None:
+        if self.problem is None:
+            self.desync_tick = tick
             self._end(SessionStatus.DESYNCED, self._gettext("The two games' states differ at tick {tick}.", tick=tick))
 
     def _end(self, status: SessionStatus, problem: str) -> None:

@@ -5,6 +5,7 @@ A spectator gets confirmed ticks only, so it never guesses and never rolls back,
 
 from __future__ import annotations
 
+import os
 import struct
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
@@ -12,9 +13,10 @@ from functools import partial
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.input_map import InputMap
-from floptle_arcade.netplay.handshake import HandshakeError, Hello
-from floptle_arcade.netplay.packets import MOST_BYTES, Packet
-from floptle_arcade.netplay.peers import Link, OnEvent, Outbox, SessionStatus, new_nonce
+from floptle_arcade.netplay.handshake import HandshakeError, Hello, StartState
+from floptle_arcade.netplay.packets import MOST_BYTES, Packet, SessionStatus, UnverifiedError
+from floptle_arcade.netplay.peers import Link, OnEvent, Outbox, new_nonce
+from floptle_arcade.netplay.signing import key_of
 from floptle_arcade.netplay.timeline import ReorderBuffer
 from floptle_arcade.netplay.wire import ByteReader, NetInput
 from floptle_arcade.state.player import NOBODY
@@ -32,7 +34,7 @@ _BAD_LENGTHS = "The tick's lengths do not add up."
 class SpectatorSession:
     """Used as a RollbackSession is, with one player as its only peer. That player gives `spectators=`.
 
-    Spectators are numbered on from the players: with two players, the first is 3.
+    Spectators are numbered on from the map's players: with two players, the first is 3.
     """
 
     def __init__(
@@ -43,6 +45,7 @@ class SpectatorSession:
         step: Callable[[float, Sequence[NetInput]], object],
         timeout: float = 5.0,
         game_version: str = "",
+        code: str | None = None,
         on_event: OnEvent | None = None,
     ) -> None:
         first = system.map.players + 1
@@ -58,12 +61,13 @@ class SpectatorSession:
         self._ticks, self._gettext = parts_of(system).ticks, parts_of(system).engine.gettext
         self._step, self._timeout = step, checks.seconds(timeout, "timeout")
         self._on_event: OnEvent = on_event or (lambda what, player: None)
-        self._link, self._hello = Link(number, new_nonce()), Hello(system.map, game_version)
+        self._link, self._hello = Link(number, new_nonce(os.urandom)), Hello(system.map, game_version)
+        self._key = None if code is None else key_of(code)
         self._decode = partial(_tick_from_bytes, input_map=system.map)
         self._received: ReorderBuffer[tuple[list[NetInput], list[int]]] = ReorderBuffer()
         self._left: dict[int, int] = {}
         self._host, self._host_dt = 0, 0.0
-        self._last_tick: int | None = None  # once the host has ended
+        self._ending: tuple[int, SessionStatus] | None = None  # the host's last tick, and its final status
 
     @property
     def left(self) -> Mapping[int, int]:
@@ -74,27 +78,29 @@ class SpectatorSession:
         """Take a packet. False, and nothing changes, if it is malformed or not for this session."""
         link, connecting = self._link, self.status is SessionStatus.CONNECTING
         try:
-            packet = Packet.from_bytes(bytes(data))
-            if (link.is_stranger(packet) and not connecting) or any(run.player != _EVERYONE for run in packet.runs):
+            packet = Packet.from_bytes(bytes(data), self._key)
+            is_first_answer = connecting and packet.hello and packet.to_nonce == link.nonce
+            if not (is_first_answer or link.knows(packet)) or any(run.player != _EVERYONE for run in packet.runs):
                 return False
-            seed, dt = self._hello.read(packet.hello) if packet.hello else (self.seed, self._host_dt)
+            start, dt = self._hello.read(packet.hello) if packet.hello else (StartState(), self._host_dt)
             unseen = [self._received.unseen(run, self._received.count, self._decode) for run in packet.runs]
+        except UnverifiedError as error:
+            if connecting and link.is_convinced():
+                self._end(SessionStatus.REFUSED, self._gettext(str(error)))
+            return False
         except HandshakeError as error:
-            if connecting or not self.tick:
-                self._end(SessionStatus.REFUSED, str(error))
-            return self.status is SessionStatus.REFUSED
+            self._end(SessionStatus.REFUSED, str(error))
+            return True
         except ValueError:
             return False
-        if not packet.to_nonce:  # it may be a late one of an earlier match
-            return True
-        was_interrupted, self._host, self.seed, self._host_dt = link.is_interrupted, packet.sender, seed, dt
+        was_interrupted, self._host, self._host_dt = link.is_interrupted, packet.sender, dt
         link.hear(packet)
         if self._received.count - self.tick < 100 * _BUFFERED:  # or a late viewer would hold the whole match
             for each in unseen:
                 self._received.take(each)
-        self._last_tick = packet.made if packet.closed else self._last_tick
+        self._ending = (packet.made, packet.ending) if packet.ending else self._ending
         if connecting:
-            self.status = SessionStatus.RUNNING
+            self.status, self.seed, self._ticks.facings = SessionStatus.RUNNING, start.seed, start.facings
             self._ticks.restart()
             self._ticks.local_player = NOBODY
         if connecting or was_interrupted:
@@ -103,13 +109,15 @@ class SpectatorSession:
 
     def outgoing(self) -> bytes:
         """The packet to send now, to the player who serves this spectator."""
-        hello = b"" if self.status is SessionStatus.RUNNING else self._hello.to_bytes(0)
-        return self._link.packet()._replace(hello=hello, acks=[self._received.ack(_EVERYONE)]).to_bytes()
+        hello = b"" if self._received.count else self._hello.to_bytes(with_terms=False)
+        return self._link.packet()._replace(hello=hello, acks=[self._received.ack(_EVERYONE)]).to_bytes(self._key)
 
     def advance(self, dt: float) -> list[NetInput] | None:
         """The inputs for the next tick, which the game must now run, or None to wait. When behind, it steps first."""
         self._hello.dt = self._hello.dt or checks.seconds(dt, "dt")
-        if self.status is SessionStatus.RUNNING:
+        if self.status is SessionStatus.CONNECTING:
+            self._link.wait(dt)
+        elif self.status is SessionStatus.RUNNING:
             self._listen(dt)
         if self.status is not SessionStatus.RUNNING:
             return None
@@ -126,8 +134,8 @@ class SpectatorSession:
             self._hello.check_rate(self._host_dt)
         except HandshakeError as error:
             self._end(SessionStatus.REFUSED, str(error))
-        if self.tick == self._last_tick:
-            self._end(SessionStatus.CLOSED, self._gettext("The match has ended."))
+        if self._ending and self.tick == self._ending[0]:
+            self._end(self._ending[1], self._gettext("The match has ended."))
         elif link.silence > self._timeout and self.tick == self._received.count:
             seconds = f"{self._timeout:g}"
             self._end(
@@ -152,9 +160,9 @@ class SpectatorSession:
 class Spectators:
     """The serving player's end."""
 
-    def __init__(self, player: int, nonce: int, numbers: range) -> None:
-        self.numbers = numbers
-        self._links = {number: Link(player, nonce) for number in numbers}
+    def __init__(self, player: int, numbers: range, hello: Hello, nonce: Callable[[], int]) -> None:
+        self.numbers, self._hello = numbers, hello
+        self._links = {number: Link(player, nonce()) for number in numbers}
         self._outboxes = {number: self._new_outbox() for number in numbers}
         self._ticks: list[bytes] = []  # the whole match, since a spectator may come late
 
@@ -167,30 +175,36 @@ class Spectators:
         for link in self._links.values():
             link.wait(seconds)
 
-    def take(self, packet: Packet) -> None:
-        """Raises ValueError, and changes nothing, for a packet that its sender could not have sent."""
+    def take(self, packet: Packet) -> bool:
+        """False, or ValueError, for a packet that is not to be heard. A seat is free once its viewer falls silent."""
         link = self._links[packet.sender]
-        is_stranger = link.is_stranger(packet)
         if packet.runs or any(ack.received > len(self._ticks) for ack in packet.acks):
-            raise ValueError("The packet is not of this session.")
-        if is_stranger and link.is_confirmed and not link.is_interrupted:
-            raise ValueError("Another spectator has that number.")
-        if is_stranger:
+            return False
+        if not link.knows(packet):
+            if link.their_nonce and not link.is_interrupted:
+                return False
+            try:
+                self._hello.read(packet.hello)
+                is_admitted = packet.to_nonce == link.nonce
+            except HandshakeError:  # it learns why from our answer
+                is_admitted = False
+            if not is_admitted:
+                link.caller = packet.nonce
+                return True
             self._outboxes[packet.sender] = self._new_outbox()
         link.hear(packet)
         for ack in packet.acks:
             self._outboxes[packet.sender].hear(ack)
+        return True
 
-    def packet(self, number: int, hello: bytes, closed: bool) -> bytes:
+    def packet(self, number: int, start: StartState | None, ending: SessionStatus | None) -> Packet:
+        """`start` is None until the players have agreed on it."""
         link, outbox = self._links[number], self._outboxes[number]
-        packet = link.packet()._replace(
-            made=len(self._ticks),
-            closed=closed,
-            hello=b"" if outbox.acknowledged else hello,
-        )
+        hello = self._hello.to_bytes(start) if start and (link.caller or not outbox.acknowledged) else b""
+        packet = link.packet()._replace(made=len(self._ticks), ending=ending, hello=hello)
         is_there = link.their_nonce and not link.is_interrupted
         runs = outbox.runs(len(self._ticks), MOST_BYTES - len(packet.to_bytes())) if is_there else []
-        return packet._replace(runs=runs).to_bytes()
+        return packet._replace(runs=runs)
 
     def _new_outbox(self) -> Outbox:
         return Outbox(_EVERYONE, lambda start, end: self._ticks[start:end], _USUAL_BYTES)

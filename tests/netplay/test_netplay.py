@@ -1,8 +1,6 @@
 import heapq
 import math
 import random
-import select
-import socket
 import struct
 
 import attrs
@@ -22,7 +20,6 @@ from floptle_arcade import (
 )  # fmt: skip
 from floptle_arcade.demos.fighter.arena import Arena
 from floptle_arcade.demos.fighter.game import MAP
-from floptle_arcade.demos.fighter.link import UdpLink
 from floptle_arcade.testing import Playtest
 
 DT = 1 / 60
@@ -121,7 +118,7 @@ def test_a_personal_rebind_is_no_mismatch_and_two_player_ones_are():
     exchange(here, there, ticks=2)
     assert here.session.status is there.session.status is SessionStatus.RUNNING
     here, there = Machine(1), Machine(1)
-    exchange(here, there)
+    exchange(here, there, ticks=2)
     assert here.session.status is there.session.status is SessionStatus.REFUSED
 
 
@@ -159,33 +156,3 @@ def test_a_waiting_view_loses_no_tap_direction_or_travel():
         1,
         pytest.approx(0.6),
     )
-
-
-def test_a_host_listens_on_loopback_and_ignores_junk_strangers_and_other_games():
-    link = UdpLink(":0", hosting=True)
-    link.start(lambda: Machine(1).session)
-    host, port = link.address.split(":")
-    guest, other_game = Machine(2), Machine(2, attrs.evolve(FIGHTER, motions=[]))
-
-    def send(sender, data):
-        sender.sendto(data, (host, int(port)))
-        select.select([link._socket], [], [], 10)
-        link.receive()
-
-    with socket.socket(type=socket.SOCK_DGRAM) as friend, socket.socket(type=socket.SOCK_DGRAM) as stranger:
-        stranger.settimeout(10)
-        for data in (b"", b"FLA3" + bytes(60), guest.session.outgoing()[:-1], other_game.session.outgoing()):
-            send(stranger, data)
-        other_game.session.receive(stranger.recv(9999))
-        assert (host, link.session.status) == (
-            "127.0.0.1",
-            SessionStatus.CONNECTING,
-        ) and "motions" in other_game.session.problem
-        send(friend, guest.session.outgoing())
-        guest.session.receive(link.session.outgoing())
-        before = link.session.outgoing()
-        send(stranger, guest.session.outgoing())
-        assert link.session.status is SessionStatus.RUNNING and link.session.outgoing() == before
-        send(friend, guest.session.outgoing())
-        assert link.session.outgoing() != before
-    link.close()

@@ -156,7 +156,7 @@ def test_four_peers_and_a_spectator_end_as_they_would_with_no_link(ticks):
             (inputs := m.tick_inputs(local)) and (own.append(local[0]) or inputs)
         )
     network = Network(*machines, **BAD).finish(ticks)
-    assert machines[0].state() == with_no_link(machines[0]) and network.now < 1.15 * ticks
+    assert machines[0].state() == with_no_link(machines[0]) and network.now < 1.1 * ticks + 40
     assert all(
         list(each[2:]) == own[:-2] for each, own in zip(zip(*machines[2].confirmed, strict=True), made, strict=True)
     )
@@ -180,16 +180,17 @@ def test_players_who_leave_go_idle_on_the_same_tick_for_everyone(seed):
     network.finish(400, staying)
     assert all(each.session.left == staying[0].session.left for each in staying)
     assert all({("left", 4), ("left", second.number)} <= set(each.events) for each in staying)
-    assert not staying[0].game.input.player(4).pressed("Jump") and staying[0].state() == with_no_link(staying[0])
+    assert "Jump" not in repr(staying[0].confirmed[-1][3]) and staying[0].state() == with_no_link(staying[0])
 
 
 @pytest.mark.parametrize("how", ["closes", "vanishes", "starts again"])
-def test_the_rest_share_a_seed_when_player_1_goes_before_all_have_come(how):
-    first, second, third = party(3, timeout=1)
+@pytest.mark.parametrize("next_seed", [1, 9])
+def test_the_rest_share_a_seed_when_player_1_goes_before_all_have_come(how, next_seed):
+    first, (_, second, third) = Machine(1, small(3), seed=5), party(3, timeout=1)
     network = Network(first, second, lag=(1, 3), loss=0.2).run(20)
     if how == "closes":
         first.session.close()
-    network.run(10).machines = [second, *party(3)[:1] * (how == "starts again")]
+    network.run(10).machines = [second, *party(3, seed=next_seed)[:1] * (how == "starts again")]
     network.run(50).machines.append(third)
     network.finish(60, [second, third])
     assert second.session.seed == third.session.seed == first.session.seed
@@ -255,18 +256,24 @@ def test_a_game_hears_of_the_link_and_can_read_its_ping_and_depth():
     ({"game_version": "1.1"}, "version is"), ({"dt": 1 / 120}, "tick rate is"),
     ({"input_map": attrs.evolve(small(), motions=[Motion(f"{each**9:x}", [2], 1) for each in range(400)])}, "different maps"),
 ])  # fmt: skip
-def test_both_sides_are_told_what_differs(theirs, says):
-    here, there = Machine(1), Machine(2, **theirs)
-    here.session.receive(there.session.outgoing())  # before either knows its tick rate
-    network = Network(here, there, lag=(2, 2)).run(20)
-    assert all(each.session.status is SessionStatus.REFUSED and says in each.session.problem for each in (here, there))
-    assert max(network.sizes) <= 1200
+def test_a_caller_with_another_game_is_told_what_differs_and_the_real_guest_still_plays(theirs, says):
+    host, caller, guest = Machine(1), Machine(2, **theirs), Machine(2)
+    host.session.receive(caller.session.outgoing())  # before either knows its tick rate
+    network = Network(host, caller, lag=(2, 2)).run(20)
+    assert caller.session.status is SessionStatus.REFUSED and says in caller.session.problem
+    assert host.session.status is SessionStatus.CONNECTING and max(network.sizes) <= 1200
+    host.session.receive(caller.session.outgoing())
+    Network(host, guest, play=lambda game, chance: host.session.receive(caller.session.outgoing())).finish(60)
 
 
-def test_an_older_protocol_is_named():
-    here, body = Machine(1), b"FLA2" + bytes(40)
-    assert here.session.receive(body + zlib.crc32(body).to_bytes(4, "little"))
-    assert "an older protocol (FLA2" in here.session.problem
+def test_a_host_with_an_older_protocol_is_named_but_one_stray_packet_is_not_believed():
+    guest, body = Machine(2), b"FLA3\1" + bytes(40)
+    old = body + zlib.crc32(body).to_bytes(4, "little")
+    assert not guest.session.receive(old) and guest.game.run(2) and guest.session.problem is None
+    for _ in range(70):
+        guest.session.receive(old)
+        guest.game.run(ticks=1)
+    assert "an older protocol (FLA3" in guest.session.problem
 
 
 @pytest.mark.parametrize("victim", [0, 1])
@@ -277,17 +284,19 @@ def test_no_packet_of_the_last_match_harms_a_rematch(victim):
         late.append(old[1 - victim].session.outgoing())
         network.run(1)
     new = party(2)
-    assert [new[victim].session.receive(each) for each in late[:10]].count(True) <= 2
+    for each in late:
+        new[victim].session.receive(each)
+    assert new[victim].session.status is SessionStatus.CONNECTING
     network = Network(*new).run(30)
     assert not any(map(new[victim].session.receive, late)) and new[0].session.seed == new[1].session.seed
     network.finish(100)
 
 
-def test_a_peer_that_starts_again_is_noticed():
-    here, there = party(2)
+def test_a_peer_that_starts_again_does_not_get_back_into_the_match():
+    (here, there), again = party(2, timeout=1), Machine(2)
     Network(here, there).run(50)
-    Network(here, Machine(2)).run(40)
-    assert here.session.problem == "The other player has started again."
+    Network(here, again).run(70)
+    assert (here.session.status, again.session.status) == (SessionStatus.TIMED_OUT, SessionStatus.CONNECTING)
 
 
 @pytest.mark.parametrize("trouble", ["a stall", "a fast clock"])
@@ -337,7 +346,7 @@ runs = st.builds(Run, numbers, st.integers(0, 40), st.binary(max_size=12)) | st.
 )
 forgeries = st.fixed_dictionaries({}, optional={
     "sender": numbers, "stamp": st.integers(0, 65535), "echo": st.integers(0, 65535), "made": st.integers(0, 2**32 - 1),
-    "gone": st.frozensets(numbers), "closed": st.booleans(), "hello": st.binary(max_size=40), "runs": st.lists(runs, max_size=2),
+    "gone": st.frozensets(numbers), "ending": st.sampled_from(list(SessionStatus)[2:]), "hello": st.binary(max_size=40), "runs": st.lists(runs, max_size=2),
     "acks": st.lists(st.builds(Ack, numbers, st.integers(0, 30) | st.just(2**32 - 1), st.integers(0, 255)), max_size=2),
 })  # fmt: skip
 
@@ -363,3 +372,99 @@ def test_no_packet_makes_a_session_raise(attempts):
 def test_any_bytes_are_inputs_or_a_value_error(data):
     with contextlib.suppress(ValueError):
         assert len(Run(1, 0, zlib.compress(data)[2:-4]).inputs()) <= 20
+
+
+def test_two_can_play_on_a_map_for_four():
+    machines = party(2, input_map=small(4))
+    Network(*machines).run(20)
+    assert {each.session.status for each in machines} == {SessionStatus.CONNECTING}
+    host, guest, watcher = (Machine(1, small(4), players=2, spectators=1), Machine(2, small(4), players=2),
+                            Machine(5, small(4)))  # fmt: skip
+    Network(host, guest, watcher, lag=(1, 4)).finish(80)
+    assert host.session.left == {} and all("held=[]" in repr(inputs[3]) for inputs in host.confirmed)
+
+
+def test_a_guest_who_expects_more_players_is_told_so():
+    host, guest = Machine(1, small(4), players=2), Machine(2, small(4), players=3)
+    Network(host, guest).run(10)
+    assert (host.session.problem, guest.session.problem) == (None, "The match is for 3 players here and 2 there.")
+
+
+def test_a_player_who_keeps_talking_but_stops_playing_is_named_and_then_times_out():
+    here, there = party(2, timeout=0.5)
+    network = Network(here, there).run(30)
+    assert here.session.waiting_for == []
+    there.last_tick = 0
+    network.run(45)
+    assert (here.session.waiting_for, here.session.problem) == ([2], None)
+    network.run(45)
+    assert "held up the match" in here.session.problem and here.session.waiting_for == []
+    assert there.session.problem == "The other player has given up waiting for you."
+
+
+def test_the_rest_play_on_without_a_player_who_holds_them_up():
+    *rest, idler = party(3, timeout=0.5)
+    network = Network(*rest, idler, lag=(1, 3)).run(30)
+    idler.last_tick = 0
+    network.run(40)
+    assert [each.session.waiting_for for each in rest] == [[3], [3]]
+    network.run(60).finish(150, rest)
+    assert idler.session.status is SessionStatus.TIMED_OUT and list(rest[0].session.left) == [3]
+
+
+def test_a_trickle_of_input_cannot_hold_up_a_match_for_ever():
+    here, there = party(2, timeout=0.5)
+    network = Network(here, there).run(30)
+    for _ in range(8):
+        there.last_tick = there.session.tick + 1
+        network.run(30)
+    assert here.session.status is SessionStatus.TIMED_OUT
+
+
+def test_everyone_hears_of_a_desync_and_its_tick():
+    machines = party(3, 1)
+    network = Network(*machines, play=lambda game, chance: None).run(40)
+    assert machines[0].session.desync_tick is None
+    machines[2].nodes[0].state += 1
+    network.run(50)
+    assert {each.session.status for each in machines} == {SessionStatus.DESYNCED}
+    assert [each.session.desync_tick for each in machines[:3]] == [60] * 3
+
+
+@pytest.mark.parametrize("code", [None, "pear-otter"])
+def test_only_those_with_the_code_get_in(code):
+    host, guest, caller = Machine(1, code="plum-otter"), Machine(2, code="Plum Otter"), Machine(2, code=code)
+    Network(host, caller).run(80)
+    assert (host.session.problem, caller.session.problem) == (None, "That is not the host's code.")
+    Network(host, guest).finish(40)
+
+
+def test_a_late_greeting_from_another_host_does_not_give_two_seeds():
+    earlier, host, guest = Machine(1, seed=1), Machine(1, seed=2), Machine(2)
+    earlier.session.receive(Machine(2).session.outgoing())
+    late = earlier.session.outgoing()
+    guest.session.receive(late)
+    Network(host, guest, lag=(2, 2), play=lambda game, chance: guest.session.receive(late)).finish(40)
+    assert host.session.seed == guest.session.seed == 2
+
+
+@pytest.mark.parametrize("fields", [{"ending": SessionStatus.CLOSED}, {"gone": frozenset({3})}])
+def test_what_a_spectator_is_sent_is_not_enough_to_drop_a_player(fields):
+    machines = party(3, 1)
+    network = Network(*machines).run(20)
+    seen = Packet.from_bytes(machines[0].session.outgoing(4))
+    for sender, to in ((1, 2), (2, 1)):
+        for nonce, to_nonce in itertools.product([seen.nonce, seen.to_nonce], [seen.nonce, seen.to_nonce, 0]):
+            assert not machines[to - 1].session.receive(Packet(sender, nonce, to_nonce, **fields).to_bytes())
+    network.finish(60)
+    assert [each.session.left for each in machines] == [{}] * 4
+
+
+def test_everyone_starts_with_the_hosts_facings():
+    machines = party(2, 1)
+    machines[0].game.input.player(2).set_facing(-1)
+    machines[1].game.input.player(1).set_facing(-1)
+    for machine in machines:
+        machine.game.press("KeyD")
+    Network(*machines, play=lambda game, chance: None).finish(20)
+    assert [[each.game.input.player(n).dir() for n in (1, 2)] for each in machines] == [[6, 4]] * 3

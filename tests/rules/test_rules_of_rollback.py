@@ -1,4 +1,4 @@
-"""A rollback session, against a peer whose packets the test writes as docs/netplay.md lays them out."""
+"""A rollback session, against a peer whose packets the test writes as docs/contributing/protocol.md says."""
 
 import itertools
 import json
@@ -12,7 +12,7 @@ from floptle_arcade import NetInput, RollbackSession, SessionStatus, handshake
 from floptle_arcade.netplay.packets import Packet
 
 MAP = map_of(Jump="Space", players=2)
-HEADER = struct.Struct("<4sBBBBIIHHIb")
+HEADER = struct.Struct("<4sBIIBBBHHIb")
 IDLE = bytes([2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])
 HELD = bytes([2, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])
 PRESS = bytes([2, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0])
@@ -25,11 +25,11 @@ def sealed(body):
 def packet(inputs=(), *, player=2, received=0, first=0, lead=0, checked=0, checksum=0, hello=None, to=0, gone=0):
     """`hello` is a map. Inputs go in one run, each as its difference from the one before."""
     flags = 2 * bool(checked) | 4 * bool(hello)
-    body = HEADER.pack(b"FLA3", player, flags, gone, 1, 77, to, 0, 0, first + len(inputs), lead)
+    body = HEADER.pack(b"FLA4", player, 77, to, flags, gone, 1, 0, 0, first + len(inputs), lead)
     body += struct.pack("<IQ", checked, checksum) * bool(checked)
     if hello:
         terms = json.dumps(json.loads(zlib.decompress(handshake(hello))), sort_keys=True)
-        greeting = struct.pack("<IQdB", zlib.crc32(terms.encode()), 5, DT, 0) + handshake(hello)
+        greeting = struct.pack("<IdBBQHB", zlib.crc32(terms.encode()), DT, 2, 1, 5, 0, 0) + handshake(hello)
         body += struct.pack("<H", len(greeting)) + greeting
     body += struct.pack("<BIB", 1 if player == 2 else 2, received, 0)
     deltas = [
@@ -48,7 +48,7 @@ class Side(Game):
         self.story, self.loads, self.heard = (), [], 0
         self.session = RollbackSession(
             self.system, player, save=lambda: self.story, load=self.load, step=self.step,
-            checksum=lambda story: -len(story), **options,
+            checksum=lambda story: -len(story), **{"seed": 5} | options,
         )  # fmt: skip
 
     def load(self, story):
@@ -60,10 +60,10 @@ class Side(Game):
         self.story += ("".join(str(player) for player in (1, 2) if self.held(player=player)) or "-",)
 
     def packet(self, *inputs, **fields):
-        return packet(inputs, to=HEADER.unpack_from(self.session.outgoing())[5], **fields)
+        return packet(inputs, to=HEADER.unpack_from(self.session.outgoing())[2], **fields)
 
     def meet(self, player=2):
-        assert self.session.receive(packet(player=player, hello=self.system.map))
+        assert self.session.receive(self.packet(player=player, hello=self.system.map))
         return self
 
     def hear(self, *inputs, **fields):
@@ -167,6 +167,7 @@ def test_an_input_that_comes_early_waits_and_the_gap_is_reported():
 
 def test_a_side_that_started_six_ticks_early_gives_them_back():
     early, late = Side(1), Side(2)
+    late.session.receive(early.session.outgoing())
     for now in range(120):
         early.session.receive(late.session.outgoing())
         late.session.receive(early.session.outgoing())
@@ -217,7 +218,7 @@ def test_the_first_reason_for_ending_stands():
 
 
 @pytest.mark.parametrize("make", [
-    lambda packet: b"", lambda packet: packet()[:-1], lambda packet: packet(IDLE)[:-1] + b"?", lambda packet: sealed(b"FLA3"),
+    lambda packet: b"", lambda packet: packet()[:-1], lambda packet: packet(IDLE)[:-1] + b"?", lambda packet: sealed(b"FLA4"),
     lambda packet: sealed(b"FLA2" + packet()[4:-4]), lambda packet: sealed(packet(IDLE)[:-5]),
     lambda packet: sealed(packet(IDLE)[:-4] + b"\0"), lambda packet: packet(b""), lambda packet: packet(IDLE, b"\2"),
     lambda packet: packet(IDLE, player=1), lambda packet: packet(IDLE, player=3), lambda packet: packet(IDLE, first=256),
@@ -239,14 +240,15 @@ def test_a_peer_may_be_256_ticks_ahead_and_acknowledge_all_that_was_sent():
 
 
 @pytest.mark.parametrize(("player", "their_map", "problem"), [
-    (1, MAP, "Both sides are player 1. One must be player 2."),
-    (2, map_of(Jump="", players=3), "The two games have different maps: players is 2 here and 3 there."),
+    (2, MAP, "Both sides are player 2. One must be player 1."),
+    (1, map_of(Jump="", players=3), "The two games have different maps: players is 2 here and 3 there."),
 ])  # fmt: skip
 def test_a_refused_session_says_why_and_still_sends_its_handshake(player, their_map, problem):
-    side = Side()
-    assert side.session.receive(packet(player=player, hello=their_map)) is True
-    assert (side.meet().session.status, side.session.problem, side.play()) == (SessionStatus.REFUSED, problem, 0)
-    assert side.says().hello
+    side = Side(2)
+    assert side.session.receive(packet(player=player, hello=their_map)) is True and side.session.problem is None
+    assert side.session.receive(side.packet(player=player, hello=their_map)) is True
+    assert (side.meet(1).session.status, side.session.problem, side.play()) == (SessionStatus.REFUSED, problem, 0)
+    assert side.says().hello and side.says().ending is SessionStatus.REFUSED
 
 
 def test_ticks_from_before_the_match_are_forgotten_on_both_sides_of_the_handshake():
