@@ -120,6 +120,11 @@ class Caller:
             self._request_due = _REQUEST_EVERY
             self._socket.send(self._request._replace(hello=hello.to_bytes()).to_bytes(self._key), None)
 
+    def assume_welcome(self) -> None:
+        """For a goodbye. A welcome may be on its way, and the host would then wait for us."""
+        if self._cookies and not self.channel:
+            self.channel = Channel(self._key, self._request.nonce, self._request.cookie, is_host=False)
+
     def _explain(self, theirs: bytes, hello: Hello) -> None:
         try:
             hello.read(theirs)

@@ -57,10 +57,12 @@ class _RoomSession(RollbackSession[S]):
     def end(self, status: SessionStatus, problem: str) -> None:
         self._end(status, problem)
 
-    def start_without(self, absent: set[int], is_late: bool) -> None:
-        """By itself, a session would wait for them for ever."""
+    def go_on_without(self, absent: set[int], is_late: bool) -> None:
+        """By itself, a session would wait for them: for ever to start, and after that until its timeout."""
         for peer in self._mesh.present:
-            if peer.player in absent or (is_late and not peer.link.their_nonce):
+            if self.status is SessionStatus.RUNNING and peer.player in absent:
+                self._mesh.hear_goodbye(peer, self.confirmed_tick)
+            elif peer.player in absent or (is_late and not peer.link.their_nonce):
                 self._lose(peer, SessionStatus.CLOSED, self._gettext("The other player has left."))
 
     def _new_nonce(self) -> int:
@@ -141,8 +143,8 @@ class Room(ABC):
                 self._read(data, sender, self._hello)
         if self._socket:
             self._wait(dt, self._hello)
-        if self._session and self.status is SessionStatus.CONNECTING:
-            self._session.start_without(set(range(1, self.players + 1)) - self._present, self._round_age > _TO_START)
+        if self._session and not self.problem:
+            self._session.go_on_without(set(range(1, self.players + 1)) - self._present, self._round_age > _TO_START)
 
     def new_session(self, system: InputSystem, **options: Any) -> RollbackSession[Any]:
         """This round's. It takes a RollbackSession's options."""
@@ -408,6 +410,7 @@ class _GuestRoom(Room):
         self._send_to(1, Kind.STATE, bytes([self._wants_rematch]))
 
     def _say_goodbye(self) -> None:
+        self._caller.assume_welcome()
         self._send_to(1, Kind.GOODBYE, b"")
 
 

@@ -128,6 +128,26 @@ def test_a_guest_who_leaves_the_lobby_frees_their_place():
     assert party.run(0.5).each("player") == [1, 2] and party.each("joined") == [2, 2]
 
 
+def test_a_guest_who_cancels_just_as_they_are_let_in_holds_nobody_up():
+    party = Party(3)
+    while not party.host.room.round:
+        party.run(1 / 60)
+    assert party.machines[2].room.player is None
+    party.machines.pop().room.close()
+    assert_in_step(*party.run(1.5).machines)
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_nobody_waits_for_a_leaver_whose_last_packets_were_lost(players):
+    party = Party(players).run(0.7)
+    leaver = party.machines.pop().room
+    leaver._send_packets = lambda: None
+    leaver.close()
+    party.run(0.7)
+    assert party.host.session.waiting_for == []
+    assert party.host.room.problem == ("The other player has left." if players == 2 else None)
+
+
 def test_the_rest_play_on_when_a_guest_leaves_and_stop_when_the_host_does():
     party = Party(3).play(1)
     party.machines.pop(1).room.close()

@@ -468,3 +468,9 @@ def test_everyone_starts_with_the_hosts_facings():
         machine.game.press("KeyD")
     Network(*machines, play=lambda game, chance: None).finish(20)
     assert [[each.game.input.player(n).dir() for n in (1, 2)] for each in machines] == [[6, 4]] * 3
+
+
+def test_a_spectator_needs_the_code_too():
+    players, friend, stranger = party(2, 2, code="plum-otter")[:2], Machine(3, code="plum-otter"), Machine(4)
+    Network(*players, friend, stranger).finish(80, [*players, friend])
+    assert (stranger.session.tick, stranger.session.problem) == (0, "That is not the host's code.")
