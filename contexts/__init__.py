@@ -6,6 +6,7 @@ from floptle_arcade.contexts.gui.navigator import GuiNavigator
 from floptle_arcade.contexts.gui.pad_cursor import PadCursor
 from floptle_arcade.contexts.lobby import Lobby
 from floptle_arcade.contexts.lost_pad import LostPadPrompt
+from floptle_arcade.contexts.online import OnlineLobby
 from floptle_arcade.contexts.stock import (
     DIALOGUE,
     GAMEPLAY,
@@ -25,5 +26,5 @@ from floptle_arcade.contexts.widgets.widget import Widget
 __all__ = [
     "DIALOGUE", "GAMEPLAY", "MENU", "ControlsScreen", "ControlsView", "DialogueBox", "DialogueChoice", "DialogueLine",
     "DialogueNode", "GameplayNode", "GameplayView", "GuiNavigator", "Lobby", "LostPadPrompt", "Menu", "MenuChoice",
-    "MenuItem", "MenuNode", "MenuSlider", "MenuText", "MenuToggle", "MenuView", "PadCursor", "Widget",
+    "MenuItem", "MenuNode", "MenuSlider", "MenuText", "MenuToggle", "MenuView", "OnlineLobby", "PadCursor", "Widget",
 ]  # fmt: skip

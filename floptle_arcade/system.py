@@ -25,6 +25,7 @@ from floptle_arcade.rebinding.rebinder import Rebinder
 from floptle_arcade.routing.contexts import Context, ContextStack
 from floptle_arcade.state.engine import Engine
 from floptle_arcade.state.input import Input
+from floptle_arcade.state.simulated import SimulatedEngine
 
 if TYPE_CHECKING:
     from floptle_arcade.rebinding.profiles import Profiles
@@ -37,7 +38,10 @@ class InputSystem:
     """
 
     def __init__(self, input_map: InputMap, strict: bool = True) -> None:
-        self._engine = Engine(input_map, strict)
+        self._run_on(Engine(input_map, strict))
+
+    def _run_on(self, engine: Engine) -> None:
+        self._engine = engine
         self._rebinder = Rebinder(self._engine, self._save_profile)
         self._ticks = Ticks(self._engine)
         self.raw: RawInput = self._engine.raw
@@ -274,6 +278,13 @@ class Parts(NamedTuple):
     engine: Engine
     rebinder: Rebinder
     ticks: Ticks
+
+
+def simulated_system(local: InputSystem) -> InputSystem:
+    """A Match's own, beside the one that has the devices."""
+    system = InputSystem.__new__(InputSystem)
+    system._run_on(SimulatedEngine(local._engine))  # noqa: SLF001
+    return system
 
 
 def parts_of(system: InputSystem) -> Parts:

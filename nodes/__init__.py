@@ -7,6 +7,7 @@ _let_arcade_import()
 
 from floptle_arcade.nodes.cameras import FollowCamera, FreeCamera
 from floptle_arcade.nodes.debug import DebugOverlay
+from floptle_arcade.nodes.match import Match
 from floptle_arcade.nodes.onscreen import OnScreenButton, OnScreenStick
 from floptle_arcade.nodes.pointer import PointerEvent, PointerNode
 from floptle_arcade.nodes.prompt import Prompt
@@ -28,7 +29,7 @@ from floptle_arcade.ui.style import Style
 
 __all__ = [
     "DebugOverlay", "FollowCamera", "FreeCamera", "HeadlessView", "Hinted", "InputEvent", "InputNode", "InputView",
-    "MapReloader", "OnScreenButton", "OnScreenStick", "PlatformerCharacter", "PointerEvent", "PointerNode",
+    "MapReloader", "Match", "OnScreenButton", "OnScreenStick", "PlatformerCharacter", "PointerEvent", "PointerNode",
     "PredictedNode", "ProcessMode", "Prompt", "ScreenNode", "Signal", "SteeringWalker", "Style", "Sword",
     "SyncError", "SyncTest", "TargetNode", "Targeter", "Timer", "TopDownWalker", "get_root", "glyph",
 ]  # fmt: skip

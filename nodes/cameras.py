@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from typing import Any
 
 import arcade
 from arcade.types import LBWH, XYWH, Rect
@@ -12,6 +13,7 @@ from pyglet.math import Vec2
 from floptle_arcade.nodes.tree.areas import set_viewport
 from floptle_arcade.nodes.tree.carrying import carrier_from
 from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.settings import is_chosen
 
 _PIXELS_A_LOOK = 1 / 0.006  # the starter map's mouse sensitivity, undone, so that a drag follows the hand
 
@@ -21,6 +23,7 @@ class _Camera(InputNode):
     """How far the player can zoom. It stretches to take in a zoom that the game has set."""
     view_height: float | None = None
     """How much of the world is seen from top to bottom, in a window of any size. With None, a pixel for each pixel."""
+    _node_is_local = True
     __zoom = 1.0  # as this node left it
     __games_zoom: float | None = None
     __window: Rect | None = None  # the viewport, while that is the whole window
@@ -37,7 +40,8 @@ class _Camera(InputNode):
         super()._node_entered()
         tree = self._node.home()
         tree.areas.review()
-        self.get_view().world_camera = tree.areas.cameras[0] if self.camera in tree.areas.cameras else self.camera
+        if not self.__is_for_another_machine():
+            self.get_view().world_camera = tree.areas.cameras[0] if self.camera in tree.areas.cameras else self.camera
         tree.cameras[self._node] = False
         self._node_place()
 
@@ -60,6 +64,14 @@ class _Camera(InputNode):
         self.__fit(self.camera)
         notches, speed = self.input.offset_and_velocity("Zoom") if self._node_has("Zoom") else (0, 0)
         self.__zoom_by(math.exp(max(-5, min(5, notches * 0.12 + speed * delta_time))))
+
+    def __is_for_another_machine(self) -> bool:
+        """Online, each player looks through their own hero's camera, if that has one."""
+        tree = self._node.home()
+        if not (self._node.world and (player := tree.engine.playing_as)):
+            return False
+        has_own = any(_owner(each.node) == player for each in tree.cameras)
+        return has_own and _owner(self) != player
 
     def __zoom_by(self, factor: float) -> None:
         camera = self.camera
@@ -85,6 +97,11 @@ class _Camera(InputNode):
         elif camera.projection_data.rect.size == self.__projection != camera.viewport.size:
             camera.equalize()
         self.__projection = camera.viewport.size if camera.projection_data.rect.size == camera.viewport.size else None
+
+
+def _owner(camera: Any) -> int | None:
+    owner = camera if is_chosen(camera, "player_number") else getattr(camera, "target", None)
+    return getattr(owner, "player_number", None)
 
 
 class FreeCamera(_Camera):

@@ -105,6 +105,11 @@ class PointerNode(InputNode):
 
     def _node_entered(self) -> None:
         super()._node_entered()
+        if self._node.world and self._node.predicted:
+            raise TypeError(
+                f"{type(self).__name__} is a PointerNode, and only this machine knows its pointer. In a Match's world, "
+                "read a Cursor() axis and an action that is bound to a mouse button, or set screen_space = True."
+            )
         router_of(self._node.home()).touchable[self._node] = self._node_rules_out
 
     def _node_leaving(self) -> None:

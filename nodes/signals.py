@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any, Generic
 from weakref import WeakSet
 
 from floptle_arcade.errors import brief
+from floptle_arcade.nodes.tree.calls import describe_call
 from floptle_arcade.nodes.tree.node import InputNode
-from floptle_arcade.nodes.tree.tree import state_of
+from floptle_arcade.nodes.tree.tree import running_world, state_of
+from floptle_arcade.state.prediction import run_as, running
 
 if TYPE_CHECKING:  # so that a bare Signal() carries anything
     from typing_extensions import ParamSpec
@@ -28,6 +30,7 @@ class Signal(Generic[P]):
         self._name: str | None = None  # in a class
         self._listeners: dict[object, Callable[P, object]] = {}
         self._keys_of: dict[int, set[object]] = {}  # by the id of a node, so that freeing it need not search
+        self._from_outside: set[object] = set()  # the keys that no Match's simulation connected
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
@@ -43,7 +46,12 @@ class Signal(Generic[P]):
         self._refuse_the_class()
         if not callable(listener):
             raise TypeError(f"connect() takes a function, not {brief(listener)}. Pass `hud.flash`, not `hud.flash()`.")
+        if running_world() is None and _key(listener) not in self._listeners:
+            self._from_outside.add(_key(listener))
         self._listeners.setdefault(_key(listener), listener)
+        self._list_by_node(listener)
+
+    def _list_by_node(self, listener: object) -> None:
         if isinstance(node := _owner(listener), InputNode):
             self._keys_of.setdefault(id(node), set()).add(_key(listener))
             state = state_of(node)
@@ -54,18 +62,40 @@ class Signal(Generic[P]):
         """Call it no more. Does nothing if it is not connected."""
         self._refuse_the_class()
         self._listeners.pop(_key(listener), None)
+        self._from_outside.discard(_key(listener))
         self._keys_of.get(id(_owner(listener)), set()).discard(_key(listener))
 
     def emit(self, /, *args: P.args, **kwargs: P.kwargs) -> None:
         """Call the listeners now, in the order that they were connected. One that is connected meanwhile waits."""
         self._refuse_the_class()
+        online = running.online
         for key, listener in list(self._listeners.items()):
-            if key in self._listeners:
+            if key not in self._listeners:
+                continue
+            if not (online and self._is_local(key, listener, bool(online.world))):
                 listener(*args, **kwargs)
+            elif online.once.is_new(*describe_call(self, listener, args, kwargs, None)):  # as `call_once` does
+                with run_as(None):
+                    listener(*args, **kwargs)
+
+    def _is_local(self, key: object, listener: object, in_a_match: bool = True) -> bool:
+        if isinstance(node := _owner(listener), InputNode) and (state := state_of(node)).tree:
+            return not state.predicted and (in_a_match or state is not state.tree.root)
+        return in_a_match and key in self._from_outside
+
+    def _node_save(self) -> dict[object, Callable[P, object]]:
+        return {key: each for key, each in self._listeners.items() if not self._is_local(key, each)}
+
+    def _node_load(self, saved: dict[object, Callable[P, object]]) -> None:
+        if saved != self._listeners:
+            self._listeners = saved | {key: each for key, each in self._listeners.items() if self._is_local(key, each)}
+            for listener in saved.values():
+                self._list_by_node(listener)
 
     def _node_freed(self, node: object) -> None:
         for key in self._keys_of.pop(id(node), ()):
-            del self._listeners[key]
+            self._listeners.pop(key, None)
+            self._from_outside.discard(key)
 
     def _refuse_the_class(self) -> None:
         if self._name is not None:

@@ -28,6 +28,8 @@ class Sword(InputNode):
     arc = 150.0
     swing_time = 0.22
     _node_keeps_pose = False
+    _node_follows_parent = True
+    _node_rolls_back = ("_Sword__progress", "_Sword__struck")
 
     def __init__(
         self, targets: Iterable[arcade.BasicSprite] = (), on_hit: Callable[[arcade.BasicSprite], object] | None = None
@@ -35,7 +37,7 @@ class Sword(InputNode):
         self.targets = targets
         self.on_hit = on_hit
         self.__progress: float | None = None
-        self.__struck: list[arcade.BasicSprite] = []
+        self.__struck: tuple[arcade.BasicSprite, ...] = ()
 
     @property
     def swinging(self) -> bool:
@@ -48,13 +50,13 @@ class Sword(InputNode):
         if self.__progress is None:
             if not self.input.consume("Fire", _BUFFER_TICKS):
                 return
-            self.__progress, self.__struck = 0.0, []
+            self.__progress, self.__struck = 0.0, ()
         self.__progress = min(1.0, self.__progress + delta_time / self.swing_time)
         for target in list(self.targets):
             if target not in self.__struck and any(
                 target.collides_with_point(self.__blade(part / 5)) for part in range(1, 6)
             ):
-                self.__struck.append(target)
+                self.__struck += (target,)
                 if self.on_hit:
                     self.on_hit(target)
 

@@ -3,23 +3,28 @@
 Each targeter picks at the start of a frame, and again before each press, since the last one may have used its target
 up. Callbacks may change anything meanwhile, and yet each enter has its exit and each press its release: the picks and
 holds are kept here and not in the nodes, and each is forgotten just before the callback that ends it.
+
+A predicted targeter does all this in ticks instead, in a `_Targeting` of its own, which rolls back.
 """
 
 from __future__ import annotations
 
 import contextlib
+import copy
 import math
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import attrs
 
 from floptle_arcade.errors import brief
 from floptle_arcade.nodes.tree.carrying import carrier_from
-from floptle_arcade.nodes.tree.node import InputNode, PredictedNode
-from floptle_arcade.nodes.tree.tree import InputEvent, NodeState, Tree, TreeEntry
+from floptle_arcade.nodes.tree.node import InputNode
+from floptle_arcade.nodes.tree.tree import InputEvent, NodeState, TreeEntry
 from floptle_arcade.routing.edges import PRESS
+from floptle_arcade.state.engine import Engine
 from floptle_arcade.state.player import NOBODY, PassEvent, PlayerState, ReaderScope
+from floptle_arcade.state.reader import ReaderMode
 
 
 class Targeter(InputNode):
@@ -29,6 +34,7 @@ class Targeter(InputNode):
     """How near a target must be to be picked, in pixels from centre to centre."""
     margin = 12.0
     """Against flicker: a target is kept until it is this far out of reach, or another is this much nearer."""
+    _node_follows_parent = True
 
     def __init__(self, *args: Any, reach: float | None = None, margin: float | None = None, **kwargs: Any) -> None:
         if args and type(self) is Targeter:
@@ -42,19 +48,17 @@ class Targeter(InputNode):
     @property
     def target(self) -> TargetNode | None:
         """The node that it has picked."""
-        tree = self._node.tree
-        return _targeting_of(tree).target_of(self._node) if tree else None
+        return _targeting_of(self._node).target_of(self._node) if self._node.tree else None
 
     def _node_entered(self) -> None:
         super()._node_entered()
-        _refuse_prediction(self)
-        _targeting_of(self._node.home()).add_targeter(self._node)
+        _targeting_of(self._node).add_targeter(self._node)
 
     def _node_left(self) -> None:
         try:
             super()._node_left()
         finally:
-            _targeting_of(self._node.home()).remove_targeter(self._node)
+            _targeting_of(self._node).remove_targeter(self._node)
 
 
 class TargetNode(InputNode):
@@ -66,8 +70,7 @@ class TargetNode(InputNode):
     @property
     def targeters(self) -> tuple[Targeter, ...]:
         """Those that have picked this node."""
-        tree = self._node.tree
-        return _targeting_of(tree).targeters_of(self._node) if tree else ()
+        return tuple(each for targeting in _targetings_of(self._node) for each in targeting.targeters_of(self._node))
 
     def accepts_targeter(self, targeter: Targeter) -> bool:
         """May this one, which is in reach, pick it? Return False for a chest that is empty, or not that player's."""
@@ -81,23 +84,16 @@ class TargetNode(InputNode):
 
     def _node_entered(self) -> None:
         super()._node_entered()
-        _refuse_prediction(self)
         self._node.hears_own_player = self.hears_own_player
-        _targeting_of(self._node.home()).add_target(self._node)
+        for targeting in _targetings_of(self._node):
+            targeting.add_target(self._node)
 
     def _node_left(self) -> None:
         try:
             super()._node_left()
         finally:
-            _targeting_of(self._node.home()).remove_target(self._node)
-
-
-def _refuse_prediction(node: InputNode) -> None:
-    if isinstance(node, PredictedNode):
-        raise TypeError(
-            f"{type(node).__name__} cannot be a PredictedNode as well as a Targeter or TargetNode, because targets "
-            "do not roll back. Measure the distance in on_fixed_update instead."
-        )
+            for targeting in _targetings_of(self._node):
+                targeting.remove_target(self._node)
 
 
 @attrs.define(eq=False)
@@ -118,11 +114,17 @@ class _Pick:
         )
 
 
+class _SavedTargeting(NamedTuple):
+    picks: list[_Pick]
+    held: dict[tuple[NodeState, PlayerState, str], int]
+    targets: list[NodeState]
+
+
 class _Targeting:
     """Who targets what in one tree, and the presses that the targets hold. It is the tree's `Targets`."""
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
+    def __init__(self, engine: Engine, in_ticks: bool) -> None:
+        self._engine, self._in_ticks = engine, in_ticks
         self._picks: dict[NodeState, _Pick] = {}
         self._bodies: dict[NodeState, Any] = {}  # each target, and the node that has its position
         self._new: dict[NodeState, None] = {}  # targets that may yet be given a position, in on_ready
@@ -156,7 +158,28 @@ class _Targeting:
     def targeters_of(self, target: NodeState) -> tuple[Targeter, ...]:
         return tuple(cast("Targeter", pick.targeter.node) for pick in self._picks.values() if pick.target is target)
 
+    def save(self) -> _SavedTargeting:
+        return _SavedTargeting([*map(copy.copy, self._picks.values())], self._held.copy(), [*self._bodies, *self._new])
+
+    def load(self, saved: _SavedTargeting | None) -> None:
+        """After the nodes are back in their places. Of those that it knew then or knows now, the present ones stay."""
+        picks, held, targets = saved or ([], {}, [])
+        known = {each: _Pick(each) for each in self._picks} | {pick.targeter: copy.copy(pick) for pick in picks}
+        self._picks = {targeter: pick for targeter, pick in known.items() if targeter.tree_entry}
+        self._new = {target: None for target in (*targets, *self._bodies, *self._new) if target.tree_entry}
+        self._bodies, self._pickers = {}, {}
+        for pick in self._picks.values():
+            if pick.target and pick.target.tree_entry:
+                self._pickers.setdefault(pick.target, {}).setdefault(pick.player_state, {})[pick] = None
+            else:
+                pick.target = pick.player_state = None
+            if pick.favourite and not pick.favourite.present:
+                pick.favourite = pick.favourite.state.tree_entry
+        self._held = {hold: player for hold, player in held.items() if hold[1] in self._pickers.get(hold[0], ())}
+
     def begin_frame(self) -> None:
+        if self._in_ticks and len(self._picks) > 1:  # the order in which they came differs after a rollback
+            self._picks = dict(sorted(self._picks.items(), key=lambda each: each[0].path or ()))
         self._pick_for(list(self._picks.values()))
         for hold in list(self._held):
             if hold in self._held and hold[2] not in (self._reader_scope(*hold[:2]).scope.now.sample.held_before or ()):
@@ -232,16 +255,19 @@ class _Targeting:
     def _allows(self, targeter: NodeState, target: NodeState) -> bool:
         node: Any = target.node
         return (
-            _is_there(target)
+            _is_there(target, self._in_ticks)
+            and (self._in_ticks or not (target.predicted and self._engine.online.is_on))
             and target not in targeter.lineage()
             and _body_of(targeter) not in target.lineage()
-            and not self._seen_by(targeter, target).is_blocked()
+            and not _is_blocked(self._seen_by(targeter, target))
             and bool(node.accepts_targeter(targeter.node))
         )
 
     def _let_go(self, pick: _Pick) -> None:
         target, player, pick.target = pick.target, pick.player, None
         if target is None:
+            return
+        if self._in_ticks and self._engine.predicted_holds.just_loaded:  # the game is loading, and this is loaded next
             return
         node: Any = target.node
         with contextlib.ExitStack() as steps:  # run last to first
@@ -250,7 +276,7 @@ class _Targeting:
             del player_states[pick.player_state][pick]
             if pick.player_state and not player_states[pick.player_state]:
                 del player_states[pick.player_state]
-                for action in reversed(self._actions):
+                for action in sorted(self._actions, reverse=True):
                     steps.callback(self._cut, (target, pick.player_state, action))
             if not player_states:
                 del self._pickers[target]
@@ -270,13 +296,25 @@ class _Targeting:
         player_state = player_state or targeter.reader_scope().player_state
         if player_state.player == NOBODY:
             return player_state.unscoped_reader()
-        return self._tree.engine.reader_scope(player_state.player, target.within() or targeter.within())
+        own = None if targeter.predicted and not targeter.world else target.within()
+        return self._engine.reader_scope(player_state.player, own or targeter.within())
 
 
-def _targeting_of(tree: Tree) -> _Targeting:
-    if not isinstance(tree.targets, _Targeting):
-        tree.targets = _Targeting(tree)
-    return tree.targets
+def _targeting_of(state: NodeState, in_ticks: bool | None = None) -> _Targeting:
+    tree = state.home()
+    if not (state.predicted if in_ticks is None else in_ticks):
+        tree.targets = tree.targets or _Targeting(tree.engine, in_ticks=False)
+        return cast("_Targeting", tree.targets)
+    owner = state.world if state.world and state.predicted else tree
+    owner.tick_targets = owner.tick_targets or _Targeting(owner.engine, in_ticks=True)
+    return cast("_Targeting", owner.tick_targets)
+
+
+def _targetings_of(target: NodeState) -> list[_Targeting]:
+    """Outside a Match, both kinds of targeter can pick it."""
+    if target.tree is None:
+        return []
+    return [_targeting_of(target, in_ticks) for in_ticks in ((target.predicted,) if target.world else (False, True))]
 
 
 def _nearest(
@@ -289,7 +327,7 @@ def _nearest(
     """The nearest in reach, with a lean towards the one that it had."""
     reach, margin, distance = _pixels(targeter, "reach"), _pixels(targeter, "margin"), math.dist
     near = [(away, target) for target, body in bodies.items() if (away := distance(here, body.position)) <= reach]
-    near.sort(key=lambda each: each[0])
+    near.sort(key=lambda each: (each[0], each[1].path or ()))
     away, best = next((each for each in near if allows(each[1])), (math.inf, None))
     if favourite is None or favourite is best or favourite not in bodies:
         return best
@@ -321,15 +359,19 @@ def _body_of(state: NodeState) -> NodeState:
     )
 
 
-def _is_there(state: NodeState) -> bool:
-    """Running, visible and not about to be freed."""
-    if not (state.tree_entry and state.tree_entry.running):
+def _is_there(state: NodeState, in_ticks: bool = False) -> bool:
+    """Running, visible and not about to be freed. Online, a pause is no business of the simulation's."""
+    entry, tree = state.tree_entry, state.home()
+    if not (entry and (entry.running or (in_ticks and entry.paused and tree.online_player is not None))):
         return False
-    free_queue = state.home().free_queue
-    if free_queue and any(each in free_queue for each in state.lineage()):
+    if tree.free_queue and any(each in tree.free_queue for each in state.lineage()):
         return False
     return not state.is_hidden
 
 
+def _is_blocked(reader: ReaderScope) -> bool:
+    return reader.context is not ReaderMode.PREDICTED and reader.is_blocked()
+
+
 def _is_active(targeter: NodeState) -> bool:
-    return _is_there(targeter) and not targeter.reader_scope().is_blocked()
+    return _is_there(targeter) and not _is_blocked(targeter.reader_scope())

@@ -147,11 +147,16 @@ class Modal:
         if self.commands:
             self.commands.sideways.cancel()
 
+    @property
+    def owner(self) -> int:
+        """At this machine, where online only player 1 plays."""
+        return self._state.player_here() or 1
+
     def players(self) -> Sequence[int]:
         """Anyone may use a widget, unless it was given to one player."""
         everyone = range(1, self._state.home().engine.map.players + 1)
         if is_chosen(self.widget, "player_number"):
-            return [player for player in everyone if player == self.widget.player_number]
+            return [player for player in everyone if player == self.owner]
         return everyone
 
     def users(self) -> list[int]:
@@ -362,12 +367,12 @@ class LastUser:
         """Each frame. A key that several players share changes nothing if it is this one's too."""
         engine, within = self._state.home().engine, self._state.within()
         active = [player for player in self._modal.users() if is_active(engine.reader_scope(player, within))]
-        if active and (self._last_user or self._modal.widget.player_number) not in active:
+        if active and (self._last_user or self._modal.owner) not in active:
             self._last_user = active[0]
 
     def note_press(self, players: Sequence[int]) -> None:
         """It counts for more than a key that someone else holds."""
-        if players and (self._last_user or self._modal.widget.player_number) not in players:
+        if players and (self._last_user or self._modal.owner) not in players:
             self._last_user = players[0]
 
     def forget(self) -> None:

@@ -20,7 +20,7 @@ from floptle_arcade.nodes.pointer import PointerEvent, PointerNode
 from floptle_arcade.nodes.screen_node import ScreenNode
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode, is_chosen
-from floptle_arcade.nodes.tree.tree import state_of
+from floptle_arcade.nodes.tree.tree import running_world, state_of
 from floptle_arcade.state.input import Input
 from floptle_arcade.state.navigation import Command, Step, is_pause_pressed
 from floptle_arcade.ui.style import Style, check_cue
@@ -66,7 +66,9 @@ class Widget(ScreenNode, PointerNode):
 
     def close(self) -> None:
         """Close it, and any widget that is its child. It can be added again."""
-        if self.parent is None:
+        if world := running_world():  # it may be open on one machine only
+            world.when_confirmed(self.close)
+        if world or self.parent is None:
             return
         self.__last_style = self.style
         with contextlib.ExitStack() as steps:  # last to first, and all of them even if a callback raises
@@ -179,7 +181,7 @@ class Widget(ScreenNode, PointerNode):
         if context and opener and (below := opener._node_context()) and below.priority > context.priority:
             context = attrs.evolve(context, priority=below.priority + 1)
         if context and context.player is None and tree and tree.system.map.players > 1:
-            return attrs.evolve(context, player=self.player_number) if is_chosen(self, "player_number") else context
+            return attrs.evolve(context, player=self._node_modal.owner) if is_chosen(self, "player_number") else context
         return context
 
     def _node_entered(self) -> None:

@@ -176,6 +176,7 @@ class WindowHook:
         self.mouse.watch_held()
 
     def _close(self, close_window: Callable[[], None]) -> None:
+        self.loop.closing.notify()
         self.pads.close()
         close_window()
 

@@ -57,6 +57,8 @@ class Loop(Host):
         self.parts: Final = Memo()  # what its trees and stock nodes share: `parts[Kind]` is its one `Kind()`
         self.before_frame: Final[Listeners[[Any]]] = Listeners()  # each is given the root of the shown tree
         self.after_frame: Final[Listeners[[]]] = Listeners()
+        self.after_tick: Final[Listeners[[float]]] = Listeners()  # whichever View is showing
+        self.closing: Final[Listeners[[]]] = Listeners()
         self.observe(observer)
         self.engine.run_by(self)
 
@@ -96,6 +98,10 @@ class Loop(Host):
     def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         return self.observer.profile_folder(folder, is_chosen) if self.observer else folder
 
+    @property
+    def is_replaying(self) -> bool:
+        return self.observer is not None and self.observer.playback is not None
+
     def save_recording(self, path: Path) -> bool:
         return self.observer is not None and self.observer.save_recording(path)
 
@@ -105,6 +111,8 @@ class Loop(Host):
 
     def _tick(self, dt: float) -> None:
         self.runnable().tick(dt)
+        if self.after_tick:
+            self.after_tick.notify(dt)
 
     def _frame(self, dt: float, real_dt: float, stopped: bool) -> None:
         """`stopped`: so is the game's clock, and what happens meanwhile must not reach it later."""

@@ -110,6 +110,8 @@ class Observer:
     Each method is first given `proceed`, which carries the thing out.
     """
 
+    playback: object = None  # the recording that is being played
+
     def put(self, proceed: Callable[[Event, float | None], None], event: Event, time: float | None = None) -> None:
         """An event enters the queue."""
         proceed(event, time)

@@ -191,6 +191,10 @@ class Room(ABC):
     def close(self) -> None:
         self._end(SessionStatus.CLOSED, gettext_noop("You have left the match."))
 
+    def refuse_to_replay(self) -> None:
+        """Or watching a recording would call a stranger's machine."""
+        self._end(SessionStatus.REFUSED, gettext_noop("A replay cannot go online."))
+
     def _end(self, status: SessionStatus, text: str, **blanks: object) -> None:
         """The text is translated when it is read, since a room can end before it has met a system."""
         if self._ending:

@@ -26,6 +26,12 @@ S = TypeVar("S")
 _STALL_TIMEOUTS = 2  # more than one, so that whoever is silent goes before those who wait for them
 
 
+def check_options(input_delay: int, max_rollback: int, timeout: float) -> None:
+    if input_delay not in range(61) or max_rollback not in range(1, 61):
+        raise ValueError("input_delay counts 0 to 60 ticks, and max_rollback 1 to 60.")
+    checks.seconds(timeout, "timeout")
+
+
 class RollbackSession(Generic[S]):
     """Each tick: `receive` what arrived, `advance`, send `outgoing(peer)` to each, then run the tick if it gave inputs.
 
@@ -63,8 +69,7 @@ class RollbackSession(Generic[S]):
             raise ValueError("A session joins two to four: give the map players: 2 to 4, and each side its own player.")
         if players > seats:
             raise ValueError(f"players is {players}, but the map has players: {seats}. Raise it.")
-        if input_delay not in range(61) or max_rollback not in range(1, 61):
-            raise ValueError("input_delay counts 0 to 60 ticks, and max_rollback 1 to 60.")
+        check_options(input_delay, max_rollback, timeout)
         if spectators not in range(MOST_SPECTATORS + 1):
             raise ValueError(f"spectators is how many may watch: 0 to {MOST_SPECTATORS}, not {brief(spectators)}.")
         if not (seed is None or (type(seed) is int and 0 <= seed < 2**64)):
@@ -83,7 +88,7 @@ class RollbackSession(Generic[S]):
         self._start = StartState(player, int.from_bytes(self._random_bytes(4), "little") if seed is None else seed)
         self._key, self._delay = None if code is None else key_of(code), input_delay
         self._player, self._ticks, self._gettext = player, parts_of(system).ticks, parts_of(system).engine.gettext
-        self._max_rollback, self._timeout = max_rollback, checks.seconds(timeout, "timeout")
+        self._max_rollback, self._timeout = max_rollback, timeout
         self._on_event: OnEvent = on_event or (lambda what, player: None)
         self._on_confirmed = on_confirmed
         idle = self._ticks.idle()

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from collections.abc import Set as AbstractSet
+from typing import Any, NamedTuple
 
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
@@ -13,8 +13,8 @@ from floptle_arcade.routing.edges import TICK
 from floptle_arcade.state.bots import SavedBots
 from floptle_arcade.state.engine import Engine
 from floptle_arcade.state.player import PlayerState, SavedPlayerState
-from floptle_arcade.state.prediction import SavedHolds
-from floptle_arcade.state.sample import Sample
+from floptle_arcade.state.prediction import RollsBack, SavedHolds
+from floptle_arcade.state.sample import NOTHING, Sample, masked
 
 
 class _Snapshot(NamedTuple):
@@ -23,7 +23,7 @@ class _Snapshot(NamedTuple):
     dt: float
     player_states: list[SavedPlayerState]
     heard: SavedHolds
-    effects: Counter[Hashable]
+    parts: dict[RollsBack, Any]
     bots: SavedBots | None
 
 
@@ -31,6 +31,8 @@ class Ticks:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._cached_layout = (engine.map, WireLayout.of(engine.map))
+        self._sent: AbstractSet[str] = NOTHING  # what the peers think that this machine's player holds
+        self._sent_before, self._was_idle = self._sent, False
 
     @property
     def count(self) -> int:
@@ -71,16 +73,25 @@ class Ticks:
         checks.seconds(dt, "dt")
         if self._engine.clock.is_needed:
             self._engine.clock.tick(dt)
-        return [pack(state.samplers[TICK].take(dt), self._layout) for state in self._players()]
+        online, samples = self._engine.online, [state.samplers[TICK].take(dt) for state in self._players()]
+        online.is_tested = self._was_idle = False
+        online.note_session(has_ticked=False)
+        if online.local_player:
+            samples[0] = self._to_send(samples[0])
+        return [pack(sample, self._layout) for sample in samples]
 
     def defer(self) -> None:
         for state in self._players():
             state.samplers[TICK].put_back()
+        if self._was_idle:
+            self._players()[0].samplers[TICK].forget(edges=True)
+        self._sent = self._sent_before
         self._engine.tick.inbox.busy = True
 
     def discard(self) -> None:
         """Keep the presses, taps and travel so far out of every tick. A `defer` after this hands nothing back."""
         self._engine.host.catch_up()
+        self._sent = self._sent_before = NOTHING
         inbox = self._engine.tick.inbox
         inbox.pressed, inbox.wheel, inbox.pads_pressed, inbox.busy = 0, 0.0, set(), True
         for state in self._players():
@@ -94,27 +105,31 @@ class Ticks:
         for net in inputs:
             if not isinstance(net, NetInput):
                 raise TypeError(f"apply_tick takes NetInputs, not {brief(net)}. Decode bytes with NetInput.from_bytes.")
-        self._engine.online.begin_tick()
         self._engine.resolve_tick(dt, [unpack(net, self._layout) for net in inputs])
+        self._engine.online.note_session(has_ticked=True)
 
     def snapshot(self) -> object:
         tick = self._engine.tick
         player_states = [state.save() for state in self._engine.player_states]
         bots = self._engine.bots.save() if self._engine.bots.in_use else None
-        heard, effects = self._engine.predicted_holds.save(), self._engine.online.asked.copy()
-        return _Snapshot(tick.passes, tick.now, tick.dt, player_states, heard, effects, bots)
+        heard, parts = self._engine.predicted_holds.save(), {part: part.save() for part in self._engine.online.parts}
+        return _Snapshot(tick.passes, tick.now, tick.dt, player_states, heard, parts, bots)
 
     def restore(self, saved: object) -> None:
         if not isinstance(saved, _Snapshot):
             raise TypeError(f"restore() takes what snapshot() returned, not {brief(saved)}.")
         tick = self._engine.tick
         from_tick = tick.passes
-        tick.passes, tick.now, self._engine.online.asked = saved.passes, saved.now, saved.effects.copy()
+        self._engine.online.once.go_back(saved.passes)
+        tick.passes, tick.now = saved.passes, saved.now
+        self._engine.online.note_session(has_ticked=True)
         self._engine.predicted_holds.load(saved.heard)
+        for part, state in saved.parts.items():
+            part.load(state)
         if saved.dt != tick.dt:
             tick.set_dt(saved.dt)
-        for index, state in enumerate(self._engine.player_states):
-            state.load(saved.player_states[index] if index < len(saved.player_states) else None)
+        for index, player in enumerate(self._engine.player_states):
+            player.load(saved.player_states[index] if index < len(saved.player_states) else None)
         if saved.bots or self._engine.bots.in_use:
             self._engine.bots.load(saved.bots or SavedBots({}, {}), from_tick)
         tick.inbox.busy = True
@@ -124,7 +139,8 @@ class Ticks:
         facings = {
             state: state.history.facing for state in (*self._engine.player_states, *self._engine.bots.player_states)
         }
-        self.restore(_Snapshot(0, 0, 0.0, [], SavedHolds({}, {}), Counter(), self._engine.bots.as_if_new()))
+        self.restore(_Snapshot(0, 0, 0.0, [], SavedHolds({}, {}), {}, self._engine.bots.as_if_new()))
+        self._engine.online.once.clear()
         for state, facing in facings.items():
             state.history.facing = facing
 
@@ -133,6 +149,16 @@ class Ticks:
         if self._cached_layout[0] is not self._engine.map:
             self._cached_layout = (self._engine.map, WireLayout.of(self._engine.map))
         return self._cached_layout[1]
+
+    def _to_send(self, sample: Sample) -> Sample:
+        """Under a widget or a pause, the player is idle."""
+        engine = self._engine
+        self._was_idle = engine.online.is_paused or engine.player_states[0].has_widget
+        if self._was_idle or self._sent != sample.held_before:
+            visible = () if self._was_idle else engine.names.entries
+            sample = masked(sample, self._sent, visible, resuming=engine.resuming())
+        self._sent_before, self._sent = self._sent, sample.held
+        return sample
 
     def _players(self) -> list[PlayerState]:
         return self._engine.player_states[: self._engine.map.players]

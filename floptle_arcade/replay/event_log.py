@@ -24,7 +24,7 @@ _UNMASHED_STEPS = 4096  # about half a minute. Most Playtests never mash, and mu
 class EventLog(Observer):
     def __init__(self, input_map: InputMap, size: tuple[int, int]) -> None:
         self.is_whole = True
-        self._playback: Playback | None = None
+        self.playback: Playback | None = None
         self._size = size
         self._state: StateSum | None = None
         self._steps: list[Step | InputMap] = [steps.Size(*size), random_state(), steps.Attached()]
@@ -32,10 +32,10 @@ class EventLog(Observer):
 
     def replay(self, playback: Playback) -> None:
         """From now on, the screen's size and the saved controls are the recording's."""
-        self._playback = playback
+        self.playback = playback
 
     def size(self) -> tuple[int, int]:
-        return self._playback.size if self._playback else self._size
+        return self.playback.size if self.playback else self._size
 
     def put(self, proceed: Callable[[Event, float | None], None], event: Event, time: float | None = None) -> None:
         self._add(event)
@@ -53,15 +53,15 @@ class EventLog(Observer):
 
     def profile_folder(self, folder: Path, is_chosen: bool) -> Path:
         """A test keeps away from the player's own files."""
-        if self._playback:
-            return self._playback.profile_folder()
+        if self.playback:
+            return self.playback.profile_folder()
         if not is_chosen:
             folder = Path(tempfile.mkdtemp(prefix="floptle-playtest-"))
             weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         return folder
 
     def save_recording(self, path: Path) -> bool:
-        return self._playback is not None
+        return self.playback is not None
 
     def _add(self, step: Step) -> None:
         if len(self._steps) >= self._room:

@@ -7,11 +7,12 @@ viewer's screen has room for. The classes are changed, since a game may ask for 
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import arcade
 
+from floptle_arcade.devices.hit_order import order_hits
 from floptle_arcade.devices.overrides import replace
 from floptle_arcade.devices.systems import real_pixels
 from floptle_arcade.replay import wall_clock
@@ -40,10 +41,7 @@ class Machine:
         self._wrap(kind, "set_fullscreen", self._on_set_fullscreen)
         for module in (arcade, arcade.window_commands):
             self._wrap(module, "get_display_size", lambda _, *args, **kwargs: self._display(*args, **kwargs))
-        for near in ("sprite", "point", "rect"):
-            self._wrap(
-                arcade.SpatialHash, f"get_sprites_near_{near}", lambda find, *a, **k: _OrderedSprites(find(*a, **k))
-            )
+        self._undo.callback(order_hits())
         if pretends:
             self._wrap(kind, "get_size", lambda real, window: vars(window).get("_floptle_size") or real(window))
             is_fullscreen: Any = property(lambda window: "_floptle_windowed" in vars(window))
@@ -108,13 +106,6 @@ class Machine:
         if fullscreen:
             window._floptle_windowed, size = size, _MADE_UP_DISPLAY if self._hidden else self._display_size()
         self.resize(window, self._window_size(width or size[0], height or size[1]), always=was != bool(fullscreen))
-
-
-class _OrderedSprites(set[Any]):
-    """A plain set's order goes by where the sprites lie in memory, and the first hit must be the same one each time."""
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(sorted(super().__iter__(), key=lambda sprite: (*sprite.position, *sprite.size)))
 
 
 def screen_of(window: arcade.Window) -> dict[int, int]:

@@ -25,7 +25,8 @@ from floptle_arcade.system import InputSystem
 
 class Replayer(WindowObserver):
     def __init__(self, playback: Playback, machine: Machine) -> None:
-        self.playback, self._machine = playback, machine
+        self.playback: Playback = playback
+        self._machine = machine
         self.has_run = False
         self._is_live = True  # whatever the window dispatches now comes from the viewer
         self._is_stopped = False

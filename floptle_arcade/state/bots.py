@@ -69,7 +69,9 @@ class Bot:
 class Driver:
     """Checks orders against the map. Until the bot's node has been in a View there is no map, so they wait here."""
 
-    def __init__(self) -> None:
+    def __init__(self, check: Callable[[], None]) -> None:
+        """`check` raises if an order may not be given just now."""
+        self._check = check
         self.player_state: BotState | None = None
         self.is_stopped = False
         self._waiting: list[Callable[[], None]] = []
@@ -90,6 +92,7 @@ class Driver:
 
     def set_action(self, action: str, *downs: bool) -> None:
         _check_name(action)
+        self._check()
         if self.is_stopped:
             return
         if (state := self.player_state) is None:
@@ -104,6 +107,7 @@ class Driver:
 
     def set_axis(self, name: str, numbers: tuple[float, ...]) -> None:
         _check_name(name)
+        self._check()
         if self.is_stopped:
             return
         if (state := self.player_state) is None:
@@ -174,9 +178,9 @@ _NO_ORDERS = SavedBot(None, Sample(), (), (), {})
 
 
 class BotState(PlayerState):
-    def __init__(self, hub: Hub, domains: Sequence[Domain], names: Names) -> None:
+    def __init__(self, hub: Hub, domains: Sequence[Domain], names: Names, has_frames: bool) -> None:
         super().__init__(hub, domains, NOBODY)
-        self.names = names
+        self.names, self._has_frames = names, has_frames
         self.held: dict[str, None] = {}  # as an ordered set
         self._feeds: dict[str, _BotFeed] = {}
         self._rolled_back: tuple[int, int] | None = None  # in which frame, and from which tick
@@ -271,6 +275,8 @@ class BotState(PlayerState):
 
     def _listening(self) -> tuple[int, ...]:
         """Frames have already seen what the bot was told in the ticks that are being simulated again."""
+        if not self._has_frames:
+            return (TICK,)
         if self._rolled_back:
             tick, frame = self._domains
             if frame.passes == self._rolled_back[0] and tick.passes <= self._rolled_back[1]:
@@ -382,11 +388,12 @@ class Bots:
         self._handovers: dict[Handover, None] = {}
         self.scopes: dict[Scope, None] = {}
         self.in_use = False
+        self.has_frames = True
         self.names = names
         self._hub, self._domains, self._show = hub, domains, show
 
     def new_state(self) -> BotState:
-        return BotState(self._hub, self._domains, self.names)
+        return BotState(self._hub, self._domains, self.names, self.has_frames)
 
     def add(self, bot: BotState) -> None:
         bot.fit_map()
@@ -430,7 +437,7 @@ class Bots:
         """A saved bot whose node is out of the tree is loaded too, since the game may be about to put it back."""
         for bot in self.player_states | saved.player_states:
             bot.load_bot(saved.player_states.get(bot, _NO_ORDERS), from_tick)
-        for handover in self._handovers:
+        for handover in self._handovers | saved.handovers:
             handover.load(saved.handovers.get(handover))
 
     def _follow(self, scope: Scope | None, follows: bool) -> None:

@@ -12,7 +12,7 @@ import copy
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Final
 from weakref import WeakKeyDictionary, WeakValueDictionary
@@ -99,7 +99,9 @@ class Engine:
         self.host = Host()
         self.aim_origins = AimOrigins()
         self.predicted_holds = PredictedHolds()
-        self.online = Online()
+        self.online = Online(self.tick, self.frame)
+        self.playing_as: int | None = None  # in a Match
+        self.local: Engine = self  # the one that has this machine's devices
         self.after_switch: Final[Listeners[[]]] = Listeners()
         self._readers: WeakValueDictionary[tuple[int, ReaderContext], Input] = WeakValueDictionary()
         self._fit_players({})
@@ -107,6 +109,11 @@ class Engine:
     @property
     def map(self) -> InputMap:
         return self.names.map
+
+    @cached_property
+    def nobody(self) -> PlayerState:
+        """A player who never presses anything."""
+        return self.bots.new_state()
 
     def run_by(self, host: Host) -> None:
         """The first host stays, since a HeadlessView may share a window's system."""
@@ -123,7 +130,7 @@ class Engine:
             state.fit_map()
 
     def set_enabled(self, name: str, enabled: bool, player: int | None) -> None:
-        self.online.warn_if_simulating("called set_enabled")
+        self.online.refuse_from_simulation("call set_enabled")
         if player is None:
             sets = [self._disabled, *(state.disabled for state in self.player_states)]
         else:
@@ -134,6 +141,7 @@ class Engine:
             self.switch()
 
     def trigger(self, action: str, player: int) -> None:
+        self.online.refuse_from_simulation("call trigger")
         router = self.player_state(player).router
         if action in self.names.actions:
             router.trigger(action)
@@ -240,12 +248,29 @@ class Engine:
 
     def hand_over(self, players: Iterable[int]) -> None:
         """A new screen is theirs. A press that one domain has acted on must not reach it through the other."""
-        self.online.warn_if_simulating("opened a widget or a View")
-        resuming = [action.name for action in self.map.actions if action.resume]
+        resuming = self.resuming()
         for state in map(self.player_state, players):
             styled = [name for name, *_ in state.router.tables.styled if name not in self.names.always]
             if names := state.half_shown() | state.held_unseen(resuming + styled):
                 self.switch(names, state)
+
+    def resuming(self) -> list[str]:
+        return [action.name for action in self.map.actions if action.resume]
+
+    @contextmanager
+    def between_ticks(self) -> Iterator[None]:
+        """A tick of netplay is waiting. Readers see what the last one held, and nothing that happened in it."""
+        domain, showing = copy.copy(self.tick), {scope: scope.now for scope in self.scopes}
+        domain.pressed = domain.released = 0
+        domain.dt, domain.wheel, domain.pads_pressed, domain.pointer_moved, domain.passes = 0.0, 0.0, set(), False, -1
+        for scope in showing:
+            last = scope.states[TICK].sample
+            scope.now = attrs.evolve(scope.states[TICK], domain=domain, sample=Sample(last.held, last.axes))
+        try:
+            yield
+        finally:
+            for scope, state in showing.items():
+                scope.now = state
 
     def forget_unpublished(self, domain: Domain) -> None:
         """The game's clock is stopped: what happens meanwhile must not come later."""
@@ -292,13 +317,13 @@ class Engine:
 
     def _way_to_cursor(self, player: int, place: Vector) -> Vector:
         """Online, this machine's player 1 aims from the node of whichever player they are in the match."""
-        return self.host.way_to_cursor(place, (player == 1 and self.online.local_player) or player)
+        return self.host.way_to_cursor(place, (player == 1 and (self.playing_as or self.online.local_player)) or player)
 
     def _contexts_changed(self) -> None:
-        self.online.warn_if_simulating("pushed or popped a context (as opening or closing a widget does)")
         self.switch()
 
     def _check_context(self, context: Context) -> None:
+        self.online.refuse_from_simulation("push a context")
         if context.player is not None:
             self.player_state(context.player)
         for name in context.enabled:

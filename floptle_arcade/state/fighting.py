@@ -22,6 +22,7 @@ from floptle_arcade.maps.input_map import Names
 from floptle_arcade.routing.axes import is_snapped_diagonal
 from floptle_arcade.routing.edges import TICK
 from floptle_arcade.state.domain import Domain
+from floptle_arcade.state.prediction import Online
 from floptle_arcade.state.reader import HISTORY_TICKS, Scope
 
 _Run = tuple[int, int, int]  # a direction, its first tick and its last
@@ -128,10 +129,10 @@ class _Player(Protocol):
 
 
 class Fighting:
-    __slots__ = ("_names", "_player", "_scope", "_tick")
+    __slots__ = ("_names", "_player", "_scope", "_tick", "online")
 
-    def __init__(self, player: _Player, scope: Scope, names: Names, tick: Domain) -> None:
-        self._player, self._scope, self._names, self._tick = player, scope, names, tick
+    def __init__(self, player: _Player, scope: Scope, names: Names, tick: Domain, online: Online) -> None:
+        self._player, self._scope, self._names, self._tick, self.online = player, scope, names, tick, online
 
     def buffered(self, action: str | Sequence[str], within: int, apart: int, release: bool, spend: bool) -> bool:
         within, history, now = _tick_count(within, "within"), self._player.history, self._tick.passes

@@ -26,7 +26,7 @@ from floptle_arcade.state.aiming import AimOrigins
 from floptle_arcade.state.domain import Domain, poll_bits
 from floptle_arcade.state.fighting import Fighting, Moment, MotionMatch
 from floptle_arcade.state.player import NOBODY, STILL, PlayerState, ReaderScope
-from floptle_arcade.state.prediction import Online
+from floptle_arcade.state.prediction import Online, running
 from floptle_arcade.state.reader import (
     ReaderContext,
     ReaderMode,
@@ -56,6 +56,8 @@ class _ReaderSource(Protocol):
     tick: Domain
     player_states: list[PlayerState]
 
+    @property
+    def local(self) -> _ReaderSource: ...
     def player_state(self, player: int) -> PlayerState: ...
     def reader(self, player: int, context: ReaderContext) -> Input: ...
     def labels(self, family: Family) -> Labels: ...
@@ -66,8 +68,8 @@ class Input:
     """One player's input, as of the pass that is running. Games do not make one: ask `InputSystem.player`."""
 
     __slots__ = (
-        "__weakref__", "_actions", "_context", "_engine", "_fighting", "_names", "_player", "_player_state", "_polls",
-        "_scope",
+        "__weakref__", "_actions", "_context", "_engine", "_fighting", "_is_predicted", "_names", "_player",
+        "_player_state", "_polls", "_scope",
     )  # fmt: skip
 
     def __init__(self, engine: _ReaderSource, reader_scope: ReaderScope, player: int | None = None) -> None:
@@ -75,9 +77,10 @@ class Input:
         self._player_state, self._scope, self._context = reader_scope
         self._names = engine.names
         self._actions = self._names.actions
-        self._fighting = Fighting(self._player_state, self._scope, self._names, self._engine.tick)
+        self._fighting = Fighting(self._player_state, self._scope, self._names, engine.tick, engine.online)
         self._player = player or self._player_state.player  # under a bot, the one whose hints it shows
-        self._polls = not isinstance(self._context, ReaderMode) and self._player_state.player != NOBODY
+        self._is_predicted = self._context is ReaderMode.PREDICTED or engine.local is not engine
+        self._polls = self._has_devices() and self._context is not ReaderMode.DEAF
 
     def player(self, number: int) -> Input:
         """The same reader for another player. From a node that a bot drives, it reads the real player."""
@@ -283,6 +286,7 @@ class Input:
 
     def consume(self, action: str | Sequence[str], within: int = 3, *, apart: int = 2, release: bool = False) -> bool:
         """Spend what `buffered` finds, for every reader of this player. True if it found it."""
+        self._fighting.online.require_simulation("consume()")
         return self._fighting.buffered(action, within, apart, release, True)
 
     def press_age(self, action: str) -> int | None:
@@ -299,10 +303,12 @@ class Input:
 
     def consume_motion(self, *, keep_charge: bool = False) -> None:
         """Spend every direction entered before this tick. With `keep_charge`, a charge that is still held stays."""
+        self._fighting.online.require_simulation("consume_motion()")
         self._fighting.consume_motion(keep_charge)
 
     def freeze_buffers(self, ticks: int) -> None:
         """For hit-stop: the next `ticks` ticks take input, but age no press and no motion. 0 ends a freeze."""
+        self._fighting.online.require_simulation("freeze_buffers()")
         self._fighting.freeze(ticks)
 
     def dir(self) -> int:
@@ -319,6 +325,7 @@ class Input:
 
     def set_facing(self, facing: float) -> None:
         """Face right (1) or left (-1), from the next tick on. 0 changes nothing."""
+        self._fighting.online.require_simulation("set_facing()")
         if facing > 0 or facing < 0:
             self._player_state.history.facing = 1 if facing > 0 else -1
             self._player_state.turned = self._engine.tick.inbox.busy = True
@@ -328,7 +335,7 @@ class Input:
     @property
     def last_device(self) -> Device:
         """What this player last used on purpose. Stick drift and a nudged mouse do not count."""
-        return Device.KEYBOARD if self._context is ReaderMode.PREDICTED else hints_of(self).last_device
+        return Device.KEYBOARD if self._hides_devices() else hints_of(self).last_device
 
     @property
     def pad(self) -> PadInfo | None:
@@ -343,36 +350,44 @@ class Input:
     def rumble(self, strength: float = 1.0, seconds: float = 0.2) -> None:
         """Shake this player's pad. Does nothing without one, and a strength of 0 stops it."""
         checks.seconds(seconds, "seconds")
+        hub = self._engine.local.hub
         for player_state, only in self._affected("rumble"):
-            if only != TICK and player_state.player != NOBODY and (pad := self._engine.hub.pad_of(player_state.player)):
+            if only != TICK and player_state.player != NOBODY and (pad := hub.pad_of(player_state.player)):
                 shake(pad, min(strength, 1.0) * player_state.settings.rumble if strength > 0 else 0.0, seconds)
 
     def hint(self, name: str, device: Device | None = None) -> str:
         """What to press for an action or axis, on the last device: "Space", "Z Q S D", "Cross". "" if unbound."""
         binding = hints_of(self).binding(name, device)
-        return "" if binding is None or self._context is ReaderMode.PREDICTED else self.label(binding)
+        return "" if binding is None or self._hides_devices() else self.label(binding)
 
     def hints(self, name: str) -> list[str]:
         """The label of each binding that this player has for an action or axis, on any device."""
         bindings = hints_of(self).bindings(name)
-        return [] if self._context is ReaderMode.PREDICTED else [self.label(binding) for binding in bindings]
+        return [] if self._hides_devices() else [self.label(binding) for binding in bindings]
 
     def label(self, binding: AnyBinding) -> str:
         """Any binding in this player's words, as `hint` would give it."""
-        return (Labels() if self._context is ReaderMode.PREDICTED else hints_of(self).labels).of_binding(binding)
+        return (Labels() if self._hides_devices() else hints_of(self).labels).of_binding(binding)
 
     def _has_devices(self) -> bool:
-        return self._player_state.player != NOBODY and self._context is not ReaderMode.PREDICTED
+        return self._player_state.player != NOBODY and not self._is_predicted
+
+    def _hides_devices(self) -> bool:
+        """A node of a Match may know of them while it draws."""
+        engine = self._engine
+        return self._is_predicted and (engine.local is engine or running.online is engine.online)
 
     def _affected(self, effect: object) -> list[tuple[PlayerState, int | None]]:
         """The players that a call acts on, each with the one domain that it may change there, or None for both."""
         player_state, online = self._player_state, self._engine.online
-        if online.is_on and self._scope.now.domain.index == FRAME:
+        if self._engine.local is not self._engine and running.online is not online:
+            return []
+        if online.is_on and (self._scope.now.domain.index == FRAME or online.in_local_tick):
             return [(player_state, FRAME)]  # no peer makes this call
-        if online.is_on and self._context is ReaderMode.PREDICTED and player_state.player != NOBODY:
+        if online.is_strict and self._is_predicted and player_state.player != NOBODY:
             local = online.local_player_for(player_state.player, effect)
             if local:
-                return [(player_state, TICK), (self._engine.player_state(local), FRAME)]
+                return [(player_state, TICK), (self._engine.local.player_state(local), FRAME)]
             return [(player_state, TICK)]
         return [(player_state, None)]
 
@@ -451,4 +466,13 @@ class Hints(NamedTuple):
 
 
 def hints_of(me: Input) -> Hints:
-    return Hints(me._engine, me._engine.player_states[me._player - 1])  # noqa: SLF001
+    engine, player = me._engine, me._player  # noqa: SLF001
+    if engine.local is not engine and engine.online.local_player is not None:
+        player = 1
+    return Hints(engine.local, engine.local.player_states[player - 1])
+
+
+def with_history_of(me: Input, simulated: Input) -> Input:
+    """For a node that shows a simulated player: the fighter layer tells of their ticks."""
+    me._fighting = simulated._fighting  # noqa: SLF001
+    return me

@@ -2,63 +2,113 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Hashable, Mapping
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+import random
+import threading
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Final, NamedTuple, Protocol
+from weakref import WeakKeyDictionary, WeakSet
 
-from floptle_arcade.errors import log
+from floptle_arcade.state.domain import Domain
+from floptle_arcade.state.once import Once
 
 Holds = dict[str, int]  # each action, with its player
 ListeningNodes = Mapping[object, Hashable]  # nodes in tree order, each with what a replacement for it would share
 
 
-class Online:
-    """Whether a session is simulating, and which of the simulation's local effects have been carried out."""
+class RollsBack(Protocol):
+    """Something above the engine that goes into its snapshots, such as a tree's timers."""
 
-    def __init__(self) -> None:
+    def save(self) -> Any: ...
+    def load(self, saved: Any) -> None: ...
+
+
+class Online:
+    """Whether a session is simulating on an engine, and what may be done to it meanwhile."""
+
+    def __init__(self, tick: Domain, frame: Domain) -> None:
         self.local_player: int | None = None  # the simulated player whom this machine's player 1 controls, if online
         self.resimulating = False
-        self.in_predicted_node = False  # one of its tick callbacks is running
-        self.asked: Counter[Hashable] = Counter()  # local effects that the simulation has asked for. It rolls back
-        self._done: Counter[Hashable] = Counter()
-        self._logged: set[str] = set()
+        self.is_tested = False  # by a SyncTest, in this tick
+        self.is_paused = False  # the View is, which online only leaves its player idle
+        self.in_predicted_node = False
+        self.in_local_tick = False  # the nodes that are no part of the simulation are having theirs
+        self.world: Any = None  # a Match's simulation, if this is its engine's
+        self.random_state: tuple[Any, ...] | None = None  # a Match's own. While it runs, that of everything else
+        self.once: Final = Once(tick)
+        self.parts: Final[WeakSet[RollsBack]] = WeakSet()
+        self._tick, self._frame = tick, frame
+        self._session_tick = self._session_frame = -1
+
+    @property
+    def tick(self) -> int:
+        return self._tick.passes
 
     @property
     def is_on(self) -> bool:
         return self.local_player is not None or self.resimulating
 
-    def begin_tick(self) -> None:
-        if self._done and not self.resimulating:
-            self._done = self.asked.copy()  # one that came of a wrong guess must not stand in for the next
+    @property
+    def is_strict(self) -> bool:
+        """The last tick was a session's, and not that of some other screen."""
+        return (self.is_on or self.is_tested) and self._session_tick == self._tick.passes
+
+    def note_session(self, has_ticked: bool) -> None:
+        """Until the next frame, calls count as the simulation's, since a game's `step` need not run any nodes."""
+        self._session_frame = self._frame.passes
+        if has_ticked:
+            self._session_tick = self._tick.passes
 
     def local_player_for(self, player: int, effect: Hashable) -> int | None:
-        """Who here should feel an effect on a simulated player. None if they are elsewhere, or have felt it.
-
-        Effects are counted, so one that only a correction brings to light still happens, late.
-        """
-        if self.local_player not in (None, player):
+        """Who here should feel an effect on a simulated player. None if they are elsewhere, or have felt it."""
+        if self.local_player not in (None, player) or not self.once.is_new((player, effect)):
             return None
-        key = (player, effect)
-        self.asked[key] += 1
-        if self.resimulating and self.asked[key] <= self._done[key]:
-            return None
-        self._done[key] = self.asked[key]
         return player if self.local_player is None else 1
 
-    def warn_if_simulating(self, action: str) -> None:
-        if self.in_predicted_node:
-            self.warn_once(
-                "switch",
-                f"A PredictedNode {action}, which is unsafe online: contexts, widgets and set_enabled belong to one "
-                "machine and do not roll back, so a wrong guess can block a player or drop their presses. Keep a flag "
-                "in the saved state instead, and act on it from an ordinary node's on_update.",
+    def require_simulation(self, method: str) -> None:
+        if self.world:
+            is_outside = running.online is not self
+        else:
+            is_outside = self.is_strict and (self.in_local_tick or self._session_frame != self._frame.passes)
+        if is_outside:
+            raise RuntimeError(
+                f"Online, {method} changes the simulation, and this call would happen on one machine only. Make it from "
+                "a simulated node's on_fixed_update. A menu can ask for that with input_system.trigger(action)."
             )
 
-    def warn_once(self, topic: str, message: str) -> None:
-        if topic not in self._logged:
-            self._logged.add(topic)
-            log.warning("%s", message)
+    def refuse_from_simulation(self, what: str) -> None:
+        if self.in_predicted_node and running.online is self and self.is_strict:
+            raise RuntimeError(
+                f"Online, a PredictedNode cannot {what}: that belongs to one machine, and does not roll back. Keep a "
+                "flag in the saved state, or for this machine's sake use self.call_once(function). In a Match it works."
+            )
+
+
+class _Running(threading.local):
+    online: Online | None = None
+    """That of the simulation whose code is running. A node that is being made has no tree to ask."""
+
+
+running: Final = _Running()
+
+
+@contextmanager
+def run_as(online: Online | None) -> Iterator[None]:
+    """The code inside belongs to this simulation, or with None, to this machine."""
+    before = running.online
+    _go(before, online)
+    try:
+        yield
+    finally:
+        _go(online, before)
+
+
+def _go(source: Online | None, to: Online | None) -> None:
+    running.online = to
+    for online in (source, to) if source is not to else ():
+        if online and (state := online.random_state):
+            online.random_state = random.getstate()
+            random.setstate(state)
 
 
 class SavedHolds(NamedTuple):

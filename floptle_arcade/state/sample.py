@@ -103,6 +103,29 @@ def sample_of(before: AbstractSet[str], edges: Sequence[Edge], axes: Axes, split
     return Sample(held, axes, splits, before, edges, presses, released, interrupted)
 
 
+def masked(
+    sample: Sample,
+    held_before: AbstractSet[str],
+    visible: Collection[str],
+    cut: Collection[str] = (),
+    resuming: Collection[str] = (),
+) -> Sample:
+    """The sample for someone who sees only these names. A hidden or `cut` hold ends, and needs a fresh press."""
+    edges: list[Edge] = [(name, CUT) for name in sorted(held_before) if name not in visible or name in cut]
+    ended = [name for name, _ in edges]
+    held = set(held_before).difference(ended)
+    for name, kind in sample.edges:
+        if name in visible and (kind == PRESS) != (name in held):
+            held ^= {name}
+            edges.append((name, kind))
+    edges += [(name, CUT) for name in sorted(held - sample.held)]
+    edges += [(name, PRESS) for name in resuming if name in sample.held and name in visible and name not in held]
+    axes = {name: value for name, value in sample.axes.items() if name in visible}
+    seen = sample_of(held_before, edges, axes, {name: each for name, each in sample.splits.items() if name in visible})
+    seen.spent = {*sample.spent, *cut, *ended}
+    return seen
+
+
 class Sampler:
     __slots__ = ("_domain", "_last_read", "_pressed_ever", "_twin", "buffer", "last")
 

@@ -109,7 +109,7 @@ class Windowless:
         raise RuntimeError(f"This Playtest has no window, and so no picture. {NEEDS_A_WINDOW}")
 
     def close(self) -> None:
-        pass
+        self.loop.closing.notify()
 
     def _tick(self, dt: float) -> None:
         self.ticks += 1

@@ -26,6 +26,7 @@ def set_viewport(camera: arcade.Camera2D, viewport: Rect) -> None:
 class Areas:
     def __init__(self, size: Callable[[], tuple[int, int]], nodes: Callable[[], Iterable[HasSettings]]) -> None:
         self.cameras: list[arcade.Camera2D] = []  # none unless the screen is split
+        self.only_player: int | None = None  # online, a split screen shows only this machine's part, full size
         self._size, self._nodes = size, nodes
         self._tiles: dict[arcade.Camera2D, Rect] = {}  # the viewports that were set here, and not by the game
         self._players: list[int] = []  # whose each camera is

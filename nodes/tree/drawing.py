@@ -196,6 +196,8 @@ class Drawing:
     def _part(self, screen_space: bool, entry: TreeEntry) -> tuple[float, _Part] | None:
         if entry.state is self._tree.root or not entry.drawn or entry.screen_space != screen_space:
             return None
+        if entry.area and entry.state.world and self._tree.areas.only_player not in (None, entry.area):
+            return None
         node, callbacks = entry.node, entry.callbacks()
         sprite = node if isinstance(node, arcade.BasicSprite) else None
         draw = callbacks.get("_node_draw") or callbacks.get("on_draw")

@@ -17,6 +17,7 @@ def take_over(state: NodeState) -> Bot:
             f"A {type(state.node).__name__} always belongs to the players, so a bot cannot drive it. "
             "Call its methods instead, or drive another node."
         )
+    state.require_simulation("drive()")
     drive = state.drive
     if not isinstance(drive, _BotDrive):
         drive = _BotDrive(state)
@@ -28,21 +29,22 @@ class _BotDrive:
     """One bot's hold on one node."""
 
     def __init__(self, state: NodeState) -> None:
-        self.driver = Driver()
+        self.driver = Driver(lambda: state.require_simulation("an order to a bot"))
         self.bot = Bot(self.driver, self._stop)
         self._state = state
 
     def entered(self) -> None:
-        engine = self._state.home().engine
+        engine = self._state.engine
         engine.bots.add(self.driver.attach(engine.bots))
 
     def left(self) -> None:
-        bots = self._state.home().engine.bots
+        bots = self._state.engine.bots
         if self.driver.player_state in bots.player_states:
             bots.remove(self.driver.player_state)
 
     def _stop(self) -> None:
         if self._state.drive is self:
+            self._state.require_simulation("bot.stop()")
             _set_drive(self._state, None)
             self.driver.is_stopped = True
 
@@ -51,11 +53,11 @@ def _set_drive(top: NodeState, drive: _BotDrive | None) -> None:
     if top.tree_entry is None:
         top.drive = drive
         if drive and top.tree:
-            drive.driver.attach(top.tree.engine.bots)
+            drive.driver.attach(top.engine.bots)
         return
-    engine = top.home().engine
+    engine = top.engine
     engine.host.catch_up()
-    before = {state: state.reader_scope() for state in top.walk() if state.tree_entry}
+    before = {state: state.reader_scope() for state in top.walk() if state.tree_entry and state.engine is engine}
     old_drive, top.drive = top.drive, drive
     if drive:
         drive.entered()

@@ -6,8 +6,9 @@ import functools
 import inspect
 import itertools
 import operator
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, ParamSpec, TypeVar, overload
 
 import arcade
 from arcade.types import Point2
@@ -15,20 +16,24 @@ from arcade.types import Point2
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
 from floptle_arcade.nodes.tree import carrying, visibility
+from floptle_arcade.nodes.tree.calls import describe_call
 from floptle_arcade.nodes.tree.driving import take_over
 from floptle_arcade.nodes.tree.settings import ProcessMode, watch_settings
 from floptle_arcade.nodes.tree.spelling import check_callbacks, check_spelling, is_games
-from floptle_arcade.nodes.tree.tree import InputEvent, NodeState, state_of
+from floptle_arcade.nodes.tree.tree import InputEvent, NodeState, running_world, state_of
 from floptle_arcade.players.slots import PadEvent
 from floptle_arcade.routing.contexts import Context
 from floptle_arcade.state.bots import Bot
 from floptle_arcade.state.input import Input
+from floptle_arcade.state.prediction import run_as, running
 from floptle_arcade.system import InputSystem
 from floptle_arcade.ui.style import DEFAULT, Style
 
-if TYPE_CHECKING:  # the one import that goes upward: a View is a node, and editors must know what get_view() gives
+if TYPE_CHECKING:  # the only imports that go upward: editors must know what `get_view()` and `match` give
+    from floptle_arcade.nodes.match import Match
     from floptle_arcade.nodes.tree.view import InputView
 
+P = ParamSpec("P")
 T = TypeVar("T")
 N = TypeVar("N", bound="InputNode")
 V = TypeVar("V", bound="InputView")
@@ -42,10 +47,14 @@ _CALLBACKS = (
 _NO_SUPER = "{}.__init__ must call super().__init__(...) first, since it is a sprite."
 _SHORTEST_REPEAT = 0.001
 _ROUNDING = 1e-9  # sixty sixtieths must make a second
-_DOES_NOT_ROLL_BACK = (
-    "A Timer under a PredictedNode is unsafe online: it does not roll back, so it fires on another tick on each "
-    "machine. Count ticks in the saved state instead."
-)
+
+
+class _MatchAbove:
+    """Not a property, so that a game may keep something else under the name."""
+
+    def __get__(self, node: InputNode | None, owner: type | None = None) -> Match | None:
+        world = None if node is None else node._node.world or running_world()  # noqa: SLF001
+        return world.holder if world else None
 
 
 class InputNode:
@@ -83,6 +92,9 @@ class InputNode:
 
     # Private names here all begin with _node, to stay out of the way of a game's own.
     _node_predicted = False
+    _node_follows_parent = False
+    _node_is_local = False
+    _node_rolls_back: tuple[str, ...] = ()
     _node_keeps_pose = True
     _node_is_widget = False
 
@@ -112,8 +124,12 @@ class InputNode:
 
     @property
     def input_system(self) -> InputSystem:
-        """The InputSystem of this node's window."""
-        return self._node.home().system
+        """The InputSystem of this node's window. While a Match simulates the node, it is the match's own."""
+        world = running_world()
+        return world.system if world else self._node.home().system
+
+    match = _MatchAbove()
+    """The Match whose world this node is in. None offline."""
 
     @property
     def parent(self) -> InputNode | None:
@@ -139,12 +155,14 @@ class InputNode:
     def add_child(self, node: N, player_number: int | None = None) -> N:
         """Add a node as the last child, and return it."""
         _check_child(self, node)
-        if node.parent is not None:
+        child, world = state_of(node), running_world() or self._node.world
+        if child.parent is not None and not (child.for_players and running_world()):  # a widget may be open here only
             raise ValueError(f"This {type(node).__name__} already has a parent. Call node.reparent(parent).")
         check_callbacks(type(node), self._node)
         if player_number is not None:
             node.player_number = player_number
-        child = state_of(node)
+        if world and world.takes(self._node, child):
+            return node
         self._node.link(child)
         place = child.place()
         try:
@@ -163,6 +181,8 @@ class InputNode:
         if getattr(node, "parent", None) is not self:
             raise ValueError(f"This {type(node).__name__} is not a child of this {type(self).__name__}.")
         child = state_of(node)
+        if child.world and child.world is self._node.world:
+            child.require_simulation("remove_child()")
         place, child.is_let_go = child.place(), True
         try:
             if tree := self._node.tree:
@@ -226,15 +246,24 @@ class InputNode:
         """Call `action()` after so long. The Timer is a child of this node, and frees itself once it has stopped."""
         return self.add_child(_TimerForOneUse(seconds, action))
 
+    def call_once(self, function: Callable[P, object], /, *args: P.args, **kwargs: P.kwargs) -> None:
+        """Call it now, unless this is a tick that a rollback runs again. For sounds, and all else that is for show."""
+        if not callable(function):
+            raise TypeError(f"call_once() takes a function, not {brief(function)}. Pass `sound.play`, with no ().")
+        online = running.online
+        if online and online.world:
+            online.world.note_call(function)
+        if online is None or online.once.is_new(*describe_call(self, function, args, kwargs, sys._getframe(1))):  # noqa: SLF001
+            with run_as(None):
+                function(*args, **kwargs)
+
     def queue_free(self) -> None:
         """Remove this node and its descendants, also from their sprite lists, when the running pass ends."""
         tree = self._node.tree
+        if self._node.world:
+            self._node.require_simulation("queue_free()")
         if tree and tree.trees.passes_running:
-            tree.free_queue[self._node] = None
-            if tree.engine.online.in_predicted_node and any(
-                each.tree_entry and each.tree_entry.held for each in self._node.walk()
-            ):
-                tree.engine.online.warn_if_simulating("freed a node that holds a context")
+            tree.free_queue[self._node] = running.online
         else:
             self._node_free()
 
@@ -243,6 +272,8 @@ class InputNode:
         if not isinstance(context, Context):
             raise TypeError(f"push_context() takes a Context, not {context!r}.")
         state, before = self._node, self._node.pushed
+        if state.world:
+            state.require_simulation("push_context()")
         state.pushed = [
             *(each for each in before if (each.name, each.player) != (context.name, context.player)),
             context,
@@ -258,8 +289,10 @@ class InputNode:
         """Let go of a context that this node pushed, by default the latest. False if it holds no such context."""
         name = context.name if isinstance(context, Context) else context
         matches = [each for each in self._node.pushed if name in (None, each.name)]
+        if matches and self._node.world:
+            self._node.require_simulation("pop_context()")
         if matches:
-            self._node.pushed.remove(matches[-1])
+            self._node.pushed = [each for each in self._node.pushed if each is not matches[-1]]
             self._node.settings_changed()
         return bool(matches)
 
@@ -375,6 +408,9 @@ class PredictedNode(InputNode):
 class Timer(InputNode):
     """Calls `action()` after `seconds`, or with `repeat=True` every `seconds`. It counts ticks, and can be paused."""
 
+    _node_follows_parent = True
+    _node_rolls_back = ("_Timer__seconds", "_Timer__left", "_Timer__started_in")
+
     def __init__(
         self,
         seconds: float,
@@ -404,7 +440,7 @@ class Timer(InputNode):
         if seconds is not None:
             self.__seconds = self.__checked(seconds)
         self.__left = self.__seconds
-        self.__started_in = self._node.tree.engine.tick.passes if self._node.tree else None
+        self.__started_in = self._node.engine.tick.passes if self._node.tree else None
 
     def stop(self) -> None:
         """Stop without firing."""
@@ -413,10 +449,8 @@ class Timer(InputNode):
     def _node_fixed_update(self, delta_time: float) -> None:
         tree, entry = self._node.home(), self._node.tree_entry
         started_in, self.__started_in = self.__started_in, None
-        if self.__left is None or started_in == tree.engine.tick.passes:
+        if self.__left is None or started_in == self._node.engine.tick.passes:
             return
-        if tree.engine.online.is_on and any(each.predicted for each in self._node.lineage()):
-            tree.engine.online.warn_once("timer", _DOES_NOT_ROLL_BACK)
         self.__left -= delta_time
         while self.__left is not None and self.__left <= _ROUNDING and entry and entry.running:
             if any(each in tree.free_queue for each in self._node.lineage()):

@@ -10,6 +10,9 @@ A paused node hears only `always` actions.
 
 Carried nodes are settled at the end, and between the steps if the game's code may have moved their carriers.
 
+Online, a tick is in two parts. The simulation's may run many times: the View's on_fixed_update, and the predicted
+nodes. The other nodes' part runs once for each real tick. A Match's world has ticks of its own, in `run_world`.
+
 The window's own tree runs in the same passes as the View's: before it in a frame, and after it in a tick.
 """
 
@@ -19,21 +22,23 @@ import contextlib
 import functools
 import operator
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, Protocol, get_args
+from enum import Enum, auto
+from typing import Any, Literal, NamedTuple, Protocol, get_args
 
 import attrs
 
 from floptle_arcade.events.loop import Loop
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.nodes.tree import carrying
+from floptle_arcade.nodes.tree.rewinding import PredictedParts
 from floptle_arcade.nodes.tree.scene import ShownTrees
 from floptle_arcade.nodes.tree.settings import ProcessMode
-from floptle_arcade.nodes.tree.tree import InputEvent, RootNode, Targets, Tree, TreeEntry
+from floptle_arcade.nodes.tree.tree import InputEvent, NodeState, RootNode, Targets, Tree, TreeEntry, World
 from floptle_arcade.routing.contexts import MENU
 from floptle_arcade.routing.edges import CUT, PRESS, AxisPress, Edge
 from floptle_arcade.state.bots import HANDED_OVER
 from floptle_arcade.state.player import PlayerState, ReaderScope
-from floptle_arcade.state.prediction import ListeningNodes, Online
+from floptle_arcade.state.prediction import ListeningNodes, run_as
 from floptle_arcade.state.reader import Scope
 
 RootCallback = Literal["on_fixed_update", "on_update"]  # the View's go before the nodes', whatever their priority
@@ -42,7 +47,22 @@ _Calls = list[_Call]
 _CallsByEdge = dict[tuple[PlayerState, float, Edge], _Calls]
 
 _ROOT_CALLBACKS = get_args(RootCallback)
-_SIMULATED = ("on_fixed_update", "on_input", "on_update")  # on a PredictedNode
+
+
+class _Kind(Enum):
+    """Which nodes a list of calls is of."""
+
+    LOCAL = auto()
+    PREDICTED = auto()
+    BOTH = auto()
+    IN_A_WORLD = auto()
+
+
+class _TickCalls(NamedTuple):
+    stock: _Calls
+    fixed: _Calls
+    inputs: _Calls
+    updates: _Calls
 
 
 class _View(RootNode, Protocol):
@@ -66,6 +86,8 @@ class TreeRunner:
         self.loop, self.system = loop, loop.system
         self.tree = Tree(root, loop, has_window)
         self.tree.stage.scene = self.tree.stage.scene or ShownTrees(self.tree.trees)
+        self._parts = PredictedParts(self.tree)
+        loop.engine.online.parts.add(self._parts)
 
     def show(self) -> None:
         if self.tree.root.tree_entry is None:
@@ -94,45 +116,76 @@ class TreeRunner:
     def tick(self, dt: float) -> None:
         root, system = self.root, self.system
         self.show()  # a View can be current and yet not shown, after an exception
-        passes = self.tree.engine.tick.passes
         hooks = getattr(root.tick_inputs, "__func__", None), getattr(root.step_tick, "__func__", None)
         if hooks == root._node_default_hooks:  # noqa: SLF001
             for player_state in self.tree.engine.player_states if self.tree.is_paused else ():
                 player_state.pause_directions()
             system.resolve_tick(dt)  # the same, without making NetInputs
             self.run_tick(dt, may_wait=True)
-        elif (inputs := root.tick_inputs(system.sample_tick(dt))) is None:
-            system.defer_tick()
         else:
+            self.tree.engine.online.is_paused = self.tree.is_paused
+            if (inputs := root.tick_inputs(system.sample_tick(dt))) is None:
+                system.defer_tick()
+                self._wait(dt)
+                return
             root.step_tick(dt, inputs)
-        if self.loop.root and (above := self._above()) and self.tree.engine.tick.passes != passes:
+        if self.loop.root and (above := self._above()):
             above.run_nodes(dt)  # once, however many ticks a rollback has run
-
-    def run_nodes(self, dt: float) -> None:
-        stock, fixed, inputs, updates = self.tree.cache[self._tick_calls]
-        with self.tree.running_a_pass():
-            self._tick_nodes(stock, fixed, inputs, updates, dt)
 
     def run_tick(self, dt: float, may_wait: bool = False) -> None:
         """The passes of a tick whose input has been resolved. Unless it `may_wait`, the View runs under any widget."""
-        tree, heard = self.tree, self.tree.engine.predicted_holds
-        stock, fixed, inputs, updates = tree.cache[self._tick_calls]
+        tree, heard, online = self.tree, self.tree.engine.predicted_holds, self.tree.engine.online
+        if tree.online_player != online.local_player:
+            tree.review_online()
         if heard.just_loaded:
+            self._parts.settle()
             heard.pass_on(tree.cache[self._predicted_listeners])
             tree.left_between_ticks.clear()
             if tree.unsettled:
                 carrying.settle(tree)
-        before, tree.in_a_tick = tree.in_a_tick, True
-        try:
-            with tree.running_a_pass():
-                while tree.left_between_ticks:
-                    if (state := tree.left_between_ticks.pop()).tree_entry is None:
-                        tree.cut_holds(state)
-                self.call_root("on_fixed_update", dt, may_wait)
-                self._tick_nodes(stock, fixed, inputs, updates, dt)
-        finally:
-            tree.in_a_tick = before
+        is_split = not may_wait and online.is_strict
+        if is_split or (heard.was_saved and not may_wait):
+            with run_as(online):
+                self._simulate(tree.cache[self._predicted_calls if is_split else self._tick_calls], dt, may_wait)
+        else:
+            self._simulate(tree.cache[self._tick_calls], dt, may_wait)
         heard.listeners = tree.cache[self._predicted_listeners]
+        if is_split and not online.resimulating:
+            self.run_local_tick(dt)
+
+    def run_nodes(self, dt: float) -> None:
+        """A tick of the window's own tree."""
+        if self.tree.engine.online.is_strict:
+            self.run_local_tick(dt)
+        else:
+            with self.tree.running_a_pass():
+                self._tick_nodes(self.tree.cache[self._tick_calls], dt, self.tree.tick_targets)
+
+    def run_local_tick(self, dt: float) -> None:
+        tree, online = self.tree, self.tree.engine.online
+        online.in_local_tick = online.is_strict
+        try:
+            self._forget_mapped_readers()
+            with tree.running_a_pass():
+                self._tick_nodes(tree.cache[self._local_calls], dt)
+        finally:
+            online.in_local_tick = False
+            self._forget_mapped_readers()
+
+    def run_world(self, world: World, dt: float) -> None:
+        """One tick of a Match. The caller is running as its simulation."""
+        tree = self.tree
+        if (found := tree.cache[self._world_calls].get(world)) is None:
+            found = tree.cache[self._world_calls][world] = [
+                [call for call in calls if call[0].state.world is world]
+                for calls in (*self._calls_of(_Kind.IN_A_WORLD), self._calls("on_late_update", _Kind.IN_A_WORLD))
+            ]
+        *calls, late = found
+        with tree.running_a_pass():
+            self._tick_nodes(_TickCalls(*calls), dt, world.tick_targets)
+            _run(late, dt)
+        if tree.unsettled:
+            carrying.settle(tree)
 
     def frame(self, dt: float, real_dt: float) -> None:
         tree = self.tree
@@ -183,19 +236,54 @@ class TreeRunner:
         if not (may_wait and self.tree.stage.pauses and self.is_world()):
             (self.root.on_update if callback == "on_update" else self.root.on_fixed_update)(dt)
 
-    def _tick_nodes(self, stock: _Calls, fixed: _Calls, inputs: _Calls, updates: _Calls, dt: float) -> None:
-        tree = self.tree
+    def _wait(self, dt: float) -> None:
+        """The simulation has no tick this time, but the rest of the game goes on."""
+        if self.tree.online_player != self.tree.engine.online.local_player:
+            self.tree.review_online()
+        with self.tree.engine.between_ticks():
+            self.run_local_tick(dt)
+            if above := self._above():
+                above.run_local_tick(dt)
+
+    def _simulate(self, calls: _TickCalls, dt: float, may_wait: bool) -> None:
+        tree, online = self.tree, self.tree.engine.online
+        before, tree.in_a_tick = tree.in_a_tick, True
+        try:
+            with tree.running_a_pass():
+                while tree.left_between_ticks:
+                    if (state := tree.left_between_ticks.pop()).tree_entry is None:
+                        tree.cut_holds(state)
+                self.call_root("on_fixed_update", dt, may_wait)
+                online.in_predicted_node = not may_wait
+                self._tick_nodes(calls, dt, tree.tick_targets)
+        finally:
+            tree.in_a_tick, online.in_predicted_node = before, False
+
+    def _tick_nodes(self, calls: _TickCalls, dt: float, targets: Targets | None = None) -> None:
+        tree, (stock, fixed, inputs, updates) = self.tree, calls
         _run(stock, dt)
         if tree.unsettled and fixed and (stock or self._root_has("on_fixed_update")):
             carrying.settle(tree)
         _run(fixed, dt)
-        if inputs or updates:
+        if inputs or updates or targets:
             if tree.unsettled:
                 carrying.settle(tree)
-            _deliver(inputs)
+            _deliver(inputs, targets)
             _run(updates, dt)
+            if targets:
+                targets.end_frame()
         if tree.unsettled:
             carrying.settle(tree)
+
+    def _forget_mapped_readers(self) -> None:
+        """In a session's ticks, players have the session's numbers. In frames they have this machine's."""
+        if self.tree.online_player is not None:
+            for state in self.tree.cache[self._under_predicted_nodes]:
+                state.forget_reader()
+
+    def _under_predicted_nodes(self) -> list[NodeState]:
+        local = (entry.state for entry in self.tree.entries() if not (entry.state.predicted or entry.state.world))
+        return [state for state in local if any(each.predicted for each in state.lineage())]
 
     def _settle_shown(self) -> None:
         for tree in self.tree.trees.shown:
@@ -216,39 +304,51 @@ class TreeRunner:
         root = self.loop.root
         return root if isinstance(root, TreeRunner) and root is not self else None
 
-    def _tick_calls(self) -> tuple[_Calls, _Calls, _Calls, _Calls]:
-        return (
-            self._calls("_node_fixed_update"),
-            self._calls("on_fixed_update"),
-            self._calls("on_input", predicted=True)[::-1],
-            self._calls("on_update", predicted=True),
+    def _tick_calls(self) -> _TickCalls:
+        return self._calls_of(_Kind.BOTH)
+
+    def _predicted_calls(self) -> _TickCalls:
+        return self._calls_of(_Kind.PREDICTED)
+
+    def _local_calls(self) -> _TickCalls:
+        return self._calls_of(_Kind.LOCAL)._replace(inputs=[], updates=[])
+
+    def _world_calls(self) -> dict[World, list[_Calls]]:
+        return {}
+
+    def _calls_of(self, kind: _Kind) -> _TickCalls:
+        simulated = _Kind.PREDICTED if kind is _Kind.BOTH else kind
+        return _TickCalls(
+            self._calls("_node_fixed_update", kind),
+            self._calls("on_fixed_update", kind),
+            self._calls("on_input", simulated)[::-1],
+            self._calls("on_update", simulated),
         )
 
     def _frame_calls(self) -> tuple[_Calls, ...]:
         return (
-            self._calls("on_pad_event", predicted=False),
-            self._calls("on_input", predicted=False)[::-1],
-            self._calls("on_update", predicted=False),
-            self._calls("_node_update"),
-            self._calls("on_late_update"),
+            self._calls("on_pad_event", _Kind.LOCAL),
+            self._calls("on_input", _Kind.LOCAL)[::-1],
+            self._calls("on_update", _Kind.LOCAL),
+            self._calls("_node_update", _Kind.BOTH),
+            self._calls("on_late_update", _Kind.BOTH),
         )
 
     def _predicted_listeners(self) -> ListeningNodes:
-        calls = self._calls("on_input", predicted=True)
+        calls = self._calls("on_input", _Kind.PREDICTED)
         return {entry.state: (type(entry.node), entry.node.player_number) for entry, _ in calls}
 
-    def _calls(self, name: str, predicted: bool | None = None) -> _Calls:
-        """Of the nodes that define this callback: all of them, or only those that are, or are not, predicted."""
-        return self.tree.sorted_nodes((name, predicted), functools.partial(self._select, name, predicted))
+    def _calls(self, name: str, kind: _Kind) -> _Calls:
+        """Of the nodes of this kind that define this callback."""
+        return self.tree.sorted_nodes((name, kind), functools.partial(self._select, name, kind))
 
-    def _select(self, name: str, predicted: bool | None, entry: TreeEntry) -> tuple[int, _Call] | None:
+    def _select(self, name: str, kind: _Kind, entry: TreeEntry) -> tuple[int, _Call] | None:
         state, callback = entry.state, entry.callbacks().get(name)
-        if callback is None or predicted not in (None, state.predicted):
+        if callback is None or (state is self.tree.root and name in _ROOT_CALLBACKS):
             return None
-        if state is self.tree.root and name in _ROOT_CALLBACKS:
+        own = _Kind.LOCAL if not state.predicted else _Kind.IN_A_WORLD if state.world else _Kind.PREDICTED
+        if kind is not own and (kind is not _Kind.BOTH or own is _Kind.IN_A_WORLD):
             return None
-        if state.predicted and name in _SIMULATED:
-            callback = _simulated(self.tree.engine.online, callback)
         if name == "on_input":
             return (0, (entry, callback)) if state.hears_own_player else None
         return entry.priority, (entry, callback)
@@ -266,17 +366,6 @@ def _carried(entry: TreeEntry, callback: Callable[..., Any], argument: object) -
     if entry.is_carried:
         carrying.carry_lineage(entry.state)
     return callback(argument)
-
-
-def _simulated(online: Online, callback: Callable[..., Any]) -> Callable[..., Any]:
-    def call(argument: object) -> Any:
-        before, online.in_predicted_node = online.in_predicted_node, True
-        try:
-            return callback(argument)
-        finally:
-            online.in_predicted_node = before
-
-    return call
 
 
 def _deliver(calls: _Calls, targets: Targets | None = None) -> None:

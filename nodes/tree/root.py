@@ -15,7 +15,8 @@ from floptle_arcade.maps.input_map import InputMap
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.passes import TreeRunner
-from floptle_arcade.nodes.tree.tree import NodeState, Tree
+from floptle_arcade.nodes.tree.tree import NodeState, Tree, running_world
+from floptle_arcade.state.prediction import running
 from floptle_arcade.system import InputSystem
 
 
@@ -30,16 +31,21 @@ class Root(InputNode):
     @property
     def paused(self) -> bool:
         """Stops the nodes that are pausable, which is the default. Only a widget also stops the View's own updates."""
-        return self._node.home().is_paused
+        return world.is_paused if (world := running_world()) else self._node.home().is_paused
 
     @paused.setter
     def paused(self, paused: bool) -> None:
-        self._node.home().set_paused(bool(paused))
+        tree = self._node.home()
+        if world := running_world():
+            world.set_paused(bool(paused))
+        else:
+            tree.engine.online.refuse_from_simulation("pause the View")
+            tree.set_paused(bool(paused))
 
     def pointer_position(self, camera: Projector | None = None) -> Vec2 | None:
         """The cursor in the world, through this camera or else the one that shows that spot. None until it has one."""
         tree = self._node.home()
-        if tree.engine.online.in_predicted_node and tree.engine.online.is_on:
+        if (online := running.online) and (online.world or (online.in_predicted_node and online.is_on)):
             return None  # peers do not have it
         place = tree.cursor.position if tree.trees.passes_running else tree.cursor.newest  # as an old handler expects
         return None if place is None else tree.in_world(Vec2(*place), camera)

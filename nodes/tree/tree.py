@@ -25,6 +25,7 @@ from __future__ import annotations
 
 import bisect
 import contextlib
+import itertools
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Final, Generic, Protocol, TypeVar
@@ -38,15 +39,19 @@ from pyglet.math import Vec2
 from floptle_arcade.events.loop import Loop, Memo
 from floptle_arcade.nodes.tree.areas import Areas
 from floptle_arcade.nodes.tree.settings import HasSettings, ProcessMode, is_chosen, watch_settings
-from floptle_arcade.routing.contexts import MENU, Context
+from floptle_arcade.routing.contexts import GAMEPLAY, MENU, Context
 from floptle_arcade.state.bots import Driver, Handover
-from floptle_arcade.state.input import Input
-from floptle_arcade.state.player import PlayerState, ReaderScope
+from floptle_arcade.state.engine import Engine
+from floptle_arcade.state.input import Input, with_history_of
+from floptle_arcade.state.player import NOBODY, PlayerState, ReaderScope
+from floptle_arcade.state.prediction import Online, run_as, running
 from floptle_arcade.state.reader import ReaderContext, ReaderMode
+from floptle_arcade.system import InputSystem
 from floptle_arcade.ui.style import Style
 
 T = TypeVar("T")
 
+_REVISIONS = itertools.count()
 _FEW = 64  # up to this many gaps in a sorted list, deleting each is quicker than building it anew
 
 
@@ -64,6 +69,10 @@ class Node(HasSettings, Protocol):
     """What the tree asks of a node. InputNode is the one class that answers."""
 
     _node_keeps_pose: bool  # False for one that `reparent` gives the same place on its new parent
+    _node_predicted: bool
+    _node_follows_parent: bool  # it is predicted if that is
+    _node_is_local: bool  # never part of a Match's simulation
+    _node_rolls_back: tuple[str, ...]  # the attributes of a stock node that its ticks change
 
     @property
     def _node(self) -> NodeState: ...
@@ -141,6 +150,34 @@ class Targets(Protocol):
     def take_press(self, player_state: PlayerState, place: float, action: str) -> Iterator[tuple[NodeState, int]]: ...
     def release(self, player_state: PlayerState, action: str, interrupted: bool) -> None: ...
     def end_frame(self) -> None: ...
+    def save(self) -> object: ...
+    def load(self, saved: Any) -> None: ...
+
+
+class World(Protocol):
+    """The part of a tree that a Match simulates. See simulation.py."""
+
+    top: NodeState
+    holder: Any  # the Match
+    system: InputSystem
+    engine: Engine
+    tick_targets: Targets | None
+
+    @property
+    def is_paused(self) -> bool: ...
+    def set_paused(self, paused: bool) -> None: ...
+    def when_confirmed(self, callback: Callable[[], object]) -> None: ...
+
+    def note_call(self, function: object) -> None:
+        """It was given to `call_once`, so the attributes that it sets are for show."""
+
+    def takes(self, parent: NodeState, child: NodeState) -> bool:
+        """A child is about to be added. True if the world has seen to that itself."""
+
+
+def running_world() -> World | None:
+    """The one whose code is running."""
+    return online.world if (online := running.online) else None
 
 
 @attrs.define(eq=False)
@@ -175,12 +212,19 @@ class NodeState:
     is_overlay: bool = False  # it is drawn over the widgets
     holds: dict[str, int] = attrs.Factory(dict)  # `heard_down`, and quicker, for a node that is not predicted
     pushed: list[Context] = attrs.Factory(list)
+    world: World | None = None  # that it is under. It is part of the simulation if it is also `predicted`
+    moved_by_world: bool = False  # it was the simulation that last added or removed it
+    revision: int = 0  # of its settings, for a rollback to notice
     _reader_scope: ReaderScope | None = None
+
+    @property
+    def engine(self) -> Engine:
+        return self.world.engine if self.world and self.predicted else self.home().engine
 
     @property
     def heard_down(self) -> dict[str, int]:
         """The presses given to `on_input` and not yet released, each with its player."""
-        return self.home().engine.predicted_holds.of(self) if self.predicted else self.holds
+        return self.engine.predicted_holds.of(self) if self.predicted else self.holds
 
     def walk(self) -> Iterator[NodeState]:
         """The node and its descendants, in tree order."""
@@ -189,6 +233,13 @@ class NodeState:
             yield (state := waiting.pop())
             if state.children:
                 waiting.extend(reversed(state.children))
+
+    def walk_simulated(self) -> Iterator[NodeState]:
+        """Of a node that is in no tree: those that a Match would simulate, if it were added."""
+        waiting = [] if self.for_players or self.node._node_is_local or self.node.screen_space else [self]
+        while waiting:
+            yield (state := waiting.pop())
+            waiting += [child for child in reversed(state.children) if not child.is_local_under(state)]
 
     def lineage(self) -> Iterator[NodeState]:
         """The node and its ancestors, nearest first."""
@@ -223,11 +274,12 @@ class NodeState:
     def within(self) -> ReaderContext:
         if self.tree_entry is None:
             return ReaderMode.DEAF
-        if self.predicted:
+        if self.predicted and not self.world:
             return ReaderMode.PREDICTED
-        holder, name = next(
-            ((each, held[-1].name) for each in self.lineage() if (held := each.contexts())), (self, None)
-        )
+        holders = (each for each in self.lineage() if each.engine is self.engine) if self.world else self.lineage()
+        holder, name = next(((each, held[-1].name) for each in holders if (held := each.contexts())), (self, None))
+        if self.predicted:
+            return name or GAMEPLAY.name
         if name == MENU.name and holder.parent is None and self.home().trees.opened_by_pause:
             return None  # or a MenuView would open another menu on the Pause that closes this one
         return name
@@ -240,13 +292,23 @@ class NodeState:
 
     def players_scope(self) -> ReaderScope:
         """What it would read with no bot."""
-        return self.home().engine.reader_scope(self.node.player_number, self.within())
+        if player := self.player_here():
+            return self.engine.reader_scope(player, self.within())
+        nobody = self.engine.nobody
+        return ReaderScope(nobody, nobody.unscoped, self.within())
+
+    def player_here(self) -> int:
+        """Whose controls it reads. Online, those of a machine's player are its player 1's, and the rest NOBODY's."""
+        player = self.node.player_number
+        if online := self._online_above():
+            return 1 if player == online.local_player else NOBODY
+        return player
 
     def source(self) -> ReaderScope:
         """Its nearest bot's input, or else its player's."""
-        if self.tree_entry and self.home().engine.bots.player_states:
+        if self.tree_entry and (engine := self.engine).bots.player_states:
             for state in self.lineage():
-                if state.for_players:
+                if state.for_players or (self.world and state.engine is not engine):
                     break
                 if state.drive and (player_state := state.drive.driver.player_state):
                     return ReaderScope(
@@ -257,17 +319,57 @@ class NodeState:
         return self.players_scope()
 
     def reader(self) -> Input:
-        engine, player = self.home().engine, self.node.player_number
+        engine, player = self.engine, self.node.player_number
+        if self._online_above():
+            simulated = (self.world.engine if self.world else engine).reader(player, ReaderMode.PREDICTED)
+            return with_history_of(Input(engine, self.reader_scope(), 1), simulated)
         if engine.bots.in_use and (self.handover or self.reader_scope().player_state.player != player):
             return Input(engine, self.reader_scope(), engine.player_state(player).player)
         return engine.reader(player, self.within())
+
+    def _online_above(self) -> Online | None:
+        """For a local node that belongs to a player of a session."""
+        online = self.world.engine.online if self.world else self.home().engine.online
+        if online.local_player is None or self.predicted or (online.in_local_tick and not self.for_players):
+            return None
+        if self.world:
+            return online if is_chosen(self.node, "player_number") else None
+        giver = next((each for each in self.lineage() if each.predicted or vars(each.node).get("player_number")), self)
+        return online if giver.predicted else None
+
+    def classify(self) -> None:
+        """Work out whether it is simulated, after its parent."""
+        node, parent = self.node, self.parent
+        if self.world and self.world.top is self:
+            self.predicted = True
+        elif parent and parent.world:
+            self.world, self.predicted = parent.world, parent.predicted and not self.is_local_under(parent)
+        else:
+            follows = node._node_follows_parent and parent is not None and parent.predicted
+            self.world, self.predicted = None, node._node_predicted or follows
+
+    def is_local_under(self, parent: NodeState) -> bool:
+        node = self.node
+        return self.for_players or node._node_is_local or bool(node.screen_space and not parent.node.screen_space)
+
+    def call(self, callback: Callable[[], object]) -> None:
+        """One of its own callbacks, which a Match runs as part of its simulation, or apart from it."""
+        if self.world is None:
+            callback()
+        else:
+            with run_as(self.world.engine.online if self.predicted else None):
+                callback()
+
+    def require_simulation(self, method: str) -> None:
+        if self.predicted and self.tree_entry:
+            self.engine.online.require_simulation(method)
 
     def forget_reader(self) -> None:
         self._reader_scope = None
         vars(self.node).pop("input", None)
 
     def set_handover(self, handover: Handover | None) -> None:
-        bots = self.home().engine.bots
+        bots = self.engine.bots
         if self.handover:
             bots.leave(self.handover)
         self.handover = handover
@@ -277,7 +379,7 @@ class NodeState:
 
     def review_handover(self) -> None:
         """A node that has left the tree, or has another player or context, needs no handover, once it has its cuts."""
-        handover, engine = self.handover, self.home().engine
+        handover, engine = self.handover, self.engine
         if handover and self.tree_entry is None:
             self.set_handover(None)
         elif handover and (source := self.source()).scope is not handover.source.scope:
@@ -302,13 +404,14 @@ class NodeState:
         self.children_added += 1
         child.parent, child.order = self, self.children_added
         child.freeing = child.is_freed = child.is_let_go = False
+        child.moved_by_world = running_world() is not None
         if child.when_used:
             child.when_used()
 
     def unlink(self, child: NodeState) -> None:
         if child in self.children:
             del self.children[child]
-            child.parent = None
+            child.parent, child.moved_by_world = None, running_world() is not None
             for state in child.walk():
                 state.pushed = []
                 for group in state.groups:
@@ -375,7 +478,7 @@ class TreeEntry:
 
     def copy_settings(self, above: TreeEntry | None) -> None:
         node, state = self.node, self.state
-        inherited = above.mode if above else ProcessMode.PAUSABLE
+        inherited = above.mode if above and above.state.world is state.world else ProcessMode.PAUSABLE
         self.mode = inherited if node.process_mode is ProcessMode.INHERIT else node.process_mode
         self.priority, self.screen_space = node.process_priority, bool(node.screen_space)
         self.area = node.player_number if self.screen_space and is_chosen(node, "player_number") else None
@@ -459,7 +562,7 @@ class Trees:
         self.opened_by_pause: set[NodeState] = set()  # the menus among them that the next Pause closes
         self.overlays = 0  # how many are shown
         self.passes_running = 0
-        self.free_queue: OrderedDict[NodeState, None] = OrderedDict()  # a queue that is quick to search
+        self.free_queue: OrderedDict[NodeState, Online | None] = OrderedDict()  # with the simulation that asked
 
     def set_opened_by_pause(self, menu: NodeState, is_so: bool) -> None:
         if is_so != (menu in self.opened_by_pause):
@@ -490,7 +593,12 @@ class Trees:
     def _free_next(self, steps: contextlib.ExitStack) -> None:
         if self.free_queue:
             steps.callback(self._free_next, steps)
-            self.free_queue.popitem(last=False)[0].node._node_free()
+            state, online = self.free_queue.popitem(last=False)
+            if online is running.online:
+                state.node._node_free()
+            else:
+                with run_as(online):
+                    state.node._node_free()
 
 
 class Tree:
@@ -504,6 +612,7 @@ class Tree:
         self.running_a_pass, self.free_queue = self.trees.running_a_pass, self.trees.free_queue
         self.drawer: Drawer | None = None  # None with no window
         self.targets: Targets | None = None  # None until it has had a target or a targeter
+        self.tick_targets: Targets | None = None  # the same for predicted targeters
         self.parts: Final = Memo()  # what its stock nodes share: `parts[Kind]` is its one `Kind()`
         self.cache: Final = Memo()  # what is worked out from its nodes and their settings; emptied when those change
         self._sorted_nodes: dict[object, _SortedNodes[Any]] = {}
@@ -512,6 +621,7 @@ class Tree:
         self.has_sorted_by_y = False  # until then, nobody need look for what to sort
         self.is_paused = False
         self._paused_by_game = False
+        self.online_player: int | None = None  # as its nodes last knew it
         self.shown_at = 0  # the frame
         self.before_showing: list[Callable[[], None]] = []  # each is called once
         self.in_a_tick = False
@@ -576,9 +686,16 @@ class Tree:
             for entry in self.entries():
                 self.decide_running(entry)
 
+    def review_online(self) -> None:
+        """A session has begun or ended."""
+        self.online_player = self.engine.online.local_player
+        self.refresh(self.root)
+
     def decide_running(self, entry: TreeEntry) -> None:
-        wanted = ProcessMode.WHEN_PAUSED if self.is_paused else ProcessMode.PAUSABLE
-        was_running, state, mode = entry.running, entry.state, entry.mode
+        was_running, state, mode, is_paused = entry.running, entry.state, entry.mode, self.is_paused
+        if state.predicted:  # nothing local stops a simulation
+            is_paused = state.world.is_paused if state.world else is_paused and self.online_player is None
+        wanted = ProcessMode.WHEN_PAUSED if is_paused else ProcessMode.PAUSABLE
         is_on_top = entry.is_top_widget and mode is not ProcessMode.DISABLED
         entry.running = entry.present and (state is self.root or mode in (wanted, ProcessMode.ALWAYS) or is_on_top)
         entry.runs_uncarried = entry.running and not entry.is_carried
@@ -590,14 +707,15 @@ class Tree:
         """The node and its descendants are this tree's now, and enter if it is shown."""
         for state in top.walk():
             state.tree = self
+            state.classify()
             if state.parent and state.parent.path is not None:
                 state.path = (*state.parent.path, state.order)
             for group in state.groups:
                 state.list_in(group, True)
             if state.drive:
-                state.drive.driver.attach(self.engine.bots)
+                state.drive.driver.attach(state.engine.bots)
             state.forget_reader()
-        if top.parent and top.parent.tree_entry and not top.parent.tree_entry.leaving:
+        if top.parent and top.parent.tree_entry and not top.parent.tree_entry.leaving and self._may_enter(top):
             self.enter(top)
 
     def enter(self, top: NodeState) -> None:
@@ -635,10 +753,10 @@ class Tree:
 
     def release_for_leaving(self, state: NodeState) -> None:
         """A game that loads its state removes predicted nodes too, and that must change nothing in the simulation."""
-        if not state.heard_down or (state.predicted and self.engine.predicted_holds.just_loaded):
+        if not state.heard_down or (state.predicted and state.engine.predicted_holds.just_loaded):
             return
         may_roll_back = self.engine.online.is_on or self.engine.predicted_holds.was_saved
-        if state.predicted and may_roll_back and not (self.in_a_tick and self.is_shown()):
+        if state.predicted and not state.world and may_roll_back and not (self.in_a_tick and self.is_shown()):
             self.left_between_ticks.append(state)
         else:
             self.cut_holds(state)
@@ -648,9 +766,11 @@ class Tree:
         self.cache.clear()
         self.areas.review()
         for state in top.walk():
+            if state.world:
+                self._classify_anew(state)
             state.forget_reader()
             if state.tree_entry:
-                self._changed(state)
+                self.changed(state)
                 self._apply_settings(state.tree_entry)
                 state.review_handover()
 
@@ -660,9 +780,32 @@ class Tree:
         lists = [each for each in self._sorted_nodes.values() if each.by_depth]
         for state in top.walk():
             if state.tree_entry:
+                state.revision = next(_REVISIONS)
                 state.tree_entry.copy_order(state.parent.tree_entry if state.parent else None)
                 for sorted_nodes in lists:
                     sorted_nodes.review(state)
+
+    def copy_settings(self, entry: TreeEntry) -> None:
+        state = entry.state
+        entry.copy_settings(state.parent.tree_entry if state.parent else None)
+        if state.local or entry.node._node_is_polled:
+            self.unsettled[entry] = None
+        else:
+            self.unsettled.pop(entry, None)
+        self.decide_running(entry)
+
+    def _may_enter(self, state: NodeState) -> bool:
+        """A Match plays on in a hidden View, without its local nodes."""
+        return not state.world or state.predicted or self.is_shown()
+
+    def _classify_anew(self, state: NodeState) -> None:
+        """It may have been put in `screen_space`, and then holds its contexts in the other engine."""
+        was, entry = state.predicted, state.tree_entry
+        state.classify()
+        if entry and state.predicted != was:
+            state.predicted = was
+            self._hold(entry, [])
+            state.predicted, state.moved_by_world = not was, True
 
     def _find_entries(self) -> list[TreeEntry]:
         return [state.tree_entry for state in self.root.walk() if state.tree_entry]
@@ -672,19 +815,15 @@ class Tree:
             return
         if state.tree_entry and state.tree_entry.is_carried:
             state.node._node_carry()
-        online = self.engine.online
-        before, online.in_predicted_node = online.in_predicted_node, online.in_predicted_node or state.predicted
-        try:
-            state.node.on_input(InputEvent(action, player, pressed=False, interrupted=True))
-        finally:
-            online.in_predicted_node = before
+        event = InputEvent(action, player, pressed=False, interrupted=True)
+        state.call(lambda: state.node.on_input(event))
 
     def _catch_up(self, top: NodeState) -> None:
         """The switch would do this too, but with the nodes half in the tree."""
         if self.queue.timed and any(state.node.input_context or state.pushed for state in top.walk()):
             self.engine.host.catch_up()
 
-    def _changed(self, state: NodeState) -> None:
+    def changed(self, state: NodeState) -> None:
         self.cache.clear()
         for sorted_nodes in self._sorted_nodes.values():
             sorted_nodes.review(state)
@@ -694,7 +833,8 @@ class Tree:
         waiting = [(entry, child) for child in reversed(top.children)]
         while waiting:
             above, state = waiting.pop()
-            if above.present and state.parent is above.state and state.tree_entry is None and not state.is_let_go:
+            is_due = above.present and state.parent is above.state and state.tree_entry is None and not state.is_let_go
+            if is_due and self._may_enter(state):
                 entry = self._begin(state)
                 waiting += [(entry, child) for child in reversed(state.children)]
 
@@ -708,7 +848,7 @@ class Tree:
                 state.ready = True
                 if state.tree_entry.is_carried:
                     state.node._node_carry()
-                state.node.on_ready()
+                state.call(state.node.on_ready)
 
     def _leave(self, entry: TreeEntry, steps: contextlib.ExitStack) -> None:
         """The steps run last to first, and a child's step adds its own.
@@ -720,7 +860,7 @@ class Tree:
             steps.callback(self._end, entry)
             steps.callback(self._call_exit, entry)
             for child in entry.state.children:
-                if child.tree_entry:
+                if child.tree_entry and child.world is entry.state.world:  # a Match sees to its own world
                     steps.callback(self._leave, child.tree_entry, steps)
 
     def _call_exit(self, entry: TreeEntry) -> None:
@@ -730,18 +870,20 @@ class Tree:
                     self.release_for_leaving(entry.state)
             finally:
                 if entry.present:
-                    entry.node._node_leaving()
+                    entry.state.call(entry.node._node_leaving)
         finally:
             if not entry.has_exited:
                 entry.has_exited = True
                 if entry.is_carried:
                     entry.node._node_carry()
-                entry.node.on_exit_tree()
+                entry.state.call(entry.node.on_exit_tree)
 
     def _begin(self, state: NodeState) -> TreeEntry:
         watch_settings(type(state.node))  # a class attribute may have been assigned since the class was made
+        if state.for_players:
+            self.engine.online.refuse_from_simulation("open a widget")
         entry = state.tree_entry = TreeEntry(state, state.node, state.path or ())
-        self._changed(state)
+        self.changed(state)
         state.forget_reader()
         if state.drive:
             state.drive.entered()
@@ -749,9 +891,9 @@ class Tree:
         self._apply_settings(entry)
         if entry.is_carried:
             state.node._node_carry()
-        state.node._node_entered()
-        self._changed(state)  # a stock node's hook may have read a list, and then changed what that is built from
-        state.node.on_enter_tree()
+        state.call(state.node._node_entered)
+        self.changed(state)  # a stock node's hook may have read a list, and then changed what that is built from
+        state.call(state.node.on_enter_tree)
         return entry
 
     def _end(self, entry: TreeEntry) -> None:
@@ -762,7 +904,7 @@ class Tree:
         state.tree_entry = None
         self.trees.overlays -= state.is_overlay
         self.unsettled.pop(entry, None)
-        self._changed(state)
+        self.changed(state)
         state.forget_reader()
         state.review_handover()
         if state.drive:
@@ -774,7 +916,7 @@ class Tree:
                     for tree in (self, *self.trees.shown):
                         tree.review_pause()
             finally:
-                state.node._node_left()
+                state.call(state.node._node_left)
         finally:
             self._hold(entry, [])
 
@@ -787,22 +929,21 @@ class Tree:
             raise TypeError(
                 f"process_mode must be a ProcessMode, such as ProcessMode.ALWAYS, not {node.process_mode!r}."
             )
-        entry.copy_settings(entry.state.parent.tree_entry if entry.state.parent else None)
-        if entry.state.local or node._node_is_polled:
-            self.unsettled[entry] = None
-        else:
-            self.unsettled.pop(entry, None)
-        self.decide_running(entry)
+        entry.state.revision = next(_REVISIONS)
+        self.copy_settings(entry)
         self._hold(entry, entry.state.contexts())
 
     def _hold(self, entry: TreeEntry, contexts: list[Context]) -> None:
         """The new ones first, so that nothing below hears input in between."""
+        if not (contexts or entry.held):
+            return
+        engine = entry.state.engine
         for context in contexts:
             if context not in entry.held:
-                self.engine.host.catch_up()  # its callbacks may raise, which must not be halfway through the push
+                engine.host.catch_up()  # its callbacks may raise, which must not be halfway through the push
             if context not in entry.held and entry.present:
-                self.engine.holders.hold((entry, context), context)
+                engine.holders.hold((entry, context), context)
                 entry.held.append(context)
         for context in [each for each in entry.held if each not in contexts]:
             entry.held.remove(context)
-            self.engine.holders.let_go((entry, context), context)
+            engine.holders.let_go((entry, context), context)

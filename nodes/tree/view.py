@@ -112,7 +112,11 @@ class InputView(Root, arcade.View):
         if tree.areas.cameras and not cameras and self.world_camera is None:
             self.world_camera = tree.areas.cameras[0]
         tree.areas.split(cameras)
-        if self.world_camera in cameras:  # the last camera node to be added has set it
+        if cameras and (player := tree.engine.playing_as):
+            self.world_camera, tree.areas.only_player = tree.areas.camera_of(player) or cameras[0], player
+            tree.areas.split(())
+            tree.refresh(tree.root)
+        elif self.world_camera in cameras:  # the last camera node to be added has set it
             self.world_camera = cameras[0]
         tree.cache.clear()
 

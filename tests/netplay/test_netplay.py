@@ -2,6 +2,7 @@ import heapq
 import math
 import random
 import struct
+import zlib
 
 import attrs
 import pytest
@@ -13,17 +14,31 @@ from floptle_arcade import (
     InputMap,
     Motion,
     NetInput,
+    PredictedNode,
     RollbackSession,
     SessionStatus,
     check_handshake,
     handshake,
 )  # fmt: skip
-from floptle_arcade.demos.fighter.arena import Arena
 from floptle_arcade.demos.fighter.game import MAP
 from floptle_arcade.testing import Playtest
 
 DT = 1 / 60
 FIGHTER = InputMap.load(MAP)
+
+
+class Arena(PredictedNode):
+    """Its state is a sum of all that both fighters have done."""
+
+    state = 0
+
+    def on_fixed_update(self, delta_time):
+        for fighter in map(self.input.player, (1, 2)):
+            done = (fighter.presses(), fighter.dir(), fighter.motion("qcf"), fighter.consume("Light", within=4))
+            self.state = zlib.crc32(repr(done).encode(), self.state)
+
+    def load(self, state):
+        self.state = state
 
 
 class Machine:
@@ -32,8 +47,8 @@ class Machine:
         self.arena = self.game.add(Arena())
         self.played = []
         self.session = RollbackSession(
-            self.game.system, player, save=self.arena.save, load=self.arena.load, step=self.game.view.step_tick,
-            checksum=lambda match: match.checksum(), **options,
+            self.game.system, player, save=lambda: self.arena.state, load=self.arena.load,
+            step=self.game.view.step_tick, checksum=int, **options,
         )  # fmt: skip
         self.game.view.tick_inputs = self.tick_inputs
         self.last_tick = math.inf
@@ -75,12 +90,9 @@ def test_ten_thousand_ticks_over_a_bad_link_end_as_they_would_with_no_link():
                 heapq.heappush(in_flight, (now + chance.randint(1, 9), 1 - index, packet))
     alone = Machine(1)
     delay = [alone.game.system.sample_tick(DT)[0]] * 2
-    rounds = set()
     for inputs in list(zip(*(delay + machine.played for machine in machines), strict=True))[:10_000]:
         alone.game.view.step_tick(DT, inputs)
-        rounds.add(alone.arena.match.round)
-    assert machines[0].arena.match == machines[1].arena.match == alone.arena.match
-    assert len(rounds) > 1
+    assert machines[0].arena.state == machines[1].arena.state == alone.arena.state
     assert min(machine.session.rollbacks for machine in machines) > 500
 
 
@@ -98,7 +110,7 @@ def test_a_session_waits_at_its_depth_loses_no_press_meanwhile_and_then_times_ou
 def test_a_desync_is_reported_on_both_sides():
     here, there = Machine(1), Machine(2)
     exchange(here, there, ticks=40)
-    here.arena.match.bodies[0].health -= 1
+    here.arena.state += 1
     exchange(here, there, ticks=40)
     assert here.session.problem == there.session.problem == "The two games' states differ at tick 60."
 
