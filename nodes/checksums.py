@@ -39,7 +39,7 @@ def table_of(
     seen, table = {id(state.node): (path, state.node) for path, state in nodes}, Table()
     for path, state in nodes:
         table[f"{path}.children"] = " ".join(type(each.node).__name__ for each in children.get(state, ()))
-        skipped = {"input", *for_show, *_set_while_drawing(type(state.node))}  # type: ignore[arg-type]
+        skipped = {"input", *for_show, *_set_while_drawing(type(state.node))}
         parts = values.parts(state.node) or {}
         waiting: list[tuple[str, Any]] = [
             (path + step, parts[step])
@@ -99,7 +99,7 @@ def _set_while_drawing(kind: type) -> frozenset[str]:
 def _parts(value: Any, values: Snapshot) -> Mapping[str, object] | None:
     if isinstance(value, InputNode):  # a local one, or one in no tree
         return None
-    if isinstance(value, tuple | list) and (found := values.parts(value)) is None:  # a Vec2, or an array's row
+    if isinstance(value, tuple | list) and values.parts(value) is None:  # a Vec2, or an array's row
         return {f"[{index}]": each for index, each in enumerate(value)}
     return values.parts(value)
 

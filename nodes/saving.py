@@ -392,7 +392,7 @@ def _find_aspects(kind: type) -> list[_Aspect]:
     if not known and any(map(_is_native, own)):
         if saves_itself(kind):
             return [_OWN_STATE]
-        if kind.__eq__ is object.__eq__ or not issubclass(kind, Hashable):  # type: ignore[comparison-overlap]
+        if kind.__eq__ is object.__eq__ or not issubclass(kind, Hashable):
             raise UnsaveableError(kind)
         return []  # a value, such as a date
     slots = [

@@ -76,7 +76,7 @@ class Simulation:
             world = make_world(list(range(1, players + 1)))
             if not isinstance(world, InputNode) or world._node.parent or world._node.tree:
                 raise TypeError(
-                    f"A Match calls its first argument with the players' numbers, for a new node. It got {brief(world)}."
+                    f"A Match calls its first argument with the players' numbers, for a new node, not {brief(world)}."
                     " Give it a class such as Arena, with `def __init__(self, players)`."
                 )
             self.top = state_of(world)

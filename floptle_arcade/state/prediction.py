@@ -72,8 +72,8 @@ class Online:
             is_outside = self.is_strict and (self.in_local_tick or self._session_frame != self._frame.passes)
         if is_outside:
             raise RuntimeError(
-                f"Online, {method} changes the simulation, and this call would happen on one machine only. Make it from "
-                "a simulated node's on_fixed_update. A menu can ask for that with input_system.trigger(action)."
+                f"Online, {method} changes the simulation, and this call would happen on one machine only. Make it "
+                "from a simulated node's on_fixed_update. A menu can ask for that with input_system.trigger(action)."
             )
 
     def refuse_from_simulation(self, what: str) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from types import FrameType
 from typing import Any
@@ -14,7 +14,7 @@ _PLAIN = (int, float, str, bytes, Enum, type(None))
 
 def describe_call(
     node: object, function: Any, args: Sequence[object], kwargs: Mapping[str, object], caller: FrameType | None
-) -> tuple[Hashable, Hashable]:
+) -> tuple[Any, Any]:
     """Who asks for what, and with which arguments."""
     values = [*args, *kwargs.values()]
     while isinstance(function, functools.partial):
@@ -28,7 +28,7 @@ def describe_call(
     return (line, _outline(node), what, _outline(getattr(function, "__self__", None))), _outline(tuple(values))
 
 
-def _outline(value: Any) -> Hashable:
+def _outline(value: Any) -> object:
     if isinstance(value, _PLAIN):
         return value
     if isinstance(value, tuple):

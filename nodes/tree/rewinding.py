@@ -1,4 +1,4 @@
-"""Puts nodes back where they were in a tree, for a rollback. No callback runs: as far as they know, nothing happened."""
+"""Puts nodes back where they were in a tree, for a rollback. No callback runs: for them, nothing has happened."""
 
 # ruff: noqa: SLF001
 from __future__ import annotations
