@@ -12,19 +12,24 @@ from collections.abc import Callable
 from arcade.types import LBWH, XYWH, Rect
 
 from floptle_arcade.contexts.local_addresses import local_addresses
+from floptle_arcade.contexts.match_notices import MatchNotices
 from floptle_arcade.contexts.widgets.menu import Menu
 from floptle_arcade.contexts.widgets.menu_items import MenuItem
 from floptle_arcade.contexts.widgets.modal import stack_of
 from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.maps.translation import Translator
 from floptle_arcade.netplay.peers import SessionStatus
+from floptle_arcade.netplay.udp import DEFAULT_PORT
 from floptle_arcade.nodes.match import Match
+from floptle_arcade.nodes.pointer import PointerEvent
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.settings import ProcessMode
+from floptle_arcade.state.navigation import Command
 from floptle_arcade.ui.painter import Painter
 from floptle_arcade.ui.style import Color, Style
 
 _GAMES_TURN = 12  # ticks in which the game may answer Pause itself. Its world hears the press after the input delay
+_DEAF_SECONDS = 0.75  # for a player to see that the match has ended, and to stop pressing its buttons
 _MOST_ADDRESSES = 3
 # In font sizes.
 _WIDTH, _CARD_HEIGHT, _SEAT_HEIGHT = 42, 18.5, 2.6
@@ -50,7 +55,7 @@ class MatchScreens(InputNode):
         self._page: Menu | None = None
         self._is_waiting, self._is_new_round, self._has_ended, self._wants_rematch = True, False, False, False
         self._pause_due: int | None = None  # the tick
-        self._ticks = 0
+        self._ticks, self._was_paused = 0, False
         match.started.connect(self._note_start)
         match.ended.connect(self._note_end)
 
@@ -66,6 +71,8 @@ class MatchScreens(InputNode):
         self._come_back(problem)
 
     def on_ready(self) -> None:
+        if self.shown_match:
+            self.add_child(MatchNotices(self.shown_match))
         self.on_update(0)
 
     def on_fixed_update(self, delta_time: float) -> None:
@@ -90,6 +97,10 @@ class MatchScreens(InputNode):
             self._show_ending(match, gettext)
         else:
             self._answer_pause(gettext)
+
+    def _node_left(self) -> None:
+        super()._node_left()
+        self._pause_due = None  # the game has answered with a View of its own
 
     def _note_start(self) -> None:
         self._is_new_round, self._has_ended = True, False
@@ -116,10 +127,10 @@ class MatchScreens(InputNode):
             page.selected = 0 if match.joined > 1 else 1
 
     def _show_ending(self, match: Match, gettext: Translator) -> None:
-        if not isinstance(self._page, _Page):
+        if not isinstance(self._page, _EndPage):
             self._close_widgets()
             items = [MenuItem(gettext("Rematch"), self._ask_for_rematch), MenuItem(gettext("Leave"), self.leave)]
-            self._page = self.add_child(_Page(items, None))
+            self._page = self.add_child(_EndPage(items))
         page, is_asking = self._page, self._wants_rematch and match.can_rematch
         page.title = match.result if isinstance(match.result, str) else gettext("The match has ended")
         page.text = gettext("Waiting for the others to choose Rematch.") if is_asking else match.problem or ""
@@ -135,15 +146,18 @@ class MatchScreens(InputNode):
 
     def _answer_pause(self, gettext: Translator) -> None:
         tree = self._node.home()
+        was_paused, self._was_paused = self._was_paused, tree.is_paused
         if any(modal.widget is not self._page and modal.closable for modal in stack_of(tree).modals):
             self._pause_due = None
             self._close_page()
+        elif was_paused != tree.is_paused:
+            self._pause_due = None
         elif self._pause_due is not None and self._ticks >= self._pause_due:
             self._pause_due = None
             self._close_page()
             items = [MenuItem(gettext("Resume")), MenuItem(gettext("Leave the match"), self.leave)]
             text = gettext("The game goes on meanwhile.")
-            self._page = self.add_child(Menu(gettext("Menu"), items, text=text, pauses=False))
+            self._page = self.add_child(Menu(gettext("Online match"), items, text=text, pauses=False))
         elif self._pause_due is None and "Pause" in tree.engine.names.entries:
             players = range(1, tree.engine.map.players + 1)
             if any(self.input.player(number).just_pressed("Pause") for number in players):
@@ -168,16 +182,34 @@ def _is_final(match: Match) -> bool:
 
 
 class _Page(Menu):
-    """Cancel calls `back`. With none, a player who is still pressing the game's buttons cannot leave by it."""
+    """Cancel calls `back`."""
 
-    def __init__(self, items: list[MenuItem], back: Callable[[], None] | None) -> None:
-        super().__init__("", items, pauses=back is not None, closable=False)
+    def __init__(self, items: list[MenuItem], back: Callable[[], None]) -> None:
+        super().__init__("", items, closable=False)
         self._back = back
 
     def on_cancel(self) -> bool:
-        if self._back:
-            self._back()
-        return self._back is not None
+        self._back()
+        return True
+
+
+class _EndPage(Menu):
+    """A player who is still pressing the game's buttons chooses nothing by them."""
+
+    def __init__(self, items: list[MenuItem]) -> None:
+        super().__init__("", items, pauses=False, closable=False)
+        self._age = 0.0
+
+    def on_pointer_press(self, event: PointerEvent) -> bool | None:
+        return self._age < _DEAF_SECONDS or super().on_pointer_press(event)
+
+    def _node_obey(self, command: Command) -> None:
+        if self._age >= _DEAF_SECONDS:
+            super()._node_obey(command)
+
+    def _node_frame(self, seconds: float) -> None:
+        super()._node_frame(seconds)
+        self._age += seconds
 
 
 class _HostPage(_Page):
@@ -188,7 +220,7 @@ class _HostPage(_Page):
         self._match, self.code, self._painter = match, code, Painter(self.style)
         bound, _, self.port = match.address.rpartition(":")
         found = (local_addresses() or ["127.0.0.1"]) if bound == "0.0.0.0" else [bound]
-        self.addresses = [f"{each}:{self.port}" for each in found[:_MOST_ADDRESSES]]
+        self.addresses = [f"{each}:{self.port}".removesuffix(f":{DEFAULT_PORT}") for each in found[:_MOST_ADDRESSES]]
 
     def on_draw(self) -> None:
         card = self._lay_out()

@@ -13,8 +13,11 @@ from floptle_arcade.contexts.widgets.menu_items import MenuChoice, MenuItem, Men
 from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.errors import brief
 from floptle_arcade.events.loop import playtest_loop
+from floptle_arcade.netplay.handshake import version_bytes
 from floptle_arcade.netplay.peers import SessionStatus
 from floptle_arcade.netplay.room import new_code
+from floptle_arcade.netplay.signing import key_of
+from floptle_arcade.netplay.udp import Address
 from floptle_arcade.nodes.match import Match
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.view import InputView
@@ -22,6 +25,7 @@ from floptle_arcade.ui.style import Style
 
 _ALL_INTERFACES, _LOOPBACK = "0.0.0.0", "127.0.0.1"
 _LONGEST_ADDRESS, _LONGEST_CODE = 260, 64
+_MOST_PLAYERS = 4
 
 
 class OnlineLobby(Menu):
@@ -31,8 +35,8 @@ class OnlineLobby(Menu):
     `on_start(match)` as each round begins, offers a rematch at its end, and comes back when the player leaves.
 
     With no `players`, the host chooses how many. `address` is where hosting listens: by default port 47474 of every
-    interface, but in a Playtest or a replay only of this machine. If the View begins with it, Cancel closes it only if
-    there is an `on_cancel` to call.
+    interface. A Playtest with no `network` stays on this machine, and a replay opens no socket. If the View begins with
+    the lobby, Cancel closes it only if there is an `on_cancel` to call.
     """
 
     def __init__(
@@ -54,12 +58,15 @@ class OnlineLobby(Menu):
         for name, callback in (("on_start", on_start), ("on_cancel", on_cancel)):
             if not (callback is None or callable(callback)):
                 raise TypeError(f"{name} must be a function. Pass `self.play`, not `self.play()`.")
-        if players is not None and (type(players) is not int or players < 2):
-            raise ValueError(f"players must be a whole number, 2 or more, not {brief(players)}.")
+        if players is not None and (type(players) is not int or not 2 <= players <= _MOST_PLAYERS):
+            raise ValueError(f"players must be a whole number from 2 to {_MOST_PLAYERS}, not {brief(players)}.")
         if not isinstance(address, str | None):
             raise TypeError(f'address must be text, such as "0.0.0.0:47474", not {brief(address)}.')
         if not isinstance(game_version, str):
             raise TypeError(f'game_version must be text, such as "1.2", not {brief(game_version)}.')
+        if address is not None:
+            Address.parse(address)  # so that a mistake is found before a player chooses to host
+        version_bytes(game_version)
         super().__init__("", [], style=style)
         self.__make_world, self.__players, self.__address = make_world, players, address
         self.__options: dict[str, Any] = {"game_version": game_version, "network": network}
@@ -69,7 +76,7 @@ class OnlineLobby(Menu):
         self.__screens: MatchScreens | None = None
 
     @property
-    def match(self) -> Match | None:
+    def current_match(self) -> Match | None:
         """From when the player hosts or joins, until they leave."""
         return self.__screens.shown_match if self.__screens else None
 
@@ -96,8 +103,13 @@ class OnlineLobby(Menu):
         if not self.__screens:  # or else it is coming back
             is_first_screen = tree.shown_at == tree.engine.frame.passes and not isinstance(self.parent, Widget)
             self._node_closable = bool(self.__on_cancel) or not is_first_screen
-            self.__build(most)
+            self.__build(min(most, _MOST_PLAYERS))
         super()._node_entered()
+
+    def _node_frame(self, seconds: float) -> None:
+        super()._node_frame(seconds)
+        if self.is_open:
+            self.leave()  # the game has shown its title again, in the middle of a match
 
     def __build(self, most: int) -> None:
         gettext = self._node.home().engine.gettext
@@ -120,27 +132,43 @@ class OnlineLobby(Menu):
     def __host(self, players: int) -> None:
         if self.__screens:
             return
-        is_unattended = not self.__options["network"] and (playtest_loop(has_window=True) or self.__is_replay())
-        address, code = self.__address or (_LOOPBACK if is_unattended else _ALL_INTERFACES), new_code()
+        if self.__is_replay():
+            self.__report(self._node.home().engine.gettext("A replay cannot go online."), hosting=True)
+            return
+        address, code = self.__address or (_LOOPBACK if self.__is_unattended() else _ALL_INTERFACES), new_code()
         self.__hand_over(Match.host(self.__make_world, address, players=players, code=code, **self.__options), code)
 
     def __join(self) -> None:
         if self.__screens:
             return
-        gettext = self._node.home().engine.gettext
         address, code = self.__typed_address.value.strip(), self.__typed_code.value.strip()
-        if not (address and code):
-            self.__report(gettext("Type the address and the code that are on the host's screen."), hosting=False)
-        elif self.__is_replay():  # or a recording could call anyone
-            self.__report(gettext("A replay cannot go online."), hosting=False)
+        if problem := self.__why_not_join(address, code):
+            self.__report(problem, hosting=False)
         else:
-            try:
-                match = Match.join(self.__make_world, address, code=code, **self.__options)
-            except ValueError:
-                problem = gettext("That is not an address. One looks like {example}.", example="192.168.1.20:47474")
-                self.__report(problem, hosting=False)
-            else:
-                self.__hand_over(match, None)
+            self.__hand_over(Match.join(self.__make_world, address, code=code, **self.__options), None)
+
+    def __why_not_join(self, address: str, code: str) -> str | None:
+        gettext = self._node.home().engine.gettext
+        if self.__is_replay():  # or a recording could call anyone
+            return gettext("A replay cannot go online.")
+        if not (address and code):
+            return gettext("Type the address and the code that are on the host's screen.")
+        try:
+            where = Address.parse(address)
+        except ValueError:
+            where = None
+        if not (where and where.port):
+            return gettext("That is not an address. One looks like {example}.", example="192.168.1.20")
+        if self.__is_unattended() and where.host not in (_LOOPBACK, "localhost", "::1"):  # `mash` types at random
+            return f"A Playtest joins only {_LOOPBACK}, unless the lobby is given a testing.Network."
+        try:
+            key_of(code)
+        except ValueError:
+            return gettext("That is not the host's code.")
+        return None
+
+    def __is_unattended(self) -> bool:
+        return self.__options["network"] is None and playtest_loop(has_window=True) is not None
 
     def __is_replay(self) -> bool:
         return self._node.home().loop.is_replaying
@@ -166,18 +194,19 @@ class OnlineLobby(Menu):
             self.__report(match.problem or "", hosting=code is not None)
             return
         home, style = self.get_view(), self.style
-        places = [(menu.parent, menu) for menu in self.__open_menus() if menu.parent]
         has_own_view = isinstance(home, InputView) and home.input_context == MENU
         view = GameplayView(window=home.window, background_color=home.background_color) if has_own_view else home
+        menus = self.__open_menus()
+        pages = menus[menus.index(self) + 1 :]
+        # A title that is hidden keeps its menus, since the game may show it again by itself.
+        places = [(menu.parent, menu) for menu in (pages if has_own_view else menus) if menu.parent]
 
         def come_back(problem: str | None) -> None:
-            if has_own_view:
+            if has_own_view and not self.is_open:
                 home.window.show_view(home)
             for parent, menu in places:
-                if menu.parent is None:
+                if menu.parent is None and (problem or menu not in pages):
                     parent.add_child(menu)
-                if menu is self and not problem:
-                    break
             self.__screens = None
             if problem:
                 self.__report(problem, hosting=code is not None)
