@@ -39,7 +39,7 @@ _REFERRED_TO = (
 )  # fmt: skip
 _LIBRARIES = ("arcade", "pyglet", "PIL", "pytiled_parser", "floptle_arcade")
 _WITH_STATE = ("arcade.scene", "arcade.physics_engines", "arcade.pymunk_", "arcade.particles", "floptle_arcade.demos")
-_CONTAINERS = (object, list, tuple, dict, set, frozenset, deque, bytearray, array.array, functools.partial)
+_CONTAINERS = (object, list, tuple, dict, set, frozenset, deque, bytearray, array.array, functools.partial, types.SimpleNamespace)
 _chain = itertools.chain.from_iterable
 
 

@@ -437,6 +437,7 @@ class Timer(InputNode):
 
     def start(self, seconds: float | None = None) -> None:
         """Count from the beginning. `seconds` replaces the length, for later rounds too."""
+        self._node.require_simulation("start()")
         if seconds is not None:
             self.__seconds = self.__checked(seconds)
         self.__left = self.__seconds
@@ -444,6 +445,7 @@ class Timer(InputNode):
 
     def stop(self) -> None:
         """Stop without firing."""
+        self._node.require_simulation("stop()")
         self.__left = None
 
     def _node_fixed_update(self, delta_time: float) -> None:

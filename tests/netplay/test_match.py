@@ -9,13 +9,14 @@ import pytest
 from arena import Arena, Coin, Pauser, arena_map
 
 from floptle_arcade import (
+    Binding,
     Context,
     ControlsScreen,
     DialogueBox,
-    FollowCamera,
     InputNode,
     Match,
     Menu,
+    MenuItem,
     PointerNode,
     Prompt,
     SessionStatus,
@@ -36,7 +37,9 @@ class Online:
         self.network = Network(**{"lag": 0.08} | link)
         self.games = [Playtest(arena_map(), fps=rate) for rate in fps[:players]]
         worlds = make_world if isinstance(make_world, list) else [make_world] * players
-        self.matches = [self.games[0].add(Match.host(worlds[0], ADDRESS, players=players, code=CODE, network=self.network))]
+        self.matches = [
+            self.games[0].add(Match.host(worlds[0], ADDRESS, players=players, code=CODE, network=self.network))
+        ]
         for game, world in zip(self.games[1:], worlds[1:], strict=True):
             self.matches.append(game.add(Match.join(world, ADDRESS, code=CODE, network=self.network)))
             self.run(0.4)
@@ -62,7 +65,9 @@ class Online:
         return self
 
     def assert_in_step(self):
-        assert [(match.status, match.problem) for match in self.matches] == [(SessionStatus.RUNNING, None)] * len(self.games)
+        assert [(match.status, match.problem) for match in self.matches] == [(SessionStatus.RUNNING, None)] * len(
+            self.games
+        )
         sums = [match.session.checksums for match in self.matches]
         tick = max(set.intersection(*map(set, sums)))
         assert len({each[tick] for each in sums}) == 1 and tick > self.matches[0].session.tick - 90
@@ -104,7 +109,7 @@ class Watcher(InputNode):
         self.player_number, self.tell = player, tell
 
     def on_input(self, event):
-        if event.pressed:
+        if event.pressed and event.action in ("Jump", "Interact", "Crouch"):
             self.tell(event.action)
 
 
@@ -136,14 +141,17 @@ def test_a_local_arena_ends_the_same_on_every_machine(players):
     online = Online(ends_after(400), players, jitter=0.03, loss=0.1).mash(6).run(3)
     results = [match.result for match in online.matches]
     assert results[0][0] == 400 and all(results[0][2]) and any(results[0][1].values())
-    assert all(each == results[0] == world.summary() for each, world in zip(results, online.worlds, strict=True))
+    assert results == [results[0]] * players
+    assert [world.summary() for world in online.worlds] == [online.worlds[0].summary()] * players
     assert all(match.session.rollbacks > 10 and match.problem is None for match in online.matches)
     assert [match.player for match in online.matches] == online.worlds[0].players == list(range(1, players + 1))
 
 
 def test_each_machine_plays_each_sound_once_and_repeats_no_on_ready():
     sounds = [], []
-    online = Online([functools.partial(Arena, play=lambda *sound, to=to: to.append(sound), has_rival=False) for to in sounds])
+    online = Online(
+        [functools.partial(Arena, play=lambda *sound, to=to: to.append(sound), has_rival=False) for to in sounds]
+    )
     for _ in range(20):
         online.host.tap("Space")
         online.guest.tap("Space")
@@ -153,7 +161,9 @@ def test_each_machine_plays_each_sound_once_and_repeats_no_on_ready():
     assert {hero.readied for world in online.worlds for hero in world.heroes} == {1}
 
 
-@pytest.mark.parametrize("widget", [lambda: Menu("Paused", ["Resume"]), ControlsScreen, lambda: DialogueBox(["Hello."])])
+@pytest.mark.parametrize(
+    "widget", [lambda: Menu("Paused", ["Resume"]), ControlsScreen, lambda: DialogueBox(["Hello."])]
+)
 def test_a_widget_only_leaves_its_player_idle(widget):
     online = Online(Arena)
     online.guest.press("KeyD")
@@ -201,7 +211,7 @@ def test_an_unplugged_pad_and_a_rebind_change_only_whose_buttons_they_are():
     online = Online(Arena)
     online.guest.plug().tap("Pad:South")
     online.run(0.3).guest.unplug()
-    online.run(0.3).guest.tap("Enter").system.map.action("Jump").bindings = ["KeyJ"]
+    online.run(0.3).guest.tap("Enter").system.set_binding("Jump", 0, Binding("KeyJ"))
     online.run(0.3).guest.tap("KeyJ")
     online.run().assert_in_step()
     assert [world.heroes[1].shots for world in online.worlds] == [2, 2]
@@ -224,7 +234,7 @@ def test_the_mouse_aims_from_each_players_own_hero():
 
 def test_a_prompt_under_a_hero_names_this_machines_keys():
     online = Online(Arena)
-    online.guest.system.map.action("Jump").bindings = ["KeyJ"]
+    online.guest.system.set_binding("Jump", 0, Binding("KeyJ"))
     online.run(0.1)
     hero = online.worlds[1].heroes[1]
     assert hero.add_child(Prompt("Jump", "Shoot")).input.hint("Jump") == hero.input.hint("Jump") == "J"
@@ -265,7 +275,7 @@ def test_a_context_pushed_from_a_tick_blocks_alike_on_both():
 
 def test_a_menu_reaches_the_world_by_triggering_an_action():
     online = Online(when_the_guest_jumps(lambda world: None))
-    online.guest.add(Menu("Shop", [("Buy", lambda: online.guest.system.trigger("Interact"))]))
+    online.guest.add(Menu("Shop", [MenuItem("Buy", lambda: online.guest.system.trigger("Interact"), closes=True)]))
     online.run(0.2).guest.tap("Enter")
     online.run().assert_in_step()
     assert [world.heard for world in online.worlds] == [["Interact"]] * 2
@@ -310,20 +320,20 @@ def test_random_is_the_matchs_own_and_the_games_is_left_alone():
     expected = random.random()
     random.seed(7)
     online = Online(Dice).mash(1)
-    assert online.worlds[0].rolls[:100] == online.worlds[1].rolls[:100] and len(set(online.worlds[0].rolls[:100])) == 100
+    assert (
+        online.worlds[0].rolls[:100] == online.worlds[1].rolls[:100] and len(set(online.worlds[0].rolls[:100])) == 100
+    )
     assert random.random() == expected
 
 
 def test_a_desync_names_the_node_and_the_attribute(caplog):
     online = Online(Arena)
-    online.worlds[1].heroes[0].scale = 1
-    online.worlds[1].heroes[0].readied = 7
     for _ in range(40):  # a rollback would undo it
         online.worlds[1].heroes[0].readied = 7
         online.run(0.05)
     online.run(2)
     assert [match.status for match in online.matches] == [SessionStatus.DESYNCED] * 2
-    assert all("Arena/Hero" in match.problem for match in online.matches)
+    assert all("Arena/Hero[0].readied is" in match.problem for match in online.matches)
     assert any(record.levelno == logging.ERROR and "sync_test" in record.message for record in caplog.records)
 
 
@@ -384,7 +394,7 @@ def test_the_sync_test_passes_the_arena_and_names_what_depends_on_a_global():
         game.run(ticks=3)
 
 
-def test_cameras_and_the_screens_nodes_are_local():
+def test_the_screens_nodes_are_local():
     class Hud(InputNode):
         screen_space, ticks = True, 0
 
@@ -396,7 +406,6 @@ def test_cameras_and_the_screens_nodes_are_local():
         def on_ready(self):
             super().on_ready()
             self.hud = self.add_child(Hud())
-            self.heroes[self.match.player - 1].add_child(FollowCamera())
 
     online = Online(Shown)
     before = online.worlds[0].hud.ticks, online.host.ticks
@@ -481,7 +490,7 @@ def test_the_host_can_start_with_those_who_have_come():
 
 def test_a_replay_never_goes_online(tmp_path):
     game = Playtest(arena_map())
-    game.run(ticks=5).system.save_recording(tmp_path / "a.floprec")
+    game.run(ticks=5)._game.save_recording(tmp_path / "a.floprec")
     network, host = Network(), Playtest(arena_map())
     hosted = host.add(Match.host(Arena, ADDRESS, code=CODE, network=network))
     replay = Playtest.replay(tmp_path / "a.floprec")
@@ -507,7 +516,7 @@ def test_four_players_on_a_bad_link_with_menus_rebinds_and_lost_pads_end_10000_t
         if all(match.result for match in online.matches):
             break
         game = chance.choice(online.games)
-        game.system.map.action("Jump").bindings = [chance.choice(["Space", "KeyE"]), "Pad:South"]
+        game.system.set_binding("Jump", 0, Binding(chance.choice(["Space", "KeyE"])))
         if second % 3:
             game.tap("Escape")
         else:

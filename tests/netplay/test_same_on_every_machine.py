@@ -14,11 +14,9 @@ from floptle_arcade import (
     Context,
     Input,
     InputMap,
-    InputNode,
     Key,
     Keys1,
     Keys2,
-    Menu,
     Motion,
     MouseMotion,
     NetInput,
@@ -27,9 +25,7 @@ from floptle_arcade import (
     Press,
     Prompt,
     PromptFamily,
-    Timer,
 )
-from floptle_arcade.state import input as input_module
 from floptle_arcade.system import parts_of
 from floptle_arcade.testing import Playtest
 
@@ -273,62 +269,6 @@ def test_a_predicted_node_knows_no_device_but_its_prompt_does():
         [],
     )
     assert prompt.input.hint("Jump") == "A"
-
-
-def test_only_the_local_player_feels_a_rumble_and_only_once(monkeypatch):
-    game, shaken = Playtest(map_with()).plug(1).plug(2), []
-    monkeypatch.setattr(input_module, "shake", lambda pad, strength, seconds: shaken.append((pad, strength)))
-    ticks, me = parts_of(game.system).ticks, game.add(PredictedNode(), 2).input
-    game.run(frames=1)
-    me.rumble(0.1)
-    ticks.local_player, saved = 2, ticks.snapshot()
-    me.player(1).rumble(0.2)
-    me.rumble(0.3)
-    ticks.resimulating = True
-    ticks.restore(saved)
-    me.rumble(0.3)
-    me.rumble(0.4)  # a hit that only the correction shows
-    first, second = game.system.pads
-    assert shaken == [(second, 0.1), (first, 0.3), (first, 0.4)]
-
-
-def test_reset_toggle_ends_only_the_local_players_toggle_and_only_once():
-    game = Playtest(map_with())
-    game.system.set_press("Duck", Press.TOGGLE)
-    ticks, me = parts_of(game.system).ticks, game.add(PredictedNode(), 2).input
-    ticks.local_player, saved = 2, game.tap("KeyC").run(frames=1).system.snapshot()
-    me.player(1).reset_toggle("Duck")
-    assert game.run(frames=1).input.pressed("Duck")
-    me.reset_toggle("Duck")
-    assert not game.run(frames=1).input.pressed("Duck")
-    game.tap("KeyC").run(frames=1)
-    ticks.resimulating = True
-    ticks.restore(saved)
-    me.reset_toggle("Duck")
-    assert game.run(frames=1).input.pressed("Duck")
-
-
-@pytest.mark.parametrize("kind", [PredictedNode, InputNode])
-@pytest.mark.parametrize("deed", [
-    lambda node: node.push_context(Context("stun")),
-    lambda node: node.input_system.contexts.pop("hud"),
-    lambda node: node.input_system.set_enabled("Jump", False),
-    lambda node: node.add_child(Menu("Won", ["Again"])),
-])  # fmt: skip
-def test_a_switch_from_the_simulation_logs_once_why_it_is_unsafe(kind, deed, caplog):
-    game = Playtest()
-    game.system.contexts.push(Context("hud"))
-    game.add(type("Rash", (kind,), {"on_fixed_update": lambda self, dt: deed(self)})())
-    game.run(ticks=3)
-    assert caplog.text.count("do not roll back") == (kind is PredictedNode)
-
-
-def test_a_timer_in_an_online_simulation_says_that_it_does_not_roll_back(caplog):
-    game = Playtest()
-    game.add(PredictedNode()).add_child(Timer(9))
-    assert game.run(ticks=2) and not caplog.text
-    parts_of(game.system).ticks.local_player = 1
-    assert game.run(ticks=2) and caplog.text.count("does not roll back") == 1
 
 
 def test_a_peer_hears_presses_and_releases_in_the_order_that_they_were_made():

@@ -65,7 +65,7 @@ def test_a_sound_game_passes_and_each_press_counts_once():
         (lambda hero: setattr(hero, "armed", True), "Hero.armed was False, and then True"),
         (lambda hero: setattr(hero.shadow, "center_x", 5), "Hero.shadow.center_x was 0.0, and then 5"),
         (lambda hero: hero.add_child(InputNode()), "Hero.children[0] was missing"),
-        (lambda hero: hero.luck.random(), "Hero.luck was a Random"),
+        (lambda hero: hero.luck.random(), "Hero.luck.getstate() was"),
         (lambda hero: random.random(), "random module"),
     ],
 )

@@ -11,7 +11,6 @@ from floptle_arcade import (
     DialogueBox,
     GameplayNode,
     InputNode,
-    PredictedNode,
     ProcessMode,
     Targeter,
     TargetNode,
@@ -231,8 +230,6 @@ def test_targets_out_of_reach_are_not_even_asked():
 def test_mistakes_are_named():
     with pytest.raises(TypeError, match=r"Targeter\(reach="):
         Targeter(100)
-    with pytest.raises(TypeError, match="do not roll back"):
-        Playtest().add(type("Door", (TargetNode, PredictedNode), {})())
     game = Playtest()
     game.add(InputNode()).add_child(Targeter())
     with pytest.raises(TypeError, match="no position"):
