@@ -1,4 +1,4 @@
-"""What the demos share: a window, text, a bar of prompts and a pause menu."""
+"""What the demos share: a window, text, sounds, a bar of prompts and a pause menu."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from floptle_arcade import (
     ControlsScreen,
     ControlsView,
     InputNode,
+    Match,
     Menu,
     MenuItem,
     Prompt,
@@ -56,6 +57,16 @@ def write(
     if (label.x, label.y) != (round(x), round(y)):
         label.position = round(x), round(y)
     label.draw()
+
+
+@functools.cache
+def _sound(name: str) -> arcade.Sound:
+    return arcade.load_sound(f":resources:sounds/{name}.wav")
+
+
+def play(name: str, volume: float = 0.4) -> None:
+    """One of arcade's sounds. A world calls it through `call_once`, or a rollback would play it again."""
+    arcade.play_sound(_sound(name), volume)
 
 
 def sprite(path: str, scale: float, x: float, y: float) -> arcade.Sprite:
@@ -126,3 +137,17 @@ class PauseButton(InputNode):
 
     def _show_controls(self) -> None:
         self.get_view().window.show_view(ControlsView(hide=self._hide, contexts=[HUD]))
+
+
+class OnlinePauseButton(PauseButton):
+    """For the world of a Match. The others play on while its menu is open."""
+
+    screen_space = True  # so that it is this machine's own
+
+    def __init__(self, match: Match) -> None:
+        super().__init__(
+            MenuItem("Leave the match", match.close), pauses=False, controls=ControlsScreen(contexts=[HUD])
+        )
+
+    def open(self, reason: str = "The game goes on meanwhile.") -> None:
+        super().open(reason)

@@ -19,8 +19,8 @@ from floptle_arcade.tools import check, init, names
 DEMOS = {
     "platformer": "run and jump, on keyboard or pad",
     "dialogue": "a small adventure in a pixel skin, with talk, a shop and a bag",
-    "coop": "a gui title and options screen, then two players on a split screen",
-    "fighter": "two players, motions and rollback netplay",
+    "coop": "a gui title and options screen, then up to four players, on a split screen or online",
+    "fighter": "a fighting game with motions, on one machine or online",
     "starter": "the starter nodes, on-screen controls and the debug overlay",
 }
 
@@ -57,11 +57,6 @@ def _parser() -> argparse.ArgumentParser:
     demo = command("demo", "play a demo", folder=False)
     demo.add_argument("name", nargs="?", default="platformer", help="which one (default: platformer)")
     demo.add_argument("--list", action="store_true", help="name the demos")
-    link = demo.add_mutually_exclusive_group()
-    link.add_argument(
-        "--host", nargs="?", const="", metavar="ADDRESS", help="fighter: wait for a player (default: 127.0.0.1:47474)"
-    )
-    link.add_argument("--join", metavar="ADDRESS", help="fighter: play against the host at HOST[:PORT]")
     start = command("init", "write input.ron and a small game, overwriting nothing")
     start.add_argument("--players", type=int, metavar="N", help="1 to 16; the first two share the keyboard")
     start.add_argument(
@@ -168,11 +163,8 @@ def _demo(args: argparse.Namespace) -> None:
         return
     if args.name not in DEMOS:
         raise ValueError(f"There is no demo called {args.name!r}.{suggest(args.name, DEMOS)}")
-    link = {option: getattr(args, option) for option in ("host", "join") if getattr(args, option) is not None}
-    if link and args.name != "fighter":
-        raise ValueError("--host and --join are for the fighter: floptle-arcade demo fighter --host")
     _need_display()
-    importlib.import_module(f"floptle_arcade.demos.{args.name}.game").main(**link)
+    importlib.import_module(f"floptle_arcade.demos.{args.name}.game").main()
 
 
 def _need_display() -> None:

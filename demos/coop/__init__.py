@@ -1,1 +1,1 @@
-"""A gui title and options screen, then split-screen co-op."""
+"""A gui title and options screen, then co-op on a split screen or online."""

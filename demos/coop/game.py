@@ -1,4 +1,4 @@
-"""A gui title and options screen, leading into split-screen co-op."""
+"""A gui title and options screen, leading into co-op on a split screen or online."""
 
 from __future__ import annotations
 

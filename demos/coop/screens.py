@@ -1,4 +1,4 @@
-"""The title and the options: plain arcade.gui screens, with one GuiNavigator each."""
+"""The screens round a Hunt. The title and the options are plain arcade.gui, with one GuiNavigator each."""
 
 from __future__ import annotations
 
@@ -11,8 +11,19 @@ from arcade import gui
 from arcade.gui.experimental.scroll_area import UIScrollArea
 from arcade.types import Color
 
-from floptle_arcade import ControlsScreen, GuiNavigator, Lobby, MenuView, PadCursor, Prompt
-from floptle_arcade.demos.common import HUD, STYLE, PromptBar, pose
+from floptle_arcade import (
+    ControlsScreen,
+    GameplayView,
+    GuiNavigator,
+    Lobby,
+    Menu,
+    MenuItem,
+    MenuView,
+    OnlineLobby,
+    PadCursor,
+    Prompt,
+)
+from floptle_arcade.demos.common import HUD, STYLE, PauseButton, PromptBar, pose
 from floptle_arcade.demos.coop.hunt import Hunt
 from floptle_arcade.demos.coop.settings import HEROES, LENGTHS, Settings
 from floptle_arcade.demos.meadow import Meadow
@@ -59,8 +70,9 @@ class Title(Screen):
         super().__init__(settings)
         self.show(
             label("Gem Hunt", 36),
-            label("Two players, on one keyboard or on pads", 12),
+            label("Up to four players, on one machine or online", 12),
             button("Play", lambda: self.window.show_view(Gathering(settings))),
+            button("Play online", lambda: self.window.show_view(Gathering(settings, online=True))),
             button("Options", lambda: self.window.show_view(Options(settings))),
             button("Controls", lambda: self.add_child(ControlsScreen(contexts=[HUD]))),
             button("Quit", arcade.exit),
@@ -68,11 +80,34 @@ class Title(Screen):
 
 
 class Gathering(MenuView):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, online: bool = False) -> None:
         super().__init__()
-        title, show = partial(Title, settings), self.window.show_view
+        show = self.window.show_view
         self.add_child(Meadow(20, 12))
-        self.add_child(Lobby(lambda players: show(Hunt(settings, players, title)), on_cancel=lambda: show(title())))
+        if online:
+            self.add_child(OnlineLobby(partial(Hunt, settings=settings), on_cancel=lambda: show(Title(settings))))
+        else:
+            self.add_child(
+                Lobby(lambda players: show(SplitScreen(settings, players)), on_cancel=lambda: show(Title(settings)))
+            )
+
+
+class SplitScreen(GameplayView):
+    """A Hunt on one machine."""
+
+    def __init__(self, settings: Settings, players: list[int]) -> None:
+        super().__init__()
+        self._settings, self._players = settings, players
+        self.hunt = self.add_child(Hunt(players, settings))
+        self.hunt.ended.connect(self._offer_another)
+        self.add_child(PauseButton(MenuItem("Title", self._leave), controls=ControlsScreen(contexts=[HUD])))
+
+    def _offer_another(self, verdict: str) -> None:
+        again = MenuItem("Play again", lambda: self.window.show_view(SplitScreen(self._settings, self._players)))
+        self.add_child(Menu(verdict, [again, ("Title", self._leave)], closable=False))
+
+    def _leave(self) -> None:
+        self.window.show_view(Title(self._settings))
 
 
 class Options(Screen):
@@ -108,7 +143,8 @@ class Options(Screen):
             for pair in zip(captions, [*widgets.values(), heroes], strict=True)
         ]
         ends = [button("Reset", self._ask_reset, 238), button("Back", self._back, 238)]
-        self.show(label("Options", 28), *rows, gui.UIBoxLayout(children=ends, vertical=False, space_between=14))
+        note = label("Online games keep the usual speed, length and heroes.", 12)
+        self.show(label("Options", 28), *rows, note, gui.UIBoxLayout(children=ends, vertical=False, space_between=14))
 
     def _choose_hero(self, name: str) -> None:
         self.settings.hero, self._portrait.texture = name, pose(HEROES[name], "idle")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from floptle_arcade import PredictedNode
+from floptle_arcade import InputNode
+from floptle_arcade.demos.common import play
 from floptle_arcade.demos.fighter.fighter import Fighter
 from floptle_arcade.demos.fighter.state import (
     FULL_HEALTH,
@@ -13,7 +14,7 @@ from floptle_arcade.demos.fighter.state import (
     SHOTS,
     STAGE_WIDTH,
     Body,
-    Match,
+    Bout,
     Move,
 )
 
@@ -22,30 +23,24 @@ MARGIN = 60
 SUPER_FLASH = 30  # ticks
 
 
-class Arena(PredictedNode):
+class Arena(InputNode):
     process_priority = 1
-    restarts = True  # on Light, once the match is over
 
-    def __init__(self) -> None:
-        self.match = Match()
+    def __init__(self, training: bool = False) -> None:
+        self.bout = Bout(training=training)
         self.fighters = [self.add_child(Fighter(self), player_number=number) for number in (1, 2)]
 
-    def save(self) -> Match:
-        return self.match.copy()
-
-    def load(self, saved: Match) -> None:
-        self.match = saved.copy()
-
     def on_fixed_update(self, delta_time: float) -> None:
-        if self.match.hit_stop:
-            self.match.hit_stop -= 1
+        if self.bout.hit_stop:
+            self.bout.hit_stop -= 1
             return
-        first, second = self.match.bodies
-        self.match.flash = 0
-        for number, body in enumerate(self.match.bodies, 1):
+        first, second = self.bout.bodies
+        self.bout.flash = 0
+        for number, body in enumerate(self.bout.bodies, 1):
             if (body.doing, body.ticks) == ("super", 0):
-                self.match.flash = number
+                self.bout.flash = number
                 self._stop_for(SUPER_FLASH)
+                self.call_once(play, "upgrade1")
         for body in (first, second):
             _fall(body)
         _keep_apart(first, second)
@@ -53,23 +48,23 @@ class Arena(PredictedNode):
         hits = [(body, other, *hit) for body, other in pairs if (hit := _strike(body, other) or _fly(body, other))]
         for landed in hits:  # found first and applied after, so that a trade hurts both
             self._land(*landed)
-        if self.match.training and self.match.phase == "fight":
+        if self.bout.training and self.bout.phase == "fight":
             _refill(first, second)
         else:
             self._keep_time()
-        for fighter, body, other in zip(self.fighters, self.match.bodies, self.match.bodies[::-1], strict=True):
+        for fighter, body, other in zip(self.fighters, self.bout.bodies, self.bout.bodies[::-1], strict=True):
             if not body.y and body.doing not in (*MOVES, "down") and other.x != body.x:
                 body.facing = 1 if other.x > body.x else -1  # so a cross-up turns "back" round
             fighter.input.set_facing(body.facing)
 
     def _stop_for(self, ticks: int) -> None:
         """Hit-stop. Whatever the players enter meanwhile is still fresh when it ends."""
-        self.match.hit_stop = ticks
+        self.bout.hit_stop = ticks
         for fighter in self.fighters:
             fighter.input.freeze_buffers(ticks)
 
     def _land(self, attacker: Body, victim: Body, move: Move, direction: int) -> None:
-        if self.match.phase != "fight":
+        if self.bout.phase != "fight":
             return
         guards = {"any": (1, 4), "low": (1,), "high": (4,), "throw": ()}[move.guard]
         blocked = victim.held in guards and victim.doing in ("stand", "walk", "crouch", "block")
@@ -81,34 +76,37 @@ class Arena(PredictedNode):
             victim.vy = 14
         for body, gain in ((attacker, 5 if blocked else 12), (victim, 6)):
             body.meter = min(FULL_METER, body.meter + gain)
-        self.match.flash = 0
+        self.bout.flash = 0
         self._stop_for(6 if blocked else 8 + move.damage // 4)
-        self.match.spark = (victim.x - direction * HALF_WIDTH, victim.y + min(move.high - 20, 130), blocked)
+        self.bout.spark = (victim.x - direction * HALF_WIDTH, victim.y + min(move.high - 20, 130), blocked)
+        self.call_once(play, "hit4" if blocked else "hit1" if move.damage < 10 else "hit3")
+        self.fighters[victim is self.bout.bodies[1]].input.rumble(0.3 if blocked else 0.7, 0.15)
 
     def _keep_time(self) -> None:
-        match = self.match
-        match.clock = max(0, match.clock - 1)
-        if match.phase == "ready" and not match.clock:
-            match.phase, match.clock = "fight", ROUND_TICKS
-        elif match.phase == "fight" and not (match.clock and all(body.health for body in match.bodies)):
-            match.phase, match.clock = "round over", 150
-            match.wins = (match.wins[0] + (match.winner() == 1), match.wins[1] + (match.winner() == 2))
-            for body in match.bodies:
+        bout = self.bout
+        bout.clock = max(0, bout.clock - 1)
+        if bout.phase == "ready" and not bout.clock:
+            bout.phase, bout.clock = "fight", ROUND_TICKS
+            self.call_once(play, "secret2")
+        elif bout.phase == "fight" and not (bout.clock and all(body.health for body in bout.bodies)):
+            bout.phase, bout.clock = "round over", 150
+            self.call_once(play, "explosion2")
+            bout.wins = (bout.wins[0] + (bout.winner() == 1), bout.wins[1] + (bout.winner() == 2))
+            for body in bout.bodies:
                 if not body.health:
                     body.doing, body.vy = "down", 12
-        elif match.phase == "round over" and not match.clock:
-            if ROUNDS_TO_WIN in match.wins:
-                match.phase = "match over"
+        elif bout.phase == "round over" and not bout.clock:
+            if ROUNDS_TO_WIN in bout.wins:
+                bout.phase = "match over"
+                self.call_once(play, "upgrade5")
+                if self.match:  # online, where another takes both players
+                    self.match.finish(f"Player {bout.winner()} takes the match")
             else:
-                self.match = Match(round=match.round + 1, wins=match.wins)
-                for new, old in zip(self.match.bodies, match.bodies, strict=True):
+                self.bout = Bout(round=bout.round + 1, wins=bout.wins)
+                for new, old in zip(self.bout.bodies, bout.bodies, strict=True):
                     new.meter = old.meter
-        elif (
-            match.phase == "match over"
-            and self.restarts
-            and any(fighter.input.just_pressed("Light") for fighter in self.fighters)
-        ):
-            self.match = Match()
+        elif bout.phase == "match over" and any(fighter.input.just_pressed("Light") for fighter in self.fighters):
+            self.bout = Bout()
 
 
 def _refill(*bodies: Body) -> None:

@@ -1,7 +1,8 @@
-"""Draws the stage and the fighters from the match's state, and changes none of it."""
+"""Draws the stage and the fighters from the bout, and changes none of it."""
 
 from __future__ import annotations
 
+import functools
 import math
 
 import arcade
@@ -53,42 +54,54 @@ def _pose(body: Body) -> list[Vec2]:
     return joints
 
 
+@functools.cache
+def _sky() -> list[arcade.Texture]:
+    folder = ":resources:images/miami_synth_parallax/layers"
+    return [arcade.load_texture(f"{folder}/{name}.png") for name in ("back", "buildings")]
+
+
+@functools.cache
+def _disc() -> arcade.Texture:
+    disc = Image.new("RGBA", (160, 160), "white")  # white where it is clear too, or its edge is drawn dark
+    disc.putalpha(ImageOps.scale(arcade.make_circle_texture(640, arcade.color.WHITE).image, 0.25).getchannel("A"))
+    return arcade.Texture(disc)
+
+
+@functools.cache
+def _glow() -> arcade.Texture:
+    return arcade.make_soft_circle_texture(256, arcade.color.WHITE)
+
+
 class Stage(InputNode):
+    screen_space = True  # so that online it is this machine's own, and is not saved
+
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
-        self._joints = [_pose(body) for body in arena.match.bodies]
-        self._sky = [
-            arcade.load_texture(f":resources:images/miami_synth_parallax/layers/{name}.png")
-            for name in ("back", "buildings")
-        ]
+        self._joints = [_pose(body) for body in arena.bout.bodies]
         self._shapes: arcade.SpriteList[arcade.Sprite] = arcade.SpriteList()
-        disc = Image.new("RGBA", (160, 160), "white")  # white where it is clear too, or its edge is drawn dark
-        disc.putalpha(ImageOps.scale(arcade.make_circle_texture(640, arcade.color.WHITE).image, 0.25).getchannel("A"))
-        self._disc = arcade.Texture(disc)
-        self._glow = arcade.make_soft_circle_texture(256, arcade.color.WHITE)
         self._bar = arcade.SpriteSolidColor(8, 8).texture
         self._drawn = 0
 
     def on_update(self, delta_time: float) -> None:
         share = 1 - math.exp(-35 * delta_time)
-        for joints, body in zip(self._joints, self._arena.match.bodies, strict=True):
+        for joints, body in zip(self._joints, self._arena.bout.bodies, strict=True):
             joints[:] = [now.lerp(wanted, share) for now, wanted in zip(joints, _pose(body), strict=True)]
 
     def on_draw(self) -> None:
-        match, self._drawn = self._arena.match, 0
-        for texture, scale, bottom in zip(self._sky, (4, 3), (-230, -150), strict=True):
+        bout, self._drawn = self._arena.bout, 0
+        for texture, scale, bottom in zip(_sky(), (4, 3), (-230, -150), strict=True):
             for left in range(0, STAGE_WIDTH, texture.width * scale):
                 arcade.draw_texture_rect(
                     texture, LBWH(left, bottom, texture.width * scale, texture.height * scale), pixelated=True
                 )
         arcade.draw_rect_filled(LBWH(0, 0, STAGE_WIDTH, FLOOR + 34), (30, 24, 58))
         arcade.draw_rect_filled(XYWH(STAGE_WIDTH / 2, FLOOR + 34, STAGE_WIDTH, 4), (236, 96, 170))
-        if match.hit_stop and match.flash:
+        if bout.hit_stop and bout.flash:
             arcade.draw_rect_filled(LBWH(0, 0, STAGE_WIDTH, self.get_view().height), (8, 4, 24, 170))
-        for joints, body, color in zip(self._joints, match.bodies, COLORS, strict=True):
-            self._shape(self._disc, Vec2(body.x, FLOOR), (max(40, 130 - body.y // 4), 20), (0, 0, 0, 110))
+        for joints, body, color in zip(self._joints, bout.bodies, COLORS, strict=True):
+            self._shape(_disc(), Vec2(body.x, FLOOR), (max(40, 130 - body.y // 4), 20), (0, 0, 0, 110))
             if body.doing in MOVES and MOVES[body.doing].cost:
-                self._shape(self._glow, Vec2(body.x, FLOOR + body.y + 100), (300, 300), _GOLD)
+                self._shape(_glow(), Vec2(body.x, FLOOR + body.y + 100), (300, 300), _GOLD)
             self._draw_fighter([Vec2(body.x + x * body.facing, FLOOR + body.y + y) for x, y in joints], body, color)
             if body.fireball:
                 x, direction, name = body.fireball
@@ -100,8 +113,8 @@ class Stage(InputNode):
                     (-4, 34, _CLOTH),
                 ):
                     self._dot(Vec2(x - lag * direction * bulk, FLOOR + 118), size * bulk, tint)
-        if match.hit_stop and not match.flash:
-            x, y, blocked = match.spark
+        if bout.hit_stop and not bout.flash:
+            x, y, blocked = bout.spark
             for turn in range(8):
                 ray = Vec2.from_heading(turn * math.pi / 4 + 0.3)
                 self._limb(
@@ -149,7 +162,7 @@ class Stage(InputNode):
         self._dot(end, width, color)
 
     def _dot(self, centre: Vec2, size: float, color: tuple[int, ...]) -> None:
-        self._shape(self._disc, centre, (size, size), color)
+        self._shape(_disc(), centre, (size, size), color)
 
     def _shape(
         self, texture: arcade.Texture, centre: Vec2, size: tuple[float, float], color: tuple[int, ...], angle: float = 0

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from floptle_arcade import PredictedNode
+from floptle_arcade import InputNode
+from floptle_arcade.demos.common import play
 from floptle_arcade.demos.fighter.state import BUTTONS, MOVES, SHOTS, Body, mirrored
 
 if TYPE_CHECKING:
@@ -22,16 +23,16 @@ def _can_do(body: Body, move: str) -> bool:
     return MOVES[move].cost <= body.meter and not (move in SHOTS and body.fireball)
 
 
-class Fighter(PredictedNode):
+class Fighter(InputNode):
     def __init__(self, arena: Arena) -> None:
         self._arena = arena
 
     @property
     def body(self) -> Body:
-        return self._arena.match.bodies[self.player_number - 1]
+        return self._arena.bout.bodies[self.player_number - 1]
 
     def on_fixed_update(self, delta_time: float) -> None:
-        match, body = self._arena.match, self.body
+        bout, body = self._arena.bout, self.body
         body.held = self.input.dir()
         if (on_screen := mirrored(body.held, body.facing)) != body.shown:
             body.shown = on_screen
@@ -39,7 +40,7 @@ class Fighter(PredictedNode):
         for action in self.input.presses():
             if action in BUTTONS:
                 self._note(action)
-        if match.hit_stop:
+        if bout.hit_stop:
             return
         if body.doing in MOVES:
             self._carry_on(body)
@@ -47,7 +48,7 @@ class Fighter(PredictedNode):
             body.ticks -= 1
             if body.ticks <= 0 and not body.y:
                 body.doing = "stand"
-        elif match.phase == "fight":
+        elif bout.phase == "fight":
             self._choose(body)
         elif body.doing != "down" and not body.y:
             body.doing, body.vx = "stand", 0
@@ -68,6 +69,7 @@ class Fighter(PredictedNode):
             self._start_motion(body, DASHES[dash.name])
         elif body.held >= 7:
             body.doing, body.vx, body.vy = "jump", forward * body.facing * 6, 24
+            self.call_once(play, "jump1", 0.2)
         elif body.held <= 3:
             body.doing, body.vx = "crouch", 0
         else:
@@ -124,6 +126,7 @@ class Fighter(PredictedNode):
             body.vy += move.leap
             if body.doing in SHOTS:
                 body.fireball = (body.x + body.facing * 80, body.facing, body.doing)
+                self.call_once(play, "laser4")
         if body.doing != "air kick":
             moving = move.startup <= body.ticks < move.startup + move.active and not body.has_hit
             body.vx = move.speed * body.facing * moving

@@ -5,7 +5,7 @@ from __future__ import annotations
 import arcade
 from arcade.types import LBWH, LRBT, XYWH
 
-from floptle_arcade import InputNode, Prompt, Style
+from floptle_arcade import InputNode, Prompt, Style, Timer
 from floptle_arcade.demos.common import HEIGHT, STYLE, WIDTH, write
 from floptle_arcade.demos.fighter.arena import Arena
 from floptle_arcade.demos.fighter.art import COLORS
@@ -27,65 +27,63 @@ _SHADOW = (16, 14, 34, 200)
 class Hud(InputNode):
     screen_space = True
 
-    def __init__(self, arena: Arena, local_players: int) -> None:
-        self.notice = ""
-        self.names = ["Player 1", "Player 2"]
-        self.people = list(range(1, local_players + 1))  # the players whose controls it shows
-        self._arena = arena
-        self._arrow = arcade.load_texture(ARROW)
+    def __init__(self, arena: Arena, names: list[str], people: list[int]) -> None:
+        """`people` are the players who sit at this machine."""
+        self.names, self._arena = names, arena
+        self._arrow, self._ping = arcade.load_texture(ARROW), ""
         small = Style(font_size=13)
-        self._prompts = [
-            [self.add_child(Prompt(name, name, y=84, style=small), number) for name in ("Move", "Light", "Heavy")]
-            for number in range(1, local_players + 1)
-        ]
-        self._record = self.add_child(Prompt("Record", "", y=HEIGHT - 130, style=small))
-        self.add_child(MoveList())
+        self._prompts = {
+            player: [self.add_child(Prompt(name, name, y=84, style=small), player) for name in ("Move", *BUTTONS)]
+            for player in people
+        }
+        self._record = self.add_child(Prompt("Record", "", y=HEIGHT - 130, style=small), people[0])
+        self.add_child(MoveList(arena if len(people) == 1 else None), people[0])
+        self.add_child(Timer(0.5, self._read_ping, repeat=True))  # each frame, the figure would flicker
+
+    def _read_ping(self) -> None:
+        ping = self.match.session.ping() if self.match and self.match.session else None
+        self._ping = "" if ping is None else f"{ping * 1000:.0f} ms"
 
     def on_draw(self) -> None:
-        match = self._arena.match
-        for index, body in enumerate(match.bodies):
-            self._draw_side(index, body, match.wins[index])
-        for index, prompts in enumerate(self._prompts):
-            x = WIDTH - sum(prompt.width + 24 for prompt in prompts) if index else 24
+        bout = self._arena.bout
+        for index, body in enumerate(bout.bodies):
+            self._draw_side(index, body, bout.wins[index])
+        for player, prompts in self._prompts.items():
+            x = WIDTH - sum(prompt.width + 24 for prompt in prompts) if player == 2 else 24
             for prompt in prompts:
                 prompt.x, x = x, x + prompt.width + 24
-                prompt.visible = index + 1 in self.people
-        self._record.visible = match.training
-        if match.training:
-            self._draw_deck(match.deck)
+        self._record.visible = bout.training
+        if bout.training:
+            self._draw_deck(bout.deck)
+        write(self._ping, WIDTH / 2, HEIGHT - 90, 11, anchor="center")
         arcade.draw_rect_filled(XYWH(WIDTH / 2, HEIGHT - 48, 84, 60), _SHADOW)
-        seconds = (
-            -(-match.clock // 60) if match.phase == "fight" else ROUND_TICKS // 60 if match.phase == "ready" else 0
-        )
-        write(
-            "\N{INFINITY}" if match.training else str(seconds), WIDTH / 2, HEIGHT - 48, 30, bold=True, anchor="center"
-        )
+        seconds = -(-bout.clock // 60) if bout.phase == "fight" else ROUND_TICKS // 60 if bout.phase == "ready" else 0
+        write("\N{INFINITY}" if bout.training else str(seconds), WIDTH / 2, HEIGHT - 48, 30, bold=True, anchor="center")
         write(f"{self.input.hint('Pause')}: menu", WIDTH / 2, 84, 13, anchor="center")
-        if banner := self.notice or self._announcement():
+        if banner := self._announcement():
             arcade.draw_rect_filled(XYWH(WIDTH / 2, 470, 860, 84), _SHADOW)
             write(banner, WIDTH / 2, 470, 38 if len(banner) < 24 else 20, STYLE.accent, bold=True, anchor="center")
 
     def _draw_deck(self, deck: str) -> None:
         prompt = self._record
-        if prompt.player_number != self.people[0]:
-            prompt.player_number = self.people[0]
         prompt.caption = _DECK[deck]
         prompt.x = (WIDTH - prompt.width) / 2
         color = (170, 30, 60, 220) if deck == "recording" else _SHADOW
         arcade.draw_rect_filled(XYWH(WIDTH / 2, prompt.y, prompt.width + 32, 40), color)
 
     def _announcement(self) -> str:
-        match = self._arena.match
-        if match.training:
-            return "Training" if match.phase == "ready" else ""
-        winner = "The CPU" if self.names[(match.winner() or 1) - 1] == "CPU" else f"Player {match.winner()}"
-        if match.phase == "ready":
-            return f"Round {match.round}"
-        if match.phase == "fight":
-            return "Fight!" if match.clock > ROUND_TICKS - 30 else ""
-        if match.phase == "round over":
-            return f"{winner} wins" if match.winner() else "Draw"
-        return f"{winner} takes the match. Press Light for another." * self._arena.restarts
+        bout = self._arena.bout
+        if bout.training:
+            return "Training" if bout.phase == "ready" else ""
+        winner = "The CPU" if self.names[(bout.winner() or 1) - 1] == "CPU" else f"Player {bout.winner()}"
+        if bout.phase == "ready":
+            return f"Round {bout.round}"
+        if bout.phase == "fight":
+            return "Fight!" if bout.clock > ROUND_TICKS - 30 else ""
+        if bout.phase == "round over":
+            return f"{winner} wins" if bout.winner() else "Draw"
+        keys = " or ".join(dict.fromkeys(prompts[0].input.hint("Light") for prompts in self._prompts.values()))
+        return "" if self.match else f"{winner} takes the match. Press {keys} for another."
 
     def _draw_side(self, index: int, body: Body, wins: int) -> None:
         def span(start: float, end: float, bottom: float, top: float) -> arcade.Rect:

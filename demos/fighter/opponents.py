@@ -1,17 +1,17 @@
-"""Stand-ins for a second player. Each drives a Fighter, and keeps what it remembers in the match."""
+"""Stand-ins for a second player. Each drives a Fighter, and keeps what it remembers in the bout."""
 
 from __future__ import annotations
 
 import zlib
 
-from floptle_arcade import PredictedNode
+from floptle_arcade import InputNode
 from floptle_arcade.demos.fighter.arena import Arena
 from floptle_arcade.demos.fighter.state import BUTTONS, EX_COST, FULL_METER, MOVES, Body, Order, mirrored
 
 LONGEST_TAPE = 600  # ticks
 
 
-class Opponent(PredictedNode):
+class Opponent(InputNode):
     process_priority = 2  # after the referee, who decides which way it faces
 
     def __init__(self, arena: Arena, side: int) -> None:
@@ -24,9 +24,9 @@ class Opponent(PredictedNode):
         self._bot.stop()
 
     def on_fixed_update(self, delta_time: float) -> None:
-        match = self._arena.match
-        me, rival = match.bodies[self._side - 1], match.bodies[2 - self._side]
-        order = self.decide(me, rival) if match.phase == "fight" else Order()
+        bout = self._arena.bout
+        me, rival = bout.bodies[self._side - 1], bout.bodies[2 - self._side]
+        order = self.decide(me, rival) if bout.phase == "fight" else Order()
         row, column = divmod(mirrored(order.dir, me.facing) - 1, 3)
         self._bot.set_axis("Move", (column - 1, row - 1))
         for button in BUTTONS:
@@ -51,16 +51,16 @@ class Cpu(Opponent):
     """It enters its moves as a person does, so it can do nothing that they cannot."""
 
     def decide(self, me: Body, rival: Body) -> Order:
-        match = self._arena.match
-        plan = match.plan or self._plan(me, rival)
-        match.plan = plan[1:]
+        bout = self._arena.bout
+        plan = bout.plan or self._plan(me, rival)
+        bout.plan = plan[1:]
         return plan[0]
 
     def _plan(self, me: Body, rival: Body) -> tuple[Order, ...]:
         if me.doing in MOVES or me.doing == "hurt" or me.y:
             return (Order(),)
-        # The dice come from the match, so that a rollback throws the same ones.
-        dice = zlib.crc32(f"{self._arena.match.clock} {me.x} {rival.x}".encode()) % 100
+        # The dice come from the bout, so that a rollback throws the same ones.
+        dice = zlib.crc32(f"{self._arena.bout.clock} {me.x} {rival.x}".encode()) % 100
         gap = abs(me.x - rival.x)
         if rival.fireball and dice < 70:
             return _enter("1", ticks=24, rest=0) if dice < 45 else _enter("9", rest=0)
@@ -86,17 +86,17 @@ class Dummy(Opponent):
     """
 
     def decide(self, me: Body, rival: Body) -> Order:
-        match, player = self._arena.match, self.input.player(3 - self._side)
-        if player.just_pressed("Record") or (match.deck == "recording" and len(match.tape) == LONGEST_TAPE):
-            match.deck = {"stopped": "recording", "recording": "playing", "playing": "stopped"}[match.deck]
-            match.plan = ()
-            if match.deck == "recording":
-                match.tape = ()
-        if match.deck == "recording":
+        bout, player = self._arena.bout, self.input.player(3 - self._side)
+        if player.just_pressed("Record") or (bout.deck == "recording" and len(bout.tape) == LONGEST_TAPE):
+            bout.deck = {"stopped": "recording", "recording": "playing", "playing": "stopped"}[bout.deck]
+            bout.plan = ()
+            if bout.deck == "recording":
+                bout.tape = ()
+        if bout.deck == "recording":
             (now,) = player.history(1)
-            match.tape += (Order(now.dir, now.presses, tuple(filter(player.pressed, BUTTONS))),)
-        if match.deck != "playing":
+            bout.tape += (Order(now.dir, now.presses, tuple(filter(player.pressed, BUTTONS))),)
+        if bout.deck != "playing":
             return Order()
-        plan = match.plan or match.tape
-        match.plan = plan[1:]
+        plan = bout.plan or bout.tape
+        bout.plan = plan[1:]
         return plan[0]

@@ -1,9 +1,6 @@
-"""The move list and the state of a match. All of it is whole numbers, so that every machine computes the same."""
+"""The move list and the state of a bout. All of it is whole numbers, so that every machine computes the same."""
 
 from __future__ import annotations
-
-import copy
-import zlib
 
 import attrs
 
@@ -102,7 +99,7 @@ def _corners() -> list[Body]:
 
 
 @attrs.define
-class Match:
+class Bout:
     bodies: list[Body] = attrs.Factory(_corners)
     phase: str = "ready"  # ready, fight, round over, match over
     clock: int = 70  # ticks left of the phase
@@ -115,12 +112,6 @@ class Match:
     plan: tuple[Order, ...] = ()  # what the bot will do next
     tape: tuple[Order, ...] = ()  # what the dummy has recorded
     deck: str = "stopped"  # stopped, recording, playing
-
-    def copy(self) -> Match:
-        return attrs.evolve(self, bodies=[copy.copy(body) for body in self.bodies])
-
-    def checksum(self) -> int:
-        return zlib.crc32(repr(self).encode())
 
     def winner(self) -> int | None:
         first, second = (body.health for body in self.bodies)

@@ -73,8 +73,8 @@ def test_each_scene_of_the_starter_demo_plays(start):
 
 
 def throw_fireball(game, player, down, forward, punch):
-    body = f"win.current_view.arena.match.bodies[{player - 1}]"
-    game.until("all(each.doing == 'stand' and not each.fireball for each in win.current_view.arena.match.bodies)")
+    body = f"win.current_view.fight.arena.bout.bodies[{player - 1}]"
+    game.until("all(each.doing == 'stand' and not each.fireball for each in win.current_view.fight.arena.bout.bodies)")
     game.until(f"win.current_view.input.player({player}).dir_held_ticks(5) > 20")  # or an old 6 makes it an uppercut
     game(f"{body}.trail = (); arcade.clock.GLOBAL_CLOCK.set_tick_speed(0.2)")  # a busy machine types slowly
     for step in (f"keydown {down}", f"keydown {forward}", f"keyup {down} key {punch}", f"keyup {forward}"):
@@ -84,58 +84,35 @@ def throw_fireball(game, player, down, forward, punch):
 
 @pytest.mark.long
 def test_both_fighters_throw_a_fireball_before_and_after_swapping_sides(start):
-    game = start("command.py", "demo", "fighter").keys("space", "Return", "space", "Return", "space")
+    game = start("command.py", "demo", "fighter").keys("space", "space", "Return", "space", "Return", "space")
     # Software rendering is slow, and a motion has a third of a second.
-    game("win.set_draw_rate(1000); match = win.current_view.arena.match")
-    game.until("match.phase == 'fight'")
+    game("win.set_draw_rate(1000); bout = win.current_view.fight.arena.bout")
+    game.until("bout.phase == 'fight'")
     assert throw_fireball(game, 1, "s", "d", "f") and throw_fireball(game, 2, "Down", "Left", "k")
-    game.send("keydown d").until("match.bodies[1].x - match.bodies[0].x < 100")
-    game.send("keydown w").send("keyup w").until("match.bodies[0].facing == -1")
+    game.send("keydown d").until("bout.bodies[1].x - bout.bodies[0].x < 100")
+    game.send("keydown w").send("keyup w").until("bout.bodies[0].facing == -1")
     game.send("keyup d")
     assert throw_fireball(game, 1, "s", "a", "f") and throw_fireball(game, 2, "Down", "Right", "k")
 
 
 @pytest.mark.long
-def test_two_processes_finish_a_round_over_loopback_with_equal_checksums(start):
-    host = start("command.py", "demo", "fighter", "--host", "127.0.0.1:0")
-    host("win.set_draw_rate(1000)")
-    guest = start("command.py", "demo", "fighter", "--join", host("win.current_view._link.address"))
-    guest("win.set_draw_rate(1000)")
-    guest.until("win.current_view.arena.match.phase == 'fight'")
-    guest.keys("Escape", "Down", "space", "Escape", "Escape")  # a look at the controls screen must not desync
-    host.send("keydown d")
-    for _ in range(400):
-        if all("checksum" in game.log for game in (host, guest)):
-            break
-        host.send("key g sleep 0.1")
-        guest.keys("f")
-    results = [re.findall(r"Round 1 over.*checksum \w+", game.log) for game in (host, guest)]
-    assert results[0] == results[1] != []
-    assert [game("win.current_view._link.session.problem") for game in (host, guest)] == [None, None]
-    assert re.fullmatch(r"Rival, \d+ ms\|You", guest("'|'.join(win.current_view.hud.names)"))
-    host("win.current_view._link.session.close()")
-    guest.until("win.current_view.ending.text == 'The other player has left.'")
-    assert host.keys("space")("win.current_view.hud.notice") == "Waiting for the other player"
-    guest.keys("space").until("win.current_view.arena.match.phase == 'fight'")
-    assert guest("win.current_view.arena.match.wins, win.current_view._link.session.problem") == ((0, 0), None)
-
-
-@pytest.mark.long
 def test_the_benchmark_prints_every_case(start):
     report = start("world.py", 30).screen.run(sys.executable, "-m", "floptle_arcade", "bench", "--quick")
-    assert len(re.findall(r"met|MISSED", report)) == 28 and "memory gained" in report
+    assert len(re.findall(r"met|MISSED", report)) == 30 and "memory gained" in report
 
 
 def test_the_coop_demo_goes_from_its_options_to_two_players_who_each_have_their_own_half(start):
-    game = start("command.py", "demo", "coop").keys("Down", "Return", "Return", "BackSpace", "e", "Return")
+    game = start("command.py", "demo", "coop").keys("Down", "Down", "Return", "Return", "BackSpace", "e", "Return")
     assert game.keys("s", "d", "Escape", "e")(SHOWING) == "Gathering"
-    assert game.keys("w", "Up", "e", "Return", "e")(SHOWING) == "Hunt"
-    game("hunt = win.current_view; one, two = hunt.hunters.values(); before = one.center_x, two.center_x")
-    assert game("hunt._settings.team, one.speed") == ("The Magpiee", 280)
+    assert game.keys("w", "Up", "e", "Return", "e")(SHOWING) == "SplitScreen"
+    game(
+        "view = win.current_view; hunt = view.hunt; one, two = hunt.hunters.values(); before = one.center_x, two.center_x"
+    )
+    assert game("view._settings.team, one.speed") == ("The Magpiee", 280)
     assert game.keys("Return")(STACK) == ["hud", "dialogue", "gameplay"]
     game.send("keydown a keydown Left").until("one.center_x < before[0] - 40")
     assert game.send("keyup a keyup Left")("two.center_x == before[1]")
-    game("two.center_x = 0; gem = hunt.children[2]; one.position = gem.position")
+    game("two.center_x = 0; gem = hunt.children[3]; one.position = gem.position")
     assert game.keys("BackSpace", "e")("hunt.gems_left, sum(one.bag.values())") == (11, 1)
-    assert game.keys("Escape", "Down", "Return")(f"win.draw(0); {SHOWING}, hunt.paused") == ("Hunt", True)
+    assert game.keys("Escape", "Down", "Return")(f"win.draw(0); {SHOWING}, view.paused") == ("SplitScreen", True)
     assert game.log == ""

@@ -3,8 +3,9 @@ import pytest
 
 from floptle_arcade import MENU, InputMap, Motion, Socd
 from floptle_arcade.demos.fighter.arena import Arena
+from floptle_arcade.demos.fighter.fight import Fight
 from floptle_arcade.demos.fighter.game import MAP
-from floptle_arcade.demos.fighter.opponents import Cpu, Dummy
+from floptle_arcade.demos.fighter.opponents import Dummy
 from floptle_arcade.testing import Playtest
 
 KEYS = {"KeyA": "147", "KeyD": "369", "KeyS": "123", "KeyW": "789"}
@@ -69,7 +70,7 @@ def fight():
     game = Playtest(MAP)
     game.arena = game.add(Arena())
     game.run(ticks=70)
-    game.first, game.second = game.arena.match.bodies
+    game.first, game.second = game.arena.bout.bodies
     return game
 
 
@@ -90,7 +91,7 @@ def test_the_demos_move_list(fight, digits, button, move):
 def test_holding_back_blocks_and_a_sweep_must_be_blocked_low(fight, guard, attack, lost):
     fight.first.x, fight.second.x = 1120, 1220
     enter(fight.press(*guard), attack).tap("KeyG").run(ticks=11)
-    assert fight.second.health == 100 - lost and fight.arena.match.hit_stop
+    assert fight.second.health == 100 - lost and fight.arena.bout.hit_stop
 
 
 def test_a_cross_up_beats_holding_the_old_back(fight):
@@ -102,9 +103,9 @@ def test_a_cross_up_beats_holding_the_old_back(fight):
 
 def test_two_rounds_win_the_match(fight):
     for _ in range(2):
-        fight.arena.match.bodies[1].health = 0
+        fight.arena.bout.bodies[1].health = 0
         fight.run(ticks=225)
-    assert (fight.arena.match.phase, fight.arena.match.wins) == ("match over", (2, 0))
+    assert (fight.arena.bout.phase, fight.arena.bout.wins) == ("match over", (2, 0))
 
 
 @pytest.mark.parametrize("gap", [0, 1, 2, 3])
@@ -148,8 +149,8 @@ def test_an_uppercut_comes_straight_out_of_a_walk(fight):
 def test_a_special_entered_early_in_hit_stop_comes_out_after_it(fight):
     fight.second.x = fight.first.x + 100
     enter(fight.tap("KeyG").run(ticks=10), "236").tap("KeyF").run(ticks=1)
-    assert fight.arena.match.hit_stop > 5
-    assert fight.run(ticks=fight.arena.match.hit_stop + 1).arena.match.bodies[0].doing == "fireball"
+    assert fight.arena.bout.hit_stop > 5
+    assert fight.run(ticks=fight.arena.bout.hit_stop + 1).arena.bout.bodies[0].doing == "fireball"
 
 
 def test_the_display_shows_the_keys_as_they_were_pressed(fight):
@@ -157,21 +158,18 @@ def test_the_display_shows_the_keys_as_they_were_pressed(fight):
     assert (fight.first.trail, fight.second.trail) == (("4",), ("7", "4"))
 
 
-def test_the_cpu_beats_someone_who_stands_still_and_does_the_same_after_a_rollback(fight):
-    fight.add(Cpu(fight.arena, 2))
-    fight.run(ticks=100)
-    saved, inputs = fight.arena.save(), fight.system.snapshot()
-    first_time = fight.run(ticks=1500).arena.save()
-    fight.arena.load(saved)
-    fight.system.restore(inputs)
-    assert fight.run(ticks=1500).arena.save() == first_time and first_time.wins[1] > 0
+def test_the_cpu_beats_someone_who_stands_still():
+    game = Playtest(MAP)
+    fight = game.add(Fight([1]))
+    game.run(ticks=1600)
+    assert fight.arena.bout.wins[1] > 0 == fight.arena.bout.wins[0]
 
 
 def test_the_dummy_plays_back_a_recording_mirrored(fight):
-    fight.arena.match.training = True
+    fight.arena.bout.training = True
     fight.add(Dummy(fight.arena, 2))
     enter(fight.tap("KeyR"), "5" * 5 + "236", ticks=2).tap("KeyF").run(ticks=1)
     enter(fight, "5", ticks=100).tap("KeyR").run(ticks=30)
     assert fight.first.trail[:6] == ("5", "fireball", "Light", "6", "3", "2")
     assert fight.second.trail[:6] == ("5", "fireball", "Light", "4", "1", "2")
-    assert fight.tap("KeyR").run(ticks=200).arena.match.bodies[1].trail.count("fireball") == 1
+    assert fight.tap("KeyR").run(ticks=200).arena.bout.bodies[1].trail.count("fireball") == 1

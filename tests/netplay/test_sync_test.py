@@ -9,11 +9,8 @@ from typing import NamedTuple
 import arcade
 import attrs
 import pytest
-from words import ROOT
 
 from floptle_arcade import Action, InputMap, InputNode, PredictedNode, SyncError, SyncTest
-from floptle_arcade.demos.fighter.arena import Arena
-from floptle_arcade.demos.fighter.state import Match
 from floptle_arcade.testing import Playtest
 
 
@@ -124,13 +121,3 @@ def test_a_pause_and_ignored_things_are_no_fault():
     game.view.paused = True
     game.tap("Space").run(ticks=5)
     assert hero.state["jumps"] == [1]
-
-
-@pytest.mark.long
-def test_the_fighter_demo_passes_under_the_masher(tmp_path):
-    game = Playtest(ROOT / "demos" / "fighter" / "input.ron")
-    arena = game.add(Arena())
-    sync = SyncTest(game.system, save=arena.save, load=arena.load, step=game.view.step_tick, checksum=Match.checksum)
-    game.view.tick_inputs = lambda local: sync.advance(1 / 60, local)
-    game.mash(10, seed=1, path=tmp_path / "mash.rec")
-    assert sync.tick == 600
