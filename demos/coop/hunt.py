@@ -134,16 +134,19 @@ class Hunt(InputNode):
         for player, name in zip(players, dict.fromkeys([rules.hero, "Robot", *HEROES]), strict=False):
             hunter = self.add_child(Hunter(x + STARTS[player - 1], y + 50, meadow.walls, HEROES[name]), player)
             hunter.speed = rules.speed
-            hunter.add_child(Hints(hunter, hunter.add_child(Targeter()), settings.rumble))
-            hunter.add_child(FollowCamera(hunter, meadow.bounds))
+            targeter = hunter.add_child(Targeter())
+            if not self.match or player == self.match.player:  # they sit at this machine
+                hunter.add_child(Hints(hunter, targeter, settings.rumble))
+                hunter.add_child(FollowCamera(hunter, meadow.bounds))
             self.hunters[player] = hunter
         self.clock = self.add_child(Timer(LENGTHS[rules.length], lambda: self._end("Time is up", "gameover3")))
         if self.match:
             self.add_child(OnlinePauseButton(self.match))
 
     def on_ready(self) -> None:
-        if len(self.hunters) > 1:  # online, each machine shows its own player's part, full size
-            self.get_view().split_screen(*(each.camera for each in self.find_children(FollowCamera)))
+        cameras = [each.camera for each in self.find_children(FollowCamera)]
+        if len(cameras) > 1:
+            self.get_view().split_screen(*cameras)
 
     def _count(self, colour: str, player: int) -> None:
         self.hunters[player].bag[colour] += 1
