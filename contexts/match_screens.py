@@ -6,7 +6,6 @@ so they are only noted, and the next frame acts on them.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 
 from arcade.types import LBWH, XYWH, Rect
@@ -158,7 +157,7 @@ class MatchScreens(InputNode):
             items = [MenuItem(gettext("Resume")), MenuItem(gettext("Leave the match"), self.leave)]
             text = gettext("The game goes on meanwhile.")
             self._page = self.add_child(Menu(gettext("Online match"), items, text=text, pauses=False))
-        elif self._pause_due is None and "Pause" in tree.engine.names.entries:
+        elif self._pause_due is None:
             players = range(1, tree.engine.map.players + 1)
             if any(self.input.player(number).just_pressed("Pause") for number in players):
                 self._pause_due = self._ticks + _GAMES_TURN
@@ -171,8 +170,8 @@ class MatchScreens(InputNode):
     def _close_widgets(self) -> None:
         """Ours, and a pause menu of the game's."""
         self._close_page()
-        self._pause_due = None
-        for modal in list(stack_of(self._node.home()).modals):
+        self._pause_due, tree = None, self._node.home()
+        for modal in list(stack_of(tree).modals) if tree.is_shown() else ():
             if modal.closable and isinstance(modal.widget, Widget):
                 modal.widget.close()
 
@@ -236,15 +235,14 @@ class _HostPage(_Page):
         """Places the menu, and gives the card's place."""
         screen, unit = self._node_modal.screen(), self.font_size
         width, menu = min(_WIDTH * unit, screen.width - unit), (_MENU_HEIGHT + _ITEM_HEIGHT * len(self.items)) * unit
-        wanted = (_CARD_HEIGHT + _SEAT_HEIGHT * math.ceil(self._match.players / 4)) * unit
+        wanted = (_CARD_HEIGHT + _SEAT_HEIGHT) * unit
         height = max(unit, min(wanted, screen.height - menu - 1.5 * unit))
         self.rect = below = LBWH(screen.x - width / 2, screen.y - (height + menu + unit / 2) / 2, width, menu)
         return LBWH(below.left, below.top + unit / 2, width, height)
 
     def _draw_card(self, paint: Painter, card: Rect) -> None:
         style, gettext, players = paint.style, self._node_modal.gettext, self._match.players
-        rows = math.ceil(players / 4)
-        unit = card.height / (_CARD_HEIGHT + _SEAT_HEIGHT * rows)
+        unit = card.height / (_CARD_HEIGHT + _SEAT_HEIGHT)
         zoom, width = min(1, unit / style.font_size), card.width - 3 * style.font_size
 
         def line(text: str, down: float, height: float, color: Color, scale: float, bold: bool = False) -> None:
@@ -262,12 +260,11 @@ class _HostPage(_Page):
             port=self.port,
         )
         line(advice, 14.2, 4.2, style.muted, 0.85)
-        columns = math.ceil(players / rows)
+        pitch = (width + 0.5 * unit) / players
         for index in range(players):
-            row, column = divmod(index, columns)
-            x = card.x + width / columns * (column - (columns - 1) / 2)
-            y = card.top - (_CARD_HEIGHT - 1.2 + _SEAT_HEIGHT * (row + 0.5)) * unit
-            seat = XYWH(x, y, width / columns - 0.4 * unit, (_SEAT_HEIGHT - 0.4) * unit)
+            x = card.x + pitch * (index - (players - 1) / 2)
+            y = card.top - (_CARD_HEIGHT - 1.2 + _SEAT_HEIGHT / 2) * unit
+            seat = XYWH(x, y, pitch - 0.7 * unit, (_SEAT_HEIGHT - 0.4) * unit)
             is_taken = index < self._match.joined
             name = gettext("Player {number}", number=index + 1) if index else gettext("You")
             paint.panel(seat, style.accent if is_taken else style.cell)

@@ -122,7 +122,7 @@ class OnlineLobby(Menu):
         join = Menu(
             gettext("Join a game"),
             [self.__typed_address, self.__typed_code, (gettext("Join"), self.__join), gettext("Back")],
-            text=gettext("Both are on the host's screen."),
+            text=gettext("Ask the host for the address and the code."),
         )
         self.title = gettext("Play online")
         self.items = [MenuItem(gettext("Host a game"), host), MenuItem(gettext("Join a game"), join)]
