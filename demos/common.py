@@ -145,9 +145,9 @@ class OnlinePauseButton(PauseButton):
     screen_space = True  # so that it is this machine's own
 
     def __init__(self, match: Match) -> None:
-        super().__init__(
-            MenuItem("Leave the match", match.close), pauses=False, controls=ControlsScreen(contexts=[HUD])
-        )
+        controls = ControlsScreen(contexts=[HUD])
+        controls.player_number = 1  # online, everyone plays with player 1's controls
+        super().__init__(MenuItem("Leave the match", match.close), pauses=False, controls=controls)
 
     def open(self, reason: str = "The game goes on meanwhile.") -> None:
         super().open(reason)

@@ -19,6 +19,7 @@ import numbers
 import operator
 import random
 import types
+import zlib
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from enum import Enum
@@ -39,7 +40,20 @@ _REFERRED_TO = (
 )  # fmt: skip
 _LIBRARIES = ("arcade", "pyglet", "PIL", "pytiled_parser", "floptle_arcade")
 _WITH_STATE = ("arcade.scene", "arcade.physics_engines", "arcade.pymunk_", "arcade.particles", "floptle_arcade.demos")
-_CONTAINERS = (object, list, tuple, dict, set, frozenset, deque, bytearray, array.array, functools.partial, types.SimpleNamespace)
+_CONTAINERS = (
+    object,
+    list,
+    tuple,
+    dict,
+    set,
+    frozenset,
+    deque,
+    bytearray,
+    array.array,
+    functools.partial,
+    types.SimpleNamespace,
+)
+_FEWEST_TILES = 50
 _chain = itertools.chain.from_iterable
 
 
@@ -195,42 +209,43 @@ class _LeadsTo(_Aspect):
 class _SpriteFields(_Aspect):
     """arcade's setters are slow, and most of a sprite is as it was. So only what differs is set."""
 
-    _LOOK = ("_angle", "_scale", "_width", "_height", "_depth", "_color", "_visible", "_texture", "_hit_box")
-    _MOTION = ("_velocity", "change_angle", "cur_texture_index", "_properties")
-    _LISTS = operator.attrgetter("sprite_lists")
+    def put(self, objects: Sequence[Any], records: Sequence[Any]) -> None:
+        now = self.take(objects)
+        for sprite, record, before in zip(objects, records, now, strict=True) if now != records else ():
+            if record != before:
+                self._put_one(sprite, record)
 
-    def __init__(self, kind: type) -> None:
-        self._moves = issubclass(kind, arcade.Sprite)
-        self._get = operator.attrgetter("_position", *self._LOOK, *self._MOTION * self._moves)
+    def _put_one(self, sprite: Any, record: Any) -> None: ...
 
+
+class _SpritePlace(_Aspect):
     def take(self, objects: Sequence[Any]) -> Sequence[Any]:
-        return list(map(self._get, objects))
+        return [each._position for each in objects]
 
     def put(self, objects: Sequence[Any], records: Sequence[Any]) -> None:
-        move: Any = vars(arcade.BasicSprite)["position"].fset
-        for sprite, record, now in zip(objects, records, map(self._get, objects), strict=True):
-            if now != record:
-                move(sprite, record[0])
-                if self._moves:
-                    sprite._velocity, sprite.change_angle, sprite.cur_texture_index, sprite._properties = record[10:]
-                if now[1:10] != record[1:10]:
-                    self._put_look(sprite, record)
+        deque(map(vars(arcade.BasicSprite)["position"].fset, objects, records), 0)
 
     def inside(self, objects: Sequence[Any], records: Sequence[Any]) -> Iterable[object]:
-        properties = filter(functools.partial(operator.is_not, None), map(operator.itemgetter(-1), records))
-        return (*dict.fromkeys(_chain(map(self._LISTS, objects))), *(properties if self._moves else ()))
+        return dict.fromkeys([sprites for each in objects for sprites in each.sprite_lists])
+
+    def parts(self, record: Any) -> dict[str, object]:
+        return {".center_x": record[0], ".center_y": record[1]}
+
+
+class _SpriteLook(_SpriteFields):
+    def take(self, objects: Sequence[Any]) -> Sequence[Any]:
+        return [
+            (s._angle, s._scale, s._width, s._height, s._depth, s._color, s._visible, s._texture, s._hit_box)
+            for s in objects
+        ]
 
     def parts(self, record: Any) -> dict[str, object]:
         """Its colour and its texture are for show."""
-        (x, y), angle, (scale_x, scale_y) = record[:3]
-        found = {".center_x": x, ".center_y": y, ".angle": angle, ".scale_x": scale_x, ".scale_y": scale_y}
-        if self._moves:
-            found |= {".change_x": record[10][0], ".change_y": record[10][1], ".change_angle": record[11]}
-        return found
+        return {".angle": record[0], ".scale_x": record[1][0], ".scale_y": record[1][1]}
 
-    def _put_look(self, sprite: Any, record: Any) -> None:
-        for name, value in zip(self._LOOK, record[1:], strict=False):
-            setattr(sprite, name, value)
+    def _put_one(self, sprite: Any, record: Any) -> None:
+        sprite._angle, sprite._scale, sprite._width, sprite._height, sprite._depth = record[:5]
+        sprite._color, sprite._visible, sprite._texture, sprite._hit_box = record[5:]
         box = sprite._hit_box
         box.position, box.scale = sprite._position, sprite._scale
         if hasattr(box, "angle"):
@@ -238,6 +253,20 @@ class _SpriteFields(_Aspect):
         sprite.update_spatial_hash()
         for sprites in sprite.sprite_lists:
             sprites._update_all(sprite)
+
+
+class _SpriteMotion(_SpriteFields):
+    def take(self, objects: Sequence[Any]) -> Sequence[Any]:
+        return [(each._velocity, each.change_angle, each.cur_texture_index, each._properties) for each in objects]
+
+    def _put_one(self, sprite: Any, record: Any) -> None:
+        sprite._velocity, sprite.change_angle, sprite.cur_texture_index, sprite._properties = record
+
+    def inside(self, objects: Sequence[Any], records: Sequence[Any]) -> Iterable[object]:
+        return [record[-1] for record in records if record[-1] is not None]
+
+    def parts(self, record: Any) -> dict[str, object]:
+        return {".change_x": record[0][0], ".change_y": record[0][1], ".change_angle": record[1]}
 
 
 class _Members(_Items):
@@ -320,17 +349,16 @@ class Saver:
         kinds = list(map(type, values))
         wanted = {kind for kind in set(kinds) - self._stateless if self.aspects_of(kind)}
         for value in itertools.compress(values, map(wanted.__contains__, kinds)) if wanted else ():
-            if id(value) in seen:
-                continue
-            seen.add(id(value))
             if type(value) not in self._node_kinds:
-                wave.setdefault(type(value), []).append(value)
+                if id(value) not in seen:
+                    seen.add(id(value))
+                    wave.setdefault(type(value), []).append(value)
             elif value._node.path is None:  # in no tree, as a bullet is in a pool
                 *_, top = value._node.lineage()
-                for state in top.walk_simulated() if top.node not in snapshot.loose_tops else ():
+                for state in top.walk_simulated() if top not in snapshot.loose_tops else ():
                     snapshot.loose.append(state.node)
                     wave[type(state.node)] = [*wave.get(type(state.node), ()), state.node]
-                snapshot.loose_tops.add(top.node)
+                snapshot.loose_tops.add(top)
 
 
 class Snapshot:
@@ -346,14 +374,28 @@ class Snapshot:
 
     def parts(self, value: object) -> dict[str, object] | None:
         """Of an object as it was."""
-        return _parts(self._records.get(id(value), ()))
+        key, groups = id(value), self._records.get(type(value), ())
+        found = [(aspect, records[key]) for aspect, records in groups if key in records]
+        if isinstance(value, arcade.SpriteList) and found and (places := self._tiles(found[0][1])):
+            return {".positions": f"{zlib.crc32(array.array('f', _chain(places))):08x}"}
+        return _parts(found)
+
+    def _tiles(self, sprites: Sequence[Any]) -> list[Any]:
+        """A level has too many to compare one by one in a frame. So of arcade's own, only the positions count."""
+        kinds = set(map(type, sprites))
+        if len(sprites) < _FEWEST_TILES or not all(each.__module__.startswith("arcade.") for each in kinds):
+            return []
+        places: dict[int, Any] = {}
+        for aspect, records in _chain(self._records[kind] for kind in kinds):
+            if isinstance(aspect, _SpritePlace):
+                places |= records
+        return list(map(places.__getitem__, map(id, sprites)))
 
     @functools.cached_property
-    def _records(self) -> dict[int, list[tuple[_Aspect, Any]]]:
-        found: dict[int, list[tuple[_Aspect, Any]]] = {}
+    def _records(self) -> dict[type, list[tuple[_Aspect, dict[int, Any]]]]:
+        found: dict[type, list[tuple[_Aspect, dict[int, Any]]]] = {}
         for aspect, objects, records in self.groups:
-            for each, record in zip(objects, records, strict=True):
-                found.setdefault(id(each), []).append((aspect, record))
+            found.setdefault(type(objects[0]), []).append((aspect, dict(zip(map(id, objects), records, strict=True))))
         return found
 
 
@@ -405,7 +447,8 @@ def _find_aspects(kind: type) -> list[_Aspect]:
     has_attributes = kind.__dictoffset__ and not issubclass(kind, arcade.SpriteList | functools.partial)
     return [
         *known,
-        *([_SpriteFields(kind)] if is_sprite else ()),
+        *([_SpritePlace(), _SpriteLook()] if is_sprite else ()),
+        *([_SpriteMotion()] if issubclass(kind, arcade.Sprite) else ()),
         *([_Slots(slots)] if slots else ()),
         *([_Attributes(kind)] if has_attributes else ()),
         *([_OWN_STATE] if saves_itself(kind) else ()),

@@ -10,7 +10,7 @@ from __future__ import annotations
 import operator
 import random
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import arcade
@@ -43,7 +43,8 @@ class _Nodes(NamedTuple):
 class SavedWorld(NamedTuple):
     tick: int
     values: Snapshot
-    links: dict[NodeState, Links]
+    states: list[NodeState]
+    links: list[Links]  # of each of those
     local_places: dict[NodeState, tuple[NodeState | None, int]]
     targets: object
     random_state: Any
@@ -148,7 +149,8 @@ class Simulation:
         self.last_saved = SavedWorld(
             self.engine.tick.passes,
             values,
-            dict(zip(states, map(links_of, states), strict=True)),
+            states,
+            links_of(states),
             {state: state.place() for state in nodes.local if state.moved_by_world},
             self.tick_targets.save() if self.tick_targets else None,
             self._online.random_state,
@@ -164,12 +166,16 @@ class Simulation:
         self.is_paused, self.is_finished = saved.is_paused, saved.is_finished
         while self._waiting and self._waiting[-1][0] > saved.tick:
             self._waiting.pop()
-        newer = [state for state in nodes.simulated if state not in saved.links]
-        self._drop_local_nodes(nodes.local, saved)
+        if saved.states == nodes.simulated and saved.links == links_of(saved.states):
+            links, newer = {}, []  # as after most ticks
+        else:
+            links = dict(zip(saved.states, saved.links, strict=True))
+            newer = [state for state in nodes.simulated if state not in links]
+        self._drop_local_nodes(nodes.local, saved, links, set(newer))
         for state in newer:
             _forget(state)
         saved.values.restore()
-        put_back(self._tree, saved.links, newer)
+        put_back(self._tree, links, newer)
         self._bring_back_local_nodes(saved)
         if self.tick_targets:
             self.tick_targets.load(saved.targets)
@@ -178,7 +184,7 @@ class Simulation:
 
     def table(self, saved: SavedWorld) -> Table:
         children: dict[NodeState, list[NodeState]] = {}
-        for state, (parent, *_) in saved.links.items():
+        for state, (parent, *_) in zip(saved.states, saved.links, strict=True):
             children.setdefault(parent, []).append(state)
         table = table_of(self.top, children, saved.values, saved.for_show)
         return table | {"random": f"in state {hash(saved.random_state[1]) % 2**32:08x}"}
@@ -220,17 +226,19 @@ class Simulation:
                         ) from None
                     self._saver.leave_alone(type(state.node), name)
 
-    def _drop_local_nodes(self, local: Sequence[NodeState], saved: SavedWorld) -> None:
+    def _drop_local_nodes(
+        self, local: Sequence[NodeState], saved: SavedWorld, links: Mapping[NodeState, Links], newer: set[NodeState]
+    ) -> None:
         for state in local:
             if state.parent is None or state.place() == saved.local_places.get(state):
                 continue
             if state in saved.local_places:
                 state.parent.node.remove_child(state.node)  # type: ignore[attr-defined]
                 state.moved_by_world = True
-            elif state.moved_by_world or (state.parent.predicted and state.parent not in saved.links):
+            elif state.moved_by_world or state.parent in newer:
                 state.node._node_free()
         for state in local:  # a parent that is about to be taken out or moved
-            if (parent := state.parent) and parent in saved.links and saved.links[parent][2] != parent.path:
+            if (parent := state.parent) and parent in links and links[parent][2] != parent.path:
                 self._tree.exit(state)
 
     def _bring_back_local_nodes(self, saved: SavedWorld) -> None:

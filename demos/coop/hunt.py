@@ -63,7 +63,7 @@ class Sign(TargetNode, arcade.Sprite):
                 ("Sign", f"{GEMS} gems lie in this meadow. Split up!"),
                 ("Sign", "Your friends can walk on while you read."),
             ]
-            self.get_view().add_child(DialogueBox(lines), event.player)
+            self.add_child(DialogueBox(lines), event.player)
 
 
 class Hints(InputNode):
@@ -71,7 +71,8 @@ class Hints(InputNode):
 
     screen_space = True
 
-    def __init__(self, hunter: Hunter, targeter: Targeter, rumbles: bool) -> None:
+    def __init__(self, hunter: Hunter, targeter: Targeter, camera: FollowCamera, rumbles: bool) -> None:
+        self._camera = camera
         self._hunter, self._targeter, self._rumbles, self._felt = hunter, targeter, rumbles, 0
         self._use = self.add_child(Prompt("Interact", align="center"))
         self._bar = self.add_child(PromptBar(Prompt("Move", "Walk"), Prompt("Sprint", "Run"), Prompt("Bag", "Bag")))
@@ -84,7 +85,8 @@ class Hints(InputNode):
     def on_draw(self) -> None:
         area, target = self.get_view().player_area(self.player_number), self._targeter.target
         self._use.caption, self._use.visible = getattr(target, "caption", ""), target is not None
-        self._use.x, self._use.y = area.width / 2, area.height / 2 - 84
+        x, y = self._camera.camera.project(self._hunter.position)
+        self._use.x, self._use.y = x - area.left, y - area.bottom - 84
         if target:
             arcade.draw_rect_filled(arcade.XYWH(self._use.x, self._use.y, self._use.width + 24, 48), STYLE.panel)
         seat = 1 if self.match else self.player_number  # online, everyone plays with player 1's controls
@@ -136,8 +138,8 @@ class Hunt(InputNode):
             hunter.speed = rules.speed
             targeter = hunter.add_child(Targeter())
             if not self.match or player == self.match.player:  # they sit at this machine
-                hunter.add_child(Hints(hunter, targeter, settings.rumble))
-                hunter.add_child(FollowCamera(hunter, meadow.bounds))
+                camera = hunter.add_child(FollowCamera(hunter, meadow.bounds))
+                hunter.add_child(Hints(hunter, targeter, camera, settings.rumble))
             self.hunters[player] = hunter
         self.clock = self.add_child(Timer(LENGTHS[rules.length], lambda: self._end("Time is up", "gameover3")))
         if self.match:

@@ -81,7 +81,7 @@ class Title(Screen):
 
 class Gathering(MenuView):
     def __init__(self, settings: Settings, online: bool = False) -> None:
-        super().__init__()
+        super().__init__(background_color=(46, 204, 113))  # of the screens that wait for players
         show = self.window.show_view
         self.add_child(Meadow(20, 12))
         if online:

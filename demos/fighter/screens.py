@@ -18,7 +18,7 @@ MAP = Path(__file__).with_name("input.ron")
 
 class Title(MenuView):
     def __init__(self) -> None:
-        super().__init__(MAP, game="floptle-arcade fighter")
+        super().__init__(MAP, game="floptle-arcade fighter", background_color=(164, 84, 164))
         self.add_child(_backdrop())
         self.add_child(PromptBar(Prompt("Navigate", "Move"), Prompt("Confirm", "Choose")))
         items = [

@@ -16,12 +16,32 @@ _FIELDS = (
 _BOT = operator.attrgetter("drive", "handover")
 
 Links = tuple[Any, ...]
-links_of = operator.attrgetter(*_FIELDS)
+_LINKS = operator.attrgetter(*_FIELDS)
+
+
+class _WatchedState(NodeState):
+    """Reading every field of every node would be a third of a save. So a node in a Match says when one changes."""
+
+    __slots__ = ()
+
+    def __setattr__(self, name: str, value: object) -> None:
+        object.__setattr__(self, "links", ())
+        object.__setattr__(self, name, value)
+
+
+def links_of(states: Iterable[NodeState]) -> list[Links]:
+    return [state.links or _read_links(state) for state in states]
+
+
+def _read_links(state: NodeState) -> Links:
+    state.__class__ = _WatchedState
+    state.links = _LINKS(state)
+    return state.links
 
 
 def put_back(tree: Tree, saved: Mapping[NodeState, Links], newer: Iterable[NodeState]) -> None:
     """The `newer` nodes go. Whoever calls this restores the nodes' settings first, and the engine's contexts."""
-    changed = [state for state, links in saved.items() if links_of(state) != links]
+    changed = [state for state, links in saved.items() if (state.links or _read_links(state)) != links]
     for state in (*newer, *changed):
         _take_out(tree, state)
     for state in changed:

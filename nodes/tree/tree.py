@@ -180,7 +180,7 @@ def running_world() -> World | None:
     return online.world if (online := running.online) else None
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, repr=False)
 class NodeState:
     """A node as the tree knows it, kept apart from the node so that a game's own attributes cannot clash with it."""
 
@@ -215,6 +215,7 @@ class NodeState:
     world: World | None = None  # that it is under. It is part of the simulation if it is also `predicted`
     moved_by_world: bool = False  # it was the simulation that last added or removed it
     revision: int = 0  # of its settings, for a rollback to notice
+    links: tuple[Any, ...] = ()  # what a Match last saved of all this, until any of it changes
     _reader_scope: ReaderScope | None = None
 
     @property
@@ -436,7 +437,7 @@ def state_of(node: Node) -> NodeState:
     return node._node
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, repr=False)
 class TreeEntry:
     """A node in a shown tree, from when it enters until it leaves."""
 

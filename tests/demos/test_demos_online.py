@@ -7,7 +7,7 @@ from pathlib import Path
 import arcade
 import pytest
 
-from floptle_arcade import Binding, DialogueBox, FollowCamera, Match, Menu, OnlineLobby, Prompt, SessionStatus
+from floptle_arcade import Binding, DialogueBox, FollowCamera, Match, Menu, OnlineLobby, Prompt, SessionStatus, Widget
 from floptle_arcade.demos import coop
 from floptle_arcade.demos.coop import screens as coop_screens
 from floptle_arcade.demos.coop.hunt import Gem, Hunt
@@ -176,6 +176,9 @@ def test_a_sign_and_a_bag_open_only_for_whoever_asked(online, window):
     both.until(lambda: both.worlds[0].find_children(Menu)).run(0.3)
     shown = [[bool(game.view.find_children(kind)) for kind in (Menu, DialogueBox)] for game in both.games]
     assert shown == [[True, False], [False, True]]
+    both.host.tap("KeyQ")
+    both.guest.tap("KeyQ")  # each with player 1's keys
+    assert not any(game.view.find_children(Widget) for game in both.run(0.4).games)
 
 
 @pytest.mark.parametrize(

@@ -333,8 +333,28 @@ def test_a_desync_names_the_node_and_the_attribute(caplog):
         online.run(0.05)
     online.run(2)
     assert [match.status for match in online.matches] == [SessionStatus.DESYNCED] * 2
-    assert all("Arena/Hero[0].readied is" in match.problem for match in online.matches)
+    assert all("Arena/Hero.readied is" in match.problem for match in online.matches)
     assert any(record.levelno == logging.ERROR and "sync_test" in record.message for record in caplog.records)
+
+
+def test_a_levels_tiles_roll_back_and_the_first_one_hit_is_the_same_everywhere():
+    class Level(World):
+        def on_ready(self):
+            self.walls, self.drill = arcade.SpriteList(use_spatial_hash=True), arcade.SpriteSolidColor(400, 400)
+            self.walls.extend([arcade.SpriteSolidColor(8, 8, 10 * x, 10 * y) for x in range(12) for y in range(12)])
+
+        def on_fixed_update(self, delta_time):
+            if self.input.player(2).pressed("Jump"):
+                arcade.check_for_collision_with_list(self.drill, self.walls)[0].remove_from_sprite_lists()
+
+    online = Online(Level)
+    online.guest.press("Space")
+    online.run(0.5).guest.release("Space")
+    online.run().assert_in_step()
+    here, there = ([wall.position for wall in world.walls] for world in online.worlds)
+    assert here == there and 110 < len(here) < 120
+    online.worlds[0].walls[5].center_x += 1
+    assert "Level.walls.positions" in online.run(3).matches[1].problem
 
 
 def test_what_cannot_be_saved_is_named_with_the_cure():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import platform
 import random
 import subprocess
@@ -15,6 +16,7 @@ import arcade
 
 from floptle_arcade import InputSystem, Key
 from floptle_arcade.tools.bench.cases import cases, recording
+from floptle_arcade.tools.bench.match_cases import rollback, saving
 from floptle_arcade.tools.bench.screen_cases import slowest_steps
 from floptle_arcade.tools.bench.sides import DT, Case, Workload
 
@@ -58,18 +60,21 @@ def _import_seconds(module: str) -> float:
 
 
 def _row(name: str, ratio: float, goal: float, detail: str) -> None:
-    print(f"{name:<40}{ratio:>6.2f}{goal:>6.2f}  {'met' if ratio <= goal else 'MISSED':<7}{detail}", flush=True)
+    print(f"{name:<42}{ratio:>6.2f}{goal:>6.2f}  {'met' if ratio <= goal else 'MISSED':<7}{detail}", flush=True)
 
 
 def main(quick: bool = False) -> None:
     print(f"Python {platform.python_version()}, arcade {arcade.__version__}, {platform.system()} {platform.machine()}")
-    print(f"{'case':<40}{'ratio':>6}{'goal':>6}")
-    for case in cases():
+    print(f"{'case':<42}{'ratio':>6}{'goal':>6}")
+    for case in itertools.chain(cases(), [saving()]):
         times = _best_times(case, 3 if quick else 200)
         ours, other, *_ = times.values()
         _row(
             case.name, ours / other, case.goal, ", ".join(f"{name} {time * 1e6:.1f} us" for name, time in times.items())
         )
+    case = rollback()
+    (ours,) = _best_times(case, 3 if quick else 200).values()
+    _row(case.name, ours / DT, case.goal, f"ours {ours * 1e3:.1f} ms")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         case = recording(Path(folder))
         ours, other = (time * 1e6 for time in _best_times(case, 3 if quick else 200).values())
