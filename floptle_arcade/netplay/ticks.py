@@ -32,7 +32,8 @@ class Ticks:
         self._engine = engine
         self._cached_layout = (engine.map, WireLayout.of(engine.map))
         self._sent: AbstractSet[str] = NOTHING  # what the peers think that this machine's player holds
-        self._sent_before, self._was_idle = self._sent, False
+        self._sent_before: AbstractSet[str] = NOTHING
+        self._was_idle = False
 
     @property
     def count(self) -> int:

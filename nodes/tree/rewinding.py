@@ -109,7 +109,7 @@ class PredictedParts:
         states, targets = self._tree.cache[self._find], self._tree.tick_targets
         return _SavedParts(
             {state: _BOT(state) for state in states},
-            {state: links_of(state) for state in states if _is_part(state)},
+            {state: state.links or _read_links(state) for state in states if _is_part(state)},
             {state: _values(state) for state in states if state.node._node_rolls_back},
             targets.save() if targets else None,
         )
