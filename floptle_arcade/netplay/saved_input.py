@@ -1,4 +1,4 @@
-"""What one player's tick readers remember, as bytes. docs/servers.md has the layout."""
+"""What one player's tick readers remember, as bytes. docs/contributing/formats.md has the layout."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""NetInput: one player's input for one tick, and its bytes. docs/simulation.md has the layout.
+"""NetInput: one player's input for one tick, and its bytes. docs/contributing/formats.md has the layout.
 
 Each input has exactly one spelling, so that inputs can be compared by their bytes. `from_bytes` holds others to that by
 encoding what it has decoded, and refusing any difference.

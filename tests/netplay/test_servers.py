@@ -1,7 +1,6 @@
 import json
 import os
 import random
-import re
 import subprocess
 import sys
 import zlib
@@ -14,7 +13,7 @@ from floptle_arcade import GAMEPLAY, HeadlessView, InputMap, InputNode, NetInput
 from floptle_arcade.testing import Playtest
 
 MAP = InputMap.load(ROOT / "demos" / "fighter" / "input.ron")
-PAGE = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "servers.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+PAGE = (ROOT / "docs" / "examples" / "server.py").read_text(encoding="utf-8")
 DT, HEAD = 1 / 60, 37
 READS = "pressed just_pressed just_released interrupted held_secs strength tapped double_tapped long_pressed repeated toggled released_after buffered press_age"
 

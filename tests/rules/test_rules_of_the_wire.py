@@ -49,7 +49,7 @@ def ordered(data, *edges):
 
 
 def wire(held=0, released=0, cut=0, spent=0, presses=(), axes=(0, 0, 0, 0, 0), splits=()):
-    """A NetInput for MAP, laid out as docs/simulation.md says."""
+    """A NetInput for MAP, laid out as docs/contributing/formats.md says."""
     data = struct.pack(
         f"<5BH{len(presses)}H5fH", 2, held, released, cut, spent, len(presses), *presses, *axes, len(splits)
     )

@@ -1,11 +1,5 @@
-# Servers
+"""An authoritative server, and a client that predicts. docs/sessions.md explains it."""
 
-An *authoritative server* runs the true game, so no player can just claim to have won. Clients send only input. So that
-controls feel instant, each also predicts: it runs its input at once, and again on top of each state that arrives.
-Both sides run the same `PredictedNode`s, so check them with the [sync test](sync-test.md). For equal peers, see
-[Netplay](netplay.md).
-
-```python
 import json
 
 from floptle_arcade import Action, Axis1, HeadlessView, InputMap, Keys1, NetInput, PredictedNode
@@ -47,12 +41,16 @@ class Server:
             self.inputs[i] = queue.pop(0) if queue else self.inputs[i].predicted()
         self.view.step_tick(DT, self.inputs)
         self.tick += 1
-        return json.dumps({
-            "tick": self.tick, "used": self.used, "queued": list(map(len, self.queues)),
-            "xs": [runner.x for runner in self.runners],
-            "inputs": [each.to_bytes().hex() for each in self.inputs],
-            "states": [self.view.save_input(n).hex() for n in (1, 2)],
-        })
+        return json.dumps(
+            {
+                "tick": self.tick,
+                "used": self.used,
+                "queued": list(map(len, self.queues)),
+                "xs": [runner.x for runner in self.runners],
+                "inputs": [each.to_bytes().hex() for each in self.inputs],
+                "states": [self.view.save_input(n).hex() for n in (1, 2)],
+            }
+        )
 
 
 class Client:
@@ -102,37 +100,3 @@ for _ in range(30):
     server.receive(1, client.outgoing())
     client.receive(server.step())
 assert client.runners[0].x == server.runners[0].x > 0
-```
-
-The server runs every input once, in order, and guesses while the next is late. So more lag puts a client further ahead
-by itself. When inputs have queued for a second, the client waits.
-
-A real server also needs sockets, and 60 `step`s a second. It must know who sent each packet, and drop unreadable ones
-and silent players. A client's corrections also run its plain nodes' `on_fixed_update`.
-
-## HeadlessView
-
-`HeadlessView(input_map, size=)` needs no display. It takes a map, its path or an `InputSystem`, and has an `InputView`'s
-`add_child`, `paused` and `step_tick`. A Playtest's `view` is one. Nodes are ready once added. There are no frames: only a
-`PredictedNode` gets `on_input` and `on_update`.
-
-## A player's input state
-
-A guess can lengthen a hold, and so the dash, so corrections cover input too. On any View, between ticks or in
-`tick_inputs`:
-
-- `save_input(player)` gives 100 to 1,000 bytes of plain data: holds, gestures, buffers, toggles, fighter history, facing,
-  and the presses that `PredictedNode`s have heard. Not devices, contexts, timers or what frames read.
-- `load_input(player, data)` puts them back, with the tick clock. Load every simulated player: when the clock moves,
-  other players and [bots](bots.md) forget all but their facing.
-- Add or remove nodes first. A player's `PredictedNode`s with an `on_input` need the same order on both sides.
-- The map needs the same actions and axes. Earlier releases' bytes load. Other bytes, or over 256 KiB, raise
-  `ValueError` and change nothing.
-
-| Field (little-endian) | Size |
-|---|---|
-| Version: 1 | u8 |
-| CRC-32 of the names of the actions, axes and saved fields | u32 |
-| Ticks so far; time so far, in 2⁻⁶⁴ seconds; the last tick's length in seconds | u64, u128, f64 |
-| The state, as zlib-compressed JSON | the rest |
-| CRC-32 of all the above | u32 |
