@@ -12,7 +12,6 @@ from floptle_arcade.netplay.local_input import LocalInput
 from floptle_arcade.netplay.peers import SessionStatus
 from floptle_arcade.netplay.room import Room
 from floptle_arcade.netplay.session import RollbackSession, check_options
-from floptle_arcade.netplay.udp import SocketSource
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.nodes.checksums import Table, TableExchange, checksum_of, first_difference
 from floptle_arcade.nodes.signals import Signal
@@ -54,15 +53,15 @@ class Match(InputNode):
         """What the world gave to `finish`."""
         self.has_left = False
         """Has `close` been called here?"""
-        self._make_world, self._options, self._test_players = make_world, options, players
-        self._room: Room | None = room
-        self._loop: Loop | None = None  # while it is being run
-        self._simulation: Simulation | None = None
-        self._inputs: list[LocalInput] = []
-        self._tables: dict[int, Table] = {}
-        self._tested: deque[_TestedTick] = deque(maxlen=_TEST_DEPTH)
-        self._exchange: TableExchange | None = None
-        self._round, self._has_ended, self._hidden_for = 0, False, 0.0
+        self.__make_world, self.__options, self.__test_players = make_world, options, players
+        self.__room: Room | None = room
+        self.__loop: Loop | None = None  # while it is being run
+        self.__simulation: Simulation | None = None
+        self.__inputs: list[LocalInput] = []
+        self.__tables: dict[int, Table] = {}
+        self.__tested: deque[_TestedTick] = deque(maxlen=_TEST_DEPTH)
+        self.__exchange: TableExchange | None = None
+        self.__round, self.__has_ended, self.__hidden_for = 0, False, 0.0
 
     @staticmethod
     def host(
@@ -72,7 +71,7 @@ class Match(InputNode):
         players: int = 2,
         code: str,
         game_version: str = "",
-        network: SocketSource | None = None,
+        network: Any = None,
         input_delay: int = 2,
         max_rollback: int = 8,
         timeout: float = 5.0,
@@ -89,7 +88,7 @@ class Match(InputNode):
         *,
         code: str,
         game_version: str = "",
-        network: SocketSource | None = None,
+        network: Any = None,
         input_delay: int = 2,
         max_rollback: int = 8,
         timeout: float = 5.0,
@@ -109,38 +108,38 @@ class Match(InputNode):
     @property
     def status(self) -> SessionStatus:
         """CONNECTING, then RUNNING, until something ends it."""
-        if self._room:
-            return self._room.status
+        if self.__room:
+            return self.__room.status
         return SessionStatus.CLOSED if self.has_left else SessionStatus.RUNNING
 
     @property
     def problem(self) -> str | None:
         """Why it ended, in words for the player. After a desync, it names the node and the attribute."""
-        problem = self._room.problem if self._room else None
-        if self._exchange and self._exchange.found:
-            player, (path, here, there) = self._exchange.found
+        problem = self.__room.problem if self.__room else None
+        if self.__exchange and self.__exchange.found:
+            player, (path, here, there) = self.__exchange.found
             return f"{problem} {path[:200]} is {brief(here)} here, and {brief(there)} for player {player}."
         return problem
 
     @property
     def player(self) -> int | None:
         """Who this machine's player is. None until the host has said."""
-        return self._room.player if self._room else 1
+        return self.__room.player if self.__room else 1
 
     @property
     def players(self) -> int:
         """How many play, or are waited for."""
-        return self._room.players if self._room else self._test_players
+        return self.__room.players if self.__room else self.__test_players
 
     @property
     def joined(self) -> int:
         """How many are here now."""
-        return self._room.joined if self._room else self._test_players
+        return self.__room.joined if self.__room else self.__test_players
 
     @property
     def address(self) -> str:
         """The host's. For a host that was given port 0, it has the port that the system chose."""
-        return self._room.address if self._room else ""
+        return self.__room.address if self.__room else ""
 
     @property
     def waiting_for(self) -> list[int]:
@@ -150,137 +149,137 @@ class Match(InputNode):
     @property
     def can_rematch(self) -> bool:
         """Is anyone else still here?"""
-        return self._room.can_rematch if self._room else not self.has_left
+        return self.__room.can_rematch if self.__room else not self.has_left
 
     def start(self) -> None:
         """For the host: begin now, with those who have joined."""
-        if self._room:
-            self._room.start()
+        if self.__room:
+            self.__room.start()
 
     def finish(self, result: object = None) -> None:
         """For the world: the game is over. It stands still, and `ended` is emitted when all machines agree."""
-        simulation = self._simulation
+        simulation = self.__simulation
         if simulation is None or running_world() is not simulation:
             raise RuntimeError("finish() is for the world's nodes, in their ticks. To leave the match, call close().")
         if not simulation.is_finished:
             simulation.is_finished = True
-            simulation.when_confirmed(lambda: self._end(result))
+            simulation.when_confirmed(lambda: self.__end(result))
 
     def rematch(self) -> None:
         """Ask to play again, with a new world. It begins when all who are here have asked."""
-        if self._outside_ticks(self.rematch) and self.can_rematch:
-            if self._room:
-                self._room.rematch()
+        if self.__outside_ticks(self.rematch) and self.can_rematch:
+            if self.__room:
+                self.__room.rematch()
             else:
-                self._round = 0
+                self.__round = 0
 
     def close(self) -> None:
         """Leave, and tell the others. The world stays as it is until the Match is removed."""
-        if self.has_left or not self._outside_ticks(self.close):
+        if self.has_left or not self.__outside_ticks(self.close):
             return
         self.has_left = True
-        if self._room:
-            self._room.close()
-        if loop := self._loop:
-            self._loop = None
-            loop.after_tick.discard(self._tick)
+        if self.__room:
+            self.__room.close()
+        if loop := self.__loop:
+            self.__loop = None
+            loop.after_tick.discard(self.__tick)
             loop.closing.discard(self.close)
-            self._stop_playing(loop)
+            self.__stop_playing(loop)
 
     def _node_entered(self) -> None:
         tree = self._node.home()
-        if self._simulation and self.world is not None:
-            self._simulation.show_local_nodes(True)
-        if self._loop is None and not self.has_left:
+        if self.__simulation and self.world is not None:
+            self.__simulation.show_local_nodes(True)
+        if self.__loop is None and not self.has_left:
             others = (getattr(each, "__self__", None) for each in tree.loop.after_tick)
             for other in [each for each in others if isinstance(each, Match)]:
                 other.close()  # a machine has one player
-            self._loop = tree.loop
-            tree.loop.after_tick.append(self._tick)
+            self.__loop = tree.loop
+            tree.loop.after_tick.append(self.__tick)
             tree.loop.closing.append(self.close)
-            if self._room is None:
-                self._begin_round(tree.loop)
+            if self.__room is None:
+                self.__begin_round(tree.loop)
             elif tree.loop.is_replaying:
-                self._room.refuse_to_replay()
+                self.__room.refuse_to_replay()
 
     def _node_leaving(self) -> None:
         if self._node.home().is_shown():
             with run_as(None):
                 self.close()
-                self._drop_world()
-        elif self._simulation and self.world is not None:
-            self._simulation.show_local_nodes(False)
+                self.__drop_world()
+        elif self.__simulation and self.world is not None:
+            self.__simulation.show_local_nodes(False)
 
-    def _outside_ticks(self, method: Callable[[], None]) -> bool:
+    def __outside_ticks(self, method: Callable[[], None]) -> bool:
         """What the world asks for waits until its tick can no longer change."""
         if world := running_world():
             world.when_confirmed(method)
         return world is None
 
-    def _tick(self, dt: float) -> None:
-        loop, room = self._loop, self._room
+    def __tick(self, dt: float) -> None:
+        loop, room = self.__loop, self.__room
         if loop is None:
             return
-        if self._is_abandoned(loop, dt):
+        if self.__is_abandoned(loop, dt):
             self.close()
         elif room:
             room.receive(loop.system, dt)
-            if room.round != self._round:
-                self._begin_round(loop)
-            self._advance(dt)
-            self._name_desync(room, dt)
+            if room.round != self.__round:
+                self.__begin_round(loop)
+            self.__advance(dt)
+            self.__name_desync(room, dt)
             room.send()
-            if self.status not in _NOT_OVER and not (self._exchange and self._is_naming(self._exchange)):
-                self._end(self.result)
+            if self.status not in _NOT_OVER and not (self.__exchange and self.__is_naming(self.__exchange)):
+                self.__end(self.result)
         else:
-            if not self._round:
-                self._begin_round(loop)
-            self._test(dt)
+            if not self.__round:
+                self.__begin_round(loop)
+            self.__test(dt)
 
-    def _is_abandoned(self, loop: Loop, dt: float) -> bool:
+    def __is_abandoned(self, loop: Loop, dt: float) -> bool:
         """Under a screen that keeps its View, such as a pause menu's, it plays on. Its player is idle."""
         view, shown = self._node.home().root.node, getattr(loop.showing, "root", None)
         is_kept = self._node.tree_entry or any(each is view for each in getattr(shown, "__dict__", {}).values())
-        self._hidden_for = 0.0 if is_kept else self._hidden_for + dt
-        return self._node.path is None or self._hidden_for > _HIDDEN_SECONDS
+        self.__hidden_for = 0.0 if is_kept else self.__hidden_for + dt
+        return self._node.path is None or self.__hidden_for > _HIDDEN_SECONDS
 
-    def _begin_round(self, loop: Loop) -> None:
-        self._stop_playing(loop)
-        self._drop_world()
-        self.result, self._has_ended, self._exchange, self._tables = None, False, None, {}
-        self._tested.clear()
-        simulation = self._simulation = Simulation(self, runner_of(self.get_view()))
-        if self._room is None:
+    def __begin_round(self, loop: Loop) -> None:
+        self.__stop_playing(loop)
+        self.__drop_world()
+        self.result, self.__has_ended, self.__exchange, self.__tables = None, False, None, {}
+        self.__tested.clear()
+        simulation = self.__simulation = Simulation(self, runner_of(self.get_view()))
+        if self.__room is None:
             loop.engine.player_state(self.players)
-            self._round, self._inputs = 1, [LocalInput(loop.engine, each + 1) for each in range(self.players)]
-            self._build(simulation, seed=0)
+            self.__round, self.__inputs = 1, [LocalInput(loop.engine, each + 1) for each in range(self.players)]
+            self.__build(simulation, seed=0)
             return
-        self._round, self._inputs = self._room.round, [LocalInput(loop.engine, 1)]
-        self.session = self._room.new_session(
+        self.__round, self.__inputs = self.__room.round, [LocalInput(loop.engine, 1)]
+        self.session = self.__room.new_session(
             simulation.system,
             save=lambda: simulation.last_saved,  # it goes into the system's snapshot, which has just been taken
             load=lambda saved: None,
             step=simulation.step,
-            checksum=lambda saved: self._checksum(simulation, saved),
+            checksum=lambda saved: self.__checksum(simulation, saved),
             on_event=lambda what, player: None,
-            **self._options,
+            **self.__options,
         )
 
-    def _build(self, simulation: Simulation, seed: int) -> None:
-        self.world = simulation.build(self._make_world, self.players, seed)
+    def __build(self, simulation: Simulation, seed: int) -> None:
+        self.world = simulation.build(self.__make_world, self.players, seed)
         self.started.emit()
 
-    def _advance(self, dt: float) -> None:
-        session, simulation, player = self.session, self._simulation, self.player
-        if not (session and simulation and self._loop and player):
+    def __advance(self, dt: float) -> None:
+        session, simulation, player = self.session, self.__simulation, self.player
+        if not (session and simulation and self.__loop and player):
             return
         if self.world is None and session.status is SessionStatus.RUNNING:
-            self._loop.engine.playing_as = simulation.engine.online.local_player = player
-            self._build(simulation, session.seed)
+            self.__loop.engine.playing_as = simulation.engine.online.local_player = player
+            self.__build(simulation, session.seed)
         if self.has_left:  # a listener of `started` has closed it
             return
-        local = self._inputs[0]
-        net = self._gather(local)
+        local = self.__inputs[0]
+        net = self.__gather(local)
         inputs = session.advance(dt, net if self.world is not None else None)
         if self.world is not None:
             simulation.engine.online.local_player = player  # still so when the session has ended
@@ -291,21 +290,21 @@ class Match(InputNode):
         local.mirror(simulation.engine.contexts if self.status is SessionStatus.RUNNING else (), player)
         simulation.confirm(session.confirmed_tick)
 
-    def _gather(self, local: LocalInput) -> NetInput:
+    def __gather(self, local: LocalInput) -> NetInput:
         is_idle = self._node.tree_entry is None or self._node.home().is_paused
         return local.gather(self._node.within(), is_idle)
 
-    def _checksum(self, simulation: Simulation, saved: SavedWorld) -> int:
-        table = self._tables[saved.tick] = simulation.table(saved)
-        if len(self._tables) > _KEPT_TABLES:
-            del self._tables[min(self._tables)]
+    def __checksum(self, simulation: Simulation, saved: SavedWorld) -> int:
+        table = self.__tables[saved.tick] = simulation.table(saved)
+        if len(self.__tables) > _KEPT_TABLES:
+            del self.__tables[min(self.__tables)]
         return checksum_of(table)
 
-    def _name_desync(self, room: Room, dt: float) -> None:
+    def __name_desync(self, room: Room, dt: float) -> None:
         posts, tick = room.take_posts(), self.session.desync_tick if self.session else None
-        if self._exchange is None and tick is not None and tick in self._tables:
-            self._exchange = TableExchange(tick, self._tables[tick])
-        if (exchange := self._exchange) and not exchange.is_over:
+        if self.__exchange is None and tick is not None and tick in self.__tables:
+            self.__exchange = TableExchange(tick, self.__tables[tick])
+        if (exchange := self.__exchange) and not exchange.is_over:
             was_found = exchange.found
             for player, post in posts:
                 exchange.hear(player, post)
@@ -314,24 +313,24 @@ class Match(InputNode):
             if exchange.found and not was_found:
                 log.error("%s Match.sync_test() finds most causes on one machine.", self.problem)
 
-    def _is_naming(self, exchange: TableExchange) -> bool:
+    def __is_naming(self, exchange: TableExchange) -> bool:
         return not (exchange.found or exchange.is_over)
 
-    def _test(self, dt: float) -> None:
-        simulation = self._simulation
+    def __test(self, dt: float) -> None:
+        simulation = self.__simulation
         if simulation is None or self.has_left:
             return
         system, online = simulation.system, simulation.engine.online
-        inputs = [self._gather(each) for each in self._inputs]
+        inputs = [self.__gather(each) for each in self.__inputs]
         inputs += [parts_of(system).ticks.idle()] * (system.map.players - len(inputs))
         before = system.snapshot()
         simulation.step(dt, inputs)
-        self._tested.append(_TestedTick(before, dt, inputs, simulation.table(simulation.save())))
+        self.__tested.append(_TestedTick(before, dt, inputs, simulation.table(simulation.save())))
         online.resimulating = True
         try:
-            system.restore(self._tested[0].before)
-            for index, tick in enumerate(list(self._tested)):
-                self._tested[index] = tick._replace(before=system.snapshot())  # its nodes may have been made anew
+            system.restore(self.__tested[0].before)
+            for index, tick in enumerate(list(self.__tested)):
+                self.__tested[index] = tick._replace(before=system.snapshot())  # its nodes may have been made anew
                 simulation.step(tick.dt, tick.inputs)
                 if found := first_difference(tick.after, simulation.table(simulation.save())):
                     raise SyncError(
@@ -342,25 +341,25 @@ class Match(InputNode):
                     )
         finally:
             online.resimulating = False
-        for number, local in enumerate(self._inputs, 1):
+        for number, local in enumerate(self.__inputs, 1):
             local.used()
             local.mirror(simulation.engine.contexts, number)
         simulation.confirm(online.tick - _TEST_DEPTH + 1)
 
-    def _end(self, result: object) -> None:
-        if not (self._has_ended or self.has_left):
-            self.result, self._has_ended = result, True
+    def __end(self, result: object) -> None:
+        if not (self.__has_ended or self.has_left):
+            self.result, self.__has_ended = result, True
             self.ended.emit()
 
-    def _stop_playing(self, loop: Loop) -> None:
+    def __stop_playing(self, loop: Loop) -> None:
         loop.engine.playing_as = None
-        if self._simulation:
-            self._simulation.stop_ordering_hits()
-        for local in self._inputs:
+        if self.__simulation:
+            self.__simulation.stop_ordering_hits()
+        for local in self.__inputs:
             local.mirror((), 0)
 
-    def _drop_world(self) -> None:
-        simulation, world, self._simulation, self.world = self._simulation, self.world, None, None
+    def __drop_world(self) -> None:
+        simulation, world, self.__simulation, self.world = self.__simulation, self.world, None, None
         if simulation and world is not None:
             self._node.home().areas.only_player = None
             simulation.end()

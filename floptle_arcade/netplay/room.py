@@ -421,6 +421,6 @@ class _GuestRoom(Room):
 def _open_socket(network: SocketSource | None, address: Address, listens: bool) -> Socket:
     if network is None:
         return UdpSocket(address, listens)
-    if not hasattr(network, "open_socket"):
+    if not hasattr(network, "_open_socket"):
         raise TypeError(f"network must be a testing.Network, or None for the real one, not {brief(network)}.")
-    return network.open_socket(address, listens)
+    return network._open_socket(address, listens)  # noqa: SLF001

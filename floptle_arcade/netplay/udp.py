@@ -64,7 +64,7 @@ class Socket(Protocol):
 
 
 class SocketSource(Protocol):
-    def open_socket(self, address: Address, listens: bool) -> Socket:
+    def _open_socket(self, address: Address, listens: bool) -> Socket:
         """Raises OSError if it cannot listen there."""
 
 

@@ -85,7 +85,7 @@ class Network:
         self._ahead.update({each: max(at - seconds, 0.0) for each, at in reached.items()})
         return self
 
-    def open_socket(self, address: Address, listens: bool) -> Socket:
+    def _open_socket(self, address: Address, listens: bool) -> Socket:
         """A Match calls this."""
         port = address.port if listens else 0
         if port in self._sockets:

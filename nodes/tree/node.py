@@ -46,6 +46,7 @@ _CALLBACKS = (
 )  # fmt: skip
 _NO_SUPER = "{}.__init__ must call super().__init__(...) first, since it is a sprite."
 _SHORTEST_REPEAT = 0.001
+_calling_frame = sys._getframe  # noqa: SLF001
 _ROUNDING = 1e-9  # sixty sixtieths must make a second
 
 
@@ -253,7 +254,7 @@ class InputNode:
         online = running.online
         if online and online.world:
             online.world.note_call(function)
-        if online is None or online.once.is_new(*describe_call(self, function, args, kwargs, sys._getframe(1))):  # noqa: SLF001
+        if online is None or online.once.is_new(*describe_call(self, function, args, kwargs, _calling_frame(1))):
             with run_as(None):
                 function(*args, **kwargs)
 

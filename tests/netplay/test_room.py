@@ -213,7 +213,7 @@ class Recorded(Network):
         super()._carry(data, sender, to)
 
     def stranger(self):
-        return self.open_socket(Address.parse(HERE), False)
+        return self._open_socket(Address.parse(HERE), False)
 
 
 def test_copies_of_a_guests_datagrams_neither_get_in_nor_throw_anyone_out():

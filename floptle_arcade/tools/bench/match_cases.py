@@ -38,7 +38,7 @@ class _Fleet(InputNode):
 
 def _playing() -> tuple[Playtest, Any]:
     game = Playtest(attrs.evolve(InputMap.starter(), players=2))
-    return game, game.add(Match.sync_test(_Fleet))._simulation  # noqa: SLF001
+    return game, game.add(Match.sync_test(_Fleet)).world._node.world  # noqa: SLF001
 
 
 def _back_and_forth(game: Playtest, save: Any, load: Any) -> Frame:
