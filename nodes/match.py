@@ -330,7 +330,7 @@ class Match(InputNode):
         try:
             system.restore(self.__tested[0].before)
             for index, tick in enumerate(list(self.__tested)):
-                self.__tested[index] = tick._replace(before=system.snapshot())  # its nodes may have been made anew
+                self.__tested[index] = _TestedTick(system.snapshot(), *tick[1:])  # its nodes may have been made anew
                 simulation.step(tick.dt, tick.inputs)
                 if found := first_difference(tick.after, simulation.table(simulation.save())):
                     raise SyncError(
