@@ -1,4 +1,4 @@
-"""An authoritative server, and a client that predicts. docs/sessions.md explains it."""
+"""An authoritative server, and a client that predicts. docs/online.md explains it."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""A recording's file: gzip round lines of JSON. docs/recordings.md has the layout."""
+"""A recording's file: gzip round lines of JSON. docs/contributing/formats.md has the layout."""
 
 from __future__ import annotations
 
