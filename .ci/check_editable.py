@@ -83,7 +83,7 @@ def check_examples(work):
     for page in map(Path, TYPED_PAGES):
         examples = re.findall(r"^```python\n(.*?)^```", (CLONE / page).read_text(encoding="utf-8"), re.S | re.M)
         assert examples, page
-        for number, code in enumerate(examples, 1):
+        for number, code in enumerate((each for each in examples if "def test_" not in each), 1):
             (folder / f"{page.stem}_{number}.py").write_text(code, encoding="utf-8")
     type_check(folder, work, ".")
 

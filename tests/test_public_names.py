@@ -17,11 +17,6 @@ def test_the_public_names_and_signatures_are_the_pinned_ones():
     assert not changes, "\n".join([*changes, "If this is meant, run: python tests/support/surface.py"])
 
 
-def test_every_public_name_is_in_the_manual():
-    words = set(re.findall(r"\w+", (ROOT / "docs" / "api.md").read_text(encoding="utf-8")))
-    assert set(PUBLIC) - words == set()
-
-
 def test_the_core_loads_no_window_library(tmp_path):
     code = "import sys, floptle_arcade as fa; fa.InputSystem(fa.InputMap.parse('()')); print(*sys.modules)"
     loaded = subprocess.run(

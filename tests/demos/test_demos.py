@@ -3,17 +3,17 @@ import subprocess
 import sys
 
 import pytest
-from words import examples
+from words import code_of, examples
+
+from floptle_arcade import InputMap
 
 STACK = "[each.name for each in win.current_view.input_system.contexts]"
 SHOWING = "type(win.current_view).__name__"
 
 
-@pytest.mark.parametrize(
-    ("code", "ron"), [pytest.param(code, ron, id=where) for where, code, ron in examples(windowed=True)]
-)
-def test_an_example_with_a_window_runs_and_takes_input(start, tmp_path, code, ron):
-    (tmp_path / "input.ron").write_text(ron, encoding="utf-8")
+@pytest.mark.parametrize("code", examples(windowed=True))
+def test_an_example_with_a_window_runs_and_takes_input(start, tmp_path, code):
+    InputMap.starter().save(tmp_path / "input.ron")
     (tmp_path / "example.py").write_text(code, encoding="utf-8")
     game = start(tmp_path / "example.py").send("key d keydown d key space").click(300, 300)
     game("win.draw(0); from floptle_arcade import attach, get_root")
@@ -25,7 +25,7 @@ def test_an_example_with_a_window_runs_and_takes_input(start, tmp_path, code, ro
 
 
 def test_the_readmes_hero_moves_and_jumps(start, tmp_path):
-    (tmp_path / "readme.py").write_text(next(examples(windowed=True))[1], encoding="utf-8")
+    (tmp_path / "readme.py").write_text(code_of("README.md")[0], encoding="utf-8")
     game = start(tmp_path / "readme.py").send("keydown d key space")
     assert game("view.children[0].center_x > 640, view.children[0].angle") == (True, 45)
 

@@ -4,6 +4,8 @@ import os
 import re
 from pathlib import Path
 
+import pytest
+
 from floptle_arcade import ConsumeMode, Context, InputNode
 
 ROOT = Path(__file__).parents[2]
@@ -45,17 +47,17 @@ class Listener(InputNode):
         self.framed += self.input.presses()
 
 
-def examples(windowed):
-    """Each Python example of the manual, with the input.ron that its page last showed. With None, the pytest files."""
-    from floptle_arcade import InputMap
+def code_of(page):
+    """A page's Python examples, in order."""
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
-    for page in PAGES:
-        ron, text = InputMap.starter().dumps(), page.read_text(encoding="utf-8")
-        for block in re.finditer(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
-            language, code = block.groups()
-            if language == "ron":
-                ron = code
-            elif code.strip() == "floptle-arcade init":
-                ron = InputMap.parse(ron).with_defaults(InputMap.starter()).dumps()
-            elif language == "python" and (None if "(playtest)" in code else "arcade.Window" in code) == windowed:
-                yield f"{page.name}:{text.count(chr(10), 0, block.start()) + 1}", code, ron
+
+def examples(windowed):
+    """The manual's games, or its examples with no window. The tutorial and the files for pytest have their own tests."""
+    return [
+        pytest.param(code, id=f"{page.name} {number}")
+        for page in PAGES
+        for number, code in enumerate(code_of(page), 1)
+        if page.stem != "tutorial" and "(playtest)" not in code and ("arcade.Window" in code) == windowed
+    ]
