@@ -76,7 +76,11 @@ class Match(InputNode):
         max_rollback: int = 8,
         timeout: float = 5.0,
     ) -> Match:
-        """Listen at this address, such as "0.0.0.0:47474", until so many players who know the code are here."""
+        """Listen at this address, such as "0.0.0.0:47474", until so many players who know the code are here.
+
+        Local input takes effect after `input_delay` ticks, and the game waits rather than guess more than `max_rollback`.
+        A player who is silent for `timeout` seconds has left. `network` is for a `testing.Network`.
+        """
         options = _checked(make_world, input_delay, max_rollback, timeout)
         room = Room.host(address, players=players, code=code, game_version=game_version, network=network)
         return Match(make_world, room, **options)

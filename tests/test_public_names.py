@@ -2,12 +2,11 @@
 
 import ast
 import difflib
-import re
 import subprocess
 import sys
 
 import pytest
-from surface import PINS, PUBLIC, surface
+from surface import PINS, surface
 from words import ROOT
 
 

@@ -37,6 +37,7 @@ class Menu(MenuNode, Widget):
 
     An item is a MenuItem, MenuSlider, MenuToggle, MenuChoice or MenuText, a (label, action) pair, or a label alone.
     With `closable=False`, Cancel does nothing. With `columns`, it is a grid, in which an item with a value has a row.
+    `text` is a line under the title, and `closes_on` one more action that closes it.
     """
 
     def __init__(

@@ -1,7 +1,9 @@
 """Plays inn.ink in a DialogueBox. It needs `pip install bink`. To compile a story: `npx inkjs inn.ink -o inn.json`."""
 
 from pathlib import Path
+
 from bink.story import Story
+
 from floptle_arcade import DialogueBox, DialogueLine
 from floptle_arcade.testing import Playtest
 

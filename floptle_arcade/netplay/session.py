@@ -39,6 +39,10 @@ class RollbackSession(Generic[S]):
     `InputView.step_tick` does; `checksum(state)` gives a number that is equal for equal states on every machine.
     `on_event(what, player)` hears of the link, and `on_confirmed(tick, inputs)` of each tick that can no longer change.
     With a `code`, packets are signed, and only those who have the same one are heard.
+
+    Local input takes effect after `input_delay` ticks, and the session waits rather than guess more than `max_rollback`.
+    A player who is silent for `timeout` seconds has left, and one with another `game_version`, map or tick rate is
+    refused. Player 1's `seed` is everybody's. Presses made while connecting stay out.
     """
 
     _random_bytes: Callable[[int], bytes] = staticmethod(os.urandom)  # not `random`, which is the game's

@@ -9,7 +9,7 @@ from words import ROOT, code_of
 
 from floptle_arcade.cli import main
 
-PLAYER = '''
+PLAYER = """
 import sys
 from floptle_arcade import *
 from floptle_arcade.testing import Playtest
@@ -26,7 +26,7 @@ def choose(*keys):
 def picture():
     if {path!r}:
         game.screenshot().convert("RGB").save({path!r}, optimize=True)
-'''
+"""
 
 PLAYS = {
     "tutorial": """
@@ -90,8 +90,8 @@ picture()
 assert view.shots == []
 """,
     "online": """
-choose("ArrowDown", "Enter")
-assert view.find_child(OnlineLobby).current_match.address.startswith("127.0.0.1")
+choose("Enter", "ArrowDown", "Enter")
+assert view.find_child(Match).address.startswith("127.0.0.1")
 alone = Playtest(InputMap.starter(players=2))
 match = alone.add(Match.sync_test(script.Arena))
 alone.press("KeyD").run(1.5).release("KeyD").press("KeyW").run(0.8)
@@ -109,4 +109,4 @@ def test_a_guides_game_plays(guide, display, tmp_path):
     path = str(ROOT / "docs" / "images" / f"{guide}.png") if os.environ.get("PICTURES") else ""
     code = PLAYER.format(path=path) + PLAYS[guide]
     played = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
-    assert (played.returncode, played.stderr) == (0, "")
+    assert played.returncode == 0 and not played.stderr, played.stderr
