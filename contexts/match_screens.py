@@ -113,7 +113,7 @@ class MatchScreens(InputNode):
             items = [*early, MenuItem(gettext("Stop hosting"), self.leave)]
             self._page = self.add_child(_HostPage(match, self._code, items, self.leave))
         elif self._page is None:
-            self._page = self.add_child(_Page([MenuItem(gettext("Leave"), self.leave)], self.leave))
+            self._page = self.add_child(_MatchPage([MenuItem(gettext("Leave"), self.leave)], self.leave))
         page = self._page
         if match.player is None:
             page.title, page.text = gettext("Calling the host"), match.address
@@ -180,7 +180,7 @@ def _is_final(match: Match) -> bool:
     return match.status not in (SessionStatus.CONNECTING, SessionStatus.RUNNING)
 
 
-class _Page(Menu):
+class _MatchPage(Menu):
     """Cancel calls `back`."""
 
     def __init__(self, items: list[MenuItem], back: Callable[[], None]) -> None:
@@ -211,7 +211,7 @@ class _EndPage(Menu):
         self._age += seconds
 
 
-class _HostPage(_Page):
+class _HostPage(_MatchPage):
     """Over the menu is a card, with what the host tells the others and a seat for each player."""
 
     def __init__(self, match: Match, code: str, items: list[MenuItem], back: Callable[[], None]) -> None:

@@ -168,7 +168,9 @@ class OnlineLobby(Menu):
         return None
 
     def __is_unattended(self) -> bool:
-        return self.__options["network"] is None and playtest_loop(has_window=True) is not None
+        observer = self._node.home().loop.observer
+        is_test = playtest_loop(has_window=True) is not None or (observer is not None and observer.is_unattended)
+        return is_test and self.__options["network"] is None
 
     def __is_replay(self) -> bool:
         return self._node.home().loop.is_replaying

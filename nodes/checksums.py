@@ -16,7 +16,7 @@ from enum import Enum
 from typing import Any
 
 from floptle_arcade.nodes.comparing import Difference, Summary, named
-from floptle_arcade.nodes.saving import MISSING, PLAIN, Snapshot
+from floptle_arcade.nodes.saving import MISSING, PLAIN, SavedObjects
 from floptle_arcade.nodes.signals import Signal
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.tree import NodeState
@@ -30,7 +30,7 @@ _PATIENCE = 2.0  # seconds
 
 
 def table_of(
-    top: NodeState, children: Mapping[NodeState, Sequence[NodeState]], values: Snapshot, for_show: Collection[str]
+    top: NodeState, children: Mapping[NodeState, Sequence[NodeState]], values: SavedObjects, for_show: Collection[str]
 ) -> Table:
     """Of the nodes as they then were. Attributes in `for_show`, or that a node's `on_draw` sets, are left out."""
     nodes = list(
@@ -96,7 +96,7 @@ def _set_while_drawing(kind: type) -> frozenset[str]:
     return frozenset(found)
 
 
-def _parts(value: Any, values: Snapshot) -> Mapping[str, object] | None:
+def _parts(value: Any, values: SavedObjects) -> Mapping[str, object] | None:
     if isinstance(value, InputNode):  # a local one, or one in no tree
         return None
     if isinstance(value, tuple | list) and values.parts(value) is None:  # a Vec2, or an array's row

@@ -78,7 +78,7 @@ class Match(InputNode):
     ) -> Match:
         """Listen at this address, such as "0.0.0.0:47474", until so many players who know the code are here.
 
-        Local input takes effect after `input_delay` ticks, and the game waits rather than guess more than `max_rollback`.
+        Local input takes effect after `input_delay` ticks, and it waits rather than guess past `max_rollback`.
         A player who is silent for `timeout` seconds has left. `network` is for a `testing.Network`.
         """
         options = _checked(make_world, input_delay, max_rollback, timeout)

@@ -310,9 +310,9 @@ class Saver:
         self._stateless: set[type] = set()
         self._node_kinds: set[type] = set()
 
-    def snapshot(self, objects: Iterable[object], nodes: Mapping[type, list[Any]] | None = None) -> Snapshot:
+    def snapshot(self, objects: Iterable[object], nodes: Mapping[type, list[Any]] | None = None) -> SavedObjects:
         """Of these and all that they hold. Raises UnsaveableError. The `nodes` are given by class."""
-        snapshot, seen = Snapshot(), set[int]()
+        snapshot, seen = SavedObjects(), set[int]()
         wave = dict(nodes or {})
         self._gather(list(objects), wave, seen, snapshot)
         while wave:
@@ -345,7 +345,7 @@ class Saver:
                 self._node_kinds.add(kind)
         return self._aspects[kind]
 
-    def _gather(self, values: list[Any], wave: dict[type, list[Any]], seen: set[int], snapshot: Snapshot) -> None:
+    def _gather(self, values: list[Any], wave: dict[type, list[Any]], seen: set[int], snapshot: SavedObjects) -> None:
         kinds = list(map(type, values))
         wanted = {kind for kind in set(kinds) - self._stateless if self.aspects_of(kind)}
         for value in itertools.compress(values, map(wanted.__contains__, kinds)) if wanted else ():
@@ -361,7 +361,7 @@ class Saver:
                 snapshot.loose_tops.add(top)
 
 
-class Snapshot:
+class SavedObjects:
     def __init__(self) -> None:
         self.groups: list[tuple[_Aspect, Sequence[Any], Sequence[Any]]] = []
         self.loose: list[InputNode] = []  # the nodes that are in no tree

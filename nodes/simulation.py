@@ -20,7 +20,7 @@ from floptle_arcade.errors import brief
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.nodes.checksums import Table, attributes_set_by, table_of
 from floptle_arcade.nodes.comparing import named
-from floptle_arcade.nodes.saving import Saver, Snapshot, UnsaveableError, saves_itself
+from floptle_arcade.nodes.saving import SavedObjects, Saver, UnsaveableError, saves_itself
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.passes import TreeRunner
 from floptle_arcade.nodes.tree.rewinding import Links, links_of, put_back
@@ -42,7 +42,7 @@ class _Nodes(NamedTuple):
 
 class SavedWorld(NamedTuple):
     tick: int
-    values: Snapshot
+    values: SavedObjects
     states: list[NodeState]
     links: list[Links]  # of each of those
     local_places: dict[NodeState, tuple[NodeState | None, int]]
@@ -202,7 +202,7 @@ class Simulation:
                 nodes.local.append(state)
         return nodes
 
-    def _save_values(self, nodes: _Nodes) -> Snapshot:
+    def _save_values(self, nodes: _Nodes) -> SavedObjects:
         signals = [signal for each in filter(None, map(_SIGNALS, nodes.simulated)) for signal in each]
         try:
             return self._saver.snapshot(signals, nodes.by_kind)

@@ -63,8 +63,8 @@ class SyncTest(Generic[S]):
     """Rolls back on every tick, with no network. In `tick_inputs`, return `advance(dt, local)`.
 
     `save`, `load`, `step` and `checksum` are those of a RollbackSession. If `step` is a View's `step_tick`, or `view`
-    is given, the attributes of its nodes are compared too, but for those in `ignore`: "flash" on any node, "Hero.flash",
-    all of "FollowCamera", or "random". Each rollback goes back `depth` ticks, from 1 to 60.
+    is given, the attributes of its nodes are compared too, but for those in `ignore`: "flash" on any node,
+    "Hero.flash", all of "FollowCamera", or "random". Each rollback goes back `depth` ticks, from 1 to 60.
     """
 
     def __init__(

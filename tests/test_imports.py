@@ -6,8 +6,12 @@ from collections import Counter
 
 from words import ROOT
 
-# Two public signatures name a class of a later file. Only type checkers follow these imports.
-FOR_EDITORS = {("system", "rebinding.profiles"), ("nodes.tree.node", "nodes.tree.view")}
+# Three public signatures name a class of a later file. Only type checkers follow these imports.
+FOR_EDITORS = {
+    ("system", "rebinding.profiles"),
+    ("nodes.tree.node", "nodes.tree.view"),
+    ("nodes.tree.node", "nodes.match"),
+}
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removeprefix("floptle_arcade."): ast.parse(path.read_bytes())
     for top in ("floptle_arcade", "nodes", "contexts")

@@ -227,7 +227,7 @@ def test_the_bytes_tell_mouse_travel_from_keys():
 
 
 def test_its_handshake_is_refused_by_its_version():
-    with pytest.raises(HandshakeError, match="version differs: 3 here, 1 there"):
+    with pytest.raises(HandshakeError, match="version differs: 4 here, 1 there"):
         check_handshake((RELEASED / "handshake.bin").read_bytes(), MAP)
 
 

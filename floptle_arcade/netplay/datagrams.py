@@ -18,7 +18,7 @@ _MESSAGE = struct.Struct("<BBI")
 _WINDOW = 1024  # datagrams by which one may be overtaken
 
 
-class Step(IntEnum):
+class GreetingStep(IntEnum):
     REQUEST = 0
     CHALLENGE = 1
     WELCOME = 2
@@ -39,7 +39,7 @@ class Greeting(NamedTuple):
 
     def to_bytes(self, key: bytes) -> bytes:
         data = _GREETING.pack(_MAGIC, self.protocol, self.step, self.nonce, self.cookie, len(self.hello)) + self.hello
-        return sign(key, data.ljust(_REQUEST_BYTES * (self.step == Step.REQUEST), b"\0"))
+        return sign(key, data.ljust(_REQUEST_BYTES * (self.step == GreetingStep.REQUEST), b"\0"))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Greeting | None:
@@ -50,10 +50,10 @@ class Greeting(NamedTuple):
         return cls(step, nonce, cookie, data[_GREETING.size : -SIGNATURE_BYTES][:size], protocol)
 
 
-class Kind(IntEnum):
+class MessageKind(IntEnum):
     PACKET = 0
     POST = 1
-    STATE = 2  # a Roster from the host, and from a guest whether it wants a rematch
+    STATE = 2  # a RoomState from the host, and from a guest whether it wants a rematch
     GOODBYE = 3
 
 
@@ -64,7 +64,7 @@ class Message(NamedTuple):
     body: bytes = b""
 
 
-class Roster(NamedTuple):
+class RoomState(NamedTuple):
     round: int
     player: int  # the receiver
     players: int
@@ -74,7 +74,7 @@ class Roster(NamedTuple):
         return struct.pack("<IBBB", *self[:3], sum(1 << player for player in self.present))
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Roster | None:
+    def from_bytes(cls, data: bytes) -> RoomState | None:
         if len(data) != 7:
             return None
         number, player, players, mask = struct.unpack("<IBBB", data)
@@ -112,7 +112,7 @@ class Channel:
         else:
             self._seen |= 1 << age
         self.silence, self.was_newest = 0.0, age < 0
-        if head >> 4 == Kind.STATE:
+        if head >> 4 == MessageKind.STATE:
             if count < self._newest_state:
                 return None
             self._newest_state = count

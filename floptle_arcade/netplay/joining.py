@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable
 
 from floptle_arcade.errors import log
 from floptle_arcade.maps.translation import gettext_noop
-from floptle_arcade.netplay.datagrams import TOKEN_BYTES, Channel, Greeting, Step
+from floptle_arcade.netplay.datagrams import TOKEN_BYTES, Channel, Greeting, GreetingStep
 from floptle_arcade.netplay.handshake import PROTOCOL, HandshakeError, Hello, MismatchError
 from floptle_arcade.netplay.peers import SessionStatus
 from floptle_arcade.netplay.signing import derive, verify
@@ -45,24 +45,26 @@ class Gate:
         self, request: Greeting, data: bytes, sender: Hashable, hello: Hello, answer: Greeting | None
     ) -> Greeting | None:
         """The welcome, if this lets a caller in. `answer` is for one who is in already, or who has no place."""
-        if request.step != Step.REQUEST:
+        if request.step != GreetingStep.REQUEST:
             return None
         if request.protocol != PROTOCOL or verify(self._key, data) is None:
             # Not signed with our key, or anyone could get a sample to try codes against.
-            self._reply(Greeting(Step.UNVERIFIED, request.nonce).to_bytes(b""), data, sender, False)
+            self._reply(Greeting(GreetingStep.UNVERIFIED, request.nonce).to_bytes(b""), data, sender, False)
             return None
         try:
             hello.read(request.hello)
         except HandshakeError:
-            answer = Greeting(Step.DIFFERS, request.nonce, hello=hello.to_bytes())
+            answer = Greeting(GreetingStep.DIFFERS, request.nonce, hello=hello.to_bytes())
         except ValueError:
             return None
         cookie = derive(self._secret, request.nonce + repr(sender).encode())[:TOKEN_BYTES]
         if not answer and request.cookie == cookie:
-            welcome = Greeting(Step.WELCOME, request.nonce, cookie)
+            welcome = Greeting(GreetingStep.WELCOME, request.nonce, cookie)
             self._socket.send(welcome.to_bytes(self._key), sender)
             return welcome
-        self._reply((answer or Greeting(Step.CHALLENGE, request.nonce, cookie)).to_bytes(self._key), data, sender, True)
+        self._reply(
+            (answer or Greeting(GreetingStep.CHALLENGE, request.nonce, cookie)).to_bytes(self._key), data, sender, True
+        )
         return None
 
     def _reply(self, reply: bytes, request: bytes, to: Hashable, has_code: bool) -> None:
@@ -78,7 +80,7 @@ class Caller:
         """`end(status, text, **blanks)` gives up."""
         self.channel: Channel | None = None  # once it is in
         self._socket, self._key, self._address, self._end = socket, key, address, end
-        self._request = Greeting(Step.REQUEST, socket.random_bytes(TOKEN_BYTES))
+        self._request = Greeting(GreetingStep.REQUEST, socket.random_bytes(TOKEN_BYTES))
         self._cookies: deque[bytes] = deque(maxlen=32)  # that the host has given
         self._refusal: tuple[float, int] | None = None  # an unverified one: when it came, and the host's protocol
         self._age = self._request_due = 0.0
@@ -87,20 +89,20 @@ class Caller:
         reply = Greeting.from_bytes(data)
         if not reply or reply.nonce != self._request.nonce:
             return
-        if reply.step == Step.UNVERIFIED:
+        if reply.step == GreetingStep.UNVERIFIED:
             self._refusal = self._refusal or (self._age, reply.protocol)
         elif verify(self._key, data) is None:
             return
-        elif reply.step == Step.CHALLENGE and reply.cookie not in self._cookies:
+        elif reply.step == GreetingStep.CHALLENGE and reply.cookie not in self._cookies:
             self._cookies.append(reply.cookie)
             self._request, self._request_due = self._request._replace(cookie=reply.cookie), 0.0
-        elif reply.step == Step.WELCOME:
+        elif reply.step == GreetingStep.WELCOME:
             self.channel = Channel(self._key, reply.nonce, reply.cookie, is_host=False)
-        elif reply.step == Step.FULL:
+        elif reply.step == GreetingStep.FULL:
             self._end(SessionStatus.REFUSED, gettext_noop("The match is full."))
-        elif reply.step == Step.PLAYING:
+        elif reply.step == GreetingStep.PLAYING:
             self._end(SessionStatus.REFUSED, gettext_noop("The match has already started."))
-        elif reply.step == Step.DIFFERS:
+        elif reply.step == GreetingStep.DIFFERS:
             self._explain(reply.hello, hello)
 
     def wait(self, dt: float, hello: Hello) -> None:

@@ -1,7 +1,7 @@
 """A Room: the players who have met at one address with one code, and the sessions that they play there, one a round.
 
 Only the host needs an open port, so it passes the guests' packets on to each other as they come. It is player 1, and
-decides who is in and when a round begins. It says so in a Roster, which it repeats, since any datagram can be lost.
+decides who is in and when a round begins. It says so in a RoomState, which it repeats, since any datagram can be lost.
 joining.py is how a guest gets in. All time is counted from `dt`.
 """
 
@@ -18,7 +18,7 @@ import attrs
 from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
 from floptle_arcade.maps.translation import Translator, gettext_noop
-from floptle_arcade.netplay.datagrams import Channel, Greeting, Kind, Message, Roster, Step
+from floptle_arcade.netplay.datagrams import Channel, Greeting, GreetingStep, Message, MessageKind, RoomState
 from floptle_arcade.netplay.handshake import Hello, version_bytes
 from floptle_arcade.netplay.joining import Caller, Gate
 from floptle_arcade.netplay.packets import body_of, with_frame
@@ -171,7 +171,7 @@ class Room(ABC):
         if not isinstance(data, bytes) or len(data) > _MOST_POST_BYTES:
             raise ValueError(f"A post is at most {_MOST_POST_BYTES} bytes, not {brief(data)}.")
         for player in self._others():
-            self._send_to(player, Kind.POST, data)
+            self._send_to(player, MessageKind.POST, data)
 
     def take_posts(self) -> list[tuple[int, bytes]]:
         """Each with the player who sent it."""
@@ -222,12 +222,12 @@ class Room(ABC):
     def _send_packets(self) -> None:
         if self._session:
             for player in self._others():
-                self._send_to(player, Kind.PACKET, body_of(self._session.outgoing(player)))
+                self._send_to(player, MessageKind.PACKET, body_of(self._session.outgoing(player)))
 
     def _take(self, message: Message, sender: int) -> None:
-        if message.kind == Kind.POST and len(message.body) <= _MOST_POST_BYTES:
+        if message.kind == MessageKind.POST and len(message.body) <= _MOST_POST_BYTES:
             self._posts.append((sender, message.body))
-        elif message.kind == Kind.PACKET and self._session and self.player:
+        elif message.kind == MessageKind.PACKET and self._session and self.player:
             self._session.receive(with_frame(message.body, sender, self.player))
 
     def _is_silent(self, channel: Channel) -> bool:
@@ -243,7 +243,7 @@ class Room(ABC):
     def _wait(self, dt: float, hello: Hello) -> None: ...
 
     @abstractmethod
-    def _send_to(self, player: int, kind: Kind, body: bytes) -> None: ...
+    def _send_to(self, player: int, kind: MessageKind, body: bytes) -> None: ...
 
     @abstractmethod
     def _send_state(self) -> None: ...
@@ -297,7 +297,7 @@ class _HostRoom(Room):
     def _greet(self, request: Greeting, data: bytes, sender: Hashable, hello: Hello) -> None:
         answer = next((each.welcome for each in self._guests.values() if each.welcome.nonce == request.nonce), None)
         if self.round and not answer:
-            answer = Greeting(Step.FULL if self.joined == self._places else Step.PLAYING, request.nonce)
+            answer = Greeting(GreetingStep.FULL if self.joined == self._places else GreetingStep.PLAYING, request.nonce)
         if welcome := self._gate.hear(request, data, sender, hello, answer):
             channel = Channel(self._key, welcome.nonce, welcome.cookie, is_host=True)
             self._seat({**self._guests, self.joined + 1: _Guest(welcome, channel, sender)})
@@ -305,11 +305,11 @@ class _HostRoom(Room):
                 self._next_round()
 
     def _hear(self, message: Message, player: int) -> None:
-        if message.kind == Kind.GOODBYE:
+        if message.kind == MessageKind.GOODBYE:
             self._remove(self._guests[player])
         elif message.round != self.round % 256:
             return
-        elif message.kind == Kind.STATE:
+        elif message.kind == MessageKind.STATE:
             self._guests[player].wants_rematch = message.body == b"\1"
         elif message.player == 1:
             self._take(message, player)
@@ -322,7 +322,7 @@ class _HostRoom(Room):
             guest.channel.silence += dt
             if self._is_silent(guest.channel):
                 for _ in range(_GOODBYES):
-                    self._write(guest, Message(Kind.GOODBYE, 1, self.round, _DROPPED))
+                    self._write(guest, Message(MessageKind.GOODBYE, 1, self.round, _DROPPED))
                 self._remove(guest)
         if self._wants_rematch and self._guests and all(guest.wants_rematch for guest in self._guests.values()):
             self._next_round()
@@ -342,16 +342,18 @@ class _HostRoom(Room):
     def _seat(self, guests: dict[int, _Guest]) -> None:
         self._guests, self._present, self._state_due = guests, frozenset({1, *guests}), 0.0
 
-    def _send_to(self, player: int, kind: Kind, body: bytes) -> None:
+    def _send_to(self, player: int, kind: MessageKind, body: bytes) -> None:
         self._write(self._guests[player], Message(kind, 1, self.round, body))
 
     def _send_state(self) -> None:
         for player in self._guests:
-            self._send_to(player, Kind.STATE, Roster(self.round, player, self.players, self._present).to_bytes())
+            self._send_to(
+                player, MessageKind.STATE, RoomState(self.round, player, self.players, self._present).to_bytes()
+            )
 
     def _say_goodbye(self) -> None:
         for player in self._guests:
-            self._send_to(player, Kind.GOODBYE, b"")
+            self._send_to(player, MessageKind.GOODBYE, b"")
 
     def _write(self, guest: _Guest, message: Message) -> None:
         if self._socket:
@@ -376,16 +378,16 @@ class _GuestRoom(Room):
         if not self._caller.channel:
             self._caller.hear(data, hello)
         elif message := self._caller.channel.read(data):
-            if message.kind == Kind.GOODBYE and message.body == _DROPPED:
+            if message.kind == MessageKind.GOODBYE and message.body == _DROPPED:
                 self._end(SessionStatus.TIMED_OUT, gettext_noop("The host could not hear you."))
-            elif message.kind == Kind.GOODBYE:
+            elif message.kind == MessageKind.GOODBYE:
                 self._since_host_left = self._since_host_left or 0.0
-            elif message.kind == Kind.STATE:
-                self._follow(Roster.from_bytes(message.body), hello)
+            elif message.kind == MessageKind.STATE:
+                self._follow(RoomState.from_bytes(message.body), hello)
             elif message.round == self.round % 256:
                 self._take(message, message.player)
 
-    def _follow(self, roster: Roster | None, hello: Hello) -> None:
+    def _follow(self, roster: RoomState | None, hello: Hello) -> None:
         if not roster or roster.players > hello.map.players or roster.round < self.round:
             return
         if roster.round > self.round:
@@ -406,16 +408,16 @@ class _GuestRoom(Room):
         elif self._is_silent(channel):
             self._end(SessionStatus.TIMED_OUT, gettext_noop("The connection to the host was lost."))
 
-    def _send_to(self, player: int, kind: Kind, body: bytes) -> None:
+    def _send_to(self, player: int, kind: MessageKind, body: bytes) -> None:
         if self._socket and self._caller.channel:
             self._socket.send(self._caller.channel.write(Message(kind, player, self.round, body)), None)
 
     def _send_state(self) -> None:
-        self._send_to(1, Kind.STATE, bytes([self._wants_rematch]))
+        self._send_to(1, MessageKind.STATE, bytes([self._wants_rematch]))
 
     def _say_goodbye(self) -> None:
         self._caller.assume_welcome()
-        self._send_to(1, Kind.GOODBYE, b"")
+        self._send_to(1, MessageKind.GOODBYE, b"")
 
 
 def _open_socket(network: SocketSource | None, address: Address, listens: bool) -> Socket:

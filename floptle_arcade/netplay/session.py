@@ -40,7 +40,7 @@ class RollbackSession(Generic[S]):
     `on_event(what, player)` hears of the link, and `on_confirmed(tick, inputs)` of each tick that can no longer change.
     With a `code`, packets are signed, and only those who have the same one are heard.
 
-    Local input takes effect after `input_delay` ticks, and the session waits rather than guess more than `max_rollback`.
+    Local input takes effect after `input_delay` ticks, and it waits rather than guess past `max_rollback`.
     A player who is silent for `timeout` seconds has left, and one with another `game_version`, map or tick rate is
     refused. Player 1's `seed` is everybody's. Presses made while connecting stay out.
     """
@@ -79,11 +79,13 @@ class RollbackSession(Generic[S]):
         if not (seed is None or (type(seed) is int and 0 <= seed < 2**64)):
             raise ValueError(f"seed must be a whole number from 0 to 2**64 - 1, not {brief(seed)}.")
         self.status = SessionStatus.CONNECTING
+        """How it stands. `problem` says why it ended."""
         self.problem: str | None = None
         """Why the session ended, in words for the player."""
         self.tick = 0
         """How many ticks have been simulated."""
         self.rollbacks = 0
+        """How many there have been."""
         self.checksums: dict[int, int] = {}
         """The latest checksums of this side's state, by tick. They cover only ticks that can no longer change."""
         self.desync_tick: int | None = None

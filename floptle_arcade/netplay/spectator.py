@@ -52,6 +52,7 @@ class SpectatorSession:
         if number not in range(first, first + MOST_SPECTATORS):
             raise ValueError(f"Spectators are numbered on from the players, so from {first}, not {brief(number)}.")
         self.status = SessionStatus.CONNECTING
+        """How it stands."""
         self.problem: str | None = None
         """Why the session ended, in words for the viewer."""
         self.tick = 0

@@ -316,6 +316,8 @@ class WholeGame:
 class _TestRecorder(Recorder):
     """It keeps away from the real pads, and from anybody's saved controls."""
 
+    is_unattended = True
+
     def attaching(self, hook: WindowHook) -> None:
         super().attaching(hook)
         hook.hears_pads = False

@@ -49,7 +49,7 @@ _CallsByEdge = dict[tuple[PlayerState, float, Edge], _Calls]
 _ROOT_CALLBACKS = get_args(RootCallback)
 
 
-class _Kind(Enum):
+class _Role(Enum):
     """Which nodes a list of calls is of."""
 
     LOCAL = auto()
@@ -178,7 +178,7 @@ class TreeRunner:
         if (found := tree.cache[self._world_calls].get(world)) is None:
             found = tree.cache[self._world_calls][world] = [
                 [call for call in calls if call[0].state.world is world]
-                for calls in (*self._calls_of(_Kind.IN_A_WORLD), self._calls("on_late_update", _Kind.IN_A_WORLD))
+                for calls in (*self._calls_of(_Role.IN_A_WORLD), self._calls("on_late_update", _Role.IN_A_WORLD))
             ]
         *calls, late = found
         with tree.running_a_pass():
@@ -305,19 +305,19 @@ class TreeRunner:
         return root if isinstance(root, TreeRunner) and root is not self else None
 
     def _tick_calls(self) -> _TickCalls:
-        return self._calls_of(_Kind.BOTH)
+        return self._calls_of(_Role.BOTH)
 
     def _predicted_calls(self) -> _TickCalls:
-        return self._calls_of(_Kind.PREDICTED)
+        return self._calls_of(_Role.PREDICTED)
 
     def _local_calls(self) -> _TickCalls:
-        return self._calls_of(_Kind.LOCAL)._replace(inputs=[], updates=[])
+        return self._calls_of(_Role.LOCAL)._replace(inputs=[], updates=[])
 
     def _world_calls(self) -> dict[World, list[_Calls]]:
         return {}
 
-    def _calls_of(self, kind: _Kind) -> _TickCalls:
-        simulated = _Kind.PREDICTED if kind is _Kind.BOTH else kind
+    def _calls_of(self, kind: _Role) -> _TickCalls:
+        simulated = _Role.PREDICTED if kind is _Role.BOTH else kind
         return _TickCalls(
             self._calls("_node_fixed_update", kind),
             self._calls("on_fixed_update", kind),
@@ -327,27 +327,27 @@ class TreeRunner:
 
     def _frame_calls(self) -> tuple[_Calls, ...]:
         return (
-            self._calls("on_pad_event", _Kind.LOCAL),
-            self._calls("on_input", _Kind.LOCAL)[::-1],
-            self._calls("on_update", _Kind.LOCAL),
-            self._calls("_node_update", _Kind.BOTH),
-            self._calls("on_late_update", _Kind.BOTH),
+            self._calls("on_pad_event", _Role.LOCAL),
+            self._calls("on_input", _Role.LOCAL)[::-1],
+            self._calls("on_update", _Role.LOCAL),
+            self._calls("_node_update", _Role.BOTH),
+            self._calls("on_late_update", _Role.BOTH),
         )
 
     def _predicted_listeners(self) -> ListeningNodes:
-        calls = self._calls("on_input", _Kind.PREDICTED)
+        calls = self._calls("on_input", _Role.PREDICTED)
         return {entry.state: (type(entry.node), entry.node.player_number) for entry, _ in calls}
 
-    def _calls(self, name: str, kind: _Kind) -> _Calls:
+    def _calls(self, name: str, kind: _Role) -> _Calls:
         """Of the nodes of this kind that define this callback."""
         return self.tree.sorted_nodes((name, kind), functools.partial(self._select, name, kind))
 
-    def _select(self, name: str, kind: _Kind, entry: TreeEntry) -> tuple[int, _Call] | None:
+    def _select(self, name: str, kind: _Role, entry: TreeEntry) -> tuple[int, _Call] | None:
         state, callback = entry.state, entry.callbacks().get(name)
         if callback is None or (state is self.tree.root and name in _ROOT_CALLBACKS):
             return None
-        own = _Kind.LOCAL if not state.predicted else _Kind.IN_A_WORLD if state.world else _Kind.PREDICTED
-        if kind is not own and (kind is not _Kind.BOTH or own is _Kind.IN_A_WORLD):
+        own = _Role.LOCAL if not state.predicted else _Role.IN_A_WORLD if state.world else _Role.PREDICTED
+        if kind is not own and (kind is not _Role.BOTH or own is _Role.IN_A_WORLD):
             return None
         if name == "on_input":
             return (0, (entry, callback)) if state.hears_own_player else None

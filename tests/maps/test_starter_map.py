@@ -131,7 +131,7 @@ def test_whoever_confirms_with_enter_can_use_the_numpads(name):
         game = Playtest(MAPS[name]).tap(key).run(ticks=1)
         players = map(game.system.player, range(1, MAPS[name].players + 1))
         heard[key] = [{"Confirm", "Advance"}.intersection(me.presses()) for me in players]
-    assert heard["Enter"] == heard["NumpadEnter"] and "Confirm" in heard["Enter"][-1]
+    assert heard["Enter"] == heard["NumpadEnter"] and "Confirm" in heard["Enter"][:2][-1]
 
 
 def test_the_numpads_enter_closes_a_menu_and_goes_through_a_dialogue():

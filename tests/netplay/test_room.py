@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from floptle_arcade import Action, InputMap, PredictedNode, SessionStatus
 from floptle_arcade.demos.fighter.game import MAP as FIGHTER
-from floptle_arcade.netplay.datagrams import Greeting, Message, Step
+from floptle_arcade.netplay.datagrams import Greeting, GreetingStep, Message
 from floptle_arcade.netplay.room import Room
 from floptle_arcade.netplay.signing import key_of, sign
 from floptle_arcade.netplay.udp import Address
@@ -235,7 +235,7 @@ def test_a_flood_gets_few_and_small_answers_and_the_match_goes_on():
 
     for _ in range(120):
         for each in strangers:
-            each.send(Greeting(Step.REQUEST, chance.randbytes(16)).to_bytes(b"no code"), None)
+            each.send(Greeting(GreetingStep.REQUEST, chance.randbytes(16)).to_bytes(b"no code"), None)
             each.send(chance.randbytes(chance.randrange(100)), None)
         party.run(1 / 60)
     answers = [data for each in strangers for data, _ in each.receive(0, 1000)]

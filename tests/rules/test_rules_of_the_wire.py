@@ -345,7 +345,7 @@ def refusal(theirs, mine=MAP):
 
 def test_a_handshake_is_compressed_json_of_what_must_agree():
     assert terms(MAP) == {
-        "version": 3,
+        "version": 4,
         "hash": MAP.hash(),
         "names": ["Jump", "Fire", "Zoom", "Move", "Look"],
         "players": 1,
@@ -356,7 +356,7 @@ def test_a_handshake_is_compressed_json_of_what_must_agree():
 
 
 def test_a_refusal_names_all_that_differs():
-    assert refusal(hello(version=4, motions=None)) == "The wire version differs: 3 here, 4 there."
+    assert refusal(hello(version=5, motions=None)) == "The wire version differs: 4 here, 5 there."
     assert refusal(hello(players=2, motion_axis="Look")) == (
         "players is 1 here and 2 there; motion_axis is 'Move' here and 'Look' there."
     )
@@ -390,7 +390,7 @@ def test_a_huge_map_shakes_hands_without_its_names():
 
 
 @pytest.mark.parametrize("data", [
-    b"", b"hello", zlib.compress(b"{"), zlib.compress(b"[]"), zlib.compress(b"{}"), zlib.compress(b'{"version": 3}'),
+    b"", b"hello", zlib.compress(b"{"), zlib.compress(b"[]"), zlib.compress(b"{}"), zlib.compress(b'{"version": 4}'),
     zlib.compress(b"[" * 100_000), hello(players="1"), hello(motions=[]), hello(padding=" " * 2**20),
 ], ids=range(10))  # fmt: skip
 def test_bytes_that_are_no_handshake_are_not_a_refusal(data):

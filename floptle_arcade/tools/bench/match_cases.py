@@ -14,7 +14,7 @@ from floptle_arcade.testing import Playtest
 from floptle_arcade.tools.bench.sides import DT, Case, Frame
 
 
-class _Ship(InputNode, arcade.SpriteSolidColor):
+class _Cruiser(InputNode, arcade.SpriteSolidColor):
     def __init__(self, index: int) -> None:
         super().__init__(8, 8, index, index)
         self.change_x, self.health, self.cooldown = 30, 3, 0.0
@@ -26,7 +26,7 @@ class _Ship(InputNode, arcade.SpriteSolidColor):
 
 class _Fleet(InputNode):
     def __init__(self, players: list[int]) -> None:
-        self.ships = [self.add_child(_Ship(index)) for index in range(200)]
+        self.ships = [self.add_child(_Cruiser(index)) for index in range(200)]
 
     def save(self) -> list[Any]:
         return [(each.position, each.velocity, each.angle, each.health, each.cooldown) for each in self.ships]
