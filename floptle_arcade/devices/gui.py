@@ -40,6 +40,7 @@ _Offer = Callable[..., object]
 _PRESSES = ("on_key_press", "on_mouse_press", "on_mouse_scroll")
 _HELD = ("on_key_press", "on_mouse_press")
 _CONTROL_AT = {"on_key": 1, "on_mouse": 3, "on_button": 2}  # which argument of a press or release names the control
+_DEVICE_OF = {f"{device}_{edge}": device for device in _CONTROL_AT for edge in ("press", "release")}
 _STOPPED = ("on_mouse_motion", "on_mouse_drag", "on_mouse_scroll", "on_text", "on_text_motion", "on_text_motion_select")
 
 
@@ -79,7 +80,8 @@ class Relay:
     def is_typing(self) -> bool:
         if self._delivery.stage.widgets and self._delivery.typist():
             return True
-        return any(_has_active_field(each) and not self._is_covered(each) for each in managers_of(self._window))
+        managers = managers_of(self._window)
+        return bool(managers) and any(_has_active_field(each) and not self._is_covered(each) for each in managers)
 
     def wants_text(self) -> bool:
         """A text field is open, or the game has an `on_text` of its own. A UIManager listens all the time."""
@@ -289,7 +291,7 @@ def without_key_scrolling(manager: Any) -> Iterator[None]:
 
 
 def _control_of(call: Call) -> tuple[str, object]:
-    device = call[0].rpartition("_")[0]
+    device = _DEVICE_OF[call[0]]
     return device, call[_CONTROL_AT[device]]
 
 

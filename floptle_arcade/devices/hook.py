@@ -28,7 +28,6 @@ from floptle_arcade.system import InputSystem
 _QUEUED = "on_queued_input"
 _MOTIONS = ("on_mouse_motion", "on_mouse_drag")
 _TEXTS = ("on_text", "on_text_motion", "on_text_motion_select")
-_PASSES = ("on_fixed_update", "on_update")
 _RAISING_SECONDS = 0.05  # a click this soon after the focus is the one that brought it
 
 
@@ -108,7 +107,7 @@ class WindowHook:
         queue = self.queue
 
         def dispatch_event(*event: Any) -> None:
-            if window._enable_event_queue and not window._allow_dispatch_event:
+            if not window._allow_dispatch_event and window._enable_event_queue:
                 # pyglet empties its queue behind our back, so ours go in under a name that comes back here.
                 ours = event[0] in listeners or event[0] in _MOTIONS
                 window._event_queue.append((_QUEUED, *event) if ours else event)
@@ -116,10 +115,10 @@ class WindowHook:
                 motions.append(event)
                 times.append(stamps.current)
                 offer(*event)
-            elif event[0] in _PASSES:
+            elif listener := listeners.get(event[0]):
                 if motions:
                     mouse.flush()
-                listeners[event[0]](event[1])
+                listener(*event[1:])
             else:
                 self._handle(*event)
 

@@ -389,18 +389,25 @@ def _deliver(calls: _Calls, targets: Targets | None = None) -> None:
 
 
 def _sort_by_edge(calls: _Calls, by_edge: _CallsByEdge) -> None:
-    """Nodes that read one scope see the same edges, so those are looked up once."""
-    lists_of: dict[Scope, list[_Calls]] = {}
+    """Nodes that read one scope see the same edges, and neighbours mostly do, so they are sorted a run at a time."""
+    runs: list[tuple[ReaderScope, _Calls]] = []
+    latest, run = None, []
     for call in calls:
-        entry, callback = call
-        if entry.running and (entry.state.holds or entry.state.predicted):
-            _end_missed_holds(entry, callback)
+        entry = call[0]
+        state = entry.state
+        if (state.holds or state.predicted) and entry.running:
+            _end_missed_holds(*call)
         if entry.running or entry.paused:
-            reader_scope = entry.state.reader_scope()
-            if (lists := lists_of.get(reader_scope.scope)) is None:
-                lists = lists_of[reader_scope.scope] = _lists_for(reader_scope, by_edge)
-            for edge_calls in lists:
-                edge_calls.append(call)
+            if (reader_scope := state.known_scope or state.reader_scope()).scope is not latest:
+                latest, run = reader_scope.scope, []
+                runs.append((reader_scope, run))
+            run.append(call)
+    lists_of: dict[Scope, list[_Calls]] = {}
+    for reader_scope, run in runs:
+        if (lists := lists_of.get(reader_scope.scope)) is None:
+            lists = lists_of[reader_scope.scope] = _lists_for(reader_scope, by_edge)
+        for edge_calls in lists:
+            edge_calls += run
 
 
 def _lists_for(reader_scope: ReaderScope, by_edge: _CallsByEdge) -> list[_Calls]:
@@ -432,7 +439,9 @@ def _press(calls: _Calls, player_state: PlayerState, event: InputEvent) -> None:
         if heard and entry.running and action in heard:  # it was paused for the release in between
             _cut(entry, callback, action)
             heard = state.heard_down
-        if (entry.running or (always and entry.paused)) and state.reader_scope().player_state is player_state:
+        if not (entry.running or (always and entry.paused)):
+            continue
+        if (state.known_scope or state.reader_scope()).player_state is player_state:
             own = event if player else _from_bot(event, entry)
             if entry.is_carried:
                 carrying.carry_lineage(state)
@@ -448,12 +457,15 @@ def _press(calls: _Calls, player_state: PlayerState, event: InputEvent) -> None:
 def _release(calls: _Calls, event: InputEvent, always: bool) -> None:
     action, player = event.action, event.player
     for entry, callback in calls:
-        own = event if player else _from_bot(event, entry)
-        if (entry.running or (always and entry.paused)) and (heard := entry.state.heard_down).get(action) == own.player:
-            del heard[action]
-            if entry.is_carried:
-                carrying.carry_lineage(entry.state)
-            callback(own)
+        state = entry.state
+        heard = state.heard_down if state.predicted else state.holds
+        if action in heard and (entry.running or (always and entry.paused)):
+            own = event if player else _from_bot(event, entry)
+            if heard[action] == own.player:
+                del heard[action]
+                if entry.is_carried:
+                    carrying.carry_lineage(state)
+                callback(own)
 
 
 def _from_bot(event: InputEvent, entry: TreeEntry) -> InputEvent:

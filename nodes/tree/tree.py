@@ -216,7 +216,7 @@ class NodeState:
     moved_by_world: bool = False  # it was the simulation that last added or removed it
     revision: int = 0  # of its settings, for a rollback to notice
     links: tuple[Any, ...] = ()  # what a Match last saved of all this, until any of it changes
-    _reader_scope: ReaderScope | None = None
+    known_scope: ReaderScope | None = None  # what `reader_scope` last gave, for loops that cannot afford the call
 
     @property
     def engine(self) -> Engine:
@@ -286,10 +286,10 @@ class NodeState:
         return name
 
     def reader_scope(self) -> ReaderScope:
-        if self._reader_scope is None:
+        if self.known_scope is None:
             source = self.source()
-            self._reader_scope = source._replace(scope=self.handover.scope) if self.handover else source
-        return self._reader_scope
+            self.known_scope = source._replace(scope=self.handover.scope) if self.handover else source
+        return self.known_scope
 
     def players_scope(self) -> ReaderScope:
         """What it would read with no bot."""
@@ -366,7 +366,7 @@ class NodeState:
             self.engine.online.require_simulation(method)
 
     def forget_reader(self) -> None:
-        self._reader_scope = None
+        self.known_scope = None
         vars(self.node).pop("input", None)
 
     def set_handover(self, handover: Handover | None) -> None:

@@ -71,7 +71,7 @@ def _mouse(plan: Workload) -> Case:
 
         return frame
 
-    return Case("17 mouse motions through a window", 1.25, _through_windows(plan, through))
+    return Case("17 mouse motions through a window", 1.2, _through_windows(plan, through))
 
 
 def _keys(plan: Workload) -> Case:
@@ -87,7 +87,7 @@ def _keys(plan: Workload) -> Case:
 
         return frame
 
-    return Case("a key down and up through a window", 2, _through_windows(plan, through))
+    return Case("a key down and up through a window", 1.2, _through_windows(plan, through))
 
 
 def recording(folder: Path) -> Case:
