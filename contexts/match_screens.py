@@ -259,7 +259,8 @@ class _HostPage(_MatchPage):
             "public address instead.",
             port=self.port,
         )
-        line(advice, 14.2, 4.2, style.muted, 0.85)
+        if not all(each.startswith("127.") for each in self.addresses):  # which no other machine can reach
+            line(advice, 14.2, 4.2, style.muted, 0.85)
         pitch = (width + 0.5 * unit) / players
         for index in range(players):
             x = card.x + pitch * (index - (players - 1) / 2)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -18,7 +18,7 @@ from floptle_arcade.netplay.peers import SessionStatus
 from floptle_arcade.netplay.room import new_code
 from floptle_arcade.netplay.signing import key_of
 from floptle_arcade.netplay.udp import Address
-from floptle_arcade.nodes.match import Match
+from floptle_arcade.nodes.match import Match, pack_settings
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.view import InputView
 from floptle_arcade.ui.style import Style
@@ -36,7 +36,8 @@ class OnlineLobby(Menu):
 
     With no `players`, the host chooses how many. `address` is where hosting listens: by default port 47474 of every
     interface. A Playtest with no `network` stays on this machine, and a replay opens no socket. If the View begins with
-    the lobby, Cancel closes it only if there is an `on_cancel` to call.
+    the lobby, Cancel closes it only if there is an `on_cancel` to call. `settings` is read when the player hosts, and is
+    then `match.settings` on every machine.
     """
 
     def __init__(
@@ -45,6 +46,7 @@ class OnlineLobby(Menu):
         *,
         players: int | None = None,
         address: str | None = None,
+        settings: Mapping[str, object] | None = None,
         game_version: str = "",
         network: Any = None,
         on_start: Callable[[Match], object] | None = None,
@@ -67,10 +69,11 @@ class OnlineLobby(Menu):
         if address is not None:
             Address.parse(address)  # so that a mistake is found before a player chooses to host
         version_bytes(game_version)
+        pack_settings(settings)
         super().__init__("", [], style=style)
         self.__make_world, self.__players, self.__address = make_world, players, address
         self.__options: dict[str, Any] = {"game_version": game_version, "network": network}
-        self.__on_start, self.__on_cancel = on_start, on_cancel
+        self.__on_start, self.__on_cancel, self.__settings = on_start, on_cancel, settings
         self.__typed_address = MenuText("", max_length=_LONGEST_ADDRESS)
         self.__typed_code = MenuText("", max_length=_LONGEST_CODE)
         self.__screens: MatchScreens | None = None
@@ -136,7 +139,10 @@ class OnlineLobby(Menu):
             self.__report(self._node.home().engine.gettext("A replay cannot go online."), hosting=True)
             return
         address, code = self.__address or (_LOOPBACK if self.__is_unattended() else _ALL_INTERFACES), new_code()
-        self.__hand_over(Match.host(self.__make_world, address, players=players, code=code, **self.__options), code)
+        match = Match.host(
+            self.__make_world, address, players=players, code=code, settings=self.__settings, **self.__options
+        )
+        self.__hand_over(match, code)
 
     def __join(self) -> None:
         if self.__screens:

@@ -146,7 +146,6 @@ class OnlinePauseButton(PauseButton):
 
     def __init__(self, match: Match) -> None:
         controls = ControlsScreen(contexts=[HUD])
-        controls.player_number = 1  # online, everyone plays with player 1's controls
         super().__init__(MenuItem("Leave the match", match.close), pauses=False, controls=controls)
 
     def open(self, reason: str = "The game goes on meanwhile.") -> None:

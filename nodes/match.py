@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from floptle_arcade.errors import brief, log
@@ -28,6 +30,7 @@ MakeWorld = Callable[[list[int]], InputNode]
 _KEPT_TABLES = 8
 _TEST_DEPTH = 3
 _HIDDEN_SECONDS = 5.0
+_MOST_SETTINGS_BYTES = 800  # they go in one datagram
 _NOT_OVER = (SessionStatus.CONNECTING, SessionStatus.RUNNING)
 
 
@@ -62,6 +65,7 @@ class Match(InputNode):
         self.__tested: deque[_TestedTick] = deque(maxlen=_TEST_DEPTH)
         self.__exchange: TableExchange | None = None
         self.__round, self.__has_ended, self.__hidden_for = 0, False, 0.0
+        self.__test_settings = b""
 
     @staticmethod
     def host(
@@ -70,6 +74,7 @@ class Match(InputNode):
         *,
         players: int = 2,
         code: str,
+        settings: Mapping[str, object] | None = None,
         game_version: str = "",
         network: Any = None,
         input_delay: int = 2,
@@ -80,9 +85,12 @@ class Match(InputNode):
 
         Local input takes effect after `input_delay` ticks, and it waits rather than guess past `max_rollback`.
         A player who is silent for `timeout` seconds has left. `network` is for a `testing.Network`.
+        Every machine gets the host's `settings`.
         """
         options = _checked(make_world, input_delay, max_rollback, timeout)
+        packed = pack_settings(settings)
         room = Room.host(address, players=players, code=code, game_version=game_version, network=network)
+        room.settings = packed
         return Match(make_world, room, **options)
 
     @staticmethod
@@ -102,16 +110,26 @@ class Match(InputNode):
         return Match(make_world, Room.join(address, code=code, game_version=game_version, network=network), **options)
 
     @staticmethod
-    def sync_test(make_world: MakeWorld, players: int = 2) -> Match:
+    def sync_test(make_world: MakeWorld, players: int = 2, *, settings: Mapping[str, object] | None = None) -> Match:
         """Play on this machine alone, and roll back on every tick. What would desync online raises SyncError."""
         _checked(make_world, 0, _TEST_DEPTH, 1.0)
         if type(players) is not int or players < 1:
             raise ValueError(f"players is how many play, such as 2, not {brief(players)}.")
-        return Match(make_world, None, players)
+        match = Match(make_world, None, players)
+        match.__test_settings = pack_settings(settings)
+        return match
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """A copy of what the host chose, such as the level, as JSON gives it back. It is the same on every machine."""
+        try:
+            return dict(json.loads(self.__room.settings if self.__room else self.__test_settings))
+        except (ValueError, TypeError, RecursionError):  # none have come
+            return {}
 
     @property
     def status(self) -> SessionStatus:
-        """CONNECTING, then RUNNING, until something ends it."""
+        """Of the link: CONNECTING, then RUNNING until it ends. It is still RUNNING after `finish`, for a rematch."""
         if self.__room:
             return self.__room.status
         return SessionStatus.CLOSED if self.has_left else SessionStatus.RUNNING
@@ -122,7 +140,8 @@ class Match(InputNode):
         problem = self.__room.problem if self.__room else None
         if self.__exchange and self.__exchange.found:
             player, (path, here, there) = self.__exchange.found
-            return f"{problem} {path[:200]} is {brief(here)} here, and {brief(there)} for player {player}."
+            path = re.sub(r"\._[A-Z][^._]*__", ".", path[:200])  # as Python spells a private name
+            return f"{problem} {path} is {brief(here)} here, and {brief(there)} for player {player}."
         return problem
 
     @property
@@ -374,6 +393,16 @@ class _TestedTick(NamedTuple):
     dt: float
     inputs: Sequence[NetInput]
     after: Table
+
+
+def pack_settings(settings: Mapping[str, object] | None) -> bytes:
+    try:
+        packed = json.dumps(dict(settings or {}), separators=(",", ":"), ensure_ascii=False).encode()
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"settings must be a dict of numbers, text and lists: {error}") from None
+    if len(packed) > _MOST_SETTINGS_BYTES:
+        raise ValueError(f"settings take {len(packed)} bytes, and may take {_MOST_SETTINGS_BYTES}. Send less.")
+    return packed if settings else b""
 
 
 def _checked(make_world: object, input_delay: int, max_rollback: int, timeout: float) -> dict[str, Any]:

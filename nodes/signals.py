@@ -66,7 +66,10 @@ class Signal(Generic[P]):
         self._keys_of.get(id(_owner(listener)), set()).discard(_key(listener))
 
     def emit(self, /, *args: P.args, **kwargs: P.kwargs) -> None:
-        """Call the listeners now, in the order that they were connected. One that is connected meanwhile waits."""
+        """Call the listeners now, in the order that they were connected. One that is connected meanwhile waits.
+
+        In a Match, a listener that is not of the world hears it once the tick can no longer change.
+        """
         self._refuse_the_class()
         online = running.online
         for key, listener in list(self._listeners.items()):
@@ -74,9 +77,15 @@ class Signal(Generic[P]):
                 continue
             if not (online and self._is_local(key, listener, bool(online.world))):
                 listener(*args, **kwargs)
+            elif online.world:  # or a wrong guess would leave a wrong score on the screen
+                online.world.when_confirmed(functools.partial(self._call_late, key, *args, **kwargs))
             elif online.once.is_new(*describe_call(self, listener, args, kwargs, None)):  # as `call_once` does
                 with run_as(None):
                     listener(*args, **kwargs)
+
+    def _call_late(self, key: object, /, *args: Any, **kwargs: Any) -> None:
+        if listener := self._listeners.get(key):
+            listener(*args, **kwargs)
 
     def _is_local(self, key: object, listener: object, in_a_match: bool = True) -> bool:
         if isinstance(node := _owner(listener), InputNode) and (state := state_of(node)).tree:

@@ -45,8 +45,13 @@ class ControlsTable(Grid):
     @property
     def _controls(self) -> PlayerControls:
         system = self.input_system
-        player = self.player_number if self._editor.is_for_one_player else min(self._tab, system.map.players)
+        player = self.player_number if self._editor.is_for_one_player else min(self._tab, self._tabs)
         return PlayerControls(system, player)
+
+    @property
+    def _tabs(self) -> int:
+        """Online, whoever sits at this machine plays with player 1's controls."""
+        return 1 if self._node.home().engine.playing_as else self.input_system.map.players
 
     @property
     def _options(self) -> _EntryOptions:
@@ -121,7 +126,7 @@ class ControlsTable(Grid):
     def _head(self) -> Row:
         if self._editor.is_for_one_player:
             return []
-        gettext, players = self._controls.gettext, self.input_system.map.players
+        gettext, players = self._controls.gettext, self._tabs
         width = min(0.15, 0.66 / players)
 
         def tab(number: int) -> Cell:

@@ -123,7 +123,7 @@ class Hunt(InputNode):
 
     def __init__(self, players: list[int], settings: Settings | None = None) -> None:
         settings = settings or Settings()
-        rules = Settings() if self.match else settings  # online, every machine must have the same
+        rules = Settings(**self.match.settings) if self.match else settings  # online, the host's
         self.gems_left = GEMS
         self.add_child(Scoreboard(self, settings.team))
         meadow, chance = self.add_child(Meadow(28, 20)), random.Random(3)

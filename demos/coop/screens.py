@@ -85,7 +85,10 @@ class Gathering(MenuView):
         show = self.window.show_view
         self.add_child(Meadow(20, 12))
         if online:
-            self.add_child(OnlineLobby(partial(Hunt, settings=settings), on_cancel=lambda: show(Title(settings))))
+            rules = {"speed": settings.speed, "length": settings.length, "hero": settings.hero}
+            self.add_child(
+                OnlineLobby(partial(Hunt, settings=settings), settings=rules, on_cancel=lambda: show(Title(settings)))
+            )
         else:
             self.add_child(
                 Lobby(lambda players: show(SplitScreen(settings, players)), on_cancel=lambda: show(Title(settings)))
@@ -143,7 +146,7 @@ class Options(Screen):
             for pair in zip(captions, [*widgets.values(), heroes], strict=True)
         ]
         ends = [button("Reset", self._ask_reset, 238), button("Back", self._back, 238)]
-        note = label("Online games keep the usual speed, length and heroes.", 12)
+        note = label("Online, the host's speed, length and hero count.", 12)
         self.show(label("Options", 28), *rows, note, gui.UIBoxLayout(children=ends, vertical=False, space_between=14))
 
     def _choose_hero(self, name: str) -> None:

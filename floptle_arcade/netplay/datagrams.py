@@ -69,17 +69,18 @@ class RoomState(NamedTuple):
     player: int  # the receiver
     players: int
     present: frozenset[int]
+    settings: bytes = b""  # the host's, for the game
 
     def to_bytes(self) -> bytes:
-        return struct.pack("<IBBB", *self[:3], sum(1 << player for player in self.present))
+        return struct.pack("<IBBB", *self[:3], sum(1 << player for player in self.present)) + self.settings
 
     @classmethod
     def from_bytes(cls, data: bytes) -> RoomState | None:
-        if len(data) != 7:
+        if len(data) < 7:
             return None
-        number, player, players, mask = struct.unpack("<IBBB", data)
+        number, player, players, mask = struct.unpack_from("<IBBB", data)
         present = frozenset(each for each in range(1, players + 1) if mask >> each & 1)
-        return cls(number, player, players, present) if 2 <= player <= players <= 4 else None
+        return cls(number, player, players, present, data[7:]) if 2 <= player <= players <= 4 else None
 
 
 class Channel:

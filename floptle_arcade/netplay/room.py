@@ -79,6 +79,8 @@ class Room(ABC):
         self.players = 0
         """How many the round has, or waits for."""
         self.round = 0
+        self.settings = b""
+        """What the host sets here, every guest has before the first round."""
         self._key, self._game_version = key_of(code), game_version
         self._socket: Socket | None = None  # None once the room has ended
         self._hello: Hello | None = None
@@ -348,7 +350,9 @@ class _HostRoom(Room):
     def _send_state(self) -> None:
         for player in self._guests:
             self._send_to(
-                player, MessageKind.STATE, RoomState(self.round, player, self.players, self._present).to_bytes()
+                player,
+                MessageKind.STATE,
+                RoomState(self.round, player, self.players, self._present, self.settings).to_bytes(),
             )
 
     def _say_goodbye(self) -> None:
@@ -394,7 +398,7 @@ class _GuestRoom(Room):
             self._begin_round(roster.round)
         elif self.round and (roster.player, roster.players) != (self.player, self.players):
             return
-        _, self.player, self.players, self._present = roster
+        _, self.player, self.players, self._present, self.settings = roster
 
     def _wait(self, dt: float, hello: Hello) -> None:
         if not (channel := self._caller.channel):

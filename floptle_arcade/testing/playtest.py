@@ -7,6 +7,7 @@ import contextlib
 import math
 import os
 import random
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -269,7 +270,7 @@ class Playtest:
         """Press the map's controls at random, for every player, and in a window others too.
 
         It leaves alone the controls of the names in `skip`, and the controls in it. If the game raises, everything that
-        this Playtest has played is first written to `path`, for `replay`.
+        this Playtest has played is first written to `path`, for `replay`. If it quits, the masher stops, and warns.
         """
         game, skipped = self._game, [self._name_or_control(each) for each in checks.listed(skip)]
         masher = Masher(self, game.loop.size, seed, skipped, self.window is not None)
@@ -294,6 +295,12 @@ class Playtest:
         finally:
             random.setstate(outside)
             game.note_random()
+        if left > 1e-9:  # not the log, which pytest hides when a test passes
+            warnings.warn(
+                f"The game quit, so the masher stopped with {left:.1f} seconds to go. Start the game first, and pass "
+                'skip=["Pause"] to keep it from a Quit item.',
+                stacklevel=2,
+            )
         return self
 
     def _play(self, game: Windowless | WholeGame) -> Playtest:

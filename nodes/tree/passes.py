@@ -391,7 +391,8 @@ def _deliver(calls: _Calls, targets: Targets | None = None) -> None:
 def _sort_by_edge(calls: _Calls, by_edge: _CallsByEdge) -> None:
     """Nodes that read one scope see the same edges, and neighbours mostly do, so they are sorted a run at a time."""
     runs: list[tuple[ReaderScope, _Calls]] = []
-    latest, run = None, []
+    latest = None
+    run: _Calls = []
     for call in calls:
         entry = call[0]
         state = entry.state

@@ -549,3 +549,68 @@ def test_four_players_on_a_bad_link_with_menus_rebinds_and_lost_pads_end_10000_t
     results = [match.result for match in online.matches]
     assert [match.problem for match in online.matches] == [None] * 4 and menus > 50
     assert results[0][0] == 10_000 and results == [results[0]] * 4 and min(results[0][2]) > 20
+
+
+def test_a_hud_that_hears_a_signal_is_never_left_with_a_wrong_guess():
+    class Hud(InputNode):
+        screen_space, heard = True, ()
+
+        def show(self, score):
+            self.heard += (score,)
+
+    class Counting(World):
+        changed, score = Signal(), 0
+
+        def on_ready(self):
+            self.changed.connect(self.add_child(Hud()).show)
+
+        def on_fixed_update(self, delta_time):
+            if self.input.player(2).pressed("Jump"):
+                self.score += 1
+                self.changed.emit(self.score)
+
+    online = Online(Counting)
+    online.guest.press("Space")
+    online.run(0.5).guest.release("Space")
+    online.run().assert_in_step()
+    assert online.matches[0].session.rollbacks and online.worlds[0].score > 25
+    assert [world.find_child(Hud).heard for world in online.worlds] == [(*range(1, online.worlds[0].score + 1),)] * 2
+
+
+class Timed(World):
+    def __init__(self, players):
+        self.clock = self.add_child(Timer(self.match.settings["seconds"]))
+
+
+def test_everyone_plays_by_the_hosts_settings_also_on_a_bad_link():
+    network, games = Network(loss=0.3), [Playtest(arena_map()) for _ in range(2)]
+    settings = {"seconds": 60, "teams": ("Åsa", "王")}
+    host = games[0].add(Match.host(Timed, ADDRESS, code=CODE, settings=settings, network=network))
+    guest = games[1].add(Match.join(Timed, ADDRESS, code=CODE, network=network))
+    network.run(*games, seconds=4)
+    assert host.settings == guest.settings == {"seconds": 60, "teams": ["Åsa", "王"]}
+    assert 55 < guest.world.clock.time_left < 60 and (host.problem, guest.problem) == (None, None)
+    assert Playtest(arena_map()).add(Match.sync_test(Timed, settings=settings)).world.clock.time_left == 60
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"), [({"hero": World}, "numbers, text and lists"), ({"map": "x" * 900}, "may take 800")]
+)
+def test_settings_that_cannot_be_sent_are_refused_at_once(settings, said):
+    with pytest.raises((TypeError, ValueError), match=said):
+        Match.host(World, ADDRESS, code=CODE, settings=settings, network=Network())
+
+
+def test_a_desync_in_a_timer_is_named_in_plain_words():
+    def lasting(seconds):
+        return type("Duel", (World,), {"on_ready": lambda self: self.add_child(Timer(seconds))})
+
+    assert "Duel/Timer.left is" in Online([lasting(60), lasting(30)]).run().matches[0].problem
+
+
+def test_online_the_guest_remaps_their_own_keys_with_no_tabs_to_choose():
+    online = Online(World)
+    screen = online.guest.add(ControlsScreen())
+    online.run(0.1).guest.tap("ArrowUp", "ArrowUp", "ArrowRight", "Enter")  # where player 2's tab would be
+    online.run(0.2)
+    assert {node._controls.player for node in screen.find_children(InputNode) if hasattr(node, "_tabs")} == {1}

@@ -380,3 +380,14 @@ def test_the_masher_plays_each_demo_and_the_replay_ends_on_an_equal_picture(demo
         last = game.mash(10, seed=2).screenshot()
     with Playtest.replay(saved(game), launch=command) as again:
         assert again.run().screenshot() == last and again.ticks == game.ticks
+
+
+def test_a_masher_that_quits_the_game_says_so(display, tmp_path):
+    (tmp_path / "game.py").write_text(
+        "import arcade\nfrom floptle_arcade import *\nwindow = arcade.Window(320, 240)\n"
+        "view = MenuView(InputMap.starter())\nview.add_child(Menu('Title', [('Quit', arcade.exit)], closable=False))\n"
+        "window.run(view)\n"
+    )
+    code = "from floptle_arcade.testing import Playtest; Playtest.launch('game.py').mash(30)"
+    said = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True).stderr
+    assert "The game quit, so the masher stopped" in said
