@@ -36,8 +36,8 @@ class OnlineLobby(Menu):
 
     With no `players`, the host chooses how many. `address` is where hosting listens: by default port 47474 of every
     interface. A Playtest with no `network` stays on this machine, and a replay opens no socket. If the View begins with
-    the lobby, Cancel closes it only if there is an `on_cancel` to call. `settings` is read when the player hosts, and is
-    then `match.settings` on every machine.
+    the lobby, Cancel closes it only if there is an `on_cancel` to call. `settings` is read when the player hosts, and
+    is then `match.settings` on every machine.
     """
 
     def __init__(

@@ -7,9 +7,9 @@ from arcade.types import LBWH
 from scenes import NEVER, TWO, Hero, play, script
 from words import seeds
 
-from floptle_arcade import ControlsScreen, InputSystem, Menu, Profiles, Style
+from floptle_arcade import ControlsScreen, InputNode, InputSystem, Match, Menu, Profiles, Style
 from floptle_arcade.contexts.widgets.modal import Modal
-from floptle_arcade.testing import Playtest
+from floptle_arcade.testing import Network, Playtest
 
 
 def keys(game, *controls):
@@ -155,3 +155,14 @@ def test_any_chunking_of_events_into_frames_comes_to_the_same(input_map, player,
         cuts = {index for index in range(len(steps)) if chance.random() < 0.2}
         slowly = outcome(steps, lambda index: True)
         assert outcome(steps, cuts.__contains__) == slowly == outcome(steps, lambda index: False), seed
+
+
+def test_online_there_are_no_tabs_since_everyone_plays_with_player_1s_controls():
+    network, games = Network(), [Playtest(TWO), Playtest(TWO)]
+    games[0].add(Match.host(lambda players: InputNode(), "127.0.0.1:47474", code="plum", network=network))
+    games[1].add(Match.join(lambda players: InputNode(), "127.0.0.1:47474", code="plum", network=network))
+    network.run(*games, seconds=1)
+    offline = Playtest(TWO)
+    screens = [game.add(ControlsScreen()) for game in (offline, games[1])]
+    offline.run(frames=2), network.run(*games, seconds=0.1)
+    assert ["Player 2" in labels(screen.children[0]) for screen in screens] == [True, False]

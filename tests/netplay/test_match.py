@@ -606,11 +606,3 @@ def test_a_desync_in_a_timer_is_named_in_plain_words():
         return type("Duel", (World,), {"on_ready": lambda self: self.add_child(Timer(seconds))})
 
     assert "Duel/Timer.left is" in Online([lasting(60), lasting(30)]).run().matches[0].problem
-
-
-def test_online_the_guest_remaps_their_own_keys_with_no_tabs_to_choose():
-    online = Online(World)
-    screen = online.guest.add(ControlsScreen())
-    online.run(0.1).guest.tap("ArrowUp", "ArrowUp", "ArrowRight", "Enter")  # where player 2's tab would be
-    online.run(0.2)
-    assert {node._controls.player for node in screen.find_children(InputNode) if hasattr(node, "_tabs")} == {1}
