@@ -404,7 +404,7 @@ def saves_itself(kind: type) -> bool:
     return has_save and has_load
 
 
-def is_library(kind: type) -> bool:
+def is_referred_to(kind: type) -> bool:
     return kind.__module__.partition(".")[0] in _LIBRARIES and not kind.__module__.startswith(_WITH_STATE)
 
 
@@ -425,12 +425,12 @@ def _find_aspects(kind: type) -> list[_Aspect]:
         raise UnsaveableError(kind)
     known = [aspect for base, aspect in _TAKEN_BY_KIND if issubclass(kind, base)]
     is_node, is_sprite = issubclass(kind, InputNode), issubclass(kind, arcade.BasicSprite)
-    if is_library(kind) and not (is_node or is_sprite):
+    if is_referred_to(kind) and not (is_node or is_sprite):
         is_ours = kind.__module__.startswith("floptle_arcade") and kind is not Signal
         return [] if is_ours or issubclass(kind, tuple) else known
     if hasattr(kind, "tolist") and not known:  # numpy's
         return [] if issubclass(kind, Hashable) else [_Array()]
-    own = [base for base in kind.__mro__ if not is_library(base)]
+    own = [base for base in kind.__mro__ if not is_referred_to(base)]
     if not known and any(map(_is_native, own)):
         if saves_itself(kind):
             return [_OWN_STATE]

@@ -14,7 +14,7 @@ from floptle_arcade.errors import brief
 from floptle_arcade.maps import checks
 from floptle_arcade.netplay.wire import NetInput
 from floptle_arcade.nodes.comparing import Difference, difference, dump, named
-from floptle_arcade.nodes.saving import PLAIN, Saver, is_library
+from floptle_arcade.nodes.saving import PLAIN, Saver, is_referred_to
 from floptle_arcade.nodes.tree.node import InputNode
 from floptle_arcade.nodes.tree.root import Root
 from floptle_arcade.system import InputSystem, parts_of
@@ -193,7 +193,7 @@ def _dump_nodes(root: InputNode, ignore: Collection[str]) -> dict[str, object]:
         defaults = {
             name: value
             for base in reversed(type(node).__mro__)
-            if not is_library(base)
+            if not is_referred_to(base)
             for name, value in vars(base).items()
             if isinstance(value, (*PLAIN, tuple, list, dict, set)) and not name.startswith("__")
         }

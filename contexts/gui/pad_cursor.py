@@ -77,7 +77,7 @@ class PadCursor(InputNode):
     def on_draw(self) -> None:
         """Draws the arrow. Override it for a cursor of your own, at `position` while `is_shown`."""
         if self.__cursor and self.__cursor.is_shown:
-            tip, area, zoom = self.position, self.__area(), zoom_of(self.__area())
+            tip, area, zoom = self.position, self.__area(), zoom_in_area(self.__area())
             size = zoom * (0.85 if self.__cursor.is_down else 1)
             across = size if tip.x + _ARROW_SIZE.x * zoom <= area.width else -size  # turned round, to stay in sight
             up = size if tip.y >= _ARROW_SIZE.y * zoom else -size
@@ -149,7 +149,7 @@ class PadCursor(InputNode):
         tilt = Vec2(*stick_tilt(engine.player_state(cursor.player), self.__axis))
         cursor.push = Vec2()
         if length := tilt.length():
-            speed = self.speed * zoom_of(self.__area())
+            speed = self.speed * zoom_in_area(self.__area())
             pace = speed * min(length, 1) ** 2 * min(engine.frame.real_dt, _LONGEST_MOVE)  # squared, for fine aim
             cursor.push = tilt / length * pace
             cursor.move_to(self.__inside(cursor.place + cursor.push))
@@ -259,7 +259,7 @@ class VirtualMouse:
         return bool(handlers and handlers.take((call,)))
 
 
-def zoom_of(area: Rect) -> float:
+def zoom_in_area(area: Rect) -> float:
     """For the arrow and the ring, which have no text, so the style's font has no say."""
     return zoom_for(DEFAULT, *area.size)
 

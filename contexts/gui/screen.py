@@ -20,7 +20,7 @@ from pyglet.math import Vec2
 from floptle_arcade.contexts.gui.dropdown import in_sight
 from floptle_arcade.contexts.gui.focus import Focus, dismiss, is_pressed, press
 from floptle_arcade.contexts.gui.keyboard import GuiKeyboard, forget_shift_tab, is_tab, state_of_field
-from floptle_arcade.contexts.gui.pad_cursor import VirtualMouse, cursors_of, zoom_of
+from floptle_arcade.contexts.gui.pad_cursor import VirtualMouse, cursors_of, zoom_in_area
 from floptle_arcade.contexts.gui.slider import kept_to_steps, steps_of
 from floptle_arcade.contexts.widgets.widget import Widget
 from floptle_arcade.devices.gui import is_dropdown_list, is_enabled, show_carets, unhover, without_key_scrolling
@@ -353,7 +353,7 @@ class GuiScreen:
         self._refresh()
         if self.modal.users() and is_enabled(self.manager) and (current := self.focus.current) and current.shown:
             style, shown, seen = self._navigator.style, current.shown, in_sight(self.manager)
-            zoom = max(2 / _RING_WIDTH, zoom_of(self.modal.area()) / self.manager.camera.zoom)
+            zoom = max(2 / _RING_WIDTH, zoom_in_area(self.modal.area()) / self.manager.camera.zoom)
             width, spread = _RING_WIDTH * zoom, (2 * _RING_GAP + _RING_WIDTH) * zoom
             ring = XYWH(shown.x, shown.y, shown.width + spread, shown.height + spread)
             ring = ring & XYWH(seen.x, seen.y, seen.width - width, seen.height - width) or ring  # whole, at an edge too

@@ -377,7 +377,9 @@ def test_arcades_own_examples_replay_to_an_equal_picture(name):
 def test_the_masher_plays_each_demo_and_the_replay_ends_on_an_equal_picture(demo):
     command = ["-m", "floptle_arcade", "demo", demo]
     with Playtest.launch(*command, fps=10) as game:
-        last = game.mash(10, seed=2).screenshot()
+        if demo == "fighter":  # past Play online, which a replay cannot follow
+            game.tap("Space").run(frames=2)
+        last = game.mash(10, seed=2, skip=["Cancel", "Pause"] * (demo == "fighter")).screenshot()
     with Playtest.replay(saved(game), launch=command) as again:
         assert again.run().screenshot() == last and again.ticks == game.ticks
 
