@@ -31,7 +31,6 @@ autodoc_default_options = {
     "show-inheritance": True,
 }
 autodoc_inherit_docstrings = False
-autodoc_preserve_defaults = True
 python_use_unqualified_type_names = True
 maximum_signature_line_length = 90
 
