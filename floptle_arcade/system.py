@@ -37,6 +37,15 @@ class InputSystem:
     With `strict=False`, an unknown name is logged once and reads neutral, instead of raising.
     """
 
+    raw: RawInput
+    """Where events are written, as by a device."""
+    contexts: ContextStack
+    """The stack, for code that has no node to hold a context."""
+    profiles: Profiles | None
+    """A game's window has one, or make a `Profiles` for this system. Rebinds are then saved as they are made."""
+    checksum: Callable[[], object] | None
+    """Assign a function that gives the game's state. A replay then names the first tick at which it differs."""
+
     def __init__(self, input_map: InputMap, strict: bool = True) -> None:
         self._run_on(Engine(input_map, strict))
 
@@ -44,12 +53,8 @@ class InputSystem:
         self._engine = engine
         self._rebinder = Rebinder(self._engine, self._save_profile)
         self._ticks = Ticks(self._engine)
-        self.raw: RawInput = self._engine.raw
-        self.contexts: ContextStack = self._engine.contexts
-        self.profiles: Profiles | None = None
-        """A game's window has one, or make a `Profiles` for this system. Rebinds are then saved as they are made."""
-        self.checksum: Callable[[], object] | None = None
-        """Assign a function that gives the game's state. A replay then names the first tick at which it differs."""
+        self.raw, self.contexts = engine.raw, engine.contexts
+        self.profiles = self.checksum = None
 
     @property
     def map(self) -> InputMap:
