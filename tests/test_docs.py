@@ -26,9 +26,10 @@ def test_the_ink_story_is_played():
 @pytest.mark.parametrize("code", [*examples(windowed=False), *examples(windowed=True)])
 def test_check_accepts_an_example(code, tmp_path):
     (tmp_path / "game.py").write_text(code, encoding="utf-8")
-    if "input.ron" in code:
-        InputMap.starter().save(tmp_path / "input.ron")
-    assert main(["check", str(tmp_path)]) == 0 or "get_root().add_child" in code
+    if "input.ron" not in code and re.search(r"(Playtest|(?<!')InputMap|starter)\(", code):
+        assert main(["check", str(tmp_path)]) == 0  # it brings its own map
+    InputMap.starter().save(tmp_path / "input.ron")
+    assert main(["check", str(tmp_path)]) == 0
 
 
 def run_pytest(folder):
