@@ -110,7 +110,7 @@ class Observer:
     Each method is first given `proceed`, which carries the thing out.
     """
 
-    is_unattended = False  # nobody is at the controls, so the game must not reach other machines
+    is_unattended = False  # a test is at the controls, so the game must not reach other machines
     playback: object = None  # the recording that is being played
 
     def put(self, proceed: Callable[[Event, float | None], None], event: Event, time: float | None = None) -> None:

@@ -24,8 +24,6 @@ from floptle_arcade.system import InputSystem
 
 
 class Replayer(WindowObserver):
-    is_unattended = True
-
     def __init__(self, playback: Playback, machine: Machine) -> None:
         self.playback: Playback = playback
         self._machine = machine
